@@ -10,8 +10,9 @@ from kinebench.core import catalog
 from kinebench.core.document import Document, options_document
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.layers import read_chain
-from kinebench.core.recording import WARNING, Outcome
+from kinebench.core.recording import Outcome
 from kinebench.core.values import number_and_unit, shown
+from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
 
 if TYPE_CHECKING:
     from kinebench.mechanics.spec import Mechanism
@@ -55,9 +56,8 @@ def play(spec: "Spec | Game", seed: int) -> Outcome:
 
 
 def later_warnings(spec: "Spec | Game", outcome: Outcome) -> list[str]:
-    """Those that came up in a robot's run, and not in reading its files."""
-    events = getattr(outcome, "events", []) if spec.rig == "soccer" else []
-    return [x.as_warning for x in events if x.kind == WARNING]
+    """Those that came up in the run, and not in reading its files."""
+    return [text for text in outcome.summary["warnings"] if text not in spec.warnings]
 
 
 def rig_of(source: Path | Spec, if_unsaid: str = "soccer") -> str:
@@ -100,7 +100,7 @@ def locate_target(target: object) -> Path:
         if str(target) in catalog.entries("programs"):
             raise InputError(f"{target} is a program. Run: entry --controller {target}") from None
         raise InputError(f"The target {error}") from None
-    if path.suffix.lower() in (".py", ".js", ".ino", ".cpp", ".ini") or path.is_dir():
+    if path.suffix.lower() in PROGRAM_SUFFIXES or path.is_dir():
         raise InputError(f"{path} is a program, not a scenario. Run: entry --controller {path}")
     if path.suffix.lower() == ".mcap":
         raise InputError(f"{path} is a recording, not a scenario. Open it with kinebench export.")

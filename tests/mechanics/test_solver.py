@@ -189,10 +189,11 @@ def test_a_kink(solve, potential, method):
 
 
 @pytest.mark.parametrize("lagrangian", ["x'^2/2 - sign(x - 1)", "(2 + sign(t - 1))*x'^2"])
-def test_an_impact_that_is_left_out_ends_the_trust(solve, lagrangian):
+def test_an_impact_that_is_left_out_ends_the_trust(solve, lagrangian, capsys):
     summary = solve(lagrangian, x=(0, 1)).summary
     assert 0.9 < summary["trusted_until_s"] <= 1
     assert "impact" in summary["warnings"][0]
+    assert capsys.readouterr().err.count("Warning: the energy jumps") == 1
 
 
 @both_methods

@@ -14,6 +14,7 @@ ControlFunction = Callable[[Any, dict[Any, Any], Any], Any]
 Controller = Path | ControlFunction
 
 _SKETCH_SUFFIXES = (".ino", ".pde", ".cpp", ".ini")
+PROGRAM_SUFFIXES = (".py", ".js", *_SKETCH_SUFFIXES)
 
 
 def language_of(controller: Controller) -> Literal["python", "javascript", "sketch"]:
