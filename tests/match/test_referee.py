@@ -128,6 +128,23 @@ def test_the_sides_change_ends_and_the_other_kicks_off_the_second_half():
         assert abs(game.value(f"{name}_camera_goal_deg", 1)) < 5
 
 
+@pytest.mark.parametrize(
+    ("on", "hung", "awarded"),
+    [("infrared", (2, 3), [80]), ("infrared", (3,), []), ("entry", (1,), [])],
+)
+def test_a_side_with_no_robots_at_a_kick_off_concedes_a_goal_every_30_s(on, hung, awarded):
+    game = load_game(standing, standing, locate_pitch(on), option_documents(seconds=100))
+    log = Log(allocate(Tape), game.stage.rows, ())
+    hangs = dict.fromkeys(hung, "hung")  # at their first calls, so the next kick-off is at 50 s
+    Match(game, 0, [None] * len(game.players), hangs, log, lambda _: nullcontext()).play()
+    log.drain()
+    calls = [(x.time_s, x.who, x.text) for x in log.events if x.kind == "awarded_goal"]
+    assert calls == [(time, "blue", "1:0") for time in awarded]
+    assert log.trace["blue_goals"][-1] == len(awarded)
+    is_paused = not any(x.kind == "lack_of_progress" and x.time_s > 50 for x in log.events)
+    assert is_paused == bool(awarded)
+
+
 def test_with_no_progress_the_ball_goes_to_the_nearest_spot_and_then_to_others():
     game = Staged("entry", 10, {"ball": (0.7, 0.4), "blue1": (-0.7, 0), "yellow1": (0.7, -0.4)})
     assert [(x.kind, x.time_s) for x in game.events[1:]] == [

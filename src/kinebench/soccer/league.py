@@ -29,6 +29,7 @@ class League(Section):
     out_of_bounds: bool = flag(False, "Touching a wall or being wholly in a penalty area is out")
     two_defenders: bool = flag(False, "Only one robot of a side may be in its penalty area")
     pushing: bool = flag(False, "No shoving for the ball at a penalty area")
+    walkover: bool = flag(False, "A side with no robot at a kick-off concedes a goal every 30 s")
     message_delay: float = quantity(TIME, "20 ms", "0 ms", "10 s", "From api.send to a teammate")
     message_loss: float = number(0.05, 0, 1, "The share of messages that never arrive")
     max_diameter: float = quantity(LENGTH, "22 cm", "4 cm", "2 m", "A larger robot gets a warning")

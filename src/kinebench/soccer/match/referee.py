@@ -19,6 +19,7 @@ CALLS = {
     "kickoff": "Kick-off",
     "goal": "Goal",
     "no_goal": "No goal",
+    "awarded_goal": "Goal awarded",
     "lack_of_progress": "Lack of progress",
     "out_of_bounds": "Out of bounds",
     "pushed_out": "Pushed out",
@@ -34,6 +35,7 @@ FOULS = ("out_of_bounds", "pushed_out", "two_defenders", "damaged")
 _OTHER = {BLUE: YELLOW, YELLOW: BLUE}
 _SHOVE_S = 0.3  # a robot that goes out this soon after an opponent's shove was pushed
 _PLACING_ERROR = 0.02  # no hand puts a robot down twice in the same place
+_WALKOVER_S = 30.0  # for each awarded goal
 _GAP = 0.05
 _NOW = 1e-9
 
@@ -62,6 +64,7 @@ class Referee:
         self._first_to_kick = self._chance.choice((BLUE, YELLOW))
         self._attacks = {BLUE: 1, YELLOW: -1}
         self._whistle_at = self._pitch.duration / 2
+        self._award_at, self._award_to = math.inf, BLUE
         self._back_at: dict[int, float] = {}  # by robot, for those that are off
         self._spots_tried: list[Point] = []
         self._ball_moved_at = -1.0
@@ -82,6 +85,9 @@ class Referee:
         out = [n for n in range(len(self._players)) if linesman.players[n].is_out]
         penalised = {self._players[n].side for n in out if self._rule_on_out(n)}
         scorer = self._rule_on_goal(goal, penalised) if goal else None
+        if self._world.time >= self._award_at - _NOW:
+            self._award_at += _WALKOVER_S
+            self._count_goal("awarded_goal", self._award_to)
         if self._world.time >= self._whistle_at - _NOW:
             self._end_half()
         elif scorer:
@@ -92,9 +98,7 @@ class Referee:
 
     def damage(self, robot: int, why: str, *, for_good: bool = False) -> None:
         self._call("damaged", self._players[robot].name, why)
-        self._send_off(robot)
-        if for_good:
-            self._back_at[robot] = math.inf
+        self._send_off(robot, for_good=for_good)
         self._set_alarm()
 
     def _keep_playing(self, *, is_ball_dead: bool) -> None:
@@ -120,11 +124,14 @@ class Referee:
         if was_attacker_pushing or side in penalised:
             self._call("no_goal", side)
             return None
+        self._count_goal("goal", side)
+        return side
+
+    def _count_goal(self, rule: str, side: str) -> None:
         score = self._world.data.rules
         score.goals += side == BLUE
         score.own_goals += side == YELLOW
-        self._call("goal", side, f"{score.goals}:{score.own_goals}")
-        return side
+        self._call(rule, side, f"{score.goals}:{score.own_goals}")
 
     def _rule_on_out(self, robot: int) -> bool:
         """Whether it is penalised."""
@@ -184,9 +191,10 @@ class Referee:
             spot = hands.free_spots(slot, hands.place_of(slot))[-1]
             hands.put_down(slot, spot, self._state.bodies[slot].heading)
 
-    def _send_off(self, robot: int) -> None:
+    def _send_off(self, robot: int, *, for_good: bool = False) -> None:
         self._hands.take_off(FIRST_ROBOT + robot)
-        self._back_at[robot] = self._world.time + self._pitch.rules.penalty_time
+        penalty = math.inf if for_good else self._pitch.rules.penalty_time
+        self._back_at[robot] = self._world.time + penalty
         self._teams.bench(robot)
 
     def _bring_back(self, robot: int) -> None:
@@ -215,11 +223,21 @@ class Referee:
         for robot in playing:
             self._hands.take_off(FIRST_ROBOT + robot)
         self._hands.put_ball((0.0, 0.0))
-        for robot in sorted(playing, key=lambda n: self._players[n].side != side):
-            self._line_up(robot, is_kicking=self._players[robot].side == side)
-        for robot in playing:
-            self._teams.field(robot)
+        if self._pitch.rules.walkover and len({self._players[n].side for n in playing}) == 1:
+            self._give_walkover(playing)
+        else:
+            for robot in sorted(playing, key=lambda n: self._players[n].side != side):
+                self._line_up(robot, is_kicking=self._players[robot].side == side)
+                self._teams.field(robot)
         self._set_alarm()
+
+    def _give_walkover(self, waiting: Sequence[int]) -> None:
+        """Play stops, and the side that still has robots is awarded goals as time passes."""
+        for robot in waiting:
+            self._send_off(robot, for_good=True)
+        self._linesman.progress_time = math.inf
+        self._award_at = self._world.time + _WALKOVER_S
+        self._award_to = self._players[waiting[0]].side
 
     def _line_up(self, robot: int, *, is_kicking: bool) -> None:
         player, field, slot = self._players[robot], self._pitch.field, FIRST_ROBOT + robot
@@ -250,7 +268,7 @@ class Referee:
         return self._hands.place_of(BALL)[0]
 
     def _set_alarm(self) -> None:
-        self._linesman.alarm_at = min([self._whistle_at, *self._back_at.values()])
+        self._linesman.alarm_at = min(self._whistle_at, self._award_at, *self._back_at.values())
 
     def _call(self, rule: str, who: str = "", text: str = "") -> None:
         self._announce(Event(self._world.time, rule, who, text))
