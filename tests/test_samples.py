@@ -34,6 +34,11 @@ def test_a_trial(folder):
     assert kinebench.load("old.toml").ball.vx == 3
 
 
+@pytest.mark.parametrize("name", ["recording-1.mcap", "gaps-1.mcap"], ids=["null", "left out"])
+def test_a_gap(name):
+    assert math.isnan(read_mcap(SAMPLES / name).trace["wide"][0])
+
+
 def test_a_mechanisms_run(folder):
     recording = read_mcap(SAMPLES / "mechanism-1.mcap")
     (folder / "old.toml").write_text(recording.scenario, "utf-8")

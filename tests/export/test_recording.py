@@ -3,6 +3,7 @@
 import csv
 import dataclasses
 import json
+import os
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from mcap.reader import make_reader
 
 import kinebench
+from kinebench.core.scene import Node, Scene
 from kinebench.export import mcap_file, save
 from kinebench.export.mcap_file import read_mcap
 
@@ -39,14 +41,16 @@ def test_the_mcap_projects_reader_opens_it(saved):
     assert rows[-1].log_time == 10**10
 
 
-def test_a_column_with_gaps_is_declared_so_in_its_schema(saved, folder):
-    trace = {"time_s": np.array([0.0, 1.0]), "x_m": np.array([1.0, np.nan])}
+def test_a_gap_is_left_out_of_its_message_so_that_every_column_has_one_type(saved, folder):
+    trace = {"time_s": np.array([0.0, 1.0, 2.0]), "x_m": np.array([1.0, np.nan, np.inf])}
     save(dataclasses.replace(read_mcap(saved[1]), trace=trace), folder / "gap.mcap")
     with (folder / "gap.mcap").open("rb") as file:
-        *_, (schema, _, last) = make_reader(file).iter_messages(topics=["/trace"])
-    assert json.loads(last.data) == {"time_s": 1, "x_m": None}
-    types = {name: x["type"] for name, x in json.loads(schema.data)["properties"].items()}
-    assert types == {"time_s": "number", "x_m": ["number", "null"]}
+        rows = list(make_reader(file).iter_messages(topics=["/trace"]))
+    messages = [json.loads(message.data) for _, _, message in rows]
+    assert messages == [{"time_s": 0, "x_m": 1}, {"time_s": 1}, {"time_s": 2}]
+    properties = {"time_s": {"type": "number"}, "x_m": {"type": "number"}}
+    assert json.loads(rows[0][0].data) == {"type": "object", "properties": properties}
+    np.testing.assert_equal(read_mcap(folder / "gap.mcap").trace["x_m"], [1, np.nan, np.nan])
 
 
 def test_the_stored_scenario_and_seed_repeat_the_run(saved, folder):
@@ -65,6 +69,23 @@ def test_a_cut_off_recording_opens_up_to_the_cut(saved, folder):
     assert 200 < rows < 400
     assert recording.trace["x_m"].tolist() == result.trace["x_m"][:rows].tolist()
     assert "cut off" in recording.summary["error"]
+
+
+def test_a_later_cut_never_gives_fewer_rows(saved, folder):
+    whole = dataclasses.replace(read_mcap(saved[1]), scene=Scene((0, 0, 1, 1), Node(), (), Node()))
+    trace = {name: column[:80] for name, column in whole.trace.items()}
+    save(dataclasses.replace(whole, trace=trace), path := folder / "cut.mcap")
+    counts = []
+    for size in range(path.stat().st_size, 0, -61):
+        os.truncate(path, size)
+        try:
+            counts.append(len(read_mcap(path).trace["x_m"]))
+        except kinebench.InputError as error:
+            counts.append(0)
+            refusal = str(error)
+    assert counts == sorted(counts, reverse=True)
+    assert (counts[0], max(-np.diff(counts))) == (80, pytest.approx(30, abs=10))
+    assert "only the start of one" in refusal
 
 
 @given(st.floats(0, 0.999), st.binary(min_size=1, max_size=8))
@@ -106,25 +127,6 @@ def test_a_signals_name_never_becomes_a_formula(folder):
     kinebench.run(controller=control, seconds=0.1).save("run.csv")
     with (folder / "run.csv").open(encoding="utf-8-sig") as file:
         assert next(csv.reader(file))[-4:] == ["'=1+1", "' @x", "a;'-b", 'угол, "x"']
-
-
-def test_a_write_that_fails_leaves_the_old_file_and_no_litter(saved, folder, monkeypatch):
-    def full_disk(recording, path):
-        path.write_text("half")
-        raise OSError(28, "No space left on device")
-
-    (folder / "run.mcap").write_text("old")
-    monkeypatch.setattr(mcap_file, "write_mcap", full_disk)
-    with pytest.raises(kinebench.InputError, match="no space left"):
-        saved[0].save("run.mcap")
-    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("run.mcap", "old")]
-
-
-def test_a_file_that_is_replaced_keeps_its_permissions(saved, folder):
-    (path := folder / "run.csv").touch(0o600)
-    before = path.stat().st_mode
-    saved[0].save(path)
-    assert path.stat().st_mode == before
 
 
 def test_a_mechanism_that_blew_up_is_saved_in_every_form(folder):

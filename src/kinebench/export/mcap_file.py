@@ -1,16 +1,18 @@
 """The recording as an MCAP file. `docs/files.md` describes the format.
 
-All that is needed to show a run comes first and the results come last, so a file that was cut off
-opens up to the cut.
+All that is needed to show a run comes first, and the rows follow in small chunks. So a file that
+was cut off opens up to the cut.
 """
 
 import heapq
+import io
 import math
 from array import array
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import orjson
@@ -27,7 +29,7 @@ from kinebench.core.scene import Scene
 FORMAT = 1
 _SETUP, _RESULTS = "kinebench", "kinebench.results"
 _TRACE, _FRAMES, _EVENTS = "/trace", "/frames", "/events"
-_CHUNK_BYTES = 64_000
+_CHUNK_BYTES = 16_000
 _MAX_RECORD_BYTES = 256_000_000
 
 
@@ -49,7 +51,7 @@ def write_mcap(recording: Recording, path: Path) -> None:
         }
         writer.add_metadata(_SETUP, setup)
         streams = [
-            _messages(_channel(writer, topic, _types_of(table)), table)
+            _messages(_channel(writer, topic, dict.fromkeys(table, "number")), table)
             for topic, table in tables.items()
         ]
         texts = dict.fromkeys(("kind", "who", "text"), "string")
@@ -67,13 +69,12 @@ def read_mcap(path: Path) -> Recording:
     require_file(path)
     contents = _Contents()
     try:
-        with path.open("rb") as file:
-            contents.read(file)
+        contents.read(path)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {reason(error)}.") from None
     if not contents.setup:
         mend = "Name a .mcap file that `kinebench run --out` wrote."
-        raise InputError(f"{path} is not a Kinebench recording. {mend}")
+        raise InputError(f"{path} is not a Kinebench recording, or only the start of one. {mend}")
     if (version := contents.setup.get("format")) != str(FORMAT):
         mend = f"This Kinebench reads format {FORMAT}: upgrade it."
         raise InputError(f"{path} is a recording of format {version}. {mend}")
@@ -91,7 +92,7 @@ class _Table:
         self._values = array("d")
 
     def add(self, row: dict[str, float | None]) -> None:
-        cells = (row[name] for name in self._names)
+        cells = map(row.get, self._names)
         self._values += array("d", [math.nan if x is None else x for x in cells])
 
     def trace(self) -> Trace:
@@ -99,6 +100,27 @@ class _Table:
             return {}
         rows = np.frombuffer(self._values).reshape(-1, len(self._names))
         return dict(zip(self._names, rows.T, strict=True))
+
+
+class _WholeReads(io.BufferedReader):
+    """The MCAP reader would take the start of a text that was cut off for all of it."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        if len(data) < (size or 0):
+            raise EOFError
+        return data
+
+
+def _records(path: Path) -> Iterator[McapRecord]:
+    with _WholeReads(io.FileIO(path)) as file:
+        reader = StreamReader(file, validate_crcs=True, record_size_limit=_MAX_RECORD_BYTES)
+        try:
+            yield from reader.records
+        except OSError:
+            raise
+        except Exception:  # damage shows as errors of many kinds, from several libraries
+            return
 
 
 @dataclass
@@ -109,16 +131,11 @@ class _Contents:
     tables: dict[str, _Table] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
 
-    def read(self, file: IO[bytes]) -> None:
+    def read(self, path: Path) -> None:
         """Take all records up to the first that is damaged."""
-        reader = StreamReader(file, validate_crcs=True, record_size_limit=_MAX_RECORD_BYTES)
-        try:
-            for record in reader.records:
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
+            for record in _records(path):
                 self._take(record)
-        except OSError:
-            raise
-        except Exception:  # damage shows as errors of many kinds, from several libraries
-            return
 
     def _take(self, record: McapRecord) -> None:
         if isinstance(record, Message):
@@ -161,24 +178,21 @@ class _Contents:
         )
 
 
-def _channel(writer: Writer, topic: str, types: Mapping[str, object]) -> int:
+def _channel(writer: Writer, topic: str, types: Mapping[str, str]) -> int:
     schema = {"type": "object", "properties": {name: {"type": t} for name, t in types.items()}}
     schema_id = writer.register_schema(f"kinebench.{topic[1:]}", "jsonschema", orjson.dumps(schema))
     return writer.register_channel(topic, "json", schema_id)
 
 
-def _types_of(table: Trace) -> dict[str, object]:
-    """A message must fit its schema. Old viewers balk at null, so only gaps allow it."""
-    return {
-        name: "number" if np.isfinite(column).all() else ["number", "null"]
-        for name, column in table.items()
-    }
-
-
 def _messages(channel: int, table: Trace) -> Iterator[tuple[float, int, object]]:
+    """A missing value is left out. Foxglove's open releases refuse a schema that allows null."""
     for block in row_blocks(table):
         for row in block.tolist():
-            yield row[0], channel, dict(zip(table, row, strict=True))
+            cells = zip(table, row, strict=True)
+            if math.isfinite(sum(row)):
+                yield row[0], channel, dict(cells)
+            else:
+                yield row[0], channel, {name: x for name, x in cells if math.isfinite(x)}
 
 
 def _json(value: object) -> str:
