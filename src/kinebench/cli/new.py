@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -31,9 +32,9 @@ def new(
         raise InputError(
             f"{folder} cannot be made: {reason(error)}. Name another folder."
         ) from None
-    for path, text in files.items():
-        with replacing(path) as draft:
-            draft.write_text(text, "utf-8")
+    with ExitStack() as drafts:  # all or none, or a second try would be refused
+        for path, text in files.items():
+            drafts.enter_context(replacing(path)).write_text(text, "utf-8")
     if as_json:
         print_json({"files": [str(path) for path in files]})
         return

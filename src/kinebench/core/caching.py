@@ -5,6 +5,8 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from kinebench.core.drafts import scratch_folder
+
 
 def cache_folder(name: str) -> Path:
     """A folder that can be written to: a temporary one, if the user's cache cannot."""
@@ -22,4 +24,5 @@ def cache_folder(name: str) -> Path:
 
 @cache
 def _temporary(name: str) -> Path:
-    return Path(tempfile.mkdtemp(prefix=f"kinebench-{name}-"))
+    """One for each name."""
+    return scratch_folder()
