@@ -13,7 +13,7 @@ import pytest
 
 from kinebench import InputError
 from kinebench.cli.new import new
-from kinebench.core import drafts, saving
+from kinebench.core import drafts, kernels, saving
 from kinebench.core.saving import replacing, write_bytes
 from kinebench.core.spool import Spool
 from kinebench.export import save
@@ -60,6 +60,16 @@ def test_new_writes_all_of_its_files_or_none(folder):
     with pytest.raises(InputError, match="ino cannot be written"), disk_full_after(2000):
         new("calibrate-sketch", folder)
     assert contents(folder) == {}
+
+
+def test_a_kernel_runs_though_its_code_cannot_be_cached(folder, monkeypatch):
+    def double(x):
+        return 2 * x
+
+    monkeypatch.setattr(kernels, "_cache_folder", lambda: folder)
+    monkeypatch.setattr(kernels, "_announce_compiling", lambda: None)
+    with disk_full_after(10):
+        assert kernels.compiled(double, float)(1.5) == 3
 
 
 def test_a_spool_keeps_every_row_when_the_disk_fills_up():

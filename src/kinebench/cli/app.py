@@ -74,6 +74,8 @@ def run_app(arguments: list[str]) -> None:
         _leave(str(error), REFUSED)
     except OSError as error:
         _leave(f"Kinebench cannot go on: {reason(error)}.", FAILED)
+    except MemoryError:
+        _leave("Kinebench ran out of memory. Try a shorter run or a smaller file.", FAILED)
     except KeyboardInterrupt:
         _leave(str(INTERRUPTED), FAILED)
 

@@ -60,9 +60,8 @@ def compiled(
     signature = tuple(numba.typeof(_example_of(each)) for each in arguments)
     with _compiling():
         _link_reachable(function, set())
-        dispatcher = numba.njit(cache=_CAN_CACHE, nogil=nogil, **_OPTIONS)(function)
-        entry_point: Callable[..., Any] = dispatcher.compile(signature)
-    _keep_alive.append(dispatcher)
+        dispatcher = _compile(numba.njit, function, signature, nogil=nogil)
+        entry_point: Callable[..., Any] = dispatcher.get_overload(signature)
     return entry_point
 
 
@@ -87,8 +86,7 @@ def _link(function: Callable[..., Any]) -> None:
     kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
     examples = (allocate(kind)[0] if issubclass(kind, Struct) else kind() for kind in kinds)
     signature = numba.void(*map(numba.typeof, examples))
-    code = numba.cfunc(signature, cache=_CAN_CACHE, **_OPTIONS)(function)
-    _keep_alive.append(code)
+    code = _compile(numba.cfunc, function, signature)
     name = f"{function.__module__}.{function.__name__}"
     llvmlite.binding.add_symbol(name, code.address)
     external = numba.types.ExternalFunction(name, signature)
@@ -97,6 +95,15 @@ def _link(function: Callable[..., Any]) -> None:
         external(*arguments)
 
     overload(function, jit_options={**_OPTIONS, "forceinline": True}, strict=False)(lambda *_: call)
+
+
+def _compile(jit: Any, function: Callable[..., Any], signature: object, **options: bool) -> Any:
+    try:
+        code = jit(signature, cache=_CAN_CACHE, **options, **_OPTIONS)(function)
+    except OSError:  # the cache's disk is full
+        code = jit(signature, **options, **_OPTIONS)(function)
+    _keep_alive.append(code)
+    return code
 
 
 @contextmanager

@@ -12,13 +12,13 @@ import pickle
 import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kinebench.core.errors import InputError
+from kinebench.core.drafts import scratch_folder
+from kinebench.core.errors import InputError, reason
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -39,7 +39,7 @@ class Worker:
     def __init__(self, warm_up: str = "") -> None:
         """`warm_up` names a `module:function` to call while waiting for the first job."""
         self._owner = os.getpid()
-        self._folder = Path(tempfile.mkdtemp(prefix="kinebench-"))
+        self._folder = scratch_folder()
         self._memory: mmap.mmap | None = None
         self._is_interrupted = False
         packages = str(Path(__file__).parent.parent.parent)
@@ -63,10 +63,13 @@ class Worker:
         from kinebench.core.tape import Tape, tape_in
 
         if self._memory is None:
-            with (self._folder / TAPE_FILE).open("w+b") as file:
-                file.write(bytes(Tape.dtype.itemsize))
-                file.flush()
-                self._memory = mmap.mmap(file.fileno(), 0)
+            try:
+                with (self._folder / TAPE_FILE).open("w+b") as file:
+                    file.write(bytes(Tape.dtype.itemsize))
+                    file.flush()
+                    self._memory = mmap.mmap(file.fileno(), 0)
+            except OSError as error:
+                raise OSError(f"{reason(error)}, in the folder for temporary files") from None
         return tape_in(self._memory)
 
     def run(self, job: Callable[..., Any], sink: "Sink") -> Any:
@@ -147,9 +150,10 @@ _lending = threading.Lock()
 
 
 def start_early(warm_up: str) -> None:
-    """Have a worker ready for the next job."""
+    """Have a worker ready for the next job. If none can start, that job will say why."""
     if not _idle and threading.main_thread().is_alive():
-        _idle.append(Worker(warm_up))
+        with contextlib.suppress(OSError):
+            _idle.append(Worker(warm_up))
 
 
 @contextlib.contextmanager
