@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import kinebench
 from kinebench.core import catalog
 from kinebench.core.document import Document
+from kinebench.core.files import read_text
 from kinebench.core.settings import walk
 from kinebench.core.values import FilePath
 from kinebench.core.writing import to_toml
@@ -201,6 +202,24 @@ def test_any_value_is_taken_or_refused_by_name(key, value):
 
 
 BOARD = (Path(__file__).parent.parent / "samples" / "board-1.toml").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("// 機能\nint a;", "cp932"),
+        ("// 表\nint a;", "cp932"),
+        ("# モーターを回す", "cp932"),
+        ("// 成功\nint a;", "cp950"),
+        ("# l’été, “grip”, don’t", "cp1252"),
+        ("# «Мотор» — путь\\\n", "cp1251"),
+    ],
+)
+def test_a_comment_in_an_old_code_page_is_read_as_written(folder, text, encoding):
+    (folder / "robot.ino").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    assert read_text(folder / "robot.ino", 1000) == text
+
+
 SCRAPS = st.sampled_from([*"[]{}=.,\"'#\n\\“θ", "[[", "```", "inf"]).map(str.encode)
 
 

@@ -18,6 +18,11 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# In these, the second byte of a letter may be a backslash, which would join two lines of a sketch.
+_DOUBLE_BYTE_SIGNS = {
+    "cp932": re.compile(rb"(?:[\x81-\x98][\x40-\xfc]){2}|[\x81-\x9f]\\\r?\n"),  # Japanese
+    "cp950": re.compile(rb"[\xa4-\xc6]\\\r?\n"),  # traditional Chinese
+}
 _CODING_COMMENT = re.compile(rb"(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)")
 
 
@@ -49,17 +54,26 @@ class EditorView:
 _view: ContextVar[EditorView | None] = ContextVar("view", default=None)
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """A file that the system cannot read is refused."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {reason(error)}.") from None
+
+
 def require_file(path: Path) -> None:
     if (view := _view.get()) and view.admit(path) in view.texts:
         return
-    try:
+    if "\0" in str(path):
+        raise InputError(f"{path} cannot be read: its name has a zero byte.")
+    with reading(path):
         if path.is_file():
             return
         if path.exists():
             raise InputError(f"{path} is not a file. Name a file inside it.")
         neighbours = [x.name for x in path.parent.glob("*") if path.suffix in ("", x.suffix)]
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {reason(error)}.") from None
     match = nearest(path.name, neighbours)
     mend = f"Did you mean {path.with_name(match)}?" if match else "Check its name and folder."
     raise InputError(f"{path} does not exist. {mend}")
@@ -72,25 +86,26 @@ def read_text(path: Path, max_bytes: int) -> str:
         view.read.append(real := view.admit(path))
         if real in view.texts:
             return view.texts[real]
-    try:
-        with path.open("rb") as file:
-            data = file.read(max_bytes + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {reason(error)}.") from None
+    with reading(path), path.open("rb") as file:
+        data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise InputError(
             f"{path} is over the limit of {max_bytes // 1000} kB. Is it the right file?"
         )
-    text = data.decode(_encoding(data), errors="replace")
+    text = data.decode(encoding_of(data), errors="replace")
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as plain text, in UTF-8.")
+    return plain_lines(text)
+
+
+def plain_lines(text: str) -> str:
     # Joined files have marks in the middle, and DOS tools end a file with Ctrl-Z.
     return re.sub(r"\r(?:\r*\n)?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
 
 
 def encode_like(text: str, original: bytes) -> bytes:
     """With the encoding and line ends that the file had, as far as they can hold the text."""
-    encoding = "utf-8-sig" if original.startswith(codecs.BOM_UTF8) else _encoding(original)
+    encoding = "utf-8-sig" if original.startswith(codecs.BOM_UTF8) else encoding_of(original)
     if "\r\n" in original.decode(encoding, errors="replace"):
         text = text.replace("\n", "\r\n")
     try:
@@ -99,14 +114,15 @@ def encode_like(text: str, original: bytes) -> bytes:
         return text.encode("utf-8", errors="replace")
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return encoding
     if data.count(0) > len(data) / 20:  # in UTF-16, each Latin letter, digit and space has one
         return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     declared = _CODING_COMMENT.match(data)
-    for encoding in ["utf-8", *([declared[1].decode()] if declared else [])]:
+    likely = [name for name, sign in _DOUBLE_BYTE_SIGNS.items() if sign.search(data)]
+    for encoding in ["utf-8", *([declared[1].decode()] if declared else []), *likely]:
         try:
             data.decode(encoding)
         except (UnicodeError, LookupError):

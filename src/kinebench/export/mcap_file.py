@@ -21,8 +21,8 @@ from mcap.stream_reader import StreamReader
 from mcap.writer import Writer
 
 from kinebench.core.decoding import decode
-from kinebench.core.errors import InputError, reason
-from kinebench.core.files import require_file
+from kinebench.core.errors import InputError
+from kinebench.core.files import reading, require_file
 from kinebench.core.recording import Event, Recording, Trace, last_row, row_blocks
 from kinebench.core.scene import Scene
 
@@ -68,10 +68,8 @@ def write_mcap(recording: Recording, path: Path) -> None:
 def read_mcap(path: Path) -> Recording:
     require_file(path)
     contents = _Contents()
-    try:
+    with reading(path):
         contents.read(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {reason(error)}.") from None
     if not contents.setup:
         mend = "Name a .mcap file that `kinebench run --out` wrote."
         raise InputError(f"{path} is not a Kinebench recording, or only the start of one. {mend}")
