@@ -17,7 +17,7 @@ from matplotlib.image import imread
 import kinebench
 from kinebench.core.recording import UNTRUSTED, Event, Recording
 from kinebench.core.scene import Chart, Node, Scene, Series, Shape, Signal, Trail
-from kinebench.export import ffmpeg, video
+from kinebench.export import save, video
 from kinebench.export.canvas import Canvas, Font
 from kinebench.export.captions import clock
 from kinebench.export.picture import write_picture
@@ -244,17 +244,20 @@ def test_a_full_disk_is_an_os_error(tmp_path, write, name, rate):
         write(crossing(seconds=0.2), tmp_path / name)
 
 
-def test_an_interrupted_video_leaves_no_file(tmp_path):
-    path = tmp_path / "run.gif"
-    path.touch()
+@pytest.mark.parametrize("name", ["run.gif", "run.mp4"])
+def test_a_video_tells_its_progress_and_leaves_no_file_when_stopped(tmp_path, name):
+    shares = []
 
-    def frames():
-        yield from np.zeros((20, 64, 64, 4), np.uint8)
-        raise KeyboardInterrupt
+    def stop_halfway(share):
+        shares.append(share)
+        if share >= 0.5:
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ffmpeg.encode(frames(), (64, 64), 20, ["-f", "gif"], path)
-    assert not path.exists()
+        save(crossing(seconds=0.4), tmp_path / name, stop_halfway)
+    assert shares == pytest.approx(shares[0] * np.arange(1, len(shares) + 1))
+    assert shares[-1] < 0.6
+    assert not list(tmp_path.iterdir())
 
 
 def plotted(run, *, against="time_s"):

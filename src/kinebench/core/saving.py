@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,9 +15,12 @@ from kinebench.core.errors import InputError, reason
 _PAUSES_S = (0.02, 0.1, 0.3, 0.6)
 
 
-def require_writable(path: Path) -> None:
-    """Refuse now what `replacing` would fail on after a long run."""
+def require_writable(path: Path, suffixes: Collection[str] = ()) -> None:
+    """Refuse now what would fail after a long run. `suffixes` are those of the formats on offer."""
     with _drafting(path) as (draft, _):
+        if suffixes and path.suffix.lower() not in suffixes:
+            mend = f"End its name with {', '.join(suffixes)}."
+            raise InputError(f"{path} has no known format. {mend}")
         draft.touch()
 
 

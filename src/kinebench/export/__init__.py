@@ -1,9 +1,9 @@
 """A recording as a file, in the format that the file's name asks for."""
 
 import pkgutil
+from collections.abc import Callable
 from pathlib import Path
 
-from kinebench.core.errors import InputError
 from kinebench.core.recording import Recording
 from kinebench.core.saving import replacing, require_writable
 
@@ -16,16 +16,19 @@ _WRITERS = {
     ".gif": "video:write_gif",
     ".mp4": "video:write_mp4",
 }
+_SLOW = (".gif", ".mp4")  # these also take `on_progress`
 
 
 def require_output(path: Path) -> None:
-    if path.suffix.lower() not in _WRITERS and not path.is_dir():
-        raise InputError(f"{path} has no known format. End its name with {', '.join(_WRITERS)}.")
-    require_writable(path)
+    require_writable(path, _WRITERS)
 
 
-def save(recording: Recording, path: Path) -> None:
+def save(
+    recording: Recording, path: Path, on_progress: Callable[[float], None] | None = None
+) -> None:
+    """While a video is drawn, `on_progress` gets the share that is done. What it raises ends it."""
     require_output(path)
-    write = pkgutil.resolve_name(f"{__name__}.{_WRITERS[path.suffix.lower()]}")
+    suffix = path.suffix.lower()
+    write = pkgutil.resolve_name(f"{__name__}.{_WRITERS[suffix]}")
     with replacing(path) as draft:
-        write(recording, draft)
+        write(recording, draft, *([on_progress] if suffix in _SLOW else []))

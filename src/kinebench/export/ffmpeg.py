@@ -20,19 +20,13 @@ def encode(
     options: Sequence[str],
     path: Path,
 ) -> None:
-    """Write RGBA frames. On any failure no file is left, and one of ffmpeg's is an OSError."""
+    """Write RGBA frames. A failure of ffmpeg's is an OSError."""
     command = [_program(), "-y", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba"]
     command += ["-video_size", f"{size[0]}x{size[1]}", "-framerate", str(rate), "-i", "pipe:0"]
     # The prefix keeps a name with a dash or a colon from being read as an option or a protocol.
     command += [*options, f"file:{path}"]
     pipe = subprocess.PIPE
-    process = subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
-    try:
-        _feed(process, frames)
-    except BaseException:
-        if path.is_file():
-            path.unlink()
-        raise
+    _feed(subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe), frames)
 
 
 def _program() -> str:

@@ -1,6 +1,7 @@
 """A run as a GIF or an MP4: in real time, unless that would be too long or too short to watch."""
 
 import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -34,8 +35,10 @@ _TRAIL_OPACITIES = np.linspace(0.15, 0.9, 6)
 _PALETTE_FRAMES = 7
 _WARNING = "#ff8a80"
 
+_OnProgress = Callable[[float], None] | None
 
-def write_gif(recording: Recording, path: Path) -> None:
+
+def write_gif(recording: Recording, path: Path, on_progress: _OnProgress = None) -> None:
     clip = _Clip(recording, _GIF)
     # A palette from the whole clip would hold it all in memory. So a few frames from across it
     # are sent first, after one of swatches, to make the palette and be dropped.
@@ -46,11 +49,11 @@ def write_gif(recording: Recording, path: Path) -> None:
         "[clip][palette]paletteuse=dither=none:diff_mode=rectangle"
     )
     options = ["-filter_complex", graph, "-final_delay", str(100 // _GIF.rate), "-f", "gif"]
-    frames = chain([clip.swatches()], map(clip.frame_at, samples + clip.times))
+    frames = chain([clip.swatches()], map(clip.frame_at, samples), clip.frames(on_progress))
     encode(frames, clip.size, _GIF.rate, options, path)
 
 
-def write_mp4(recording: Recording, path: Path) -> None:
+def write_mp4(recording: Recording, path: Path, on_progress: _OnProgress = None) -> None:
     clip = _Clip(recording, _MP4)
     # Players guess the colour space unless it is stated.
     options = ["-vf", "scale=out_color_matrix=bt709:flags=area", "-colorspace", "bt709"]
@@ -58,7 +61,7 @@ def write_mp4(recording: Recording, path: Path) -> None:
     # Threads and looking ahead each hold frames in memory.
     options += ["-threads", "1", "-filter_threads", "1", "-tune", "zerolatency"]
     options += ["-movflags", "+faststart", "-f", "mp4"]
-    encode(map(clip.frame_at, clip.times), clip.size, _MP4.rate, options, path)
+    encode(clip.frames(on_progress), clip.size, _MP4.rate, options, path)
 
 
 class _Clip:
@@ -87,6 +90,12 @@ class _Clip:
         self._draw_key(viewport.is_close_up)
         self._slots = self._draw_heading(recording)
         self._background = self._canvas.pixels.copy()
+
+    def frames(self, on_progress: _OnProgress) -> Iterator[NDArray[np.uint8]]:
+        for count, time in enumerate(self.times, start=1):
+            yield self.frame_at(time)
+            if on_progress:
+                on_progress(count / len(self.times))
 
     def frame_at(self, time: float) -> NDArray[np.uint8]:
         """The next frame is drawn over this one."""
