@@ -115,6 +115,8 @@ def test_a_solution_that_blows_up_stops_with_its_cause(lab):
     lab.write(SPRING.replace("- k*x^2/2", "+ x^3"))
     expect(lab.page.locator(".problems")).to_contain_text("blows up")
     expect(lab.button("Run")).to_be_visible()
+    lab.write(SPRING)
+    expect(lab.button("Pause")).to_be_visible()  # a run that has ended gives way to the next
 
 
 def test_dragging_a_mass_sets_the_start(lab):

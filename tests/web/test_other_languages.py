@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,7 @@ from kinebench.core.files import EditorView
 from kinebench.web.listing import sides, users_files
 from kinebench.web.presenting import located, project_state
 from kinebench.web.project import Draft, Project
+from kinebench.web.studying import Studying
 from kinebench.web.wiring import Wiring
 
 SCRIPT = """const SPEED = 0.2; // m/s
@@ -161,6 +163,35 @@ def test_a_sketchs_slider_sets_params_until_it_is_back_at_the_sketchs_number(pro
     assert slide(project, "POWER", 40)["settings_key"] == before["settings_key"]
 
 
+def test_a_pins_number_gets_no_slider(project):
+    project.desk.sheet("robot/pins.h").text += "#define LED 13\nconst int EYE = 7;\n"
+    project.desk.sheet(
+        "robot/maths.ino"
+    ).text += "void blink() { digitalWrite( LED, digitalRead(EYE)); analogWrite(3, POWER); }"
+    project.check()
+    assert [each["name"] for each in project_state(project)["constants"]] == ["POWER"]
+
+
+def test_a_sketchs_tuned_values_go_into_the_scenario(project):
+    studying = Studying(project)
+    studying._findings = SimpleNamespace(values={"params.POWER": 70})
+    studying.apply_tuned()
+    project.check()
+    assert project.bench.scenario.params == {"POWER": 70}
+
+
+def test_drafted_motors_name_the_places_of_the_robots_own_wheels(project):
+    project.set_fields({"robot.wheels.angles": "-60; 60; 180"})
+    project.check()
+    motors = [
+        f"[[board.motors]]  # a guess: the wheel at {angle} deg\npwm = {pin}"
+        for pin, angle in ((3, 60), (5, 180), (6, -60))
+    ]
+    Wiring(project).take_wiring("\n\n".join(["[board]", *motors]))
+    text = project.desk.sheet("my.toml").text
+    assert re.findall(r"wheel at (\S+)", text) == ["-60", "60", "180"]
+
+
 def test_a_scripts_slider_rewrites_its_number_and_needs_no_new_run(project):
     project.use_program("bot.js")
     project.check()
@@ -199,6 +230,7 @@ def test_a_sketch_is_run_tuned_and_blamed(team, files, bench):
     tab = bench("my.toml", waits=False)
     expect(tab.editor).to_have_attribute("data-language", "cpp")
     expect(tab.output).to_contain_text(re.compile(r"^80$", re.M), timeout=300_000)
+    expect(tab.page.get_by_text("reversed = true")).to_be_visible()
     tab.page.get_by_role("slider", name="POWER").fill("55")
     expect(tab.output).to_contain_text("110")
     tab.page.keyboard.press("ControlOrMeta+S")

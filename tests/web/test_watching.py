@@ -4,6 +4,7 @@ import csv
 import math
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
@@ -11,6 +12,12 @@ from pytest import approx
 import kinebench
 
 STAND = 'def control(s, memory, api):\n    api.plot("seen", s.ball_angle)\n    return [0, 0, 0]\n'
+
+CHASE = """def control(s, memory, api):
+    if round(s.time / s.dt) % 50 == 0:
+        print("second", round(s.time))
+    return api.mix(0.8 if abs(s.ball_angle or 0) < 90 else -0.8, 0, -0.1 * s.yaw)
+"""
 
 
 def stand_still(tab):
@@ -26,6 +33,21 @@ def test_the_page_opens_playing_and_the_robot_scores(tab):
         expect(tab.chart_value(title)).to_have_text(re.compile(r"\d"))
     size = "() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
     assert tab.page.evaluate(size) == [1366, 768]
+
+
+def test_a_counter_goes_to_each_goals_run_up_and_the_prints_follow(team, bench):
+    (team / "bot.py").write_text(CHASE)
+    (team / "my.toml").write_text('controller = "bot.py"\nduration = "6 s"\nrobot.x = "-70 cm"')
+    trace = kinebench.run(team / "my.toml").trace
+    [own_goal] = trace["time_s"][1:][np.diff(trace["own_goals"]) > 0]
+    tab = bench("my.toml")
+    tab.set_speed("5×")
+    tab.wait_until(6)
+    expect(tab.output).to_contain_text("second 5")
+    tab.page.get_by_role("button", name="Own goals").click()
+    expect(tab.output).not_to_contain_text("second 5")
+    expect(tab.output).to_contain_text("second 1")
+    assert tab.time == approx(own_goal - 2, abs=0.03)
 
 
 def test_the_keyboard_steps_scrubs_and_resets(tab):

@@ -2,7 +2,7 @@
 
 import { el, setText } from "./dom.js";
 
-const RUN_UP_S = 2; // a jump shows how it came to the call
+export const RUN_UP_S = 2; // a jump shows how it came to the call
 const ANNOUNCED_S = 2.5;
 
 export function minutes(time) {

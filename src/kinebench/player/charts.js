@@ -89,7 +89,9 @@ export class Chart {
       }
       context.strokeStyle = this.series[i].colour;
       context.stroke();
-      setText(this.#values[i], shortNumber(column[last], high - low));
+      // A length and an angle may share a chart, and the smaller still needs its digits.
+      const [least, most] = this.isWhole ? roundRange([column], first, last, finest) : [low, high];
+      setText(this.#values[i], shortNumber(column[last], most - least));
     });
   }
 

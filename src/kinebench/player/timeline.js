@@ -35,13 +35,8 @@ export class Timeline {
       context.fillRect(0, height / 2 - 2, xOf(until), 4);
     }
     for (const { column, colour } of scene.counters) {
-      const [counts, times] = [track.column(column), track.column("time_s")];
       context.fillStyle = colour ?? context.fillStyle;
-      for (const event of track.events) {
-        const row = track.rowAt(event.time_s * (1 - 2e-7));
-        if (counts[row + 1] > counts[row])
-          context.fillRect(xOf(times[row]) - 1.5, 2, 3, height - 4);
-      }
+      for (const at of track.risesOf(column)) context.fillRect(xOf(at) - 1.5, 2, 3, height - 4);
     }
   }
 }

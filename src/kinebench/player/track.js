@@ -60,9 +60,15 @@ export class Track {
 
   /** The rows that something jumped to from the row before, at an event of one of these kinds. */
   jumpRows(kinds) {
-    // Times are rounded to 32 bits, so an event on a row may seem a hair later than it.
-    const rowAfter = (event) => this.rowAt(event.time_s * (1 - 2e-7)) + 1;
-    return new Set(this.events.filter((event) => kinds.includes(event.kind)).map(rowAfter));
+    const jumps = this.events.filter((event) => kinds.includes(event.kind));
+    return new Set(jumps.map((event) => this.#rowAfter(event)));
+  }
+
+  /** The times of the events that a count, such as the goals, rose at. */
+  risesOf(name) {
+    const counts = this.column(name);
+    const rises = (row) => row < this.length && counts[row] > counts[row - 1];
+    return this.events.filter((event) => rises(this.#rowAfter(event))).map(({ time_s }) => time_s);
   }
 
   /** A function from a column's name to its value at `time`. Angles go the short way round. */
@@ -77,6 +83,11 @@ export class Track {
       if (!share || Number.isNaN(change)) return column[row] ?? NaN;
       return column[row] + share * (isAngle ? change - 360 * Math.round(change / 360) : change);
     };
+  }
+
+  /** Times are rounded to 32 bits, so an event on a row may seem a hair later than it. */
+  #rowAfter(event) {
+    return this.rowAt(event.time_s * (1 - 2e-7)) + 1;
   }
 
   #blankColumn() {

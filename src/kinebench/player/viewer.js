@@ -1,8 +1,8 @@
 // A run on the screen: its stage, counters, legend, timeline and charts, all at one time.
 
-import { Calls } from "./calls.js";
+import { Calls, RUN_UP_S } from "./calls.js";
 import { Chart } from "./charts.js";
-import { el, setText, swatch } from "./dom.js";
+import { el, icon, setText, swatch } from "./dom.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
@@ -13,10 +13,13 @@ export class Viewer {
   legend = el(".legend");
   charts = el(".charts");
   #translate;
+  #onSeek;
   #counts = [];
+  #drawn;
   #strips = [];
 
   constructor(onSeek, translate = (text) => text) {
+    this.#onSeek = onSeek;
     this.#translate = translate;
     this.stage = new Stage(
       el("canvas.stage", { role: "img", "aria-label": translate("The field") }),
@@ -31,8 +34,18 @@ export class Viewer {
     this.calls.show(scene);
     this.#counts = scene.counters.map(() => el("strong"));
     this.counters.replaceChildren(
-      ...scene.counters.map(({ label, colour }, i) =>
-        el("span.counter", {}, swatch(colour), translate(label), this.#counts[i]),
+      ...scene.counters.map(({ label, colour, column }, i) =>
+        el(
+          "button.counter",
+          {
+            title: translate("Show how the next one came about"),
+            onclick: () => this.#goToNext(column),
+          },
+          swatch(colour),
+          translate(label),
+          this.#counts[i],
+          icon("step"),
+        ),
       ),
       this.calls.half,
     );
@@ -51,8 +64,18 @@ export class Viewer {
     this.calls.draw(track, time);
     for (const strip of this.#strips) strip.draw(track, time);
     const row = track.rowAt(time);
-    this.scene.counters.forEach(({ column }, i) =>
-      setText(this.#counts[i], String(track.column(column)[row] ?? 0)),
-    );
+    this.scene.counters.forEach(({ column }, i) => {
+      const counts = track.column(column);
+      setText(this.#counts[i], String(counts[row] ?? 0));
+      this.#counts[i].parentElement.disabled = !counts[track.length - 1];
+    });
+    this.#drawn = { track, time };
+  }
+
+  /** After the last comes the first again. */
+  #goToNext(column) {
+    const { track, time } = this.#drawn;
+    const runUps = track.risesOf(column).map((at) => at - RUN_UP_S);
+    if (runUps.length) this.#onSeek(runUps.find((at) => at > time) ?? runUps[0]);
   }
 }

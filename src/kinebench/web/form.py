@@ -40,7 +40,8 @@ def values_of(section: Section, at: Key = ()) -> dict[str, dict[str, Any]]:
     values: dict[str, dict[str, Any]] = {}
     preset = section.preset if isinstance(section, PresetSection) else None
     if preset:
-        values[".".join((*at, "preset"))] = {"shown": preset.name}
+        is_changed = any(getattr(section, name) != x for name, x in preset.values.items())
+        values[".".join((*at, "preset"))] = {"shown": preset.name, "is_changed": is_changed}
     for name, declared in _settings(type(section)).items():
         value = getattr(section, name)
         values[".".join((*at, name))] = entry = {"shown": _shown(declared.type, value), "si": value}

@@ -56,7 +56,8 @@ class SoccerBench:
         assert self.source
         dialect, texts = self._dialect, self.source.files.values()
         found = {each.name: each for text in texts for each in dialect.constants_in(text)}
-        self._constants = dict(islice(found.items(), MAX_SLIDERS))
+        offered = set(self.source.constants).difference(*map(dialect.pins_in, texts))
+        self._constants = dict(islice((x for x in found.items() if x[0] in offered), MAX_SLIDERS))
         tunables = {name: params.get(name, each.value) for name, each in found.items()}
         self.tunables = tunables if dialect.with_constant else {}
         devices = getattr(self.source, "devices", {}).values()

@@ -59,7 +59,8 @@ class Studying:
     def apply_tuned(self) -> None:
         values: dict[str, float] = getattr(self._found(), "values", {})
         constants = {key.removeprefix(PARAMS): value for key, value in values.items()}
-        for name in constants.keys() - self._project.bench.tunables.keys():
+        known = {each["name"] for each in self._project.bench.state()["constants"]}
+        for name in constants.keys() - known:
             raise InputError(f"The open program has no constant {name}.")
         for name, value in constants.items():
             self._project.bench.set_constant(name, value)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kinebench.export.csv_file import text_row
+from kinebench.core.sheets import text_row
 from kinebench.soccer.live import LiveRun
 from kinebench.web.requests import Tell, request
 from kinebench.web.store import Shelf, new_name

@@ -1,5 +1,6 @@
 """A program's constants as the page's sliders see them, in each language."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,12 +8,18 @@ from kinebench.soccer.javascript.outline import outline_of
 from kinebench.web import editing
 from kinebench.web.editing import Constant
 
+_PIN_CALL = r"pinMode|pulseIn|(?:digital|analog)(?:Read|Write)(?:Fast)?"
+_PIN = re.compile(rf"\b(?:{_PIN_CALL})\s*\(\s*(\w+)\s*[,)]")
+    r"\b(?:pinMode|(?:digital|analog)(?:Read|Write)(?:Fast)?|pulseIn)\s*\(\s*(\w+)\s*[,)]"
+)
+
 
 @dataclass(frozen=True)
 class Dialect:
     constants_in: Callable[[str], list[Constant]]
     logic_of: Callable[[str], str]  # what a running program cannot take in
     with_constant: Callable[[str, str, float], str] | None  # None: the files stay as they are
+    pins_in: Callable[[str], list[str]] = lambda _: []  # constants that nobody would tune
 
 
 def _script_numbers(text: str) -> dict[str, tuple[float, int, int]]:
@@ -58,5 +65,5 @@ def _sketch_constants(text: str) -> list[Constant]:
 DIALECTS = {
     "python": Dialect(editing.constants_in, editing.logic_of, editing.with_constant),
     "javascript": Dialect(_script_constants, _script_logic, _script_with),
-    "sketch": Dialect(_sketch_constants, lambda text: text, None),
+    "sketch": Dialect(_sketch_constants, lambda text: text, None, _PIN.findall),
 }

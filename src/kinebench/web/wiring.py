@@ -1,5 +1,6 @@
 """Help with a sketch's wiring: what `kinebench wiring` drafts, put into the open scenario."""
 
+import math
 import re
 import tomllib
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from kinebench.web.requests import Progress, request
 
 _TRY_S = 10.0
 _BEFORE_TABLE = re.compile(r"\n+(?=(?:# )?\[)")  # also one that is only a suggestion
+_WHEELS_PLACE = re.compile(r"(?<=# a guess: the wheel at ).*")
 
 
 class Wiring:
@@ -68,6 +70,9 @@ def wired(text: str, scenario: Scenario, draft: str) -> str:
         for name in dict.fromkeys(key.split(".")[1] for key, _ in scenario.board.wired_parts())
         if name not in tables["board"]
     )
+    if robot.wheel_count >= len(tables["board"].get("motors", [])):  # its own wheels stay
+        angles = (f"{math.degrees(each):g} deg" for each in robot.wheels.angles)
+        draft = _WHEELS_PLACE.sub(lambda _: next(angles), draft)
     board, *parts = (x for x in _BEFORE_TABLE.split(draft) if x.lstrip("# [").startswith("board"))
     return "\n\n".join(x.strip() for x in (text, board + off, *parts)) + "\n"
 

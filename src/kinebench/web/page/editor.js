@@ -1,4 +1,4 @@
-// The code editor, on CodeMirror. Each file keeps its own cursor and undo history.
+// The code editor, on CodeMirror. Each file keeps its own cursor, scrolling and undo history.
 
 import { el } from "../../player/dom.js";
 import * as cm from "../codemirror/index.js";
@@ -86,7 +86,7 @@ const inJavaScript = (text) =>
 
 export class Editor {
   #view = new cm.EditorView();
-  #states = new Map();
+  #left = new Map(); // by name: how each file was when another took its place
   #name = null;
   #isDark = false;
   #shared;
@@ -114,14 +114,19 @@ export class Editor {
 
   show({ name, text }, problems) {
     if (name !== this.#name) {
-      this.#states.set(this.#name, this.#view.state);
+      this.#left.set(this.#name, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });
       const language = GRAMMARS[name.split(".").pop().toLowerCase()] ?? cpp;
       const indent = cm.indentUnit.of(language === python ? "    " : "  ");
-      const extensions = [this.#shared, look.of([]), language, indent];
+      // A Lagrangian or a row of pins is one long line.
+      const wrapping = language === toml ? cm.EditorView.lineWrapping : [];
+      const extensions = [this.#shared, look.of([]), language, indent, wrapping];
+      const { state, scroll } = this.#left.get(name) ?? {
+        state: cm.EditorState.create({ doc: text, extensions }),
+        scroll: cm.EditorView.scrollIntoView(0),
+      };
       this.#name = name;
-      this.#view.setState(
-        this.#states.get(name) ?? cm.EditorState.create({ doc: text, extensions }),
-      );
+      this.#view.setState(state);
+      this.#view.dispatch({ effects: scroll });
       this.setDark(this.#isDark);
     }
     this.#view.dispatch({

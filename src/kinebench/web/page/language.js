@@ -47,5 +47,5 @@ export function tMessage(message) {
 
 export function formatNumber(value, digits) {
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return value.toLocaleString(language, options);
+  return value.toLocaleString(language, { ...options, useGrouping: false }); // as it can be typed
 }

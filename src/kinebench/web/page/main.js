@@ -45,7 +45,6 @@ function build(hello) {
   const theatre = new Theatre(link, project, rig, {
     onStart: () => workbench.beginRun(),
     onRecording: (scene) => scene.calls.length && rig.showCalls && dock.select("match"),
-    onPrint: (text) => workbench.print(text),
     onProblem: (problem) => {
       side.select("program");
       workbench.showProblem(problem);
@@ -65,6 +64,7 @@ function build(hello) {
   };
   const workbench = new Workbench(
     project,
+    theatre.output,
     rig.completions,
     hello.examples[rig.shelf],
     openers[rig.shelf],
@@ -113,7 +113,7 @@ function build(hello) {
     sessionStorage[state.rig] = state.name;
     rig.follow(state, previous);
     document.title = `${labelOf(state.name)} · Kinebench`;
-    workbench.render();
+    workbench.follow(state, previous);
     settings.render();
     study.follow(state, previous);
     calibration.follow(state, previous);

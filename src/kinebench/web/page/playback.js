@@ -30,7 +30,7 @@ export class Playback {
   #ending = null;
   #wantsStep = false;
 
-  /** The listener has onScene(scene), onPrint(text), onEnd(problem) and onChange(). */
+  /** The listener has onScene(scene), onPrint(text, since), onEnd(problem) and onChange(). */
   constructor(link, listener) {
     this.#link = link;
     this.#listener = listener;
@@ -132,7 +132,7 @@ export class Playback {
   }
 
   #take({ columns, scene, events, end, took, printed, is_last: isLast }, values) {
-    if (printed) this.#listener.onPrint(printed);
+    if (printed) this.#listener.onPrint(printed, this.#simulated);
     if (columns) {
       if (!this.hasRows) [this.track, this.time, this.#clock] = [new Track(), 0, 0];
       this.#columns = columns;

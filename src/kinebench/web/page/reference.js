@@ -33,6 +33,28 @@ export const INTERFACE = rows(
   ["s.messages", "A list of what has come from teammates since the last call."],
 );
 
+const BOARD = rows(
+  ["[[board.motors]]", "One for each wheel, in the order of the numbers on the robot."],
+  [
+    "reversed = true",
+    "Turns that motor round. A positive command must turn the robot counter-clockwise.",
+  ],
+  [
+    "[board.ball_ring]",
+    "The receivers' pins: the first looks ahead, and the rest follow counter-clockwise.",
+  ],
+  [
+    "clockwise = true",
+    "For a ring that goes the other way. Print the sketch's bearing, and compare it with the true one.",
+  ],
+  [
+    "[board.imu]",
+    "A bno055 or an mpu6050. The BNO055's heading grows clockwise, unlike the chart's.",
+  ],
+  ["[[board.buttons]]", "A press of a button, with its pin and its time."],
+  ["unused = [13]", "Outputs that need no wiring, such as LEDs."],
+);
+
 const modifier = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
 export const RESTART_KEYS = `${modifier}+Enter`;
 
@@ -72,11 +94,16 @@ function glossary(entries, tag, translateName = (name) => name) {
   return el("dl.glossary", {}, items);
 }
 
-export function referencePanel() {
+export function sketchPanel() {
+  const lead =
+    "The sketch runs as it is, on the pins that the scenario's [board] table names. If the robot wanders or spins, check these first.";
+  return el(".prose", {}, el("p", {}, t(lead)), glossary(BOARD, "code"));
+}
+
+export function programPanel() {
   const lead =
     "The bench calls control(s, memory, api) every control step. It returns one command per motor, from −1 to 1. On three wheels, [-1, 0, 1] drives forward.";
-  const others =
-    "A .js file is the body of the same function, with null for None. An Arduino sketch uses the pins that the scenario's [board] table names.";
+  const others = "A .js file is the body of the same function, with null for None.";
   return el(
     ".prose",
     {},

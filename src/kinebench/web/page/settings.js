@@ -48,10 +48,9 @@ export class Settings {
       presets,
     };
     this.#updates.push((values) => {
-      const isOff = optional && !values[key].shown;
-      summary.textContent = optional
-        ? t(isOff ? "not fitted" : "fitted")
-        : (values[preset.key]?.shown ?? "");
+      const { shown = "", is_changed: isChanged } = values[preset.key] ?? {};
+      if (optional) summary.textContent = t(values[key].shown ? "fitted" : "not fitted");
+      else summary.textContent = isChanged ? t("{0} (changed)", shown) : shown;
       if (key === "robot.motor") chart.replaceChildren(torqueChart(values));
     });
     return el(

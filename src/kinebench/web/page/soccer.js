@@ -4,7 +4,7 @@ import { clamp, el } from "../../player/dom.js";
 import { Hands } from "./hands.js";
 import { t } from "./language.js";
 import { Match } from "./match.js";
-import { INTERFACE, referencePanel, shortcutsPanel } from "./reference.js";
+import { INTERFACE, programPanel, shortcutsPanel, sketchPanel } from "./reference.js";
 import { Results } from "./results.js";
 
 export class Soccer {
@@ -19,6 +19,8 @@ export class Soccer {
   #project;
   #match;
   #results;
+  #forPrograms = programPanel();
+  #forSketches = sketchPanel();
   #training = el("input", { type: "checkbox", onchange: () => this.toggleOption() });
   #seed = el("input.seed", { type: "number", min: 0, max: 1e9, value: 0 });
 
@@ -33,7 +35,7 @@ export class Soccer {
     const controls =
       "Drag the ball at any time. Drag the robot to set its start, and its handle to turn it.";
     this.dockTabs = [
-      { name: "reference", label: t("Reference"), content: referencePanel() },
+      { name: "reference", label: t("Reference"), content: [this.#forPrograms, this.#forSketches] },
       { name: "results", label: t("Results"), badge, content: element, tools },
       { name: "match", label: t("Match"), content: this.#match.element },
       {
@@ -86,6 +88,8 @@ export class Soccer {
 
   follow() {
     this.#match.render();
+    this.#forPrograms.hidden = this.#project.state.language === "sketch";
+    this.#forSketches.hidden = !this.#forPrograms.hidden;
     this.#training.parentElement.hidden = this.isRefereed;
     this.#training.checked = this.#project.setting("training");
   }

@@ -13,7 +13,13 @@ export function presentFindings(found, isTuned, project, theatre) {
     toast(t("Saved {0}", await project.ask("save_study", { suffix, opens })));
   const apply = async () => {
     await project.ask("apply_tuned");
-    toast(t("The program now has the tuned values."));
+    toast(
+      project.state.language === "sketch"
+        ? t(
+            "The scenario now has the tuned values. Copy them into the sketch before you upload it.",
+          )
+        : t("The program now has the tuned values."),
+    );
   };
   const replay = (row, name, trial) => async () => {
     const recording = await project.ask("replay_trial", { row, trial });

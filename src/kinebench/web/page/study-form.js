@@ -93,7 +93,9 @@ export class StudyForm {
     const { programs } = await this.#project.ask("list_files");
     const boxes = new Map([...this.#programs.children].map((box) => [box.control.value, box]));
     const labels = new Map([
-      ...programs.map((name) => [name, name]),
+      ...programs
+        .filter((name) => name !== this.#project.state.files[0]?.name)
+        .map((name) => [name, name]),
       ...this.#examples.map((name) => [name, stemOf(name)]),
     ]);
     for (const [name, box] of boxes) if (name && !labels.has(name)) box.remove();

@@ -5,10 +5,12 @@ import { Track } from "../../player/track.js";
 import { Viewer } from "../../player/viewer.js";
 import { t, tMessage } from "./language.js";
 import { toast } from "./notices.js";
+import { Output } from "./output.js";
 import { Playback } from "./playback.js";
 import { Transport } from "./transport.js";
 
 export class Theatre {
+  output = new Output();
   #rig;
   #drawOptions = {};
   #link;
@@ -16,6 +18,7 @@ export class Theatre {
   #viewer = new Viewer((time) => this.playback.seek(time), t);
   #hands;
   #caption = el("span.caption");
+  #options = el(".options");
   #waiting = el(".waiting", { role: "status", hidden: true });
   #started = null; // the project's state when the run began
   #startedAt = 0;
@@ -24,7 +27,7 @@ export class Theatre {
   #wasCutOff = false;
   #drawn = "";
 
-  /** The listener has onStart(), onRecording(scene), onPrint(text) and onProblem(problem). */
+  /** The listener has onStart(), onRecording(scene) and onProblem(problem). */
   constructor(link, project, rig, listener) {
     this.#rig = rig;
     this.#link = link;
@@ -36,7 +39,7 @@ export class Theatre {
     );
     this.playback = new Playback(link, {
       onScene: (scene) => this.#viewer.show(scene),
-      onPrint: listener.onPrint,
+      onPrint: (text, since) => this.output.add(text, since),
       onEnd: (problem) => problem && listener.onProblem(problem),
       onChange: () => this.#render(),
     });
@@ -50,18 +53,12 @@ export class Theatre {
     this.transport = new Transport(this.playback, this.actions, viewer.timeline.element);
     this.#hands = new rig.Hands(viewer.stage, this);
     this.charts = viewer.charts;
+    this.#options.append(...rig.options);
     rig.showCalls?.(viewer.calls.list);
     this.element = el(
       "section.theatre",
       {},
-      el(
-        "header",
-        {},
-        viewer.counters,
-        viewer.calls.latest,
-        this.#caption,
-        el(".options", {}, rig.options),
-      ),
+      el("header", {}, viewer.counters, viewer.calls.latest, this.#caption, this.#options),
       el(".pit", {}, viewer.stage.canvas, this.#waiting, this.transport.restartButton),
       this.transport.bar,
       el("footer", {}, viewer.legend),
@@ -75,8 +72,9 @@ export class Theatre {
     const hasChanged = previous?.settings_key !== this.project.state.settings_key;
     const isSameStart =
       JSON.stringify(previous?.start) === JSON.stringify(this.project.state.start);
-    const isRunning = this.playback.isPlaying && !this.#recording;
-    if (this.#wasCutOff || (hasChanged && isRunning)) this.restart();
+    const isWatched = (this.playback.isPlaying && !this.#recording) || this.#isSpent;
+    this.output.follow(this.project.state);
+    if (this.#wasCutOff || (hasChanged && isWatched)) this.restart();
     else if (hasChanged || (this.playback.phase === "idle" && !isSameStart)) this.reset();
     this.#wasCutOff = false;
     this.#render();
@@ -91,6 +89,7 @@ export class Theatre {
       this.#started.language === "sketch"
         ? t("Building the sketch. The very first build takes a minute or two.")
         : t("Getting the physics ready. The very first start takes a little while.");
+    this.output.clear();
     this.#listener.onStart();
     this.playback.start(this.#rig.startOptions, isPlaying);
   }
@@ -114,6 +113,7 @@ export class Theatre {
     const track = await Track.unpack(recording);
     this.#listener.onRecording(recording.scene);
     this.#recording = name;
+    this.output.clear();
     this.#viewer.show(recording.scene);
     this.playback.show(track, "over");
     if (recording.error) toast(tMessage(recording.error), { isBad: true });
@@ -147,11 +147,15 @@ export class Theatre {
     return isOwnRun && this.#started.code_key !== this.project.state.code_key;
   }
 
+  get #isSpent() {
+    const { phase, time, track } = this.playback;
+    return phase === "over" && time >= track.end && !this.#recording;
+  }
+
   #toggle() {
-    const { phase, isPlaying, time, track } = this.playback;
-    const isSpent = phase === "over" && time >= track.end && !this.#recording;
+    const { phase, isPlaying } = this.playback;
     if (isPlaying) this.playback.play(false);
-    else if (phase === "idle" || isSpent || this.#isOutdated || this.project.state.problem)
+    else if (phase === "idle" || this.#isSpent || this.#isOutdated || this.project.state.problem)
       this.restart();
     else this.playback.play(true);
   }
@@ -164,6 +168,7 @@ export class Theatre {
   #render() {
     if (!this.project.state) return;
     this.#caption.textContent = this.#recording ? t("Recording: {0}", this.#recording) : "";
+    this.#options.hidden = Boolean(this.#recording);
     this.transport.render(this.#isOutdated);
     this.redraw();
   }
@@ -175,6 +180,7 @@ export class Theatre {
     playback.steering = this.#rig.steering ?? null;
     // A hidden tab gets no frames, and its run waits.
     playback.tick(Math.min(now - previous, 500) / 1000);
+    this.output.draw(playback.phase === "idle" ? Infinity : playback.time);
     this.#waiting.hidden =
       playback.phase !== "live" || playback.hasRows || now - this.#startedAt < 1500;
 

@@ -8,8 +8,6 @@ import { labelOf, stemOf } from "./project.js";
 import { Sliders } from "./sliders.js";
 import { draftWiring } from "./wiring.js";
 
-const MAX_PRINTED = 20_000;
-const WARNING = /^Warning: (\w+: )?(.*)/gm; // the bench's own, among what a program prints
 const MAX_TABS = 6; // more files than this go into a list
 
 export class Workbench {
@@ -34,14 +32,8 @@ export class Workbench {
   );
   #clash = el(".clash", { role: "alert" });
   #problems = el(".problems", { role: "alert" });
-  #output = el("pre.output", {
-    tabIndex: 0,
-    role: "log",
-    "aria-live": "off",
-    "aria-label": t("Output"),
-  });
 
-  constructor(project, completions, examples, onExample) {
+  constructor(project, output, completions, examples, onExample) {
     this.#project = project;
     this.#sliders = new Sliders(project);
     this.editor = new Editor({
@@ -71,11 +63,17 @@ export class Workbench {
       this.editor.element,
       this.#problems,
       this.#sliders.element,
-      this.#output,
+      output.element,
     );
   }
 
-  render() {
+  /** A scenario that was in the editor stays there when it is saved under another name. */
+  follow(state, previous) {
+    if (this.#current === previous?.name) this.#current = state.name;
+    this.#render();
+  }
+
+  #render() {
     const { files, state } = this.#project;
     const file = files.find(({ name }) => name === this.#current) ?? files[0];
     this.#current = file?.name;
@@ -94,10 +92,6 @@ export class Workbench {
       ? t("The [board] table says what each pin is wired to.")
       : t("Nothing is wired to this sketch's pins yet.");
     this.#sliders.show(state.constants);
-    this.#output.dataset.hint =
-      state.language === "sketch"
-        ? t("What the sketch sends to Serial appears here.")
-        : t("What the program prints appears here.");
 
     const tabs = files.map(({ name, is_edited }) => ({
       name,
@@ -122,28 +116,17 @@ export class Workbench {
   /** Go to the first file, which is the program. */
   showProgram() {
     this.#current = null;
-    this.render();
+    this.#render();
   }
 
   beginRun() {
     this.#runProblem = null;
-    this.#output.textContent = "";
-    this.render();
+    this.#render();
   }
 
   showProblem(problem) {
     this.#runProblem = this.#project.state.problem ? null : problem;
     this.#goTo(problem);
-  }
-
-  print(text) {
-    const output = this.#output;
-    const isAtEnd = output.scrollHeight - output.scrollTop - output.clientHeight < 24;
-    const shown = text.replace(WARNING, (_, who = "", what) =>
-      t("Warning: {0}", who + tMessage(what)),
-    );
-    output.textContent = (output.textContent + shown).slice(-MAX_PRINTED);
-    if (isAtEnd) output.scrollTop = output.scrollHeight;
   }
 
   #draftWiring() {
@@ -157,7 +140,7 @@ export class Workbench {
 
   #goTo({ file, line }) {
     this.#current = file ?? this.#current;
-    this.render();
+    this.#render();
     if (line) this.editor.reveal(line);
   }
 
