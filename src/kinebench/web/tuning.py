@@ -10,8 +10,6 @@ from kinebench.web.editing import Constant
 
 _PIN_CALL = r"pinMode|pulseIn|(?:digital|analog)(?:Read|Write)(?:Fast)?"
 _PIN = re.compile(rf"\b(?:{_PIN_CALL})\s*\(\s*(\w+)\s*[,)]")
-    r"\b(?:pinMode|(?:digital|analog)(?:Read|Write)(?:Fast)?|pulseIn)\s*\(\s*(\w+)\s*[,)]"
-)
 
 
 @dataclass(frozen=True)
