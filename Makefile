@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench bytecode
 
 run: .venv/installed
 	$(BIN)/kinebench
 
-test: .venv/installed-dev
+test: bytecode
 	$(BIN)/python -m tools.browser
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
@@ -18,7 +18,7 @@ lint: .venv/installed-dev node_modules
 	npx eslint src
 	npx prettier --check "src/**/*.{js,css}"
 
-bench: .venv/installed-dev
+bench: bytecode
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.command
 	$(BIN)/python -m benchmarks.agreement
@@ -30,6 +30,10 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.fit
 	-$(BIN)/python -m pip install --quiet --only-binary :all: heyoka
 	$(BIN)/python -m benchmarks.mechanics
+
+# As pip does for an installed copy. Under PYTHONDONTWRITEBYTECODE each command would compile anew.
+bytecode: .venv/installed-dev
+	$(BIN)/python -m compileall -q src
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
