@@ -5,11 +5,13 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import redirect_stdout
 
 import psutil
 import pytest
 
 import kinebench
+from kinebench.cli.app import run_app
 from kinebench.export.mcap_file import read_mcap
 from tests.support import command
 
@@ -68,6 +70,14 @@ def test_a_console_without_unicode_gets_its_results():
     done = command("run", "--seconds", 1, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert done.returncode == 0
     assert "Wheels" in done.stdout
+
+
+def test_redirected_output_is_utf_8_whatever_the_code_page(folder, monkeypatch):
+    monkeypatch.delenv("PYTHONIOENCODING", raising=False)
+    with (folder / "out.txt").open("w", encoding="cp1252") as out, redirect_stdout(out):
+        with pytest.raises(SystemExit):
+            run_app(["derive", "double-pendulum"])
+    assert "θ" in (folder / "out.txt").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The commands, and the exit status for each way that one can end."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -58,9 +59,7 @@ def _kinebench(
 
 
 def run_app(arguments: list[str]) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a console may lack ° or Cyrillic
+    _prepare_streams()
     try:
         app(arguments, prog_name="kinebench")
     except SystemExit as ending:
@@ -78,6 +77,14 @@ def run_app(arguments: list[str]) -> None:
         _leave("Kinebench ran out of memory. Try a shorter run or a smaller file.", FAILED)
     except KeyboardInterrupt:
         _leave(str(INTERRUPTED), FAILED)
+
+
+def _prepare_streams() -> None:
+    """A console may lack ° or Cyrillic. A file or a pipe gets UTF-8, as it does not on Windows."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
 
 
 def _leave(message: str, status: int) -> None:
