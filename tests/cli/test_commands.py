@@ -74,9 +74,9 @@ def test_a_console_without_unicode_gets_its_results():
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(folder, monkeypatch):
     monkeypatch.delenv("PYTHONIOENCODING", raising=False)
-    with (folder / "out.txt").open("w", encoding="cp1252") as out, redirect_stdout(out):
-        with pytest.raises(SystemExit):
-            run_app(["derive", "double-pendulum"])
+    out = (folder / "out.txt").open("w", encoding="cp1252")
+    with out, redirect_stdout(out), pytest.raises(SystemExit):
+        run_app(["derive", "double-pendulum"])
     assert "θ" in (folder / "out.txt").read_text("utf-8")
 
 
