@@ -6,5 +6,6 @@ from kinebench.studies import journal
 @pytest.fixture(autouse=True)
 def journals(tmp_path, monkeypatch):
     """So that no test resumes another's study."""
-    monkeypatch.setattr(journal, "_folder", lambda: tmp_path / "journals")
+    monkeypatch.setattr(journal, "cache_folder", lambda _: tmp_path / "journals")
+    (tmp_path / "journals").mkdir()
     return tmp_path / "journals"

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.studies import cluster
+from kinebench.studies.cluster import client as cluster
 
 distributed = pytest.importorskip("distributed")
 

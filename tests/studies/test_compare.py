@@ -11,6 +11,8 @@ from scipy.special import ellipk
 
 import kinebench
 from kinebench.cli.watching import few_prints
+from kinebench.soccer.running import prints_to
+from kinebench.studies.plots import field_map
 from tests.support import command
 
 # Its trials follow their seeds: 1 raises, and 3 hangs.
@@ -139,6 +141,7 @@ def test_a_study_in_which_nothing_finishes_has_failed_and_its_prints_are_cut_sho
         ({"trials": 0}, "trials is 0"),
         ({"jobs": 0}, "jobs is 0"),
         ({"vary": {"KP": range(100), "MAX_WIDE": range(100)}}, "over the limit"),
+        ({"vary": {"KP": range(10**12)}}, "over 1000 values"),
         ({"controller": lambda s, memory, api: [0, 0, 0], "cluster": "x"}, "put it in a file"),
     ],
 )
@@ -227,6 +230,23 @@ def test_the_report_is_one_file_that_replays_trials_and_keeps_names_as_text(fold
     expect(replay.locator(".clock")).not_to_have_text("0.00 s")
     page.close()
     assert trouble == []
+
+
+@pytest.mark.parametrize(("vx", "marks"), [("2 m/s", [0, 0]), ("-2 m/s", [0, 2]), (0, [2, 0])])
+def test_the_map_tells_an_own_goal_from_none(vx, marks):
+    shot = {"ball.x": 0, "ball.y": 0, "ball.vx": vx, "robot.y": "45 cm"}
+    found = kinebench.compare(controller=lambda *_: [0, 0, 0], set=shot, trials=2, seconds=1)
+    lines = {x.get_label(): len(x.get_xdata()) for x in field_map(found.samples).axes[0].lines}
+    assert [lines["No goal"], lines["Own goal"]] == marks
+
+
+def test_prints_reach_the_callers_printer_from_every_core(folder, capsys):
+    Path("a.py").write_text("print('hi')\ndef control(s, memory, api):\n    return [0, 0, 0]\n")
+    heard = []
+    with prints_to(heard.append):
+        found = kinebench.compare(controller="a.py", trials=40, seconds=0.1, jobs=2)
+    assert ("".join(heard).count("hi"), capsys.readouterr().err) == (40, "")
+    assert found.summary["rows"][0]["failed"] == 0
 
 
 def test_too_few_trials_are_named_as_the_reason_for_doubt():

@@ -1,6 +1,8 @@
 """A study that is stopped or killed goes on from where it was, and never from stale results."""
 
+import errno
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -11,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import kinebench
+from kinebench.cli.app import app
 from kinebench.studies import executor, journal
 from tests.support import command
 
@@ -87,12 +90,49 @@ def test_a_damaged_journal_gives_what_is_whole_in_it(journals):
     assert resumed == finish()[0]
 
 
-def test_only_so_many_journals_are_kept(journals):
-    for number in range(journal.MAX_JOURNALS + 5):
-        unfinished = journal.Journal(str(number))
-        unfinished.add("key", "[1]")
-        unfinished.close(keep=True)
-    assert len(list(journals.iterdir())) == journal.MAX_JOURNALS
+@pytest.mark.parametrize(
+    ("size", "days", "left"), [(1, 0, 20), (50_000_000, 0, 4), (1, 29, 20), (1, 31, 1)]
+)
+def test_old_journals_make_room_for_a_new_one(journals, size, days, left):
+    for number in range(25 if size == 1 else 5):
+        with (journals / f"{number}.journal1").open("wb") as file:
+            file.truncate(size)
+        os.utime(file.name, (0, time.time() - days * 24 * 3600 - number))
+    journal.Journal("new").add([("key", "[1]")])
+    assert {each.stem for each in journals.iterdir()} == {"new", *map(str, range(left - 1))}
+
+
+def test_a_full_disk_neither_stops_a_study_nor_costs_its_earlier_trials(monkeypatch):
+    stop_part_way()
+    opened = Path.open
+
+    def open_on_a_full_disk(path, mode="r", *others, **named):
+        if ".journal" in path.name and "r" not in mode:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return opened(path, mode, *others, **named)
+
+    monkeypatch.setattr(Path, "open", open_on_a_full_disk)
+    stop_part_way()
+    resumed, taken = finish()
+    assert taken >= 15
+    assert resumed == finish()[0]
+
+
+def test_the_trials_are_kept_until_the_report_is_written(monkeypatch, capsys, journals):
+    def fill_the_disk(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    line = ["compare", "--controller", "robot.py", "--trials", "6", "--seconds", "0.1"]
+    line += ["--out", "trials.csv", "--json"]
+    Path("trials.csv").write_text("earlier")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fill_the_disk)
+        assert app(line, standalone_mode=False) == 1
+    assert "trials.csv cannot be written: no space" in capsys.readouterr().err
+    assert Path("trials.csv").read_text() == "earlier"
+    assert not app(line, standalone_mode=False)
+    assert (played(), Path("trials.csv").read_text().count("\n")) == (6, 7)
+    assert not list(journals.iterdir())
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")

@@ -5,6 +5,8 @@ import pytest
 
 import kinebench
 from kinebench.core import catalog
+from kinebench.studies import proposing
+from kinebench.studies.choices import Range
 from kinebench.studies.comparing import MAX_TRIALS
 from tests.support import command
 
@@ -92,6 +94,25 @@ def test_a_pendulum_is_tuned_to_beat_seconds(folder):
     assert kinebench.load("seconds.toml").parameters["l"] == pytest.approx(
         9.81 / 3.14159**2, rel=0.03
     )
+
+
+def test_a_tuned_file_keeps_its_own_duration_and_takes_the_other_options(folder):
+    Path("ours.toml").write_text('duration = "90 s"\n')
+    options = {"trials": 1, "seeds": 1, "seconds": 0.1, "set": {"carpet.grip": 0.5}}
+    kinebench.tune("ours.toml", params={"KP": (0.01, 0.3)}, **options).save("tuned.toml")
+    tuned = kinebench.load("tuned.toml")
+    assert (tuned.duration, tuned.carpet.grip, tuned.params) == (90, 0.5, {"KP": 0.1})
+
+
+def test_a_long_search_forgets_its_middling_candidates_and_never_the_best(monkeypatch):
+    for name, count in {"_MEMORY": 40, "_BEST": 5, "_LAST": 15}.items():
+        monkeypatch.setattr(proposing, name, count)
+    proposer, misses = proposing.Proposer({"x": Range(0, 1)}, {}, seed=0), []
+    for _ in range(25):
+        misses += [abs(each["x"] - 0.3) for each in proposer.ask(4)]
+        proposer.tell([-each for each in misses[-4:]])
+        assert len(proposer._study.trials) < 40
+    assert max(each.value for each in proposer._study.trials) == -min(misses)
 
 
 @pytest.mark.parametrize(

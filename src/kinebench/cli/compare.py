@@ -1,5 +1,6 @@
 """`kinebench compare`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +8,7 @@ import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import Json
-from kinebench.cli.studying import conclude
-from kinebench.cli.watching import watching
+from kinebench.cli.studying import study
 
 
 def compare(
@@ -46,14 +46,11 @@ def compare(
     """Play every combination of programs and settings on the same seeds, and say which is best."""
     from kinebench.studies import comparing
     from kinebench.studies.comparison import Comparison
-    from kinebench.studies.executor import Means
 
     for path in out or []:
         Comparison.require_output(path)
     params = options.named_values("--param", param)
     setup = options.setup(target, None, seconds, seed, set_, params, draw, robust, opponent)
     choices = options.named_texts("--vary", vary)
-    with watching() as progress:
-        means = Means(jobs, cluster, progress)
-        found = comparing.compare(setup, controller or [], choices, trials, score, means)
-    conclude(found, out or [], as_json)
+    play = partial(comparing.compare, setup, controller or [], choices, trials, score)
+    study(play, jobs, cluster, out or [], as_json)

@@ -1,16 +1,19 @@
 """`kinebench match`"""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import FAILED, Json, print_json, print_table, save_all, tell
-from kinebench.cli.studying import conclude
-from kinebench.cli.watching import watching
+from kinebench.cli.studying import study
 from kinebench.export import require_output
 from kinebench.targets import checked_seed
+
+if TYPE_CHECKING:
+    from kinebench.studies.matches.series import SingleGame
 
 
 def match(
@@ -45,30 +48,28 @@ def match(
     from kinebench.studies.executor import Means
     from kinebench.studies.matches.arranging import arrange
     from kinebench.studies.matches.played import Games
-    from kinebench.studies.matches.series import Series
 
+    is_single = yellow is not None and games == 1
     for path in out or []:
-        (require_output if yellow and games == 1 else Games.require_output)(path)
+        (require_output if is_single else Games.require_output)(path)
     overrides, seed = options.overrides(set_, param, None, seconds), checked_seed("--seed", seed)
-    if yellow and games == 1:
-        found = arrange(blue, yellow, on, overrides, games, seed, Means(jobs, cluster))
+    play = partial(arrange, blue, yellow, on, overrides, games, seed)
+    if is_single:
+        _show(cast("SingleGame", play(Means())), out or [], as_json)
     else:
-        with watching("games") as progress:
-            found = arrange(
-                blue, yellow, on, overrides, games, seed, Means(jobs, cluster, progress)
-            )
-    if not (isinstance(found, Series) and found.is_single):
-        return conclude(found, out or [], as_json)
-    recording = found.outcome.recording
-    for warning in found.warnings:
+        study(play, jobs, cluster, out or [], as_json, "games")
+
+
+def _show(game: "SingleGame", paths: list[Path], as_json: bool) -> None:
+    recording = game.outcome.recording
+    for warning in game.warnings:
         tell(f"Warning: {warning}")
-    are_saved = save_all(recording, out or [])
+    are_saved = save_all(recording, paths)
     if as_json:
-        print_json(found.summary)
+        print_json(game.summary)
     else:
         print_table(recording.title, recording.results)
-    if found.failure:
-        tell(str(found.failure))
-    if found.failure or not are_saved:
+    if game.failure:
+        tell(str(game.failure))
+    if game.failure or not are_saved:
         raise typer.Exit(FAILED)
-    return None

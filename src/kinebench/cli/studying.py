@@ -1,45 +1,79 @@
-"""How `compare` and `tune` end: they save their findings, and print them."""
+"""How `compare`, `tune` and `match` go: with progress, and then their findings saved and shown."""
 
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
 from kinebench.cli.output import FAILED, print_json, printable, tell
-from kinebench.cli.watching import few_prints
+from kinebench.cli.watching import watching
 from kinebench.core.errors import InputError
 
 if TYPE_CHECKING:
+    from kinebench.studies.executor import Means, Progress
     from kinebench.studies.findings import Findings
+    from kinebench.studies.journal import Journal
 
-RESUMING = "The same command goes on from there."
+_RESUMING = "The same command goes on from there."
 _FAILURES_SHOWN = 5
 
 
-def conclude(findings: "Findings", paths: Sequence[Path], as_json: bool) -> None:
+def study(
+    play: Callable[["Means"], "Findings"],
+    jobs: int | None,
+    cluster: str | None,
+    paths: Sequence[Path],
+    as_json: bool,
+    things: str = "trials",
+) -> None:
+    """The journal stays until every file is written, so a kill or a full disk costs no trial."""
+    from kinebench.studies.executor import Means
+
+    journals: list[Journal] = []
+    done = 0
+
+    def on_progress(progress: "Progress") -> None:
+        nonlocal done
+        done = progress.done
+        show(progress)
+
+    try:
+        with watching(things) as show:
+            findings = play(Means(jobs, cluster, on_progress, journals.append))
+    except (KeyboardInterrupt, OSError):
+        if done:
+            tell(f"The finished {things} are kept. {_RESUMING}")
+        raise
     for warning in findings.warnings:
         tell(f"Warning: {warning}")
     _tell_failures(findings)
     if not as_json:
         _print(findings)
-    faults = [str(findings.failure)] if findings.failure else []
-    if findings.stopped_by:
-        faults.append(f"These are the results so far. {RESUMING}")
-    for path in paths:
-        try:
-            with few_prints(0):  # a report plays some trials again
-                findings.save(path)
-            tell(f"Wrote {path}")
-        except InputError as error:
-            faults.append(str(error))
+    are_saved = all([_save(findings, path) for path in paths])  # noqa: C419 (each is tried)
     if as_json:
         print_json(findings.summary)
-    if faults:
-        tell(" ".join(faults))
+    if findings.failure:
+        so_far = f" These are the results so far. {_RESUMING}" if findings.stopped_by else ""
+        tell(f"{findings.failure}{so_far}")
+    for journal in journals if are_saved else ():
+        journal.remove()
+    if not are_saved:
+        tell(f"The {things} are kept, so the same command need not play them again.")
+    if findings.failure or not are_saved:
         raise typer.Exit(FAILED)
+
+
+def _save(findings: "Findings", path: Path) -> bool:
+    try:
+        findings.save(path)
+    except InputError as error:
+        tell(str(error))
+        return False
+    tell(f"Wrote {path}")
+    return True
 
 
 def _tell_failures(findings: "Findings") -> None:

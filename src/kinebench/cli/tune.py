@@ -1,14 +1,14 @@
 """`kinebench tune`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import Json, tell
-from kinebench.cli.studying import RESUMING, conclude
-from kinebench.cli.watching import watching
+from kinebench.cli.output import Json
+from kinebench.cli.studying import study
 
 
 def tune(
@@ -46,18 +46,12 @@ def tune(
 ) -> None:
     """Search for a program's best constants, and check them on seeds that the search never saw."""
     from kinebench.studies import tuning
-    from kinebench.studies.executor import Means
     from kinebench.studies.tuned import Tuning
 
     for path in out or []:
         Tuning.require_output(path)
-    options.named_texts("--param", param)
+    options.named_texts("--param", param)  # refuses a name that is given twice
     ranges, fixed = tuning.ranges_and_values(options.named_values("--param", param))
     setup = options.setup(target, controller, seconds, seed, set_, fixed, draw, robust, opponent)
-    try:
-        with watching() as progress:
-            found = tuning.tune(setup, ranges, trials, seeds, score, Means(jobs, cluster, progress))
-    except (KeyboardInterrupt, OSError):
-        tell(f"The finished trials are kept. {RESUMING}")
-        raise
-    conclude(found, out or [], as_json)
+    play = partial(tuning.tune, setup, ranges, trials, seeds, score)
+    study(play, jobs, cluster, out or [], as_json)

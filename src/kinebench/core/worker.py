@@ -13,7 +13,7 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,11 +74,16 @@ class Worker:
 
     def run(self, job: Callable[..., Any], sink: "Sink") -> Any:
         """The value of `job(sink, watchdog)` in the worker, or a Death if the worker ends."""
+        return self.run_all([job], sink)[0]
+
+    def run_all(self, jobs: Sequence[Callable[..., Any]], sink: "Sink") -> list[Any]:
+        """Their values, up to a Death. Between them the worker does not wait for this process."""
         from kinebench.core.watchdog import read_report
 
+        values: list[Any] = []
         try:
-            self._send((job, Path.cwd()))
-            while True:
+            self._send((jobs, Path.cwd()))
+            while len(values) < len(jobs):
                 match self._receive():
                     case "columns", names:
                         sink.add_columns(names)
@@ -91,15 +96,16 @@ class Worker:
                     case "refused", message:
                         raise InputError(message)
                     case "done", value:
-                        return value
+                        values.append(value)
         except _GoneError:
             self.stop()
             if self._is_interrupted:
                 raise KeyboardInterrupt from None
-            return read_report(self._folder / REPORT_FILE)
+            values.append(read_report(self._folder / REPORT_FILE))
         except BaseException:
             self.stop()
             raise
+        return values
 
     def interrupt(self) -> None:
         """From another thread: end the job as Ctrl-C would."""

@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import io
-import itertools
 import mmap
 import os
 import pickle
@@ -13,7 +12,7 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +48,13 @@ class _Parent:
         if isinstance(message, BaseException):
             raise message
         return message
+
+    def jobs(self) -> Iterator[Any]:
+        while True:
+            jobs, directory = self.receive()
+            for job in jobs:
+                os.chdir(directory)
+                yield job
 
     def send(self, kind: str, value: object = None) -> None:
         try:
@@ -125,9 +131,7 @@ def main() -> None:
     gc.enable()
     threading.Thread(target=parent.listen, daemon=True).start()
     sink, module_count = None, len(sys.modules)
-    for count in itertools.count(1):
-        job, directory = parent.receive()
-        os.chdir(directory)
+    for count, job in enumerate(parent.jobs(), start=1):
         sink = sink or _PipeSink(parent, folder)
         sys.stdout = sys.stderr = _Prints(parent).as_text()
         try:

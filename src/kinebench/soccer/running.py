@@ -1,8 +1,12 @@
 """Run a trial or a game, here or in a worker, and keep what happened however it ends."""
 
+import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +21,9 @@ from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec import Scenario
 
 Job = Callable[[Sink, Watchdog], Failure | None]
+T = TypeVar("T")
+
+_printer = ContextVar[Callable[[str], object]]("printer", default=lambda x: sys.stderr.write(x))
 
 
 class Play(Protocol):
@@ -58,6 +65,16 @@ class Keeper(Sink, Protocol):
         """Take the last rows and let go of the tape."""
 
 
+@contextmanager
+def prints_to(printer: Callable[[str], object]) -> Iterator[None]:
+    """Within this, what files print goes to `printer`, from any thread, not to standard error."""
+    token = _printer.set(printer)
+    try:
+        yield
+    finally:
+        _printer.reset(token)
+
+
 def run(play: Play) -> Outcome:
     # Nothing on a tape is read before it is written, so it need not be zeroed.
     log, cause = _Logbook(np.empty(1, Tape.dtype), play.scenario.rows, play.event_kinds), None
@@ -74,6 +91,25 @@ def run(play: Play) -> Outcome:
             raise KeyboardInterrupt
         raise OSError("the worker process ended before the run began")
     return play.outcome(log.trace, log.events, failure, cause)
+
+
+def run_in_a_row(plays: Sequence[Play], keep: Callable[[Outcome], T]) -> list[T]:
+    """What `keep` makes of each, all within one worker, which so never waits for this process.
+
+    The list stops before a play that ends the worker. `run` can tell why it does.
+    """
+    jobs = [partial(_run_whole, play, keep) for play in plays]
+    with worker.borrow(WARM_UP) as helper:
+        endings = helper.run_all(jobs, _Logbook(helper.tape, 0, ()))
+    return [each for each in endings if not isinstance(each, Death)]
+
+
+def _run_whole(play: Play, keep: Callable[[Outcome], T], parent: Sink, watchdog: Watchdog) -> T:
+    log = _Logbook(parent.tape, play.scenario.rows, play.event_kinds)
+    with prints_to(parent.print):
+        failure = play.job(play.scenario.duration)(log, watchdog)
+    log.close()
+    return keep(play.outcome(log.trace, log.events, failure))
 
 
 def supervise(play: Play, until: float, keeper: Keeper) -> Failure | None:
@@ -105,6 +141,9 @@ def supervise(play: Play, until: float, keeper: Keeper) -> Failure | None:
 
 
 class _Logbook(Log):
+    def print(self, text: str) -> None:
+        _printer.get()(text)
+
     def attach(self, helper: worker.Worker) -> bool:
         self.tape = helper.tape
         return True

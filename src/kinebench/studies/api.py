@@ -42,8 +42,7 @@ def compare(
     game. `progress` is called now and then.
     """
     setup = Setup.of(target, None, seconds, seed, set, params, draw, robust, opponent)
-    is_many = isinstance(controller, list | tuple)
-    programs = [*controller] if is_many else [controller]  # type: ignore[misc]
+    programs = [*controller] if isinstance(controller, list | tuple) else [controller]
     found = comparing.compare(setup, programs, vary, trials, score, Means(jobs, cluster, progress))
     if found.stopped_by:
         raise found.stopped_by

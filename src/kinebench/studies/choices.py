@@ -1,26 +1,19 @@
-"""What a study varies: keys as people name them, lists of values, and ranges."""
+"""What a study varies: lists of values, and ranges."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING
 
 from kinebench.core.document import read_option, toml_value
-from kinebench.core.errors import BadValueError, InputError, nearest, shorten
-from kinebench.core.settings import Setting, declarations, walk
+from kinebench.core.errors import BadValueError, InputError, shorten
 from kinebench.core.values import number_and_unit, shown
-from kinebench.targets import Spec
-
-if TYPE_CHECKING:
-    from kinebench.soccer.programs.source import Source
-    from kinebench.soccer.spec import Scenario
 
 PARAMS = "params."
 MAX_VALUES = 1000
 _EVENLY = re.compile(r"(.+\.\..+):\s*(\d{1,9})\s*")
-_FLOATING = re.compile(r"\b(float|double)\b")
 _PIECES = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)
 
 
@@ -88,55 +81,18 @@ def read_values(label: str, key: str, raw: object) -> list[object]:
             raise InputError(f"{label}: {key} is a range. Add how many values, as in {raw}:5.")
         values = [read_option(label, f"value={each}")[1] for each in _split(raw)]
     elif isinstance(raw, Iterable):
-        values = [each.item() if hasattr(each, "dtype") else each for each in raw]
+        first = itertools.islice(raw, MAX_VALUES + 1)
+        values = [each.item() if hasattr(each, "dtype") else each for each in first]
     else:
         values = [raw]
+    if len(values) > MAX_VALUES:
+        raise InputError(f"{label}: {key} has over {MAX_VALUES} values. Give fewer.")
     if not values or "" in values:
         raise InputError(f"{label}: {key} lacks a value. Write {key}=A,B.")
     if len(values) != len(set(map(repr, values))):
         mend = "Give each once. With decimal commas, part the values with semicolons."
         raise InputError(f"{label}: {key} has a value twice. {mend}")
     return values
-
-
-def full_key(spec: Spec, key: object) -> str:
-    """`KP` is short for `params.KP`, which also stands for a mechanism's parameter."""
-    name = str(key).strip()
-    if name.startswith("parameters.") and spec.rig == "mechanics":
-        return PARAMS + name.removeprefix("parameters.")
-    if "." in name:
-        return name
-    if spec.rig == "mechanics":
-        from kinebench.mechanics.expressions import spelled
-
-        if spelled(name) in spec.parameters:
-            return PARAMS + name
-        settings = [*declarations(type(spec.solving)), "gravity", "potential", "dissipation"]
-        settings += ["lagrangian", "constraints", "stop_when"]
-    elif (source := _source_of(spec)) and name in source.constants:
-        return PARAMS + name
-    else:
-        settings = list(declarations(type(spec)))
-    return name if name.islower() and nearest(name, settings) else PARAMS + name
-
-
-def takes_whole_numbers(spec: Spec, key: str) -> bool:
-    """A count among the settings, or a constant that the program writes with no decimal point."""
-    if spec.rig == "mechanics":
-        return False
-    if not key.startswith(PARAMS):
-        declared = dict(walk(type(spec))).get(tuple(key.split(".")))
-        return isinstance(declared, Setting) and getattr(declared.type, "whole", False)
-    line = _declaration(spec, key)
-    return bool(line and line["number"].lstrip("+-").isdigit() and not _FLOATING.search(line[0]))
-
-
-def present_value(spec: Spec, key: str) -> float | None:
-    """Of a program's constant, if it is overridden or written as a plain number."""
-    if spec.rig == "mechanics" or not key.startswith(PARAMS):
-        return None
-    line = _declaration(spec, key)
-    return spec.params.get(key.removeprefix(PARAMS), float(line["number"]) if line else None)
 
 
 def checked_count(label: str, value: object, least: int, most: int) -> int:
@@ -153,24 +109,6 @@ def as_text(value: object) -> str:
         return toml_value(value)
     except TypeError:
         return str(value)
-
-
-def _declaration(scenario: "Scenario", key: str) -> re.Match[str] | None:
-    """Where a constant is given a plain number, in any of the languages."""
-    name = re.escape(key.removeprefix(PARAMS))
-    pattern = re.compile(
-        rf"^[^#/\n]*?(#[ \t]*define[ \t]+{name}[ \t]|\b{name}[ \t]*(:[ \t]*\w+[ \t]*)?=)[ \t(]*"
-        r"(?P<number>[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)[fFuUlL]*[ \t)]*([;,#]|//|/\*|$)",
-        re.MULTILINE,
-    )
-    texts = source.files.values() if (source := _source_of(scenario)) else ()
-    return next(filter(None, map(pattern.search, texts)), None)
-
-
-def _source_of(scenario: "Scenario") -> "Source | None":
-    from kinebench.soccer.languages import read_program
-
-    return read_program(scenario)
 
 
 def _split(text: str) -> list[str]:

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.choice import controller_name
-from kinebench.studies.choices import as_text, checked_count, full_key, read_values
+from kinebench.studies.choices import as_text, checked_count, read_values
 from kinebench.studies.comparison import Combination, Comparison
 from kinebench.studies.executor import Executor, Means
+from kinebench.studies.keys import full_key
 from kinebench.studies.samples import Sample
 from kinebench.studies.scoring import USUAL_SCORE, Keeper, Score
 from kinebench.studies.trials import TRIALS_FOR_A_SEED, Setup, Trials, mapping
@@ -34,11 +35,12 @@ def compare(
     asked = USUAL_TRIALS if trials is None else trials
     count = checked_count(setup.label("trials"), asked, 1, MAX_TRIALS)
     setups = [dataclasses.replace(setup, controller=each) for each in controllers] or [setup]
+    choices = _choices(setup.label("vary"), vary, len(setups), count)
     spec = setups[0].load()
     if score is None and spec.rig == "soccer":
         score = USUAL_SCORE
     judge = None if score is None else Score(setup.label("score"), score)
-    combinations = _combinations(setups, vary, count, judge)
+    combinations = _combinations(setups, choices, judge)
     samples = [each.sample for each in combinations]
     count = 1 if samples[0].trials.is_exact else count
 
@@ -47,12 +49,10 @@ def compare(
         extras += [f"final_{name}" for name in spec.system.state_names]
         extras += [f"{end}_{x}" for x in spec.system.coordinate_names for end in ("min", "max")]
     specs, keep = [each.trials.playable for each in samples], Keeper(tuple(dict.fromkeys(extras)))
-    plays = (each.trials.play(trial) for trial in range(count) for each in samples)
     executor, stopped_by = Executor(specs, keep, count * len(samples), means), None
     try:
         with executor:
-            for sample, kept in zip(itertools.cycle(samples), executor.results(plays)):
-                sample.add(kept)
+            play_in_step(executor, samples, count)
     except (KeyboardInterrupt, OSError) as error:
         if not samples[-1].count:
             raise
@@ -62,17 +62,28 @@ def compare(
     return Comparison(combinations, judge, executor.parcel, stopped_by)
 
 
-def _combinations(
-    setups: list[Setup], vary: object, trials: int, score: Score | None
-) -> list[Combination]:
-    label = setups[0].label("vary")
+def play_in_step(executor: Executor, samples: Sequence[Sample], count: int) -> None:
+    """Trial by trial, so that wherever it stops all have played nearly the same ones."""
+    plays = (each.trials.play(trial) for trial in range(count) for each in samples)
+    results = executor.results(plays, count * len(samples))
+    for sample, kept in zip(itertools.cycle(samples), results):
+        sample.add(kept)
+
+
+def _choices(label: str, vary: object, programs: int, trials: int) -> dict[str, list[object]]:
     choices = {key: read_values(label, key, raw) for key, raw in mapping(label, vary).items()}
-    count = len(setups) * math.prod(map(len, choices.values()))
+    count = programs * math.prod(map(len, choices.values()))
     if count > MAX_COMBINATIONS or count * trials > MAX_PLAYS:
         raise InputError(
             f"{count:,} combinations of {trials:,} trials are over the limit of "
             f"{MAX_COMBINATIONS:,} combinations and {MAX_PLAYS:,} trials in all. Ask for fewer."
         )
+    return choices
+
+
+def _combinations(
+    setups: list[Setup], choices: dict[str, list[object]], score: Score | None
+) -> list[Combination]:
     combinations = []
     for setup, program in zip(setups, _program_names(setups), strict=True):
         spec = setup.load()

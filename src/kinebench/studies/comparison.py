@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from kinebench.core.errors import INTERRUPTED, Failure, reason
 from kinebench.studies import verdicts
 from kinebench.studies.findings import Findings, Table, failures_of
 from kinebench.studies.intervals import Interval, level_for
@@ -42,13 +41,8 @@ class Comparison(Findings):
     ) -> None:
         self.combinations, self.score, self.parcel = combinations, score, parcel
         self.samples = samples = [each.sample for each in combinations]
-        self.stopped_by = stopped_by
-        if isinstance(stopped_by, OSError):
-            self.failure = Failure(f"The study cannot go on: {reason(stopped_by)}.")
-        elif stopped_by:
-            self.failure = INTERRUPTED
-        elif all(len(each.errors) == each.count for each in samples):
-            self.failure = Failure("Every trial failed.")
+        has_failed = all(len(each.errors) == each.count for each in samples)
+        self._end(stopped_by, "Every trial failed." if has_failed else None)
         self.is_exact = samples[0].trials.is_exact
         self.ranked, self.differences = samples, list[Difference]()
         if score:

@@ -1,41 +1,26 @@
-"""Who plays a study's trials: this computer's cores here, and a cluster in `cluster.py`."""
+"""Who plays a study's trials: this computer's cores here, and a cluster in `cluster/`."""
 
-import json
 import os
 import queue
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Protocol
 
 from kinebench.core import worker
-from kinebench.core.recording import Outcome
-from kinebench.studies.parcel import Parcel, Playable
-
-Play = tuple[Playable, int]
-Keep = Callable[[Outcome], object]
-Played = Future[list[str]]  # for each play, what `kept` gives
+from kinebench.studies.batches import Batch, Keep, play_batch
+from kinebench.studies.parcel import Parcel, Play, has_function
 
 
 class Crew(Protocol):
     def size(self) -> int:
-        """How many trials it plays at once. Raises OSError if it can play no more."""
+        """How many batches it plays at once. Raises OSError if it can play no more."""
 
-    def batch(self) -> int:
-        """How many trials are worth handing over together."""
-
-    def submit(self, plays: Sequence[Play]) -> Played: ...
+    def submit(self, plays: Sequence[Play]) -> Future[Batch]: ...
 
     def close(self) -> None:
         """Drops what is not finished, and does not wait."""
-
-
-def kept(parcel: Parcel, keep: Keep, play: Play) -> str:
-    """What is kept of a trial, as a JSON list of one, so it is the same however it travels."""
-    outcome = parcel.play(*play)
-    if outcome.failure and outcome.failure.interrupted:
-        raise KeyboardInterrupt
-    return json.dumps([keep(outcome)], separators=(",", ":"))
 
 
 def all_cores() -> int:
@@ -52,10 +37,11 @@ class Cores:
 
     def __init__(self, parcel: Parcel, keep: Keep, jobs: int) -> None:
         self._parcel, self._keep = parcel, keep
-        self._waiting: queue.SimpleQueue[tuple[Sequence[Play], Played] | None] = queue.SimpleQueue()
+        self._waiting = queue.SimpleQueue[tuple[Sequence[Play], Future[Batch]] | None]()
         self._is_closed = False
         self._threads = [
-            threading.Thread(target=self._work, daemon=True, name="trials") for _ in range(jobs)
+            threading.Thread(target=copy_context().run, args=[self._work], daemon=True)
+            for _ in range(jobs)
         ]
         for thread in self._threads:
             thread.start()
@@ -63,13 +49,14 @@ class Cores:
     def size(self) -> int:
         return len(self._threads)
 
-    def batch(self) -> int:
-        return 1
-
-    def submit(self, plays: Sequence[Play]) -> Played:
-        played = Played()
-        self._waiting.put((plays, played))
-        return played
+    def submit(self, plays: Sequence[Play]) -> Future[Batch]:
+        """A function is played at once, in its caller's own thread."""
+        future = Future[Batch]()
+        if any(has_function(spec) for spec, _ in plays):
+            future.set_result(play_batch(self._parcel, self._keep, plays))
+        else:
+            self._waiting.put((plays, future))
+        return future
 
     def close(self) -> None:
         self._is_closed = True
@@ -79,8 +66,8 @@ class Cores:
 
     def _work(self) -> None:
         while (task := self._waiting.get()) and not self._is_closed:
-            plays, played = task
+            plays, future = task
             try:
-                played.set_result([kept(self._parcel, self._keep, play) for play in plays])
+                future.set_result(play_batch(self._parcel, self._keep, plays))
             except BaseException as error:
-                played.set_exception(error)
+                future.set_exception(error)

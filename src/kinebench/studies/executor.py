@@ -1,26 +1,30 @@
 """Plays many trials on all cores or on a cluster, with progress, and resumes where it stopped."""
 
-import hashlib
 import itertools
 import json
 import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
-from types import TracebackType
 from typing import Any, Self
 
 from kinebench.core.errors import InputError
 from kinebench.core.values import shown
+from kinebench.studies import intervals
+from kinebench.studies.batches import Batch, Keep
 from kinebench.studies.choices import checked_count
-from kinebench.studies.crews import Cores, Crew, Keep, Play, Played, all_cores, kept
+from kinebench.studies.crews import Cores, Crew, all_cores
+from kinebench.studies.digests import digest_of, source_digest
 from kinebench.studies.journal import Journal
-from kinebench.studies.parcel import Parcel, Playable, has_function, source_digest
+from kinebench.studies.parcel import Parcel, Play, Playable, has_function
 
 MAX_JOBS = 256
 _REPORT_EVERY_S = 0.1
-_QUEUED_FOR_EACH = 3
+_STEADY_AFTER_S = 0.5
+_QUEUED_FOR_EACH = 2
+# Handing a batch over takes a millisecond or a few, and a stop loses those that are being played.
+_BATCH_S, _MOST_IN_BATCH = 0.25, 50
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,17 @@ class Means:
     jobs: int | None = None
     cluster: str | None = None
     on_progress: Callable[[Progress], object] | None = None
+    on_finish: Callable[[Journal], object] = Journal.remove
 
     def __post_init__(self) -> None:
         if self.jobs is not None:
             checked_count("jobs", self.jobs, 1, MAX_JOBS)
         if not isinstance(self.cluster, str | None):
             raise InputError(f"cluster is {shown(self.cluster)}. Give a scheduler's address.")
+
+    @property
+    def cores(self) -> int:
+        return self.jobs or all_cores()
 
 
 class Executor:
@@ -55,95 +64,93 @@ class Executor:
 
     def __init__(self, specs: Sequence[Playable], keep: Keep, total: int, means: Means) -> None:
         self.parcel = Parcel.of(specs)
-        self._keep, self._total, self._on_progress = keep, total, means.on_progress
-        self._done = self._resumed = 0
-        self._first: tuple[float, int] | None = None  # the time and the count after warming up
-        self._reported_at = 0.0
+        self._meter, self._on_finish = _Meter(total, means.on_progress), means.on_finish
         # A function may depend on anything in its process, so its results are never reused.
-        has_functions = any(map(has_function, specs))
-        self._crew = _crew(self.parcel, keep, means, has_functions)
-        name = _digest(source_digest(), self.parcel.digest, specs, pickle.dumps(keep))
-        self._journal = Journal(None if has_functions else name)
+        self._has_functions = any(map(has_function, specs))
+        name = digest_of(source_digest(), self.parcel.digest, specs, pickle.dumps(keep))
+        self._journal = Journal(None if self._has_functions else name)
+        self._crew = self._hire(keep, means)
+        self._trial_s = _BATCH_S
+        self._running: dict[Future[Batch], dict[int, str]] = {}  # each play's number and key
+        self._ready: dict[int, str] = {}
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self._journal.close(keep=kind is not None)
+    def __exit__(self, kind: object, *_: object) -> None:
         self._crew.close()
+        if kind is None:
+            self._on_finish(self._journal)
 
-    def results(self, plays: Iterable[Play]) -> Iterator[Any]:
-        """What is kept of each (spec, seed), in their order. Few are taken ahead of need."""
-        numbered, is_exhausted = enumerate(plays), False
-        running: dict[Played, list[tuple[int, str]]] = {}
-        ready: dict[int, str] = {}
-        for wanted in itertools.count():
-            while wanted not in ready:
-                if not is_exhausted and len(running) < _QUEUED_FOR_EACH * self._crew.size():
-                    is_exhausted = not self._hand_out(numbered, running, ready)
-                elif running:
-                    self._collect(running, ready)
+    def results(self, plays: Iterable[Play], count: int) -> Iterator[Any]:
+        """What is kept of each of so many plays, in their order. Few are taken ahead of need."""
+        numbered, left = enumerate(plays), count
+        for wanted in range(count):
+            while wanted not in self._ready:
+                places = _QUEUED_FOR_EACH * self._crew.size()
+                if left and len(self._running) < places:
+                    # Batches shrink towards the end, so that all cores finish together.
+                    size = max(min(self._batch_size(), left // places), 1)
+                    self._hand_out(itertools.islice(numbered, size))
+                    left -= size
                 else:
-                    self._report(surely=True)
-                    return
-                self._report()
-            yield json.loads(ready.pop(wanted))[0]
+                    self._collect()
+                self._meter.report()
+            yield json.loads(self._ready.pop(wanted))[0]
 
-    def _hand_out(
-        self,
-        numbered: Iterator[tuple[int, Play]],
-        running: dict[Played, list[tuple[int, str]]],
-        ready: dict[int, str],
-    ) -> bool:
-        """The next batch. False if there is none."""
-        taken = list(itertools.islice(numbered, self._crew.batch()))
-        batch, tickets = [], []
-        for number, play in taken:
-            key = _digest(play)
-            if key in self._journal.earlier:
-                ready[number] = self._journal.earlier[key]
-                self._resumed += 1
-                self._done += 1
-            elif has_function(play[0]):
-                ready[number] = kept(self.parcel, self._keep, play)
-                self._done += 1
+    def _hire(self, keep: Keep, means: Means) -> Crew:
+        if means.cluster is None:
+            return Cores(self.parcel, keep, means.cores)
+        if self._has_functions:
+            mend = "For a cluster, put it in a file."
+            raise InputError(f"A function runs in this process only. {mend}")
+        from kinebench.studies.cluster.client import Cluster
+
+        return Cluster(self.parcel, keep, means.cluster)
+
+    def _batch_size(self) -> int:
+        """A function would keep the files in its batch from the other cores."""
+        return 1 if self._has_functions else min(round(_BATCH_S / self._trial_s), _MOST_IN_BATCH)
+
+    def _hand_out(self, numbered: Iterable[tuple[int, Play]]) -> None:
+        plays, keys = [], {}
+        for number, play in numbered:
+            if (key := digest_of(play)) in self._journal.earlier:
+                self._ready[number] = self._journal.earlier[key]
+                self._meter.resumed += 1
             else:
-                batch.append(play)
-                tickets.append((number, key))
-        if batch:
-            running[self._crew.submit(batch)] = tickets
-        return bool(taken)
+                plays.append(play)
+                keys[number] = key
+        if plays:
+            self._running[self._crew.submit(plays)] = keys
 
-    def _collect(self, running: dict[Played, list[tuple[int, str]]], ready: dict[int, str]) -> None:
-        self._crew.size()
-        for played in wait(running, _REPORT_EVERY_S, FIRST_COMPLETED).done:
-            for (number, key), result in zip(running.pop(played), played.result(), strict=True):
-                self._journal.add(key, result)
-                ready[number] = result
-                self._done += 1
-
-    def _report(self, *, surely: bool = False) -> None:
-        now, played = time.monotonic(), self._done - self._resumed
-        if played and not self._first:
-            self._first = now, played
-        if now - self._reported_at < _REPORT_EVERY_S and not surely:
-            return
-        self._reported_at, left = now, None
-        if self._first and (since := played - self._first[1]) > self._crew.size():
-            left = (now - self._first[0]) / since * max(self._total - self._done, 0)
-        if self._on_progress:
-            self._on_progress(Progress(self._done, self._total, self._resumed, left))
+    def _collect(self) -> None:
+        intervals.load_library()  # now, while the crew is busy, and not when all has to wait
+        for future in wait(self._running, _REPORT_EVERY_S, FIRST_COMPLETED).done:
+            keys, batch = self._running.pop(future), future.result()
+            self._journal.add(zip(keys.values(), batch.results, strict=True))
+            self._ready.update(zip(keys, batch.results, strict=True))
+            self._meter.played += len(keys)
+            self._trial_s = (self._trial_s + batch.seconds / len(keys)) / 2
 
 
-def _crew(parcel: Parcel, keep: Keep, means: Means, has_functions: bool) -> Crew:
-    if means.cluster is None:
-        return Cores(parcel, keep, means.jobs or all_cores())
-    if has_functions:
-        raise InputError("A function runs in this process only. For a cluster, put it in a file.")
-    from kinebench.studies.cluster import Cluster
+class _Meter:
+    def __init__(self, total: int, listener: Callable[[Progress], object] | None) -> None:
+        self.played = self.resumed = 0
+        self._total, self._listener = total, listener
+        self._first: tuple[float, int] | None = None  # the time and the count after warming up
+        self._reported_at = 0.0
 
-    return Cluster(parcel, keep, means.cluster)
+    def report(self) -> None:
+        now, done = time.monotonic(), self.played + self.resumed
+        if self.played and not self._first:
+            self._first = now, self.played
+        if self._listener and (done == self._total or now - self._reported_at > _REPORT_EVERY_S):
+            self._reported_at = now
+            self._listener(Progress(done, self._total, self.resumed, self._seconds_left(now)))
 
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:24]
+    def _seconds_left(self, now: float) -> float | None:
+        began, before = self._first or (now, 0)
+        if self.played <= before or now - began < _STEADY_AFTER_S:
+            return None
+        return (now - began) / (self.played - before) * (self._total - self.played - self.resumed)

@@ -2,11 +2,12 @@
 
 import pkgutil
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-from kinebench.core.errors import Failure, InputError
+from kinebench.core.errors import INTERRUPTED, Failure, InputError, reason
 from kinebench.core.saving import require_writable, write_bytes
 from kinebench.studies.parcel import Parcel
 from kinebench.studies.samples import Sample
@@ -48,9 +49,9 @@ class Table:
 class Findings(ABC):
     # Each takes the findings and a path, and gives bytes. As text, so that they load when used.
     writers: ClassVar[dict[str, str]]
-    samples: list[Sample]
-    parcel: Parcel
-    score: Score | None
+    samples: Sequence[Sample] = ()
+    parcel: Parcel  # to play their trials again
+    score: Score | None = None
     failure: Failure | None = None
     stopped_by: BaseException | None = None  # if so, these are the trials until then
 
@@ -95,6 +96,16 @@ class Findings(ABC):
         warnings = (f"Warning: {text}" for text in self.warnings)
         leading = (str(table.parts(_REPR_WIDTH)[0]) for table in self.tables()[:1])
         return "\n".join([self.title, *leading, self.verdict, *warnings])
+
+    def _end(self, stopped_by: BaseException | None, error: str | None) -> None:
+        """Note how it ended. `error` is a fault of the trials themselves that fails the job."""
+        self.stopped_by = stopped_by
+        if isinstance(stopped_by, OSError):
+            self.failure = Failure(f"Kinebench cannot go on: {reason(stopped_by)}.")
+        elif stopped_by:
+            self.failure = INTERRUPTED
+        elif error:
+            self.failure = Failure(error)
 
     def _common_summary(self) -> dict[str, Any]:
         error = {"error": str(self.failure)} if self.failure else {}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,11 @@ class Interval:
             for x in (self.mean, self.low, self.high)
         )
         return f"{mean} ({low} to {high})"
+
+
+def load_library() -> None:
+    """It takes a third of a second, so a study has it loaded while the trials are played."""
+    import_module("scipy.special")
 
 
 def mean_interval(

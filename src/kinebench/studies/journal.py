@@ -1,17 +1,16 @@
 """The finished trials of an unfinished study, in the user's cache, so that it can resume."""
 
 import json
-import os
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
-import platformdirs
+from kinebench.core.caching import cache_folder
 
 FORMAT = 1
-MAX_JOURNALS = 20
 MAX_BYTES = 50_000_000
+MAX_JOURNALS, MAX_BYTES_IN_ALL = 20, 200_000_000
 MAX_AGE_S = 30 * 24 * 3600
 
 
@@ -23,48 +22,47 @@ class Journal:
 
     def __init__(self, name: str | None) -> None:
         self.earlier: dict[str, str] = {}
-        self._has_grown = False
-        self._file: BinaryIO | None = None
-        self._path = _folder() / f"{name}.journal{FORMAT}"
-        if name is None:
-            return
-        with suppress(OSError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = self._path.open("ab", buffering=0)
-            self._file.write(b"\n")
-            self._read()
-            _prune(self._path.parent)
-
-    def add(self, key: str, result: str) -> None:
-        with suppress(OSError):
-            if self._file and self._file.tell() < MAX_BYTES:
-                self._file.write(f"{key} {result}\n".encode())
-                self._has_grown = True
-
-    def close(self, *, keep: bool) -> None:
-        if self._file:
+        self._path: Path | None = None
+        if name is not None:
             with suppress(OSError):
-                self._file.close()
-                if not (keep and (self.earlier or self._has_grown)):
-                    self._path.unlink()
+                self._path = cache_folder("studies") / f"{name}.journal{FORMAT}"
+                _prune(self._path)
+                self.earlier = _read(self._path)
 
-    def _read(self) -> None:
-        with self._path.open(encoding="utf-8", errors="replace") as lines:
-            for line in lines:
-                key, _, result = line.rstrip().partition(" ")
-                with suppress(ValueError):
-                    # A number cut short would still be JSON. A list cut short is not.
-                    if isinstance(json.loads(result), list):
-                        self.earlier[key] = result
+    def add(self, results: Iterable[tuple[str, str]]) -> None:
+        if self._path:
+            with suppress(OSError), self._path.open("ab") as file:
+                if file.tell() < MAX_BYTES:
+                    # The line's end comes first, as the last write may have been cut short.
+                    file.write("".join(f"\n{key} {result}" for key, result in results).encode())
 
-
-def _folder() -> Path:
-    root = os.environ.get("KINEBENCH_CACHE") or platformdirs.user_cache_dir("kinebench", False)
-    return Path(root, "studies")
+    def remove(self) -> None:
+        if self._path:
+            with suppress(OSError):
+                self._path.unlink()
 
 
-def _prune(folder: Path) -> None:
-    written = {path: path.stat().st_mtime for path in folder.glob("*.journal*")}
-    for rank, path in enumerate(sorted(written, key=written.__getitem__, reverse=True)):
-        if rank >= MAX_JOURNALS or time.time() - written[path] > MAX_AGE_S:
-            path.unlink()
+def _read(path: Path) -> dict[str, str]:
+    results = {}
+    with path.open(encoding="utf-8", errors="replace") as lines:
+        for line in lines:
+            key, _, result = line.rstrip().partition(" ")
+            with suppress(ValueError):
+                # A number cut short would still be JSON. A list cut short is not.
+                if isinstance(json.loads(result), list):
+                    results[key] = result
+    return results
+
+
+def _prune(own: Path) -> None:
+    """The newest of the others stay, as far as they leave room for this one."""
+    others = []
+    for path in set(own.parent.glob("*.journal*")) - {own}:
+        with suppress(OSError):  # another study has just finished
+            others.append((path.stat().st_mtime, path.stat().st_size, path))
+    room = MAX_BYTES_IN_ALL - MAX_BYTES
+    for rank, (written, size, path) in enumerate(sorted(others, reverse=True), start=2):
+        room -= size
+        if rank > MAX_JOURNALS or room < 0 or time.time() - written > MAX_AGE_S:
+            with suppress(OSError):
+                path.unlink()

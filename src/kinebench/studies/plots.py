@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from kinebench.core.errors import BadValueError, shorten
+from kinebench.core.figures import COLOURS, INK, MUTED, RULE, new_figure
 from kinebench.core.values import number_and_unit
-from kinebench.export.report import COLOURS, INK, MUTED, RULE, new_figure
 from kinebench.studies.choices import PARAMS, as_text
 from kinebench.studies.comparison import Comparison
 from kinebench.studies.intervals import Interval
@@ -24,6 +24,7 @@ MAX_LINES, MAX_PANELS = 24, 9
 _COLUMNS = 3
 _MOST_DOTS = 600  # more starts than this are drawn as tiles
 _TILES = 15, 10
+_KEY: dict[str, Any] = {"loc": "outside lower center", "ncols": 3, "frameon": False}
 
 
 def results_plot(comparison: Comparison) -> Figure:
@@ -45,7 +46,7 @@ def results_plot(comparison: Comparison) -> Figure:
             axes.fill_between(across, low, high, color=COLOURS[i], alpha=0.15, linewidth=0)
             axes.plot(across, mean, ".-", color=COLOURS[i], label=f" {shorten(label, 45)}")
     if sweep and len(sweep[1]) > 1 and panels:
-        figure.legend(handles=panels[0].lines, loc="outside lower center", ncols=3, frameon=False)
+        figure.legend(handles=panels[0].lines, **_KEY)
     return figure
 
 
@@ -61,17 +62,17 @@ def sensitivity_plot(comparison: Comparison) -> Figure:
 
 
 def field_map(samples: Sequence[Sample]) -> Figure:
-    """Where the ball started, and how soon it was scored from there."""
+    """Where the ball started, and how soon it was scored from there, or into the own goal."""
     columns = min(len(samples), 2 if len(samples) in (2, 4) else _COLUMNS)
     figure, panels = _grid(len(samples), min(800 // columns, 480), columns)
     are_dots = samples[0].count <= _MOST_DOTS
-    latest = max(np.nan_to_num(each.balls[:, 2]).max() for each in samples) or 1.0
+    latest = max(np.nan_to_num(each.balls[:, 2]).max(initial=0) for each in samples) or 1.0
     for axes, sample in zip(panels, samples, strict=True):
         field: Any = getattr(sample.trials.spec, "field", None)
         x, y, time = sample.balls.T
-        is_scored = np.isfinite(time)
+        is_scored, is_idle = time > 0, np.isnan(time)
         if are_dots:
-            axes.scatter(x[~is_scored], y[~is_scored], marker="x", color=COLOURS[4], s=34)
+            axes.plot(x[is_idle], y[is_idle], "x", color=MUTED, label="No goal")
             at = x[is_scored], y[is_scored]
             shading = axes.scatter(
                 *at, c=time[is_scored], cmap="viridis", vmin=0, vmax=latest, s=40
@@ -82,13 +83,16 @@ def field_map(samples: Sequence[Sample]) -> Figure:
             scored = np.histogram2d(x, y, _TILES, box, weights=is_scored)[0]
             shares = np.ma.divide(100 * scored, tried).T
             shading = axes.pcolormesh(*edges, shares, cmap="YlGnBu", vmin=0, vmax=100)
+        own = np.flatnonzero(time < 0)[:_MOST_DOTS]
+        axes.plot(x[own], y[own], "<", color=COLOURS[4], ms=7 if are_dots else 3, label="Own goal")
         axes.fill(*zip(*field.outline(), strict=True), fill=False, color=INK, linewidth=1.5)
         goal_x, post = field.length / 2 + field.goal_depth, field.goal_width / 2
         axes.plot([goal_x, goal_x], [-post, post], color=COLOURS[1], linewidth=5)
         _title(axes, f"{shorten(sample.name, 34)}: {is_scored.sum()} of {len(time)}")
         axes.set_aspect("equal")
         axes.set_axis_off()
-    label = "Scored after, s (× never)" if are_dots else "Scored from here, %"
+    label = "Scored after, s" if are_dots else "Scored from here, %"
+    figure.legend(*panels[0].get_legend_handles_labels(), **_KEY)
     figure.colorbar(shading, ax=panels, label=label, shrink=0.8)
     return figure
 

@@ -3,8 +3,12 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
+from kinebench.core.figures import INK, png_of
 from kinebench.export import report
 from kinebench.export.report import Block
+from kinebench.soccer.running import prints_to
 from kinebench.studies import plots
 from kinebench.studies.comparison import Comparison
 from kinebench.studies.findings import Findings, failures_of
@@ -44,15 +48,16 @@ def tuning_page(tuning: Tuning, _: Path) -> bytes:
 
 
 def comparison_picture(comparison: Comparison, _: Path) -> bytes:
-    figure = plots.results_plot(comparison)
-    figure.suptitle(comparison.title, color=report.INK, weight="bold")
-    return report.png_of(figure)
+    return _picture(plots.results_plot(comparison), comparison.title)
 
 
 def tuning_picture(tuning: Tuning, _: Path) -> bytes:
-    figure = plots.search_plot(tuning)
-    figure.suptitle(tuning.title, color=report.INK, weight="bold")
-    return report.png_of(figure)
+    return _picture(plots.search_plot(tuning), tuning.title)
+
+
+def _picture(figure: Figure, title: str) -> bytes:
+    figure.suptitle(title, color=INK, weight="bold")
+    return png_of(figure)
 
 
 def _opening(findings: Findings) -> Iterator[Block]:
@@ -96,16 +101,15 @@ def _replays(findings: Findings, samples: Sequence[Sample]) -> Iterator[Block]:
         for trial in sample.worst(count):
             if room <= 0:
                 return
-            outcome = findings.parcel.play(*sample.trials.play(trial))
-            if outcome.failure and outcome.failure.interrupted:
-                raise KeyboardInterrupt
-            yield (block := report.replay(trial_label(sample, trial), outcome.recording))
+            with prints_to(lambda _: None):
+                outcome = findings.parcel.play(*sample.trials.play(trial))
+            yield (block := report.replay(_trial_label(sample, trial), outcome.recording))
             room -= len(block.markup)
             if command := sample.trials.setup.command(trial):
                 yield report.note(command)
 
 
-def trial_label(sample: Sample, trial: int) -> str:
+def _trial_label(sample: Sample, trial: int) -> str:
     label = sample.name if sample.trials.is_exact else f"{sample.name}, trial {trial}"
     if trial in sample.errors:
         return f"{label}: failed"

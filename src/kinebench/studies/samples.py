@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,7 +58,10 @@ class Sample:
 
     @property
     def balls(self) -> Column:
-        """A row for each trial: where the ball started, and when it was scored from there."""
+        """A row for each trial: where the ball started, and the time of the first goal.
+
+        That is negative for an own goal, and NaN for none.
+        """
         return np.array(self._balls).reshape(-1, 3)[: self.count]
 
     def interval(self, name: str) -> Interval:
@@ -101,7 +105,7 @@ class Difference:
         return is_past_luck and self.interval().excludes_zero
 
 
-def settle_scores(samples: list[Sample], score: Score) -> None:
+def settle_scores(samples: Sequence[Sample], score: Score) -> None:
     """Once all trials are in, since a failed one takes the worst score of any."""
     scores = np.array([each.column(SCORE) for each in samples])
     if not samples[0].trials.is_exact:

@@ -73,7 +73,7 @@ class Keeper:
         summary, trace = outcome.summary, outcome.trace
         kept = {"warnings": summary.get("warnings", [])}
         if "ball_x_m" in trace and "path_m" in summary:
-            kept["ball"] = [trace["ball_x_m"][0], trace["ball_y_m"][0], _time_to_score(outcome)]
+            kept["ball"] = [trace["ball_x_m"][0], trace["ball_y_m"][0], _first_goal_s(outcome)]
         # In a game, a program that fails is a damaged robot. The side under study is blue.
         damages = [x for x in summary.get("events", ()) if x["rule"] == "damaged"]
         errors = [each["text"] for each in damages if each["who"].startswith("blue")]
@@ -155,10 +155,10 @@ class Score:
             return np.float64(value_of(self._tree))
 
 
-def _time_to_score(outcome: Any) -> float | None:
-    """From where the ball started. After an own goal it is somewhere else."""
+def _first_goal_s(outcome: Any) -> float | None:
+    """Negative for an own goal. After either, the ball is no longer where it started."""
     first = next((each for each in outcome.events if each.kind in ("goal", "own_goal")), None)
-    return first.time_s if first and first.kind == "goal" else None
+    return first and (first.time_s if first.kind == "goal" else -first.time_s)
 
 
 def _mend(name: str, results: Mapping[str, object], trace: Mapping[str, object]) -> str:

@@ -1,17 +1,14 @@
-"""A study's numbers as CSV, and its tuned values as a file to run."""
+"""A study's numbers as CSV."""
 
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import cast
 
 from kinebench.core.sheets import text_row
-from kinebench.rewriting import rewritten
-from kinebench.studies.choices import PARAMS, as_text
+from kinebench.studies.choices import as_text
 from kinebench.studies.comparison import Comparison
 from kinebench.studies.samples import SCORE
 from kinebench.studies.tuned import Tuning
-from kinebench.targets import Spec, locate_target
 
 
 def trials_sheet(comparison: Comparison, _: Path) -> bytes:
@@ -35,7 +32,7 @@ def trials_sheet(comparison: Comparison, _: Path) -> bytes:
                 cells += [conditions.get(key) for key in drawn]
                 yield [*cells, *(float(each[n]) for each in columns), sample.errors.get(n)]
 
-    return _sheet(lines())
+    return csv_of(lines())
 
 
 def candidates_sheet(tuning: Tuning, _: Path) -> bytes:
@@ -43,24 +40,10 @@ def candidates_sheet(tuning: Tuning, _: Path) -> bytes:
     for n, each in enumerate(tuning.candidates):
         values = [tuning.ranges[key].value(number) for key, number in each.values.items()]
         lines.append([n, *values, tuning.score_of(each), each.failed])
-    return _sheet(lines)
+    return csv_of(lines)
 
 
-def tuned_file(tuning: Tuning, path: Path) -> bytes:
-    trials = tuning.before.trials
-    setup, table = trials.setup, PARAMS if trials.spec.rig == "soccer" else "parameters."
-    values = {
-        key.replace(PARAMS, table, 1): (value, f"tuned within {tuning.ranges[key]}")
-        for key, value in tuning.values.items()
-    }
-    target = (
-        cast(Spec, setup.target) if hasattr(setup.target, "rig") else locate_target(setup.target)
-    )
-    heading = f"Tuned for {tuning.score.text}. {tuning.sentences[0]}"
-    return rewritten(target, setup.documents(), values, heading, path).encode()
-
-
-def _sheet(lines: Iterable[Sequence[object]]) -> bytes:
+def csv_of(lines: Iterable[Sequence[object]]) -> bytes:
     text = "".join(text_row(map(_cell, line)) for line in lines)
     # Without the mark, Excel reads letters beyond ASCII in the computer's old code page.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")

@@ -14,15 +14,7 @@ from kinebench.core.document import Document, options_document
 from kinebench.core.errors import InputError
 from kinebench.core.layers import apply
 from kinebench.core.values import shown
-from kinebench.studies.choices import (
-    PARAMS,
-    Range,
-    as_text,
-    checked_count,
-    full_key,
-    read_range,
-    takes_whole_numbers,
-)
+from kinebench.studies.choices import PARAMS, Range, as_text, checked_count, read_range
 from kinebench.studies.robustness import usual_battery, usual_ranges
 from kinebench.targets import MAX_SEED, FileName, Spec, checked_seed, option_documents, prepare
 
@@ -102,6 +94,8 @@ class Setup:
 
     def ranges(self, given: object, option: str) -> dict[str, Range]:
         """Under their full keys, and checked at both ends."""
+        from kinebench.studies.keys import full_key, takes_whole_numbers
+
         spec, label, ranges = self.load(), self.label(option), {}
         for name, raw in mapping(label, given).items():
             key, span = full_key(spec, name), read_range(label, name, raw)
@@ -125,7 +119,7 @@ class Setup:
         for option, values in (("set", self.set), ("param", self.params)):
             options += [(option, f"{key}={as_text(x)}") for key, x in values.items()]
         for key, ends in self.draw.items():
-            options += [("draw", f"{key}={ends if isinstance(ends, str) else _joined(ends)}")]
+            options += [("draw", f"{key}={_as_range(ends)}")]
         words = ["kinebench", "run", str(self.target)]
         words += [word for name, x in options if x is not None for word in (f"--{name}", str(x))]
         words += ["--robust"] * self.robust + ["--trial", str(trial)]
@@ -220,5 +214,5 @@ def mapping(label: str, given: object) -> Mapping[str, Any]:
     return given or {}
 
 
-def _joined(ends: Any) -> str:
-    return "..".join(map(str, ends))
+def _as_range(ends: Any) -> str:
+    return ends if isinstance(ends, str) else "..".join(map(str, ends))

@@ -4,9 +4,9 @@ import dataclasses
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, cast
 
-from kinebench.core.errors import Failure
 from kinebench.studies import verdicts
 from kinebench.studies.choices import PARAMS, Range, as_text
 from kinebench.studies.findings import Findings, Table, failures_of
@@ -14,6 +14,7 @@ from kinebench.studies.intervals import LEVEL
 from kinebench.studies.parcel import Parcel
 from kinebench.studies.samples import SCORE, Difference, Sample, settle_scores
 from kinebench.studies.scoring import Score
+from kinebench.targets import Spec, locate_target
 
 _NEAR_AN_END = 0.01
 
@@ -27,7 +28,7 @@ class Candidate:
 
 class Tuning(Findings):
     writers: ClassVar = {
-        ".toml": "sheets:tuned_file",
+        ".toml": "tuned:tuned_file",
         ".html": "reports:tuning_page",
         ".csv": "sheets:candidates_sheet",
         ".png": "reports:tuning_picture",
@@ -52,7 +53,7 @@ class Tuning(Findings):
         self.gain = Difference(after, before, score, LEVEL)
         self.is_gain = self.gain.is_clear and score.sign * (self.gain.interval().mean or 0) > 0
         has_failed = len(after.errors) == after.count
-        self.failure = Failure("Every trial of the best candidate failed.") if has_failed else None
+        self._end(None, "Every trial of the best candidate failed." if has_failed else None)
 
     @property
     def title(self) -> str:
@@ -119,3 +120,19 @@ class Tuning(Findings):
                 "Before and after" if self.after.trials.is_exact else unseen, ["", "Score"], scores
             ),
         ]
+
+
+def tuned_file(tuning: Tuning, path: Path) -> bytes:
+    """The target with the options and the tuned values. The trials' length is the study's own."""
+    from kinebench.rewriting import rewritten
+
+    trials = tuning.before.trials
+    setup, table = trials.setup, PARAMS if trials.spec.rig == "soccer" else "parameters."
+    values = {
+        key.replace(PARAMS, table, 1): (value, f"tuned within {tuning.ranges[key]}")
+        for key, value in tuning.values.items()
+    }
+    target = setup.target if hasattr(setup.target, "rig") else locate_target(setup.target)
+    options = dataclasses.replace(setup, seconds=None).documents()
+    heading = f"Tuned for {tuning.score.text}. {tuning.sentences[0]}"
+    return rewritten(cast("Path | Spec", target), options, values, heading, path).encode()

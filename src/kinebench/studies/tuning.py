@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from kinebench.core.errors import InputError
-from kinebench.studies.choices import Range, checked_count, present_value
-from kinebench.studies.comparing import MAX_PLAYS, MAX_TRIALS
+from kinebench.studies.choices import Range, checked_count
+from kinebench.studies.comparing import MAX_PLAYS, MAX_TRIALS, play_in_step
 from kinebench.studies.executor import Executor, Means
+from kinebench.studies.keys import present_value
+from kinebench.studies.proposing import Proposer
 from kinebench.studies.samples import Sample
 from kinebench.studies.scoring import USUAL_SCORE, Keeper, Score
 from kinebench.studies.trials import Setup, Trials
@@ -24,8 +25,6 @@ _AT_ONCE = 4
 _FINALISTS = 4
 # For each seed of a candidate, the finalists play this many, and so does the check.
 _PLAY_OFF, _CHECK = 3, 5
-_DIGITS = 4
-_WIDE = 100  # a range whose ends differ by this factor is searched by its logarithm
 
 
 def ranges_and_values(params: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
@@ -56,15 +55,11 @@ def tune(
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
     with Executor([old.playable], Keeper(judge.names), budget.total, means) as executor:
         search = _Search(setup, spans, judge, executor)
-        candidates = search.explore(
-            old.spec, budget.candidates, range(MAX_TRIALS, MAX_TRIALS + budget.seeds)
-        )
+        candidates = search.explore(old.spec, budget)
         best = search.play_off(candidates, budget)
         before = Sample("old values", old, judge)
         after = Sample("tuned values", search.trials_with(best.values), judge)
-        plays = (each.trials.play(n) for n in range(budget.check) for each in (before, after))
-        for i, kept in enumerate(executor.results(plays)):
-            (before, after)[i % 2].add(kept)
+        play_in_step(executor, [before, after], budget.check)
     return Tuning(spans, candidates, best, before, after, judge, executor.parcel)
 
 
@@ -108,53 +103,35 @@ class _Search:
         values = {key: self._spans[key].value(number) for key, number in numbers.items()}
         return Trials(self._setup.changed(values, "params"))
 
-    def explore(self, spec: Spec, count: int, numbers: range) -> list[Candidate]:
-        """The first candidate has the present values, which are often nearly the best."""
-        import optuna
-
-        verbosity = optuna.logging.get_verbosity()
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        try:
-            sampler = optuna.samplers.TPESampler(seed=self._setup.seed % 2**32, constant_liar=True)
-            study = optuna.create_study(direction="maximize", sampler=sampler)
-            present = {key: present_value(spec, key) for key in self._spans}
-            study.enqueue_trial({key: x for key, x in present.items() if self._spans[key].holds(x)})
-            candidates: list[Candidate] = []
-            while (left := count - len(candidates)) > 0:
-                asked = [study.ask() for _ in range(min(left, _AT_ONCE))]
-                played = list(self._play([self._suggest(each) for each in asked], numbers))
-                for trial, candidate in zip(asked, played, strict=True):
-                    study.tell(trial, candidate.merit)
-                candidates += played
-            return candidates
-        finally:
-            optuna.logging.set_verbosity(verbosity)
+    def explore(self, spec: Spec, budget: _Budget) -> list[Candidate]:
+        """It starts from the present values, which are often nearly the best."""
+        present = {key: present_value(spec, key) for key in self._spans}
+        proposer = Proposer(self._spans, present, int(self._setup.seed))
+        numbers, candidates = range(MAX_TRIALS, MAX_TRIALS + budget.seeds), list[Candidate]()
+        while left := budget.candidates - len(candidates):
+            played = list(self._play(proposer.ask(min(left, _AT_ONCE)), numbers))
+            proposer.tell([each.merit for each in played])
+            candidates += played
+        return candidates
 
     def play_off(self, candidates: list[Candidate], budget: _Budget) -> Candidate:
         """The best of many was partly lucky, so the first few play again, on other seeds."""
         ranked = sorted(candidates, key=lambda each: (-each.merit, each.failed))
         if not budget.finalists:
             return ranked[0]
+        # Whole numbers are often proposed again, and a twin would only take another's place.
+        firsts = {tuple(each.values.values()): each for each in reversed(ranked)}
+        ranked.sort(key=lambda each: firsts[tuple(each.values.values())] is not each)
         finalists, first = ranked[: budget.finalists], MAX_TRIALS + budget.seeds
         numbers = range(first, first + _PLAY_OFF * budget.seeds)
         again = list(self._play([each.values for each in finalists], numbers))
         merits = [a.merit + _PLAY_OFF * b.merit for a, b in zip(finalists, again, strict=True)]
         return finalists[int(np.argmax(merits))]
 
-    def _suggest(self, trial: Any) -> dict[str, float]:
-        numbers = {}
-        for key, span in self._spans.items():
-            is_wide = span.low > 0 and span.high >= _WIDE * span.low
-            if span.is_whole:
-                numbers[key] = trial.suggest_int(key, int(span.low), int(span.high), log=is_wide)
-            else:
-                number = trial.suggest_float(key, span.low, span.high, log=is_wide)
-                numbers[key] = span.rounded(number, _DIGITS)
-        return numbers
-
     def _play(self, choices: Sequence[dict[str, float]], numbers: range) -> Iterator[Candidate]:
         score, all_trials = self._score, [self.trials_with(each) for each in choices]
-        kept = self._executor.results(each.play(n) for each in all_trials for n in numbers)
+        plays = (each.play(n) for each in all_trials for n in numbers)
+        kept = self._executor.results(plays, len(choices) * len(numbers))
         scores = np.array([score.of(each.get("results")) for each in kept])
         merits = score.sign * scores.reshape(len(choices), -1)
         self._worst = min(self._worst, merits[np.isfinite(merits)].min(initial=math.inf))

@@ -45,12 +45,14 @@ def on_tuning(gain: Difference, is_gain: bool) -> list[str]:
     before, after = gain.second.interval(SCORE), gain.first.interval(SCORE)
     if after.mean is None:
         return ["No trial gave a score."]
+    if before.mean is None:
+        return ["Only the tuned values gave a score."]
     if is_gain:
         return [f"The tuned values are better, by {_gain(gain)}."]
     if gain.is_clear:
         return ["No real gain was found.", "The old values are better, so keep them."]
     sentences = ["No real gain was found."]
-    if before.mean is not None and gain.trials_apart:
+    if gain.trials_apart:
         return [*sentences, f"The change of {_gain(gain)} may be luck.", *_on_few(gain)]
     return [*sentences, "They scored the same in every trial."]
 

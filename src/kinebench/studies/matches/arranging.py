@@ -1,6 +1,7 @@
 """From the options of `match` to played games."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,27 +11,18 @@ from kinebench.core.errors import InputError
 from kinebench.core.recording import Outcome
 from kinebench.soccer.languages import open_program, read_program
 from kinebench.soccer.match.club import Club
-from kinebench.soccer.match.game import Game, Side
+from kinebench.soccer.match.game import BLUE, YELLOW, Game, Side
 from kinebench.soccer.match.sides import load_game, load_pitch, load_side, own_options
 from kinebench.soccer.spec import Scenario
 from kinebench.studies.choices import checked_count
 from kinebench.studies.executor import Executor, Means
-from kinebench.studies.matches.played import Played, Round
+from kinebench.studies.matches.played import Played, Round, Sitting
 from kinebench.studies.matches.round_robin import RoundRobin
-from kinebench.studies.matches.series import Series
-from kinebench.studies.parcel import Parcel
-from kinebench.targets import MAX_SEED, FileName, Spec, locate_pitch, play
+from kinebench.studies.matches.series import Series, SingleGame
+from kinebench.studies.parcel import has_function
+from kinebench.targets import MAX_SEED, FileName, Spec, locate_pitch
 
 MAX_GAMES = 10_000
-
-
-def play_series(game: Game, count: int, seed: int, means: Means) -> Series:
-    rounds = [Round("blue", "yellow", game, _nth(seed, n)) for n in range(count)]
-    if count == 1 and means.cluster is None:
-        outcome = play(game, seed)
-        played = [Played(rounds[0], outcome.summary)]
-        return Series(game, played, Parcel.of([game]), means, None, outcome)
-    return Series(game, *_play(rounds, means))
 
 
 def arrange(
@@ -44,13 +36,15 @@ def arrange(
 ) -> Series | RoundRobin:
     count = checked_count("games", games, 1, MAX_GAMES)
     venue = None if on is None else locate_pitch(on)
-    if yellow is not None:
-        return play_series(load_game(blue, yellow, venue, options), count, seed, means)
-    if not isinstance(blue, str | Path) or not Path(blue).is_dir():
-        raise InputError("Name two sides, or one folder of programs for a round robin.")
-    return _play_round_robin(
-        Path(blue), venue or locate_pitch("entry"), options, count, seed, means
-    )
+    if yellow is None:
+        if not isinstance(blue, str | Path) or not Path(blue).is_dir():
+            raise InputError("Name two sides, or one folder of programs for a round robin.")
+        venue = venue or locate_pitch("entry")
+        return _play_round_robin(Path(blue), venue, options, count, seed, means)
+    game = load_game(blue, yellow, venue, options)
+    if count == 1:
+        return SingleGame(game, seed)
+    return Series(_play([Round(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], means))
 
 
 def _play_round_robin(
@@ -65,8 +59,10 @@ def _play_round_robin(
     pitch, stock = load_pitch(venue, options), load_pitch(venue, [])
     sides: dict[str, Side] = {}
     club, own = Club(folder, venue), own_options(options)
-    refusals = club.passed_over()
-    for name, path in club.sides().items():
+    entries, refusals = club.sides(), club.passed_over()
+    if (total := count * math.comb(len(entries), 2)) > MAX_GAMES:
+        raise InputError(f"That is {total:,} games, over the limit of {MAX_GAMES:,}. Play fewer.")
+    for name, path in entries.items():
         try:
             side = load_side(path, stock, own)
             Game(pitch, side, side).checked()
@@ -78,10 +74,8 @@ def _play_round_robin(
     if len(sides) < 2:
         why = "".join(f"\n{text}" for text in refusals.values())
         raise InputError(f"{folder} has {len(sides)} that can play. A round robin needs two.{why}")
-    if (total := count * len(sides) * (len(sides) - 1) // 2) > MAX_GAMES:
-        raise InputError(f"That is {total:,} games, over the limit of {MAX_GAMES:,}. Play fewer.")
-    rounds = list(_pairings(pitch, sides, count, seed))
-    return RoundRobin(folder.resolve().name, sides, refusals, *_play(rounds, means))
+    sitting = _play(list(_pairings(pitch, sides, count, seed)), means)
+    return RoundRobin(sitting, folder.resolve().name, sides, refusals)
 
 
 def _pairings(pitch: Scenario, sides: dict[str, Side], count: int, seed: int) -> Iterator[Round]:
@@ -91,22 +85,21 @@ def _pairings(pitch: Scenario, sides: dict[str, Side], count: int, seed: int) ->
             yield Round(blue, yellow, Game(pitch, sides[blue], sides[yellow]), _nth(seed, n))
 
 
-def _play(
-    rounds: Sequence[Round], means: Means
-) -> tuple[list[Played], Parcel, Means, BaseException | None]:
-    played: list[Played] = []
+def _play(rounds: Sequence[Round], means: Means) -> Sitting:
     games = list({(x.blue, x.yellow): x.game for x in rounds}.values())
-    executor = Executor(games, _summary_of, len(rounds), means)
+    executor, played, stopped_by = Executor(games, _summary_of, len(rounds), means), [], None
     try:
         with executor:
-            summaries = executor.results((each.game, each.seed) for each in rounds)
+            summaries = executor.results(((x.game, x.seed) for x in rounds), len(rounds))
             for each, summary in zip(rounds, summaries, strict=True):
                 played.append(Played(each, summary))
     except (KeyboardInterrupt, OSError) as error:
         if not played:
             raise
-        return played, executor.parcel, means, error
-    return played, executor.parcel, means, None
+        stopped_by = error
+    # A function as a side runs in this process, and may not expect company.
+    cores = 1 if has_function(games[0]) else means.cores
+    return Sitting(played, executor.parcel.play, cores, stopped_by)
 
 
 def _summary_of(outcome: Outcome) -> dict[str, Any]:

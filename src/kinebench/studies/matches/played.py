@@ -2,15 +2,13 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from kinebench.core.errors import INTERRUPTED, Failure, reason
+from kinebench.core.recording import Outcome
 from kinebench.soccer.match.game import BLUE, YELLOW, Game
-from kinebench.studies.executor import Means
 from kinebench.studies.findings import Findings
-from kinebench.studies.parcel import Parcel
 
 _MAX_DAMAGES_SHOWN = 10
 
@@ -38,21 +36,23 @@ class Played:
         return sum(x["rule"] == rule and x["who"].startswith(side) for x in self.summary["events"])
 
 
+@dataclass(frozen=True)
+class Sitting:
+    """The games that were finished, and the means to play one again for its recording."""
+
+    played: list[Played]
+    replay: Callable[[Game, int], Outcome]
+    cores: int = 1
+    stopped_by: BaseException | None = None
+
+
 class Games(Findings):
     writers: ClassVar = {".html": "matches.reports:page", ".csv": "matches.reports:sheet"}
 
-    def __init__(
-        self, played: list[Played], parcel: Parcel, means: Means, stopped_by: BaseException | None
-    ) -> None:
-        self.played, self.parcel, self.means, self.stopped_by = played, parcel, means, stopped_by
-        self.samples, self.score = [], None
-        errors = [each.summary["error"] for each in played if "error" in each.summary]
-        if isinstance(stopped_by, OSError):
-            self.failure = Failure(f"The games cannot go on: {reason(stopped_by)}.")
-        elif stopped_by:
-            self.failure = INTERRUPTED
-        elif errors:
-            self.failure = Failure(errors[0])
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting, self.played = sitting, sitting.played
+        errors = (each.summary["error"] for each in self.played if "error" in each.summary)
+        self._end(sitting.stopped_by, next(errors, None))
 
     @property
     def warnings(self) -> list[str]:

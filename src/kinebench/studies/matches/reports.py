@@ -1,6 +1,7 @@
 """Many games as a report with replays, and as a sheet."""
 
 import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -8,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from kinebench.core.recording import Recording
-from kinebench.core.sheets import text_row
 from kinebench.export import report
 from kinebench.soccer.match.game import BLUE, YELLOW
 from kinebench.soccer.match.referee import FOULS
-from kinebench.studies.crews import all_cores
+from kinebench.soccer.running import prints_to
 from kinebench.studies.matches.played import Games, Played
+from kinebench.studies.sheets import csv_of
 
 MAX_REPLAYS = 120
 _ROWS_IN_ALL = 500_000  # about 35 MB of replays
@@ -22,7 +23,8 @@ _SHOWN = ("time_s", "_x_m", "_y_m", "_heading_deg", "_goals")
 
 
 def page(games: Games, _: Path) -> bytes:
-    blocks = [report.verdict(games.verdict), *map(report.problem, games.warnings)]
+    problems = [*[str(games.failure)] * bool(games.failure), *games.warnings]
+    blocks = [report.verdict(games.verdict), *map(report.problem, problems)]
     for table in games.tables():
         blocks += [report.heading(table.title), report.table(table.header, table.rows)]
     chosen = games.replayed()
@@ -30,13 +32,12 @@ def page(games: Games, _: Path) -> bytes:
 
     def replay(played: Played) -> report.Block:
         game, (blue, yellow) = played.round, played.score
-        recording = games.parcel.play(game.game, game.seed).recording
+        with prints_to(lambda _: None):
+            recording = games.sitting.replay(game.game, game.seed).recording
         label = f"{game.blue} {blue}:{yellow} {game.yellow}, seed {game.seed}"
         return report.replay(label, _thinned(recording, _ROWS_IN_ALL // len(shown)))
 
-    # A function as a side runs in this process, and may not expect company.
-    is_shareable = all(isinstance(x.scenario.controller, Path) for x in shown[0].round.game.players)
-    with ThreadPoolExecutor((games.means.jobs or all_cores()) if is_shareable else 1) as pool:
+    with ThreadPoolExecutor(games.sitting.cores) as pool:
         blocks += [report.heading("Replays"), *pool.map(replay, shown)]
     if len(chosen) > len(shown):
         blocks.append(report.note(f"Only the first {len(shown)} of {len(chosen)} are here."))
@@ -46,13 +47,13 @@ def page(games: Games, _: Path) -> bytes:
 def sheet(games: Games, _: Path) -> bytes:
     counted = [(side, rule) for side in (BLUE, YELLOW) for rule in FOULS]
     header = [BLUE, YELLOW, "seed", "blue_goals", "yellow_goals", "lack_of_progress", "pushing"]
-    lines = [text_row([*header, *map("_".join, counted)])]
+    lines: list[Sequence[object]] = [[*header, *map("_".join, counted)]]
     for each in games.played:
         calls = [each.count(rule) for rule in header[-2:]]
         calls += [each.count(rule, side) for side, rule in counted]
         game = each.round
-        lines.append(text_row([game.blue, game.yellow, game.seed, *each.score, *calls]))
-    return "".join(lines).encode("utf-8-sig", errors="replace")
+        lines.append([game.blue, game.yellow, game.seed, *each.score, *calls])
+    return csv_of(lines)
 
 
 def _thinned(recording: Recording, most_rows: int) -> Recording:

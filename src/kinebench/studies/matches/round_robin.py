@@ -1,14 +1,13 @@
 """Every side against every other, and the table that comes of it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from kinebench.studies.executor import Means
 from kinebench.studies.findings import Table
-from kinebench.studies.matches.played import Games, Played
-from kinebench.studies.parcel import Parcel
+from kinebench.studies.matches.played import Games, Played, Sitting
 
 _POINTS_FOR_A_WIN = 3
 
@@ -38,16 +37,9 @@ class Standing:
 
 class RoundRobin(Games):
     def __init__(
-        self,
-        club: str,
-        names: Iterable[str],
-        refusals: dict[str, str],
-        played: list[Played],
-        parcel: Parcel,
-        means: Means,
-        stopped_by: BaseException | None,
+        self, sitting: Sitting, club: str, names: Iterable[str], refusals: dict[str, str]
     ) -> None:
-        super().__init__(played, parcel, means, stopped_by)
+        super().__init__(sitting)
         self._club, self._names, self._refusals = club, list(names), refusals
 
     @cached_property
@@ -115,9 +107,14 @@ class RoundRobin(Games):
         return 1 + sum(each.merit > standing.merit for each in self.standings)
 
     def _goals_between(self, one: str, other: str) -> str:
-        scores = [
-            each.score if each.round.blue == one else each.score[::-1]
-            for each in self.played
-            if {each.round.blue, each.round.yellow} == {one, other}
-        ]
-        return ":".join(str(sum(goals)) for goals in zip(*scores, strict=True)) or "–"
+        goals = self._goals
+        return f"{goals[one, other]}:{goals[other, one]}" if (one, other) in goals else "–"
+
+    @cached_property
+    def _goals(self) -> Counter[tuple[str, str]]:
+        """Those that the first side scored against the second."""
+        goals = Counter[tuple[str, str]]()
+        for each in self.played:
+            goals[each.round.blue, each.round.yellow] += each.score[0]
+            goals[each.round.yellow, each.round.blue] += each.score[1]
+        return goals

@@ -1,60 +1,35 @@
 """One game or many between two sides, and who is the better."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from kinebench import export
 from kinebench.core.errors import InputError
-from kinebench.core.recording import Outcome, Trace
+from kinebench.core.recording import Trace
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
-from kinebench.studies.executor import Means
 from kinebench.studies.findings import Table
 from kinebench.studies.intervals import mean_interval, share_interval
-from kinebench.studies.matches.played import Games, Played
-from kinebench.studies.parcel import Parcel
-from kinebench.targets import FileName
+from kinebench.studies.matches.played import Games, Played, Round, Sitting
+from kinebench.targets import FileName, play
 
 
 class Series(Games):
-    def __init__(
-        self,
-        game: Game,
-        played: list[Played],
-        parcel: Parcel,
-        means: Means,
-        stopped_by: BaseException | None,
-        outcome: Outcome | None = None,
-    ) -> None:
-        super().__init__(played, parcel, means, stopped_by)
-        self._game, self._outcome = game, outcome
-        self.is_single = len(played) == 1 and not stopped_by
-        self._margins = [each.score[0] - each.score[1] for each in played]
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self._game = self.played[0].round.game
+        self._margins = [each.score[0] - each.score[1] for each in self.played]
         self._wins = {
             BLUE: sum(margin > 0 for margin in self._margins),
             YELLOW: sum(margin < 0 for margin in self._margins),
         }
         self._rate = share_interval(self._wins[BLUE], sum(self._wins.values()))
 
-    @cached_property
-    def outcome(self) -> Outcome:
-        if not self.is_single:
-            raise InputError("Only a single game has a recording. Play one, with its seed.")
-        return self._outcome or self.parcel.play(self._game, self.played[0].round.seed)
-
     @property
     def trace(self) -> Trace:
         """Of a single game: a NumPy array for each column of the CSV file."""
-        return self.outcome.trace
-
-    def save(self, path: FileName) -> None:
-        """A single game in any of a run's formats, and many as a report (.html) or a .csv."""
-        if self.is_single:
-            export.save(self.outcome.recording, Path(path))
-        else:
-            super().save(path)
+        raise InputError("Only a single game has a recording. Play one, with its seed.")
 
     @property
     def title(self) -> str:
@@ -62,12 +37,6 @@ class Series(Games):
 
     @property
     def sentences(self) -> list[str]:
-        if self.is_single:
-            blue, yellow = self.played[0].score
-            winner = (
-                "A draw," if blue == yellow else f"{'Blue' if blue > yellow else 'Yellow'} wins"
-            )
-            return [f"{winner} {max(blue, yellow)}:{min(blue, yellow)}."]
         rate = self._rate
         if rate.mean is None or rate.low is None or rate.high is None:
             return ["Every game was drawn, so we cannot tell yet. Play longer games."]
@@ -97,10 +66,6 @@ class Series(Games):
         }
 
     def tables(self) -> list[Table]:
-        if self.is_single:
-            first, *rest = map(list, self.outcome.recording.results)
-            return [Table("The game", first, rest)]
-
         def line(label: str, blue: Sequence[float], yellow: Sequence[float]) -> list[str]:
             return [label, *(str(mean_interval(x, step=1, floor=0)) for x in (blue, yellow))]
 
@@ -121,3 +86,30 @@ class Series(Games):
         """Blue's worst game, a middling one and its best."""
         order = sorted(range(len(self.played)), key=self._margins.__getitem__)
         return [self.played[n] for n in dict.fromkeys(order[i] for i in (0, len(order) // 2, -1))]
+
+
+class SingleGame(Series):
+    """It is played at once and on this computer, since its whole recording is wanted."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        self.outcome = play(game, seed)
+        played = Played(Round(BLUE, YELLOW, game, seed), self.outcome.summary)
+        super().__init__(Sitting([played], play))
+
+    @property
+    def trace(self) -> Trace:
+        return self.outcome.trace
+
+    def save(self, path: FileName) -> None:
+        """In any of a run's formats."""
+        export.save(self.outcome.recording, Path(path))
+
+    @property
+    def sentences(self) -> list[str]:
+        blue, yellow = self.played[0].score
+        winner = "A draw," if blue == yellow else f"{'Blue' if blue > yellow else 'Yellow'} wins"
+        return [f"{winner} {max(blue, yellow)}:{min(blue, yellow)}."]
+
+    def tables(self) -> list[Table]:
+        first, *rest = map(list, self.outcome.recording.results)
+        return [Table("The game", first, rest)]

@@ -1,0 +1,43 @@
+"""Playing a few trials in a row, and keeping a little of each."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from kinebench.core.recording import Outcome
+from kinebench.soccer.running import run_in_a_row
+from kinebench.soccer.solo import Solo
+from kinebench.studies.parcel import Parcel, Play
+
+Keep = Callable[[Outcome], object]
+
+
+@dataclass(frozen=True)
+class Batch:
+    results: list[str]  # each a JSON list of one, so that it is the same however it travels
+    seconds: float
+
+
+def play_batch(parcel: Parcel, keep: Keep, plays: Sequence[Play]) -> Batch:
+    began, results = time.perf_counter(), []
+    programs = [getattr(spec, "controller", None) for spec, _ in plays]  # none in a game
+    if len(plays) > 1 and all(isinstance(each, Path) for each in programs):
+        results = run_in_a_row(list(_solos(parcel, plays)), partial(_kept, keep))
+    results += [_kept(keep, parcel.play(*play)) for play in plays[len(results) :]]
+    return Batch(results, time.perf_counter() - began)
+
+
+def _solos(parcel: Parcel, plays: Sequence[Play]) -> Iterator[Solo]:
+    """Each program is read once, and sent once."""
+    sources = {}
+    for scenario, seed in plays:
+        if (program := (scenario.controller, repr(scenario.board))) not in sources:
+            sources[program] = parcel.source_of(scenario)
+        yield Solo(scenario, seed, sources[program])
+
+
+def _kept(keep: Keep, outcome: Outcome) -> str:
+    return json.dumps([keep(outcome)], separators=(",", ":"))
