@@ -1,6 +1,10 @@
 """Sketches are built and run, and judged by what they print."""
 
+import errno
 import os
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 
@@ -8,6 +12,7 @@ import kinebench
 from kinebench.core.files import EditorView
 from kinebench.soccer.arduino.board import Board
 from kinebench.soccer.arduino.building import build, cache, read_sketch, toolchain
+from kinebench.soccer.arduino.building.process import Result, StoppedError
 from tests.arduino.projects import EMPTY, write
 
 SAY = "#define SAY(x) Serial.println(x)\n"
@@ -30,6 +35,10 @@ def built(folder, files, params=None, model="uno"):
     write(folder / "bot", files)
     board = Board(model=model)
     return build(read_sketch(folder / "bot", board), board, params or {})
+
+
+def new_to_the_cache(folder):
+    return int(cache.digest(folder, folder.stat().st_mtime_ns)[:7], 16)
 
 
 def test_functions_may_be_used_before_they_are_declared(printed):
@@ -148,6 +157,7 @@ def test_what_gcc_lets_pass_builds_and_does_the_same(printed):
     void setup() {
       Serial.begin(115200);
       register int n = 2;
+      asm volatile("nop\\n\\tnop" ::: "memory"); asm(".global _printf_float");
       byte narrowed[] = {n, 2.5};
       int sized[n] = {7};
       const char *word = "A";
@@ -265,9 +275,8 @@ def test_unsaved_text_is_what_gets_built(folder):
 
 
 def test_only_what_an_edit_changes_is_compiled_again(folder, monkeypatch):
-    files = {"bot.ino": '#include "k.h"\nint k = K;\n' + EMPTY, "k.h": "#define K 1"}
-    # New to the cache, which may have kept an earlier run's module and dropped its objects.
-    fresh = int(cache.digest(folder, folder.stat().st_mtime_ns)[:7], 16)
+    files = {"bot.ino": '#include "k.h"\nint k = Serial.print(K);\n' + EMPTY, "k.h": "#define K 1"}
+    fresh = new_to_the_cache(folder)
     files["other.cpp"] = f'#include "k.h"\nint other = {fresh};'
     files["apart.cpp"] = f"int apart = {fresh};"
     first = built(folder, files, model="teensy4")
@@ -281,7 +290,7 @@ def test_only_what_an_edit_changes_is_compiled_again(folder, monkeypatch):
 
 def test_the_cache_drops_what_was_used_longest_ago(folder, monkeypatch):
     monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
-    monkeypatch.setattr(cache, "MAX_BYTES", 25)
+    monkeypatch.setattr(cache, "MAX_BYTES", 30)
     for age, name in enumerate("abc"):
         cache.keep(name, b"0123456789")
         os.utime(cache.path_of(name), (age, age))
@@ -290,10 +299,87 @@ def test_the_cache_drops_what_was_used_longest_ago(folder, monkeypatch):
     assert [name for name in "abc" if cache.fetch(name)] == ["a", "c"]
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_SECONDS", 0.3), ("MAX_OUTPUT_BYTES", 10**6)])
-def test_a_macro_that_grows_without_end_is_refused(folder, monkeypatch, limit, value):
-    built(folder, {"bot.ino": EMPTY})
-    monkeypatch.setattr(toolchain, limit, value)
+@pytest.mark.parametrize("damage", [lambda x: b"", lambda x: x[:-1], lambda x: x[:-1] + b"?"])
+def test_a_damaged_entry_of_the_cache_is_made_again(folder, monkeypatch, damage):
+    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
+    assert cache.kept("a", lambda: b"first") == cache.kept("a", lambda: b"second") == b"first"
+    cache.path_of("a").write_bytes(damage(cache.path_of("a").read_bytes()))
+    assert cache.kept("a", lambda: b"third") == cache.fetch("a") == b"third"
+
+
+@pytest.mark.parametrize("stage", ["-ast-dump", "-c"])
+def test_a_build_that_the_system_fails_leaves_nothing_wrong_in_the_cache(
+    folder, printed, monkeypatch, stage
+):
+    main = f"long fresh = {new_to_the_cache(folder)}; int a = 367;\n"
+    files = {
+        "bot.ino": SAY + main + EMPTY.replace("{}", "{ Serial.begin(9600); SAY(a * 2015); }", 1)
+    }
+    run, faults = toolchain.run, [OSError(errno.ENOSPC, "No space left on device")]
+
+    def failing_once(arguments, *rest):
+        if stage not in arguments or not faults:
+            return run(arguments, *rest)
+        if stage == "-ast-dump":
+            raise faults.pop()
+        return Result(False, b"", str(faults.pop()))
+
+    monkeypatch.setattr(toolchain, "run", failing_once)
+    with pytest.raises(kinebench.InputError, match=r"bot\.ino.*space left on device"):
+        built(folder, files)
+    assert printed(files, "uno") == ["18609"]
+
+
+def test_a_failure_to_learn_the_librarys_flags_is_not_kept(folder, monkeypatch):
+    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
+    monkeypatch.setattr(toolchain, "run", lambda *_: Result(False, b"", "disk full"))
+    with pytest.raises(StoppedError, match="disk full"):
+        toolchain.header_flags(is_cpp=True)
+    assert not any((folder / "sketches").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ('#define FILE "{}"\n#include FILE', "missing"),
+        ('char all[] = {{\n#embed "{}"\n}};', "missing"),
+        ('#define HASH #\nHASH include "{}"', "missing"),
+        ('\nasm(".inc" "bin \\"{}\\"");', "Assembly"),
+        ('void f() {{ asm("nop");\nasm(".incbin \\"{}\\""); }}', "Assembly"),
+    ],
+)
+def test_the_compiler_reads_no_other_file(folder, code, message):
+    write(folder, {"private.h": "int hidden;"})
+    sketch = code.format((folder / "private.h").as_posix()) + "\n" + EMPTY
+    with pytest.raises(kinebench.InputError, match=rf"bot\.ino:2: .*{message}"):
+        built(folder, {"bot.ino": sketch}, model="teensy4")
+
+
+@pytest.mark.parametrize(
+    ("last", "limit", "words"),
+    [
+        ("", {}, "200 MB of memory"),
+        ("", {"seconds": 0.1, "memory_mb": 1000}, "0.1 s"),
+        ("x" * 1000, {}, "write over 20 MB"),
+    ],
+    ids=["memory", "time", "output"],
+)
+def test_a_macro_that_grows_without_end_is_refused(folder, monkeypatch, last, limit, words):
+    monkeypatch.setattr(toolchain, "EXPANDING", replace(toolchain.EXPANDING, **limit))
     macros = "".join(f"#define M{i} M{i + 1} M{i + 1}\n" for i in range(40))
-    with pytest.raises(kinebench.InputError, match="grows without end"):
-        built(folder, {"bot.ino": macros + "M0"})
+    with pytest.raises(kinebench.InputError, match=rf"grows\.cpp: .*{words}.*grows without end"):
+        built(folder, {"grows.cpp": EMPTY + f"{macros}#define M40 {last}\nM0"})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit the address space")
+def test_a_sketch_runs_within_a_gigabyte_of_address_space(folder):
+    wasm = built(folder, {"bot.ino": EMPTY}).wasm
+    script = """import resource, sys
+from kinebench.soccer.arduino.sandbox import Sandbox
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+print(len(Sandbox(sys.stdin.buffer.read()).view("link_address", 8)))"""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    assert (
+        int(subprocess.check_output([sys.executable, "-c", script], input=wasm, env=environment))
+        == 8
+    )

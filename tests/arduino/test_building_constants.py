@@ -2,7 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinebench.soccer.arduino.building.constants import find_constants, with_constants
+from kinebench.soccer.arduino.building.constants import (
+    constant_names,
+    find_constants,
+    with_constants,
+)
 
 TEXT = """
 #define KP 0.5f  // 0..2, the gain
@@ -16,7 +20,9 @@ const char* text = "const int HIDDEN = 1;";
 const int a = 1, table[2] = {2, 3}, sum = f(4, 5), b = - 6;
 static constexpr float Small{1e-3};
 unsigned long const WAIT = 1'000;
-float changing = 7;
+float gain = 1.5, changing = 7; int counted = 0, read = 1, elsewhere = 2; bool done = 0;
+void step(int by = 1,
+          int times = 2) { int local = 3; changing *= gain; ++counted; sense(&read); }
 struct Drive { private: static const uint8_t TOP = 200; };
 """
 
@@ -24,12 +30,18 @@ struct Drive { private: static const uint8_t TOP = 200; };
 def test_numbers_are_found_and_nothing_else():
     found = {each.name: each for each in find_constants(TEXT)}
     values = {"KP": 0.5, "back": -3, "MASK": 255, "OCTAL": 8, "a": 1, "b": -6}
-    values |= {"Small": 0.001, "WAIT": 1000, "TOP": 200}
+    values |= {"Small": 0.001, "WAIT": 1000, "TOP": 200, "gain": 1.5, "elsewhere": 2}
     assert {name: each.value for name, each in found.items()} == values
     gain = found["KP"]
     assert (TEXT[gain.start : gain.end], gain.line, gain.comment) == ("0.5", 2, "0..2, the gain")
     assert found["back"].comment == "steps"
-    assert [name for name, each in found.items() if not each.is_whole] == ["KP", "Small"]
+    assert [name for name, each in found.items() if not each.is_whole] == ["KP", "Small", "gain"]
+
+
+def test_a_variable_that_another_file_assigns_is_no_constant():
+    names = constant_names([TEXT, "void f() { if (gain == 2) elsewhere = 3; }"])
+    assert "gain" in names
+    assert "elsewhere" not in names
 
 
 @pytest.mark.parametrize(

@@ -147,6 +147,16 @@ def test_a_stand_in_wins_over_a_download_but_not_over_a_bundled_library(folder):
     assert [path.name for path in read(folder).links.values()] == ["Wire.h", "Rare.h"]
 
 
+def test_from_outside_its_folders_a_sketch_reads_only_code(folder):
+    text = '#include "../common/a.h"\n#include "own.csv"\n#include "../common/notes.txt"\n' + EMPTY
+    write(
+        folder, {"bot/bot.ino": text, "bot/own.csv": "", "common/a.h": "", "common/notes.txt": ""}
+    )
+    with pytest.raises(InputError, match=r"notes\.txt, which is outside its folder"):
+        read(folder / "bot")
+    assert len(read(folder / "bot", libraries=(folder / "common",)).files) == 4
+
+
 def test_the_page_reads_no_header_outside_its_folder(folder):
     write(folder, {"bot/bot.ino": '#include "../secret.h"\n' + EMPTY, "secret.h": ""})
     with EditorView([folder / "bot"], {}).in_force(), pytest.raises(InputError, match="outside"):

@@ -1,19 +1,18 @@
 """A team's own devices: a few lines of Python on a serial port, an I²C address or a pin."""
 
-import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from kinebench.core.errors import InputError, nearest, place, shorten, suggest
+from kinebench.core.errors import InputError, nearest, shorten
+from kinebench.soccer.arduino.device_interface import DeviceApi, DeviceSenses
 from kinebench.soccer.arduino.link import FLOAT, Link, Mail
 from kinebench.soccer.arduino.models import board_model
 from kinebench.soccer.arduino.parts import OwnDevice
 from kinebench.soccer.arduino.usage import SOFTWARE_PORTS
 from kinebench.soccer.cockpit import Cockpit
-from kinebench.soccer.programs.interface import Api, Senses
-from kinebench.soccer.programs.source import Source, shown_path
+from kinebench.soccer.programs.source import Source, parse, shown_path
 
 MAX_MESSAGE = 4096
 _FUNCTIONS = ("send", "receive", "receive_line")
@@ -24,69 +23,6 @@ class DeviceError(Exception):
 
     def __init__(self, source: Source, line: int | None) -> None:
         self.source, self.line = source, line
-
-
-class DeviceSenses:
-    """A program's `s`, and what a helper board could measure besides."""
-
-    def __init__(self, cockpit: Cockpit) -> None:
-        self._cockpit = cockpit
-
-    def __getattr__(self, name: str) -> Any:
-        _require_known("s", name, self, Senses)
-        return getattr(self._cockpit.read(), name)
-
-    @property
-    def ball_distance(self) -> float | None:
-        readings = self._cockpit.readings
-        is_seen = readings["active_receivers"][0]
-        return float(readings["infrared_distance"][0]) if is_seen else None
-
-    @property
-    def ball_strength(self) -> float:
-        """1 against the robot, falling with the logarithm of distance to 0 at the ring's range."""
-        scenario, distance = self._cockpit.scenario, self.ball_distance
-        near, far = scenario.robot.radius, scenario.robot.ball_sensor.range
-        if distance is None or distance <= near:
-            return float(distance is not None)
-        return max(0.0, math.log(far / distance) / math.log(far / near)) if far > near else 0.0
-
-    @property
-    def turn_rate(self) -> float:
-        return float(self._cockpit.readings["turn_rate"][0])
-
-    @property
-    def camera_distances(self) -> list[float | None]:
-        distances = self._cockpit.readings["camera_distances"][0].tolist()
-        return [None if math.isnan(each) else each for each in distances]
-
-    @property
-    def battery_voltage(self) -> float:
-        return float(self._cockpit.readings["battery_voltage"][0])
-
-
-class DeviceApi:
-    """A program's `api`, and the motors, which a device commands instead of returning a list."""
-
-    def __init__(self, cockpit: Cockpit) -> None:
-        self._cockpit = cockpit
-
-    def __getattr__(self, name: str) -> Any:
-        _require_known("api", name, self, Api)
-        return getattr(self._cockpit.api, name)
-
-    def motor(self, number: int, command: float) -> None:
-        commands = self._cockpit.commands
-        if number not in range(1, len(commands) + 1) or math.isnan(command):
-            raise ValueError(
-                f"api.motor takes a motor from 1 to {len(commands)} and a command from -1 to 1, "
-                f"not {number!r} and {command!r}"
-            )
-        commands[int(number) - 1] = float(command)
-
-    def drive(self, commands: Sequence[float]) -> None:
-        for number, command in enumerate(commands, start=1):
-            self.motor(number, command)
 
 
 class Device:
@@ -159,9 +95,8 @@ class Device:
         elif isinstance(value, Real) and 0 <= float(value) <= 1:
             self._link.post(Mail.PIN, self.channel, FLOAT.pack(value))
         else:
-            raise ValueError(
-                f"it gave {value!r:.60}. A pin takes True, False or a number from 0 to 1"
-            )
+            mend = "A pin takes True, False or a number from 0 to 1"
+            raise ValueError(f"it gave {shorten(repr(value))}. {mend}")
 
     def _call(self, function: Any, use: Callable[[object], None], *first: object) -> None:
         if function is None:
@@ -174,11 +109,7 @@ class Device:
             raise DeviceError(self._source, line) from error
 
     def _load(self, file: Path) -> list[Any]:
-        try:
-            code = compile(self._source.files[file], str(file), "exec")
-        except SyntaxError as error:
-            where = place(shown_path(file), error.lineno)
-            raise InputError(f"{where}: {error.msg}.\n    {(error.text or '').strip()}") from None
+        code = compile(parse(self._source.files[file], file), str(file), "exec")
         names: dict[str, Any] = {"__name__": file.stem, "__file__": str(file)}
         try:
             exec(code, names)
@@ -193,23 +124,16 @@ class Device:
         return [names.get(name) for name in _FUNCTIONS]
 
 
-def _require_known(label: str, name: str, wrapper: object, wrapped: type) -> None:
-    if not hasattr(wrapped, name):
-        known = [each for each in (*dir(wrapped), *dir(wrapper)) if not each.startswith("_")]
-        raise AttributeError(f"there is no {label}.{name}. {suggest(name, known)}")
-
-
 def _ignore(_: object) -> None:
     pass
 
 
 def _bytes(value: Any) -> bytes:
     try:
-        data = (
-            value.encode()
-            if isinstance(value, str)
-            else bytes(list(value) if hasattr(value, "__iter__") else [value])
-        )
+        if isinstance(value, str):
+            data = value.encode()
+        else:
+            data = bytes(list(value) if hasattr(value, "__iter__") else [value])
     except (TypeError, ValueError):
         mend = "Give text, bytes, or whole numbers from 0 to 255"
         raise ValueError(f"it gave {shorten(repr(value))}. {mend}") from None

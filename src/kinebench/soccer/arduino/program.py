@@ -46,7 +46,7 @@ class Sketch:
         self._firmware = building.build(source, scenario.board, scenario.params)
         self._sandbox = Sandbox(self._firmware.wasm)
         self._link = Link(self._sandbox.view("link_address", link.SIZE))
-        self._usage = Usage()
+        self.usage = Usage()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._devices: dict[tuple[int, int], Device] = {}
         self._cockpit: Cockpit | None = None
@@ -96,12 +96,9 @@ class Sketch:
     def retune(self, values: Mapping[str, float]) -> None:
         """A sketch's constants are compiled in."""
 
-    def usage(self) -> Usage:
-        return self._usage
-
     def waiting_for(self) -> list[str]:
         time = float(self._cockpit.readings["time"][0]) if self._cockpit else 0.0
-        return waiting_for(self._usage, self._board, time)
+        return waiting_for(self.usage, self._board, time)
 
     def blame(self, error: BaseException, time: float) -> Failure:
         if isinstance(error, DeviceError) and error.__cause__:
@@ -121,16 +118,14 @@ class Sketch:
         if self._is_mid_line:
             print()
         if cockpit := self._cockpit:
-            for text in (
-                *wiring_warnings(self._usage, self._board),
-                *self._motor_warnings(cockpit),
-            ):
+            for text in self._warnings(cockpit):
                 cockpit.warn(text)
 
     def _locate(self, backtrace: str) -> tuple[Path, int | None]:
         return self._firmware.locate(backtrace) or (self._source.main, None)
 
-    def _motor_warnings(self, cockpit: Cockpit) -> Iterator[str]:
+    def _warnings(self, cockpit: Cockpit) -> Iterator[str]:
+        yield from wiring_warnings(self.usage, self._board)
         wired, wheels = len(self._board.motors), len(cockpit.commands)
         if not self._board.devices and wired < wheels:
             yield (
@@ -157,7 +152,7 @@ class Sketch:
         elif kind == Mail.REQUEST:
             self._devices[Mail.I2C, channel].answer(data[0])
         elif kind == Mail.USE:
-            self._usage.note(channel, data, time)
+            self.usage.note(channel, data, time)
         elif kind == Mail.KICK:
             cockpit.api.kick(channel)
         elif kind == Mail.DRIBBLE:

@@ -7,17 +7,16 @@ file, is a trap.
 
 import ctypes
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 import wasmtime
 from wasmtime import _ffi
 
-from kinebench.core.errors import InputError
-from kinebench.core.saving import write_bytes
+from kinebench.soccer.arduino.building import cache as store
 from kinebench.soccer.arduino.building.linking import MEMORY_BYTES
 
 # `pause` hands wasmtime a continuation that says "not yet" once. Both are machine code, because
@@ -46,22 +45,19 @@ class CrashError(Exception):
 
 
 class Sandbox:
-    def __init__(self, wasm: Path) -> None:
+    def __init__(self, wasm: bytes) -> None:
         module = _compiled(wasm)
-        self._store = store = wasmtime.Store(_engine())
-        store.set_limits(memory_size=MEMORY_BYTES)
+        self._store = wasmtime.Store(_engine())
+        self._store.set_limits(memory_size=MEMORY_BYTES)
         self._flag = ctypes.c_uint8()
         self._trap = ctypes.POINTER(_ffi.wasm_trap_t)()
         self._error = ctypes.POINTER(_ffi.wasmtime_error_t)()
         self._outcome = ctypes.byref(self._trap), ctypes.byref(self._error)
         self._future: Any = None
         linker, instance = self._linker(module), _ffi.wasmtime_instance_t()
-        self._finish(
-            _ffi.wasmtime_linker_instantiate_async(
-                linker.ptr(), store._context(), module.ptr(), ctypes.byref(instance), *self._outcome
-            )
-        )
-        self._exports: Any = wasmtime.Instance._from_raw(instance).exports(store)
+        arguments = (linker.ptr(), self._store._context(), module.ptr(), ctypes.byref(instance))
+        self._finish(_ffi.wasmtime_linker_instantiate_async(*arguments, *self._outcome))
+        self._exports: Any = wasmtime.Instance._from_raw(instance).exports(self._store)
 
     def view(self, export: str, size: int) -> memoryview:
         """The memory at the address that a function gives. It is valid until `close`."""
@@ -127,18 +123,29 @@ def _engine() -> wasmtime.Engine:
     os.environ["WASMTIME_BACKTRACE_DETAILS"] = "1"  # the only way to ask for files and lines
     config = wasmtime.Config()
     config.memory_may_move = False
+    if _is_address_space_limited():
+        # Wasmtime would reserve 4 GB for each board, which spares it a check at every access.
+        config.memory_reservation, config.memory_guard_size = MEMORY_BYTES, 2**16
+        config.parallel_compilation = False
     return wasmtime.Engine(config)
 
 
+def _is_address_space_limited() -> bool:
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
+
+
 @lru_cache(maxsize=16)
-def _compiled(wasm: Path) -> wasmtime.Module:
-    """The machine code is kept beside the module, whose name says what it was built from."""
-    kept = wasm.with_suffix(".native")
-    with suppress(OSError, wasmtime.WasmtimeError):
-        return wasmtime.Module.deserialize(_engine(), kept.read_bytes())
-    module = wasmtime.Module(_engine(), wasm.read_bytes())
-    with suppress(InputError):
-        write_bytes(kept, bytes(module.serialize()))
+def _compiled(wasm: bytes) -> wasmtime.Module:
+    name = f"{store.digest(wasm)}.native"
+    if kept := store.fetch(name):
+        with suppress(wasmtime.WasmtimeError):  # it is for another processor, or other settings
+            return wasmtime.Module.deserialize(_engine(), kept)
+    module = wasmtime.Module(_engine(), wasm)
+    store.keep(name, bytes(module.serialize()))
     return module
 
 

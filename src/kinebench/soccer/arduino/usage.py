@@ -16,8 +16,8 @@ _PIN, _PORT, _BAUD, _ADDRESS, _CAN, _SPI, _EEPROM, _SPIN = range(8)
 _READ, _WRITTEN, _HEARD = 1, 2, 4
 # The board notes reads afresh every 0.25 s. A slow sketch may look only once a second.
 _RECENT_S = 1.25
-_SCAN = 16  # a sketch that tries this many I²C addresses is only looking what is there
-_DISPLAYS = {0x27, 0x3C, 0x3D, 0x3F}  # the I²C addresses of the usual LCDs and OLEDs
+SCAN = 16  # a sketch that tries this many I²C addresses is only looking what is there
+DISPLAYS = {0x27, 0x3C, 0x3D, 0x3F}  # the I²C addresses of the usual LCDs and OLEDs
 
 
 class PinUse(enum.Flag):
@@ -59,6 +59,17 @@ class Usage:
     eeprom: bool = False
     pins_read_at: dict[int, float] = field(default_factory=dict)
     spun_at: float = -_RECENT_S  # when it last sat in a loop that only an interrupt can end
+
+    def merged(self, later: "Usage") -> "Usage":
+        """What either run used."""
+        return Usage(
+            pins=self.pins | {pin: self.pins.get(pin, x) | x for pin, x in later.pins.items()},
+            ports=self.ports | later.ports,
+            addresses=self.addresses | later.addresses,
+            can_ids=self.can_ids | later.can_ids,
+            spi=self.spi or later.spi,
+            eeprom=self.eeprom or later.eeprom,
+        )
 
     def note(self, topic: int, data: bytes, time: float) -> None:
         which, how = _NOTE.unpack(data)
@@ -127,7 +138,7 @@ def wiring_warnings(usage: Usage, board: Board) -> Iterator[str]:
         pins = _pins(model, lacking)
         yield f"The {model.name} has no PWM on {pins}, so analogWrite {effect} there."
     silent = _silent_addresses(usage)
-    if 0 < len(silent) < _SCAN:
+    if 0 < len(silent) < SCAN:
         yield (
             f"Nothing answers at I²C address {_few(silent)}. "
             "Wire the chip under [board], or describe it in [[board.devices]]."
@@ -137,7 +148,7 @@ def wiring_warnings(usage: Usage, board: Board) -> Iterator[str]:
 
 
 def _silent_addresses(usage: Usage) -> list[str]:
-    silent = {address for address, heard in usage.addresses.items() if not heard} - _DISPLAYS
+    silent = {address for address, heard in usage.addresses.items() if not heard} - DISPLAYS
     return [f"{address:#04x}" for address in sorted(silent)]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kinebench.soccer.javascript.tokens import Token, end_of_value, tokens_of
+from kinebench.soccer.programs.edits import edited
 
 _DECLARATIONS = ("const", "let", "var")
 
@@ -56,12 +57,7 @@ class Outline:
                 edits.append((start, end, f"{breaks} {written(params[each.name])}"))
             if self.defines_control and each.keyword.text == "const":  # for a slider to change
                 edits.append((each.keyword.start, each.keyword.end, "let"))
-        pieces, done = [], 0
-        for start, end, piece in sorted(set(edits)):
-            if start >= done:
-                pieces += [self.text[done:start], piece]
-                done = end
-        return "".join([*pieces, self.text[done:]])
+        return edited(self.text, dict.fromkeys(edits))
 
     def retuning(self, changed: Mapping[str, float], params: Mapping[str, float]) -> str:
         """Statements that set the changed constants, and work out again those derived from them."""

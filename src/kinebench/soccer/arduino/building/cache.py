@@ -1,7 +1,12 @@
-"""What the compiler made, kept under a hash of all that went into it."""
+"""What the compiler made, kept under a hash of all that went into it.
+
+Any entry may be missing, damaged or impossible to write. It is then made again.
+"""
 
 import hashlib
 import os
+import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,28 +20,31 @@ MAX_BYTES = 200_000_000
 def digest(*parts: object) -> str:
     hashed = hashlib.sha256()
     for part in parts:
-        hashed.update(
-            hashlib.sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest()
-        )
+        data = part if isinstance(part, bytes) else ascii(part).encode()
+        hashed.update(hashlib.sha256(data).digest())
     return hashed.hexdigest()[:32]
+
+
+def kept(name: str, make: Callable[[], bytes]) -> bytes:
+    if (data := fetch(name)) is None:
+        keep(name, data := make())
+    return data
 
 
 def fetch(name: str) -> bytes | None:
     path = path_of(name)
     try:
         os.utime(path)
-        return path.read_bytes()
+        entry = path.read_bytes()
     except OSError:
         return None
+    data = entry[4:]
+    return data if entry[:4] == _checksum(name, data) else None
 
 
 def keep(name: str, data: bytes) -> None:
-    try:
-        write_bytes(path_of(name), data)
-    except InputError:
-        # Another process may have made the same file, and Windows cannot replace one that is open.
-        if not path_of(name).exists():
-            raise
+    with suppress(InputError):
+        write_bytes(path_of(name), _checksum(name, data) + data)
 
 
 def path_of(name: str) -> Path:
@@ -56,3 +64,7 @@ def trim() -> None:
         if total > MAX_BYTES:
             with suppress(OSError):
                 path.unlink()
+
+
+def _checksum(name: str, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4)

@@ -2,22 +2,27 @@
 
 import json
 import zlib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import astuple, dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from kinebench.soccer.arduino.building import cache as store
-from kinebench.soccer.arduino.building import diagnostics, toolchain
+from kinebench.soccer.arduino.building import confining, diagnostics, toolchain
 from kinebench.soccer.arduino.building.diagnostics import BuildError, Diagnostic, errors_of
 from kinebench.soccer.arduino.building.division import with_safe_division
 from kinebench.soccer.arduino.building.expanded import STAGED, Expanded, Place
 from kinebench.soccer.arduino.building.includes import FIRMWARE, OUR_FOLDERS
+from kinebench.soccer.arduino.building.narrow import narrowed, probe_of
+from kinebench.soccer.arduino.building.process import Limits, Result, StoppedError
 from kinebench.soccer.arduino.building.staging import DEFINITIONS
+from kinebench.soccer.arduino.models import BoardModel
 
 _HERE = Path(__file__).parent
+_PRELUDE = _HERE / "prelude.h"
 _MAX_MENDS = 8
-_LANGUAGE = {True: ["-std=gnu++17", "-fno-exceptions", "-fno-rtti"], False: ["-std=gnu11"]}
+_C = ("-std=gnu11",)
+_CPP = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti")
 _CODE = (
     "-O2",
     "-mcpu=lime1",
@@ -44,103 +49,97 @@ _METERED = [
     for option in ("type=2", "trace-pc", "no-prune")
     for flag in ("-Xclang", f"-fsanitize-coverage-{option}")
 ]
+_STAYS_WIDE = "An int has 16 bits on this board, but this line makes it 32 in all of its file."
 
 
 @dataclass(frozen=True)
-class Object:
+class Built:
+    """An object file or a whole module."""
+
     code: bytes
     warnings: list[Diagnostic]
 
+    @classmethod
+    def kept(cls, name: str, make: Callable[[], "Built"]) -> "Built":
+        heading, _, code = store.kept(name, lambda: make()._packed()).partition(b"\n")
+        return cls(code, [Diagnostic(text, at and Place(*at)) for text, at in json.loads(heading)])
 
-@dataclass(frozen=True)
+    def _packed(self) -> bytes:
+        notes = [(x.message, x.place and astuple(x.place)) for x in self.warnings]
+        return json.dumps(notes).encode() + b"\n" + self.code
+
+
 class Compiler:
-    folder: Path  # holds the staged files, and scratch files
-    texts: Mapping[str, str]  # of the staged files
-    defines: Mapping[str, str]
-    is_avr: bool
+    def __init__(self, folder: Path, texts: Mapping[str, str], model: BoardModel) -> None:
+        """Puts the staged texts into `folder`, which is for scratch files too."""
+        self._folder, self._texts, self._model = folder, texts, model
+        for name, text in texts.items():
+            (folder / name).write_bytes(text.encode(errors="replace"))
+        confining.show_only([_HERE, FIRMWARE, toolchain.home()], folder)
 
     def core(self, path: Path) -> bytes:
-        name = f"{store.digest(own_digest(), path.name, self.defines, self.is_avr)}.o"
-        if (code := store.fetch(name)) is None:
-            flags = [*self._language(True), *self._headers(True), *_CODE, "-w", *diagnostics.FLAGS]
-            result = self._clang(*flags, "-c", path, "-o", name)
-            if not result.succeeded:
-                raise BuildError(errors_of(result.messages))
-            store.keep(name, code := (self.folder / name).read_bytes())
-        return code
+        flags = [*self._reading(path.name), *_CODE, "-c"]
+        key = store.digest(_core_digest(), path.name, flags)
+        return store.kept(f"{key}.o", partial(self._output, str(path), *flags))
 
     def expand(self, name: str) -> Expanded:
         """Kept by the texts of all that the file could include."""
+
+        def make() -> bytes:
+            flags = [*self._reading(name), "-include", DEFINITIONS, "-E"]
+            text = self._output(name, *flags, limits=toolchain.EXPANDING)
+            return zlib.compress(text.replace(b"\r\n", b"\n"), level=1)
+
         reached = [DEFINITIONS, name]
         for each in reached:
-            reached += sorted({*STAGED.findall(self.texts.get(each, ""))} - {*reached})
-        texts = [(each, self.texts.get(each)) for each in reached]
-        key = f"{store.digest(own_digest(), self.defines, texts)}.expanded"
-        if (kept := store.fetch(key)) is None:
-            store.keep(key, kept := zlib.compress(self._expand(name), level=1))
-        return Expanded(zlib.decompress(kept))
+            reached += sorted({*STAGED.findall(self._texts.get(each, ""))} - {*reached})
+        texts = [(each, self._texts.get(each)) for each in reached]
+        key = store.digest(own_digest(), self._model.defines, texts)
+        return Expanded(zlib.decompress(store.kept(f"{key}.expanded", make)))
 
-    def _expand(self, name: str) -> bytes:
-        is_cpp = not name.endswith(".c")
-        flags = [*self._language(is_cpp), *self._headers(is_cpp), "-w", *diagnostics.FLAGS]
-        result = self._clang(
-            *flags, "-include", DEFINITIONS, "-E", "-x", "c++" if is_cpp else "c", name
-        )
-        if not result.succeeded:
-            raise BuildError(errors_of(result.messages))
-        return result.output.replace(b"\r\n", b"\n")
-
-    def compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Object:
+    def compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Built:
         """Kept by its expanded text, so an edit to a header costs only the files it changes."""
-        key = f"{store.digest(own_digest(), self.is_avr, unit.text)}.unit"
-        if (kept := store.fetch(key)) is None:
-            made = self._compile(name, unit, tabs)
-            notes = [(x.message, x.place.file, x.place.line) for x in made.warnings if x.place]
-            store.keep(key, kept := json.dumps(notes).encode() + b"\n" + made.code)
-        heading, _, code = kept.partition(b"\n")
-        return Object(code, [Diagnostic(text, Place(*at)) for text, *at in json.loads(heading)])
+        key = store.digest(own_digest(), self._model.is_avr, unit.text)
+        return Built.kept(f"{key}.unit", partial(self._compile, name, unit, tabs))
 
-    def _compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Object:
+    def _compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Built:
         from kinebench.soccer.arduino.building.leniency import with_returns
-        from kinebench.soccer.arduino.building.narrow import with_narrow_int
         from kinebench.soccer.arduino.building.prototypes import with_prototypes
 
-        path = self.folder / f"{name}.{'i' if name.endswith('.c') else 'ii'}"
         if any(span.place.file in tabs for span in unit.users_spans):
             unit = with_prototypes(unit, tabs)
         unit = with_returns(unit)
-        if not self.is_avr or name.endswith(".c"):
-            return Object(self._code(path, unit), [])
-        unit, _ = self._lenient(path, unit, "-fsyntax-only")
-        narrow, warnings = with_narrow_int(unit, self._language(True), path)
+        if not self._model.is_avr or _is_c(name):
+            return Built(self._code(name, unit), [])
+        unit, _ = self._lenient(name, unit, "-fsyntax-only")
+        narrow, warnings = self._with_narrow_int(name, unit)
         try:
-            return Object(self._code(path, narrow), warnings)
+            return Built(self._code(name, narrow), warnings)
         except BuildError as error:
-            code = self._code(path, unit)
-            text = "An int has 16 bits on this board, but this line makes it 32 in all of its file."
-            return Object(code, [*warnings, Diagnostic(text, error.errors[0].users_place)])
+            warnings.append(Diagnostic(_STAYS_WIDE, error.errors[0].users_place))
+            return Built(self._code(name, unit), warnings)
 
-    def _code(self, path: Path, unit: Expanded) -> bytes:
-        text = self._lenient(path, unit, *_INTERMEDIATE)[1].decode().replace("\r\n", "\n")
-        middle, output = path.with_suffix(".ll"), path.with_suffix(".o")
-        middle.write_bytes(with_safe_division(text).encode())
-        flags = [*_CODE, *_METERED, "-w", *diagnostics.FLAGS]
-        result = self._clang(*flags, "-c", middle.name, "-o", output.name)
-        if not result.succeeded:
-            self._lenient(path, unit, "-c")  # only this names the line of faulty assembly
-            raise BuildError(errors_of(result.messages))
-        return output.read_bytes()
+    def _with_narrow_int(self, name: str, unit: Expanded) -> tuple[Expanded, list[Diagnostic]]:
+        text, flags = probe_of(unit)
+        result = self._clang(self._written(f"{name}.ii", text), *self._language(name), *flags)
+        return narrowed(unit, result.output, result.messages)
 
-    def _lenient(self, path: Path, unit: Expanded, *stage: str) -> tuple[Expanded, bytes]:
+    def _code(self, name: str, unit: Expanded) -> bytes:
+        unit, output = self._lenient(name, unit, *_INTERMEDIATE)
+        text = output.decode().replace("\r\n", "\n")
+        confining.refuse_assembly(text, unit)
+        file = self._written(f"{name}.ll", with_safe_division(text).encode())
+        return self._output(file, *_CODE, *_METERED, "-c")
+
+    def _lenient(self, name: str, unit: Expanded, *stage: str) -> tuple[Expanded, bytes]:
         """The text that Clang accepted, and what it made of it."""
         from kinebench.soccer.arduino.building.leniency import mended
 
-        flags = [*self._language(path.suffix == ".ii"), *_CODE, *_AS_WRITTEN, *stage]
-        flags += ["-Wno-everything", *diagnostics.EXPANDED_FLAGS, "-ferror-limit=500"]
+        flags = [*self._language(name), *_CODE, *_AS_WRITTEN, *stage]
+        flags += ["-Wno-everything", *diagnostics.IN_EXPANDED_TEXT, "-ferror-limit=500"]
         for _ in range(_MAX_MENDS):
-            path.write_bytes(unit.text)
-            result = self._clang(*flags, path.name, "-o", "-")
-            if result.succeeded:
+            file = self._written(f"{name}.i" if _is_c(name) else f"{name}.ii", unit.text)
+            if (result := self._clang(file, *flags)).succeeded:
                 return unit, result.output
             errors = errors_of(result.messages, unit)
             if (better := mended(unit, errors)) == unit:
@@ -148,23 +147,49 @@ class Compiler:
             unit = better
         raise BuildError(errors)
 
-    def _language(self, is_cpp: bool) -> list[str]:
-        return [*_LANGUAGE[is_cpp], "-fsigned-char" if self.is_avr else "-funsigned-char"]
+    def _language(self, name: str) -> list[str]:
+        sign = "-fsigned-char" if self._model.is_avr else "-funsigned-char"
+        return [*(_C if _is_c(name) else _CPP), sign]
 
-    def _headers(self, is_cpp: bool) -> list[str]:
+    def _reading(self, name: str) -> list[str]:
+        """The flags for a file that has not been expanded."""
         return [
-            *(f"-D{name}={value}" for name, value in self.defines.items()),
-            *("-include", str(_HERE / "prelude.h")),
+            *self._language(name),
+            *(f"-D{macro}={value}" for macro, value in self._model.defines.items()),
+            *("-include", str(_PRELUDE)),
             *(flag for folder in OUR_FOLDERS for flag in ("-isystem", str(folder))),
-            *toolchain.header_flags(is_cpp=is_cpp),
+            *toolchain.header_flags(is_cpp=not _is_c(name)),
         ]
 
-    def _clang(self, *arguments: str | Path) -> toolchain.Result:
-        return toolchain.run(["clang", *toolchain.TARGET, *arguments], self.folder)
+    def _written(self, file: str, data: bytes) -> str:
+        (self._folder / file).write_bytes(data)
+        return file
+
+    def _output(self, file: str, *flags: str, limits: Limits | None = None) -> bytes:
+        result = self._clang(file, "-w", *flags, limits=limits)
+        if not result.succeeded:
+            raise BuildError(errors_of(result.messages))
+        return result.output
+
+    def _clang(self, file: str, *flags: str, limits: Limits | None = None) -> Result:
+        always = [*toolchain.TARGET, *confining.FLAGS, *diagnostics.FLAGS]
+        try:
+            return toolchain.run(["clang", *always, *flags, file, "-o", "-"], self._folder, limits)
+        except StoppedError as error:
+            raise StoppedError(error.message, file) from None
+
+
+def _is_c(name: str) -> bool:
+    return name.endswith(".c")
 
 
 @cache
 def own_digest() -> str:
     """Of the compiler, the core, the stand-ins and the way of building."""
-    files = sorted([*FIRMWARE.rglob("*.*"), *_HERE.glob("*.*")])
-    return store.digest(toolchain.identity(), *(x.read_bytes() for x in files if x.is_file()))
+    return store.digest(_core_digest(), *map(Path.read_bytes, sorted(_HERE.glob("*.py"))))
+
+
+@cache
+def _core_digest() -> str:
+    files = [_PRELUDE, *sorted(FIRMWARE.rglob("*.*"))]
+    return store.digest(toolchain.identity(), *map(Path.read_bytes, files))

@@ -1,13 +1,18 @@
-"""A sketch's `#define` and `const` numbers: finding them, and putting in others."""
+"""A sketch's constants: finding them, and putting in other numbers.
+
+They are its `#define`s, its `const`s, and the global variables that nothing assigns again.
+"""
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from kinebench.core.errors import InputError
-from kinebench.soccer.arduino.building.text import code_of, edited
+from kinebench.soccer.arduino.building.text import code_of
+from kinebench.soccer.programs.edits import edited
 
 _NUMBER = (
     r"(?P<number>(?:[-+][ \t]*)?(?:0[xX][\da-fA-F']+|0[bB][01']+"
@@ -17,11 +22,15 @@ _DEFINE = re.compile(
     rf"^[ \t]*#[ \t]*define[ \t]+(?P<name>\w+)[ \t][ \t(]*{_NUMBER}[ \t)]*$", re.MULTILINE
 )
 _DECLARATION = re.compile(
-    r"(?:^|(?<=[;{}:]))[ \t]*(?P<type>(?:[\w:]+[ \t]+){2,8})(?=\w+\s*[={])", re.MULTILINE
+    r"(?:^|(?<=[;{}:]))[ \t]*(?P<type>(?:[\w:]+[ \t]+){1,8})(?=\w+\s*[={])", re.MULTILINE
 )
 _DECLARATOR = re.compile(r"\s*\w+[^,;(){}]*(?:(?:\([^();]*\)|\{[^{};]*\})[^,;(){}]*)*([,;])")
 _INITIALISED = re.compile(rf"\s*(?P<name>\w+)\s*[={{][\s({{]*{_NUMBER}[\s)}}]*[,;]")
 _WHOLE_TYPE = re.compile(r"\b(?:u?int\w*|long|short|char|byte|word|unsigned|size_t|pin_size_t)\b")
+_PLAIN_TYPE = re.compile(rf"(?:(?:static|signed|float|double|{_WHOLE_TYPE.pattern})\s+)+")
+_WRITE = re.compile(
+    r"\b(\w+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--|[(,=]\s*&)\s*(\w+)"
+)
 _COMMENT = re.compile(r"//+(.*)|/\*+(.*?)\*/")
 
 
@@ -36,6 +45,7 @@ class Constant:
     is_whole: bool  # as it is written, or by its declared type
     suffix: str
     has_whole_type: bool
+    is_variable: bool  # so another file may assign it
 
 
 @lru_cache(maxsize=512)
@@ -53,9 +63,18 @@ def find_constants(text: str) -> list[Constant]:
         comment = (note[1] or note[2] or "").strip() if note else ""
         has_whole_type = bool(_WHOLE_TYPE.search(kind))
         is_whole = has_whole_type or (type(value) is int and not re.search("float|double", kind))
-        details = (comment, is_whole, match["suffix"], has_whole_type)
-        constants.append(Constant(match["name"], value, start, end, line, *details))
+        details = (is_whole, match["suffix"], has_whole_type, bool(_PLAIN_TYPE.fullmatch(kind)))
+        constants.append(Constant(match["name"], value, start, end, line, comment, *details))
     return constants
+
+
+def constant_names(texts: Sequence[str]) -> tuple[str, ...]:
+    """Of a whole sketch."""
+    writes = Counter[str]()
+    for text in texts:
+        writes.update(_writes(code_of(text)))
+    found = (each for text in texts for each in find_constants(text))
+    return tuple(dict.fromkeys(x.name for x in found if not x.is_variable or writes[x.name] == 1))
 
 
 def with_constants(text: str, params: Mapping[str, float]) -> str:
@@ -70,13 +89,24 @@ def with_constants(text: str, params: Mapping[str, float]) -> str:
     )
 
 
+@lru_cache(maxsize=512)
+def _writes(code: str) -> Counter[str]:
+    """How often each name is given a value, or has its address taken."""
+    return Counter(before or after for before, after in _WRITE.findall(code))
+
+
 def _declared(code: str) -> Iterator[tuple[re.Match[str], str]]:
+    depth = counted = 0
     for declaration in _DECLARATION.finditer(code):
         kind, at = declaration["type"], declaration.end()
-        if not {"const", "constexpr"} & set(kind.split()):
+        passed, counted = code[counted:at], at
+        depth += sum(map(passed.count, "({")) - sum(map(passed.count, ")}"))
+        is_const = bool({"const", "constexpr"} & set(kind.split()))
+        if not is_const and (depth or not _PLAIN_TYPE.fullmatch(kind)):
             continue
         while declarator := _DECLARATOR.match(code, at):
-            if match := _INITIALISED.fullmatch(code, *declarator.span()):
+            match = _INITIALISED.fullmatch(code, *declarator.span())
+            if match and (is_const or ("=" in match[0] and _writes(code)[match["name"]] == 1)):
                 yield match, kind
             if declarator[1] == ";":
                 break

@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass, field
 
 from kinebench.soccer.arduino.building.expanded import STAGED, Expanded, Place, plain_name
+from kinebench.soccer.arduino.building.process import StoppedError
 
 FLAGS = (
+    "-fno-crash-diagnostics",
     "-fno-caret-diagnostics",
     "-fno-color-diagnostics",
     "-fno-diagnostics-show-option",
     "-fdiagnostics-print-source-range-info",
 )
 # For an expanded text: places in that text, which can be mended, and not in the original files.
-EXPANDED_FLAGS = (*FLAGS, "-Xclang", "-fno-diagnostics-use-presumed-location")
+IN_EXPANDED_TEXT = ("-Xclang", "-fno-diagnostics-use-presumed-location")
 
 _LINE = re.compile(r"(.+?):(\d+):(\d+):(\S*) (?:fatal )?(error|warning|note): (.*)")
 _RANGE = re.compile(r"\{(\d+):(\d+)-(\d+):(\d+)\}")
@@ -38,8 +40,8 @@ class BuildError(Exception):
         self.errors = errors
 
 
-def read_diagnostics(messages: str, kind: str, unit: Expanded | None = None) -> list[Diagnostic]:
-    """Those of one kind, `error` or `warning`, each with its notes."""
+def errors_of(messages: str, unit: Expanded | None = None) -> list[Diagnostic]:
+    """Of a run that failed, each with its notes. `unit` is its text, if that was expanded."""
     found: list[tuple[str, Diagnostic]] = []
     includers: list[Diagnostic] = []
     for line in messages.split("\n"):
@@ -53,14 +55,10 @@ def read_diagnostics(messages: str, kind: str, unit: Expanded | None = None) -> 
             elif found:
                 found[-1][1].notes.append(each)
             includers = []
-    return [each for its_kind, each in found if its_kind == kind]
-
-
-def errors_of(messages: str, unit: Expanded | None = None) -> list[Diagnostic]:
-    first_line = messages.strip().partition("\n")[0][:200] or "it gave no reason"
-    return read_diagnostics(messages, "error", unit) or [
-        Diagnostic(f"The compiler stopped: {first_line}")
-    ]
+    if errors := [each for kind, each in found if kind == "error"]:
+        return errors
+    cause = messages.strip().partition("\n")[0][:200] or "it gave no reason"
+    raise StoppedError(f"The compiler stopped: {cause}")
 
 
 def link_errors(messages: str) -> list[Diagnostic]:

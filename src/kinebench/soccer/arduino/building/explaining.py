@@ -8,11 +8,13 @@ from pathlib import Path
 
 from kinebench.core.errors import Failure, InputError, nearest, shorten
 from kinebench.soccer.arduino.building.diagnostics import Diagnostic
+from kinebench.soccer.arduino.building.expanded import STAGED
 from kinebench.soccer.arduino.building.folders import Disk
 from kinebench.soccer.arduino.building.includes import stand_ins
 from kinebench.soccer.arduino.building.linking import MEMORY_BYTES
+from kinebench.soccer.arduino.building.process import StoppedError
 from kinebench.soccer.arduino.building.source import SketchSource
-from kinebench.soccer.arduino.building.staging import NOWHERE, staged_names
+from kinebench.soccer.arduino.building.staging import staged_names
 from kinebench.soccer.arduino.building.text import code_of
 from kinebench.soccer.programs.source import shown_path, source_line
 
@@ -26,6 +28,9 @@ _REGISTER = re.compile(
 _CHIP_HEADER = re.compile(
     r"(avr|util|soc|hal|driver|hardware|pico|freertos)/|esp_|imxrt|kinetis|stm32"
 )
+_OF_SOME_BOARDS = re.compile(r"A\d+|(Serial|Wire|SPI)\d|IntervalTimer|elapsedM\w+|ledc\w+|\w+Fast")
+_UNDECLARED = re.compile(r"(?:use of undeclared identifier|unknown type name) '(\w+)'")
+_SYMBOL = re.compile(r"\w+ symbol: (?:vtable for )?(?:[^(]*::)?~?(\w+)")
 _SHELF = re.compile("lib|bibli", re.IGNORECASE)
 _SYNTAX = re.compile(r"expected |function definition is not allowed|extraneous closing")
 
@@ -36,19 +41,17 @@ class Explainer:
     model: str
 
     @cached_property
-    def _paths(self) -> dict[str, Path]:
+    def paths(self) -> dict[str, Path]:
+        """By their staged names."""
         return {name: path for path, name in staged_names(self.source).items()}
 
     def path_of(self, diagnostic: Diagnostic) -> Path | None:
-        return self._paths.get(place.file) if (place := diagnostic.users_place) else None
+        return self.paths.get(place.file) if (place := diagnostic.users_place) else None
 
     def errors(self, errors: list[Diagnostic]) -> str:
-        if any(_SYNTAX.match(each.message) for each in errors):
-            # A lost brace hides functions, which then seem to be undeclared further up.
-            first = next(i for i, each in enumerate(errors) if _SYNTAX.match(each.message))
-            errors = [
-                x for i, x in enumerate(errors) if i >= first or "undeclared" not in x.message
-            ]
+        # A lost brace hides functions, which then seem to be undeclared further up.
+        slip = next((i for i, each in enumerate(errors) if _SYNTAX.match(each.message)), 0)
+        errors = [x for x in errors[:slip] if "undeclared" not in x.message] + errors[slip:]
         by_line: dict[object, Failure] = {}
         for failure in (self._failure(each, self._message(each)) for each in errors):
             by_line.setdefault((failure.file, failure.line or failure.message), failure)
@@ -60,20 +63,23 @@ class Explainer:
         failure = self._failure(warning, warning.message)
         return str(Failure(failure.message, failure.file, failure.line))
 
+    def stop(self, error: StoppedError) -> str:
+        staged = STAGED.match(error.file)
+        path = self.paths[staged[0]] if staged else self.source.main
+        return f"{shown_path(path)}: {error.message}"
+
     def _failure(self, error: Diagnostic, message: str) -> Failure:
         path, place = self.path_of(error), error.users_place
         line = place.line if path and place else 0
-        if not line and (
-            symbol := re.match(r"\w+ symbol: (?:vtable for )?(?:[^(]*::)?~?(\w+)", error.message)
-        ):
+        if not line and (symbol := _SYMBOL.match(error.message)):
             path, line = self._first_mention(symbol[1], path)
         path = path or self.source.main
         code = source_line(self.source.files[path], line)
-        message = re.sub(r"user-[0-9a-f]{12}\.\w+", self._shown_name, message)
+        message = STAGED.sub(self._shown_name, message)
         return Failure(shorten(message, 500), str(shown_path(path)), line or None, code)
 
     def _shown_name(self, match: re.Match[str]) -> str:
-        return self._paths.get(match[0], self.source.main).name
+        return self.paths.get(match[0], self.source.main).name
 
     def _first_mention(self, name: str, likely: Path | None) -> tuple[Path | None, int]:
         for path in [likely, *self.source.files] if likely else []:
@@ -84,9 +90,7 @@ class Explainer:
     def _message(self, error: Diagnostic) -> str:
         message = error.message
         if match := re.fullmatch(r"'(.*)' file not found.*", message):
-            return _missing_header(
-                match[1].removeprefix(NOWHERE).replace("|", "/"), self.source.root
-            )
+            return _missing_header(match[1], self.source.root)
         if re.search(r"'(ISR|SIGNAL|\w+_vect)'", message):
             return f"The chip's own interrupt vectors are not emulated. {_PORTABLE}"
         if match := re.fullmatch(r"undefined symbol: (setup|loop)\b.*", message):
@@ -101,16 +105,12 @@ class Explainer:
         if match := re.match(r"maximum memory too small, (\d+)", message):
             sizes = f"{int(match[1]) / 2**20:.0f} MB, and the limit is {MEMORY_BYTES // 2**20}"
             return f"The sketch's variables take {sizes}. Look for a huge array."
-        if re.search(r"\basm\b|inline assembly|invalid instruction|Unknown directive", message):
+        if re.search(r"\basm\b|inline assembly", message):
             return f"Assembly cannot run here, since the chip itself is not emulated. {_PORTABLE}"
-        if match := re.match(
-            r"(?:use of undeclared identifier|unknown type name) '(\w+)'", message
-        ):
+        if match := _UNDECLARED.match(message):
             if _REGISTER.fullmatch(match[1]):
                 return f"{match[1]} is a register of the chip, which is not emulated. {_PORTABLE}"
-            if re.fullmatch(
-                r"A\d+|(Serial|Wire|SPI)\d|IntervalTimer|elapsedM\w+|ledc\w+|\w+Fast", match[1]
-            ):
+            if _OF_SOME_BOARDS.fullmatch(match[1]):
                 return f'{match[1]} does not exist on board.model "{self.model}". Is that right?'
         if message.startswith("a type specifier is required"):
             return "This stands outside any function. Move it into one, or check the braces above."
@@ -132,10 +132,9 @@ def _missing_header(name: str, root: Path) -> str:
         return f"{name} is missing. It seems to be in {shown_path(shelf)}: {mend}"
     mend = 'Put it beside the sketch, or name its folder under [board]: libraries = ["path/to/it"].'
     match = nearest(Path(name).stem, (Path(x).stem for x in stand_ins()))
-    is_close = match and abs(len(match) - len(Path(name).stem)) < 2
-    return f"The library or header {name} is missing. {mend}" + (
-        f" Or did you mean {match}.h?" if is_close else ""
-    )
+    if match and abs(len(match) - len(Path(name).stem)) < 2:
+        mend += f" Or did you mean {match}.h?"
+    return f"The library or header {name} is missing. {mend}"
 
 
 def _shelf_with(name: str, root: Path) -> Path | None:

@@ -1,99 +1,91 @@
 """From a sketch's texts to one WebAssembly module."""
 
-import json
 import os
 import re
-import tempfile
 from collections.abc import Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from kinebench.core.errors import InputError, place
+from kinebench.core.errors import InputError, place, reason
 from kinebench.soccer.arduino.board import Board
 from kinebench.soccer.arduino.building import cache as store
-from kinebench.soccer.arduino.building.compiling import Compiler, own_digest
+from kinebench.soccer.arduino.building.compiling import Built, Compiler, own_digest
 from kinebench.soccer.arduino.building.constants import find_constants
 from kinebench.soccer.arduino.building.diagnostics import BuildError, Diagnostic
-from kinebench.soccer.arduino.building.expanded import STAGED, Expanded, Place
+from kinebench.soccer.arduino.building.expanded import STAGED, Expanded
 from kinebench.soccer.arduino.building.explaining import Explainer
 from kinebench.soccer.arduino.building.includes import FIRMWARE
 from kinebench.soccer.arduino.building.linking import link
+from kinebench.soccer.arduino.building.process import StoppedError
 from kinebench.soccer.arduino.building.source import Part, SketchSource
 from kinebench.soccer.arduino.building.staging import JOINED_TABS, staged_names, staged_texts
-from kinebench.soccer.arduino.models import board_model
-from kinebench.soccer.programs.source import Source, shown_path
+from kinebench.soccer.arduino.building.toolchain import scratch
+from kinebench.soccer.arduino.models import BoardModel, board_model
+from kinebench.soccer.programs.source import shown_path
 
 _MAX_WARNINGS = 10
 
 
 @dataclass(frozen=True)
 class Firmware:
-    wasm: Path
+    wasm: bytes
     warnings: tuple[str, ...]
     paths: dict[str, Path]  # the user's files, by their names in the module's debug lines
 
     def locate(self, backtrace: str) -> tuple[Path, int] | None:
         """The innermost line of the user's in a backtrace from wasmtime."""
-        for name, line in re.findall(rf"({STAGED.pattern}):([1-9]\d*)", backtrace):
-            return self.paths[name], int(line)
-        return None
+        places = re.findall(rf"({STAGED.pattern}):([1-9]\d*)", backtrace)
+        return next(((self.paths[x], int(line)) for x, line in places if x in self.paths), None)
 
 
-def build(source: Source, board: Board, params: Mapping[str, float]) -> Firmware:
-    assert isinstance(source, SketchSource)
-    model, explainer = board_model(board.model), Explainer(source, board.model)
-    names = staged_names(source)
-    layout = [[names[x] for x in each] for each in (source.units, *(p.units for p in source.parts))]
-    key = store.digest(
-        own_digest(), model.defines, model.is_avr, staged_texts(source, params), layout
-    )
-    notes = store.fetch(f"{key}.json")
-    if notes is None or store.fetch(f"{key}.wasm") is None:
-        try:
-            module, warnings = _with_stand_ins_if_need_be(_Job(source, board, params), explainer)
-        except BuildError as error:
-            raise InputError(explainer.errors(error.errors)) from None
-        kept = [(x.message, x.place.file, x.place.line) for x in warnings if x.place]
-        store.keep(f"{key}.wasm", module)
-        store.keep(f"{key}.json", notes := json.dumps(kept).encode())
-        store.trim()
-    told = [explainer.warning(Diagnostic(text, Place(*at))) for text, *at in json.loads(notes)]
-    told = [*dict.fromkeys([*_roundings(source, params), *told])][:_MAX_WARNINGS]
-    return Firmware(store.path_of(f"{key}.wasm"), tuple(told), {v: k for k, v in names.items()})
+def build(source: SketchSource, board: Board, params: Mapping[str, float]) -> Firmware:
+    job = _Job(source, staged_names(source), board_model(board.model), params)
+    explainer = Explainer(source, board.model)
+    try:
+        module = Built.kept(f"{job.digest()}.module", lambda: _build(job, explainer))
+    except BuildError as error:
+        raise InputError(explainer.errors(error.errors)) from None
+    except StoppedError as error:
+        raise InputError(explainer.stop(error)) from None
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        fault = f"cannot be built: {reason(error)}{where}"
+        raise InputError(f"{shown_path(source.main)} {fault}. Check the disk.") from None
+    told = [*_roundings(source, params), *map(explainer.warning, module.warnings)]
+    return Firmware(module.code, tuple(dict.fromkeys(told))[:_MAX_WARNINGS], explainer.paths)
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Job:
     source: SketchSource
-    board: Board
+    names: dict[Path, str]
+    model: BoardModel
     params: Mapping[str, float]
 
-    def run(self, replaced: list[Part]) -> tuple[bytes, list[Diagnostic]]:
-        model, names = board_model(self.board.model), staged_names(self.source)
+    def digest(self) -> str:
+        groups = (self.source.units, *(part.units for part in self.source.parts))
+        layout = [[self.names[path] for path in group] for group in groups]
+        texts = staged_texts(self.source, self.params)
+        return store.digest(own_digest(), self.model.defines, texts, layout)
+
+    def run(self, replaced: list[Part]) -> Built:
         left_out = {path for part in replaced for path in part.files}
-        with (
-            tempfile.TemporaryDirectory(prefix="kinebench-") as scratch,
-            ThreadPoolExecutor(os.cpu_count()) as pool,
-        ):
-            folder = Path(scratch)
-            texts = staged_texts(self.source, self.params, left_out)
-            for name, text in texts.items():
-                (folder / name).write_bytes(text.encode(errors="replace"))
-            compiler = Compiler(folder, texts, model.defines, model.is_avr)
+        texts = staged_texts(self.source, self.params, left_out)
+        tabs = {self.names[tab] for tab in self.source.tabs}
+        with scratch() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+            compiler = Compiler(folder, texts, self.model)
             units = self._expand(compiler, pool)
-            tabs = {names[tab] for tab in self.source.tabs}
-            compiled = pool.map(lambda name: compiler.compile(name, units[name], tabs), units)
-            objects = dict(zip(units, compiled, strict=True))
-            core = pool.map(compiler.core, sorted(FIRMWARE.glob("core/**/*.cpp")))
-            main = names[self.source.main]
-            code = {main if x == JOINED_TABS else x: each.code for x, each in objects.items()}
-            module = link(code, [*core], folder)
-        return module, [warning for each in objects.values() for warning in each.warnings]
+            objects = [*pool.map(lambda name: compiler.compile(name, units[name], tabs), units)]
+            core = [*pool.map(compiler.core, sorted(FIRMWARE.glob("core/**/*.cpp")))]
+            names = [self.names[self.source.main] if x == JOINED_TABS else x for x in units]
+            users = {name: each.code for name, each in zip(names, objects, strict=True)}
+            module = link(users, core, folder)
+        return Built(module, [warning for each in objects for warning in each.warnings])
 
     def _expand(self, compiler: Compiler, pool: Executor) -> dict[str, Expanded]:
         """The sketch's own files, then those of each library that one of them really includes."""
-        source, names = self.source, staged_names(self.source)
+        source, names = self.source, self.names
         waiting = [*([JOINED_TABS] if source.tabs else []), *(names[x] for x in source.units)]
         attempts: dict[str, Expanded | BuildError] = {}
         included: set[str] = set()
@@ -121,34 +113,32 @@ class _Job:
         return units
 
 
-def _with_stand_ins_if_need_be(job: _Job, explainer: Explainer) -> tuple[bytes, list[Diagnostic]]:
+def _build(job: _Job, explainer: Explainer) -> Built:
     """A team's copy of a library wins over ours, unless it needs the real chip."""
+    store.trim()
     replaced: list[Part] = []
     notes: list[Diagnostic] = []
     failures: list[BuildError] = []
     while True:
         try:
-            module, warnings = job.run(replaced)
+            module = job.run(replaced)
         except BuildError as error:
             failures.append(error)
-            first = error.errors[0]
-            twins = [x for x in job.source.parts if x.has_stand_in and x not in replaced]
-            files = {explainer.path_of(each) for each in [first, *first.notes]}
-            part = next((x for x in twins if files & {*x.files, *x.units}), None)
-            if not part:
-                # With a slip in the team's copy, the stand-in's errors would only mislead.
-                is_slip = failures[0].errors[0].message.startswith("expected")
-                raise failures[0 if is_slip or "no member" in first.message else -1] from None
-            replaced.append(part)
-            text = f"{part.name} cannot be built here, so Kinebench's own version is used."
-            notes.append(
-                Diagnostic(f"{text} The compiler said: {first.message}", first.users_place)
-            )
         else:
-            return module, notes + warnings
+            return Built(module.code, notes + module.warnings)
+        first = failures[-1].errors[0]
+        blamed = {explainer.path_of(each) for each in [first, *first.notes]}
+        twins = [x for x in job.source.parts if x.has_stand_in and x not in replaced]
+        if not (part := next((x for x in twins if blamed & {*x.files, *x.units}), None)):
+            # With a slip in the team's copy, the stand-in's errors would only mislead.
+            is_slip = failures[0].errors[0].message.startswith("expected")
+            raise failures[0 if is_slip or "no member" in first.message else -1]
+        replaced.append(part)
+        text = f"{part.name} cannot be built here, so Kinebench's own version is used."
+        notes.append(Diagnostic(f"{text} The compiler said: {first.message}", first.users_place))
 
 
-def _roundings(source: Source, params: Mapping[str, float]) -> list[str]:
+def _roundings(source: SketchSource, params: Mapping[str, float]) -> list[str]:
     fractions = {name: value for name, value in params.items() if value != round(value)}
     return [
         f"{place(shown_path(path), each.line)}: {each.name} holds a whole number, "

@@ -29,6 +29,15 @@ class Include:
     def name(self) -> str:
         return re.sub(r"[\\/]+", "/", self.written[1:-1].strip())
 
+    @property
+    def last_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @property
+    def is_far(self) -> bool:
+        """Whether it leads out of its folder, perhaps on its author's computer."""
+        return bool(re.search(r"^/|^\w:|\.\./", self.name))
+
 
 @lru_cache(maxsize=512)
 def includes_in(text: str) -> list[Include]:
@@ -75,7 +84,7 @@ class Resolver:
                     return path
             if ours == name and not (is_quoted and _STANDARD.fullmatch(name)):
                 return None
-        return None if ours else self._by_last_name(name)
+        return self._by_last_name(include) if include.is_far and not ours else None
 
     def library_of(self, path: Path) -> Library | None:
         holders = [
@@ -92,16 +101,12 @@ class Resolver:
         yield from self.project.include_folders
         stem = Path(name).stem.casefold()
         libraries = [x for x in self.project.libraries if with_downloads or not x.is_download]
-        for each in sorted(
-            libraries, key=lambda x: (x.is_download, x.folder.name.casefold() != stem)
-        ):
+        libraries.sort(key=lambda x: (x.is_download, x.folder.name.casefold() != stem))
+        for each in libraries:
             yield from self.disk.include_folders(each)
 
-    def _by_last_name(self, name: str) -> Path | None:
-        """A path from its author's computer, for a header that is here too, and only once."""
-        last = name.rpartition("/")[2].casefold()
-        if not re.match(r"/|\w:|\.\./", name):
-            return None
+    def _by_last_name(self, include: Include) -> Path | None:
+        """For a header that is here too, and only once."""
         headers = self.disk.files(self.project.root, HEADERS, deep=True)
-        matches = [path for path in headers if path.name.casefold() == last]
+        matches = [path for path in headers if path.name.casefold() == include.last_name.casefold()]
         return matches[0] if len(matches) == 1 else None

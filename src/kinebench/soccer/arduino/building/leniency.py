@@ -13,7 +13,7 @@ from tree_sitter import Node
 from kinebench.soccer.arduino.building.diagnostics import Diagnostic
 from kinebench.soccer.arduino.building.expanded import Edit, Expanded
 from kinebench.soccer.arduino.building.syntax import enclosing, parse, text_of
-from kinebench.soccer.arduino.building.text import edited
+from kinebench.soccer.programs.edits import edited
 
 _TYPE = r"'([^']+)'(?: \(aka '[^']+'\))?"
 _NUMBER = re.compile(

@@ -27,10 +27,10 @@ def link(users: Mapping[str, bytes], core: Sequence[bytes], folder: Path) -> byt
     while True:
         objects = {f"{name}.o": _renamed(code, renamed) for name, code in users.items()}
         objects |= {f"core-{i}.o": code for i, code in enumerate(core)}
+        objects |= toolchain.runtime(with_cpp=with_cpp)
         for name, code in objects.items():
             (folder / name).write_bytes(code)
-        inputs = [*objects, *map(str, toolchain.runtime(with_cpp=with_cpp))]
-        result = toolchain.run(["wasm-ld", *_FLAGS, *inputs, "-o", "sketch.wasm"], folder)
+        result = toolchain.run(["wasm-ld", *_FLAGS, *objects, "-o", "sketch.wasm"], folder)
         if result.succeeded:
             return (folder / "sketch.wasm").read_bytes()
         if taken := set(_TAKEN.findall(result.messages)) - renamed:

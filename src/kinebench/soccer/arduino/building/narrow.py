@@ -8,12 +8,11 @@ still takes four bytes of memory, and code that can tell gets a warning.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import pairwise
 
-from kinebench.soccer.arduino.building import toolchain
-from kinebench.soccer.arduino.building.diagnostics import FLAGS, Diagnostic
+from kinebench.soccer.arduino.building.diagnostics import Diagnostic
 from kinebench.soccer.arduino.building.expanded import Edit, Expanded, without_directives
-from kinebench.soccer.arduino.building.text import edited
+from kinebench.soccer.programs.edits import edited
 
 _SIXTEEN = "An int has 16 bits on this board"
 _TICKS = {"millis": "ms", "micros": "µs"}
@@ -22,9 +21,12 @@ _NODE = re.compile(
     r"([|` ]*)[`|]-(\w+) \w+ (?:\w+ 0x\w+ )*<(?:col|\S*:1):(\d+)(?:, col:(\d+))?>"
     r"([^']*)(?:'([^']*)'(?::'([^']*)')?)?(.*)"
 )
+_DECLARATION = re.compile(rb"\n[|`]-")
+_QUALIFIER = re.compile(r"\b(const|volatile) ")
 _TOKEN = re.compile(
     rb"""\w*"(?:\\.|[^"\\])*"|\w*'(?:\\.|[^'\\])*'|\.?\d(?:[eE][-+]|[\w.'])*|[\w$\x80-\xff]+|\+\+|--|."""
 )
+_ARITHMETIC = re.compile(r"(?<!prefix) '(\+|-|\*|/|<<)'|prefix '[-~]'")
 _CUT = {"int": b"(int)(short)(long)(", "unsigned int": b"(unsigned)(unsigned short)(long)("}
 _FITS = {
     "int": {"bool", "char", "signed char", "unsigned char", "short", "int"},
@@ -53,20 +55,19 @@ class _Node:
     children: list["_Node"] = field(default_factory=list)
 
 
-def with_narrow_int(
-    unit: Expanded, flags: list[str], path: Path
-) -> tuple[Expanded, list[Diagnostic]]:
-    """The mended text and its warnings. `path` is for a scratch file."""
-    # On one line, a column is an offset.
-    line = Expanded(without_directives(unit.text).replace(b"\n", b" ") + b"\n")
-    path.write_bytes(line.text)
-    asked = ["-Wno-everything", *(f"-W{x}" for x in _WARNINGS), "-ferror-limit=0", *FLAGS]
-    dump = ["-fsyntax-only", "-Xclang", "-ast-dump", path.name]
-    result = toolchain.run(["clang", "-target", "avr", *flags, *asked, *dump], path.parent)
-    nodes = _tree(result.output.decode(errors="replace"), unit).children
+def probe_of(unit: Expanded) -> tuple[bytes, list[str]]:
+    """The text and flags for Clang to list the types. On one line, a column is an offset."""
+    asked = ["-Wno-everything", *(f"-W{x}" for x in _WARNINGS), "-ferror-limit=0"]
+    line = without_directives(unit.text).replace(b"\n", b" ") + b"\n"
+    return line, ["-target", "avr", *asked, "-fsyntax-only", "-Xclang", "-ast-dump"]
+
+
+def narrowed(unit: Expanded, dump: bytes, messages: str) -> tuple[Expanded, list[Diagnostic]]:
+    """The mended text and its warnings, from what Clang made of the probe."""
+    nodes = _tree(dump, unit).children
     warnings = [
         Diagnostic(f"{_SIXTEEN}: {_plain(match[2])}.", place)
-        for match in re.finditer(r"(?m)^.*?:1:(\d+):\S* warning: (.*)", result.messages)
+        for match in re.finditer(r"(?m)^.*?:1:(\d+):\S* warning: (.*)", messages)
         if (place := unit.place(int(match[1]) - 1)).is_users
     ]
     edits = [edit for node in nodes for edit in _cuts(node, unit.text)]
@@ -82,29 +83,36 @@ def _plain(message: str) -> str:
     return re.sub(r"(?<=\d)'(?=\d)", "", message)
 
 
-def _tree(dump: str, unit: Expanded) -> _Node:
-    """Only the user's own code, and without templates, whose types vary from use to use."""
+def _tree(dump: bytes, unit: Expanded) -> _Node:
+    """Without templates, whose types vary from use to use."""
     root = _Node("")
     path, skipped_below = [(-1, root)], None
-    for line in dump.split("\n"):
+    for line in _users_lines(dump, unit):
         depth = line.find("-") - 1
         if depth < 0 or (skipped_below is not None and depth > skipped_below):
             continue
         match = _NODE.match(line)
-        is_foreign = not match or (depth == 0 and not unit.place(int(match[3]) - 1).is_users)
-        if not match or is_foreign or "Template" in match[2] or " implicit " in match[5]:
+        if not match or "Template" in match[2] or " implicit " in match[5]:
             skipped_below = depth
             continue
-        kind = re.sub(r"\b(const|volatile) ", "", match[7] or match[6] or "")
-        node = _Node(
-            match[2], int(match[3]) - 1, int(match[4] or match[3]) - 1, kind, match[5] + match[8]
-        )
+        kind = _QUALIFIER.sub("", match[7] or match[6] or "")
+        start, last = int(match[3]) - 1, int(match[4] or match[3]) - 1
+        node = _Node(match[2], start, last, kind, match[5] + match[8])
         while path[-1][0] >= depth:
             path.pop()
         path[-1][1].children.append(node)
         path.append((depth, node))
         skipped_below = None
     return root
+
+
+def _users_lines(dump: bytes, unit: Expanded) -> Iterator[str]:
+    """Most of a dump is of the headers, so that is passed over by whole declarations."""
+    starts = [match.start() + 1 for match in _DECLARATION.finditer(dump)]
+    for start, end in pairwise([*starts, len(dump)]):
+        match = _NODE.match(dump[start : start + 500].decode(errors="replace").partition("\n")[0])
+        if match and unit.place(int(match[3]) - 1).is_users:
+            yield from dump[start:end].decode(errors="replace").splitlines()
 
 
 def _cuts(root: _Node, text: bytes) -> Iterator[Edit]:
@@ -118,9 +126,8 @@ def _cuts(root: _Node, text: bytes) -> Iterator[Edit]:
             continue
         if (cut := _cut(node)) and (token := _TOKEN.match(text, node.last)) and token[0] != b":":
             yield node.start, node.start, cut[0]
-            waiting.append(
-                (node.last if "postfix" in node.detail else token.end(), token.end(), cut[1])
-            )
+            end = node.last if "postfix" in node.detail else token.end()
+            waiting.append((end, token.end(), cut[1]))
         waiting += reversed(node.children)
 
 
@@ -139,16 +146,13 @@ def _cut(node: _Node) -> tuple[bytes, bytes] | None:
         if "postfix" in node.detail:
             return b" __kinebench_step(", b", 1)" if "++" in node.detail else b", -1)"
         return b" __kinebench_cut(", b")"
-    is_conversion = re.search("<(IntegralCast|FloatingToIntegral)>", node.detail)
-    if is_conversion and operand.type not in _FITS[node.type] and operand.kind != "IntegerLiteral":
-        return _CUT[node.type], b")"
-    is_arithmetic = node.kind.endswith("aryOperator") and re.search(
-        r"(?<!prefix) '(\+|-|\*|/|<<)'|prefix '[-~]'", node.detail
-    )
-    is_long_literal = (
-        is_conversion and operand.kind == "IntegerLiteral" and int(operand.detail) > 32767
-    )
-    return (_CUT[node.type], b")") if is_arithmetic or is_long_literal else None
+    if re.search("<(IntegralCast|FloatingToIntegral)>", node.detail):
+        may_leave = operand.type not in _FITS[node.type]
+        if operand.kind == "IntegerLiteral":
+            may_leave = int(operand.detail) > 32767
+    else:
+        may_leave = node.kind.endswith("aryOperator") and bool(_ARITHMETIC.search(node.detail))
+    return (_CUT[node.type], b")") if may_leave else None
 
 
 def _oddities(root: _Node, text: bytes) -> Iterator[tuple[int, str]]:
@@ -168,8 +172,8 @@ def _oddities(root: _Node, text: bytes) -> Iterator[tuple[int, str]]:
 
 def _shows_size(node: _Node, code: str) -> bool:
     """The core's EEPROM knows the size of a plain int, but not of an array's."""
-    if re.match(r"EEPROM\s*\.\s*(get|put)\b", code) and node.kind == "CXXMemberCallExpr":
+    if node.kind == "CXXMemberCallExpr" and re.match(r"EEPROM\s*\.\s*(get|put)\b", code):
         return bool(re.match(r"(unsigned )?int ?\[", node.children[-1].type))
     is_union = node.kind == "CXXRecordDecl" and " union " in node.detail
-    has_int = any(re.match(r"(unsigned )?int\b", each.type) for each in node.children)
-    return has_int and (is_union or "<BitCast>" in node.detail)
+    shows_bytes = is_union or "<BitCast>" in node.detail
+    return shows_bytes and any(re.match(r"(unsigned )?int\b", x.type) for x in node.children)

@@ -10,13 +10,14 @@ from os.path import normpath
 from pathlib import Path
 
 from kinebench.core.errors import InputError, place, suggest
-from kinebench.soccer.arduino.building.folders import TABS, UNITS, Disk
+from kinebench.soccer.arduino.building.folders import TABS, UNITS, Disk, Library
 from kinebench.soccer.arduino.building.project import Project, Reader
 from kinebench.soccer.arduino.building.text import functions_in
 from kinebench.soccer.programs.source import shown_path
 
 SETTINGS = "platformio.ini"
 _MAX_VALUE, _MAX_DEPTH = 20_000, 10
+_REFERENCE = re.compile(r"\$\{([^.}]+)\.(\w+)\}")
 
 
 @dataclass
@@ -32,10 +33,7 @@ class _Settings:
 
         holders = (self.sections[x] for x in self._lineage(section, []))
         value = next((each[key] for each in holders if key in each), "")
-        if (
-            depth == _MAX_DEPTH
-            or len(value := re.sub(r"\$\{([^.}]+)\.(\w+)\}", fill, value)) > _MAX_VALUE
-        ):
+        if depth == _MAX_DEPTH or len(value := _REFERENCE.sub(fill, value)) > _MAX_VALUE:
             raise InputError(f"{shown_path(self.path)}: {key} refers to itself, or is too long.")
         return value
 
@@ -45,6 +43,9 @@ class _Settings:
     def folder(self, written: str) -> Path:
         relative = re.sub(r"^\$\{?PROJECT_DIR\}?/?", "", written.replace("\\", "/"))
         return Path(normpath(self.path.parent / relative))
+
+    def project_folder(self, kind: str) -> Path:
+        return self.folder(self.get("platformio", f"{kind}_dir") or kind)
 
     def _lineage(self, section: str, seen: list[str]) -> Iterator[str]:
         is_first = not seen
@@ -109,32 +110,30 @@ def _read_settings(path: Path, text: str) -> _Settings:
 
 def _project(settings: _Settings, name: str, disk: Disk) -> Project:
     section, root = f"env:{name}", settings.path.parent
-    source, include, shelf = (
-        settings.folder(settings.get("platformio", f"{x}_dir") or x)
-        for x in ("src", "include", "lib")
-    )
+    source = settings.project_folder("src")
     filters = settings.get(section, "build_src_filter") or settings.get(section, "src_filter")
     files = _filtered(source, filters or "+<*>", disk)
     flags = " ".join(settings.get(section, x) for x in ("build_flags", "build_src_flags"))
-    defines, folders = {}, [include, source]
+    defines, folders = {}, [settings.project_folder("include"), source]
     for letter, value in _options(flags):
         if letter == "I":
             folders.append(settings.folder(value))
         elif match := re.fullmatch(r"([A-Za-z_]\w*)(?:=(.*))?", value):
             defines[match[1]] = "1" if match[2] is None else match[2]
-    extra = settings.items(section, "lib_extra_dirs") + settings.items(
-        "platformio", "lib_extra_dirs"
-    )
-    linked = re.findall(r"(?:symlink|file)://(.+)", settings.get(section, "lib_deps"))
-    libraries = [
-        x for each in [shelf, *map(settings.folder, extra + linked)] for x in disk.libraries(each)
-    ]
-    libraries += disk.libraries(root / ".pio" / "libdeps" / name, is_download=True)
-    libraries = [x for x in libraries if x.folder.name not in settings.items(section, "lib_ignore")]
     tabs = [x for x in files if x.suffix.lower() in TABS and x.parent == source]
     units = [x for x in files if x.suffix.lower() in UNITS]
-    board = settings.get(section, "board")
+    libraries, board = _libraries(settings, name, disk), settings.get(section, "board")
     return Project(root, root, tabs, units, folders, libraries, defines, [settings.path], board)
+
+
+def _libraries(settings: _Settings, name: str, disk: Disk) -> list[Library]:
+    section = f"env:{name}"
+    extra = [x for each in (section, "platformio") for x in settings.items(each, "lib_extra_dirs")]
+    linked = re.findall(r"(?:symlink|file)://(.+)", settings.get(section, "lib_deps"))
+    shelves = [settings.project_folder("lib"), *map(settings.folder, extra + linked)]
+    found = [library for shelf in shelves for library in disk.libraries(shelf)]
+    found += disk.libraries(settings.path.parent / ".pio" / "libdeps" / name, is_download=True)
+    return [x for x in found if x.folder.name not in settings.items(section, "lib_ignore")]
 
 
 def _options(flags: str) -> Iterator[tuple[str, str]]:

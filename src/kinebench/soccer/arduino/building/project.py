@@ -43,9 +43,8 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> Project:
         # Among other sketches, only what this one calls is its own. Its includes bring the rest.
         tabs, units = _called_from(main, tabs, peek), []
     else:
-        units += [
-            x for x in disk.files(folder / "src", UNITS, deep=True) if not _is_program(peek(x))
-        ]
+        inner = disk.files(folder / "src", UNITS, deep=True)
+        units += [x for x in inner if not _is_program(peek(x))]
     (tabs if main.suffix.lower() in TABS else units).insert(0, main)
     shelves = [folder / "libraries", folder / "lib", folder.parent / "libraries"]
     libraries = [each for shelf in shelves for each in disk.libraries(shelf)]

@@ -11,9 +11,10 @@ from tree_sitter import Node
 
 from kinebench.soccer.arduino.building.expanded import Edit, Expanded
 from kinebench.soccer.arduino.building.syntax import descendants, parse, text_of
-from kinebench.soccer.arduino.building.text import edited
+from kinebench.soccer.programs.edits import edited
 
 _DEFINING = ("struct_specifier", "class_specifier", "enum_specifier", "union_specifier")
+_WRAPPING = ("pointer_declarator", "reference_declarator", "attributed_declarator")
 
 
 @dataclass(frozen=True)
@@ -91,11 +92,7 @@ def _is_local(node: Node) -> bool:
 def _name_of(function: Node) -> Node | None:
     """None for a method or an operator."""
     node = function.child_by_field_name("declarator")
-    while node and node.type in (
-        "pointer_declarator",
-        "reference_declarator",
-        "attributed_declarator",
-    ):
+    while node and node.type in _WRAPPING:
         node = next((x for x in node.named_children if x.type.endswith("declarator")), None)
     name = node and node.type == "function_declarator" and node.child_by_field_name("declarator")
     return name if name and name.type == "identifier" else None

@@ -8,8 +8,8 @@ from pathlib import Path
 from kinebench.core.errors import InputError
 from kinebench.core.files import read_text
 from kinebench.soccer.arduino.board import Board
-from kinebench.soccer.arduino.building.constants import find_constants
-from kinebench.soccer.arduino.building.folders import HEADERS, UNITS, Disk
+from kinebench.soccer.arduino.building.constants import constant_names
+from kinebench.soccer.arduino.building.folders import HEADERS, SUFFIXES, UNITS, Disk
 from kinebench.soccer.arduino.building.includes import Resolver, includes_in, stand_ins
 from kinebench.soccer.arduino.building.platformio import platformio_project, settings_for
 from kinebench.soccer.arduino.building.project import Project, Reader, arduino_project
@@ -62,7 +62,25 @@ def read_sketch(main: Path, board: Board) -> SketchSource:
         project = arduino_project(named, disk, read)
     for folder in reversed(board.libraries):
         project.libraries[:0] = disk.libraries(Path(os.path.abspath(folder)))  # noqa: PTH100
-    return _gather(project, disk, read, {path: read(path) for path in board.files()})
+    home = project.root.resolve()
+    open_folders = [home, home.parent / "libraries", *(x.resolve() for x in board.libraries)]
+    devices = {path: read(path) for path in board.files()}
+    return _gather(project, disk, _confined(read, open_folders), devices)
+
+
+def _confined(read: Reader, folders: list[Path]) -> Reader:
+    """Teams share code from anywhere. Nothing else may get into a sketch and its recording."""
+
+    def read_if_allowed(path: Path) -> str:
+        real = Path(os.path.realpath(path))
+        if real.suffix.lower() not in SUFFIXES and not any(map(real.is_relative_to, folders)):
+            raise InputError(
+                f"The sketch reads {shown_path(real)}, which is outside its folder and is no C++ "
+                "file. If it is meant to, add that file's folder to board.libraries."
+            )
+        return read(path)
+
+    return read_if_allowed
 
 
 def _gather(project: Project, disk: Disk, read: Reader, devices: dict[Path, str]) -> SketchSource:
@@ -91,11 +109,18 @@ def _gather(project: Project, disk: Disk, read: Reader, devices: dict[Path, str]
     optional = {unit for part in parts.values() for unit in part.units}
     units = [x for x in project.units if x not in optional or x == project.main]
     texts = [*files.values(), *(f"#define {x} {value}" for x, value in project.defines.items())]
-    constants = dict.fromkeys(each.name for text in texts for each in find_constants(text))
-    files |= {path: read(path) for path in project.settings}
-    layout = (project.root, tuple(project.tabs), tuple(units), tuple(parts.values()), links)
     return SketchSource(
-        project.main, files, tuple(constants), *layout, project.defines, project.board, devices
+        main=project.main,
+        files=files | {path: read(path) for path in project.settings},
+        constants=constant_names(texts),
+        root=project.root,
+        tabs=tuple(project.tabs),
+        units=tuple(units),
+        parts=tuple(parts.values()),
+        links=links,
+        defines=project.defines,
+        platformio_board=project.board,
+        devices=devices,
     )
 
 
@@ -107,9 +132,8 @@ def _home(path: Path, resolver: Resolver) -> Path | None:
         return library.folder
     # A header brings the .cpp beside it, unless that is built anyway or a filter leaves it out.
     is_loose = not resolver.project.settings and not resolver.project.units
-    return (
-        path if path.suffix.lower() in HEADERS and (is_loose or path.name in stand_ins()) else None
-    )
+    is_part = path.suffix.lower() in HEADERS and (is_loose or path.name in stand_ins())
+    return path if is_part else None
 
 
 def _units_of(path: Path, resolver: Resolver) -> list[Path]:

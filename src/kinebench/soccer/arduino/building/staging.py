@@ -1,6 +1,5 @@
 """Copying a sketch's texts to where the compiler reads them. Its own folder is never touched."""
 
-import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -8,11 +7,10 @@ from kinebench.soccer.arduino.building.cache import digest
 from kinebench.soccer.arduino.building.constants import with_constants
 from kinebench.soccer.arduino.building.includes import Include, includes_in, our_header
 from kinebench.soccer.arduino.building.source import SketchSource
-from kinebench.soccer.arduino.building.text import edited
+from kinebench.soccer.programs.edits import edited
 
 JOINED_TABS = "tabs.cpp"
 DEFINITIONS = "definitions.h"
-NOWHERE = "nowhere:"
 
 
 def staged_names(source: SketchSource) -> dict[Path, str]:
@@ -46,10 +44,5 @@ def staged_texts(
 
 
 def _elsewhere(include: Include) -> str:
-    if ours := our_header(include.name):
-        return f"<{ours}>"
-    # The compiler may only see what has been read for it.
-    if re.search(r"^/|^\w:|\.\./", include.name):
-        ours = our_header(include.name.rpartition("/")[2])
-        return f"<{ours or NOWHERE + include.name.replace('/', '|')}>"
-    return f"<{include.name}>"
+    ours = our_header(include.name) or (include.is_far and our_header(include.last_name))
+    return f"<{ours or include.name}>"

@@ -1,9 +1,7 @@
 """Looking at C++ text without a compiler."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import AnyStr
 
 _NOT_CODE = re.compile(
     r"""//(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | "(?:\\.|[^"\\\n])*" | (?<!\w)'(?:\\.|[^'\\\n])*'""",
@@ -31,15 +29,3 @@ def functions_in(text: str) -> dict[str, bool]:
         for name, start in starts.items()
         if name not in ("if", "for", "while", "switch")
     }
-
-
-def edited(text: AnyStr, edits: Iterable[tuple[int, int, AnyStr]]) -> AnyStr:
-    """Each edit replaces a span. Those at one place keep their order, and overlaps are dropped."""
-    parts: list[AnyStr] = []
-    done = 0
-    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
-        if start >= done:
-            parts.extend((text[done:start], new))
-            done = end
-    parts.append(text[done:])
-    return text[:0].join(parts)

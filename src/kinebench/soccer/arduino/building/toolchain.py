@@ -1,83 +1,59 @@
 """Clang, its linker and the C and C++ libraries, all from the ziglang package."""
 
+import math
 import os
 import re
-import subprocess
+import shutil
 import sys
-import tempfile
-import threading
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from kinebench.core.caching import cache_folder
-from kinebench.core.errors import InputError
+from kinebench.core.drafts import scratch_folder
 from kinebench.core.extras import require
 from kinebench.soccer.arduino.building import cache as store
+from kinebench.soccer.arduino.building import process
+from kinebench.soccer.arduino.building.process import Limits, Result, StoppedError
 
 TARGET = ("-target", "wasm32-wasi")
-MAX_SECONDS = 60
-MAX_OUTPUT_BYTES = 100_000_000
-_LIBRARY_SECONDS = 3600
-_C_LIBRARY = ("crt1-reactor.o", "libc.a", "libzigc.a", "libcompiler_rt.a")
-_CPP_LIBRARY = ("libc++.a", "libc++abi.a")
+COMPILING = Limits(seconds=60, memory_mb=700, output_mb=100)
+# Clang keeps a record of each macro that it expands. So memory ends a macro that grows without end
+# after the same work on every computer, which a short time limit would not.
+EXPANDING = Limits(seconds=60, memory_mb=200, output_mb=20)
+_UNLIMITED = Limits(math.inf, math.inf, math.inf)
+
+_LIBRARIES = {
+    "C": ("crt1-reactor.o", "libc.a", "libzigc.a", "libcompiler_rt.a"),
+    "C++": ("libc++.a", "libc++abi.a"),
+}
 _HEADERS = ("include", "libc/include/wasm-wasi-musl", "libc/include/generic-musl")
 _CPP_HEADERS = ("libcxx/include", "libcxxabi/include")
+# These would bring in this computer's own headers, or another Zig's.
+_FOREIGN = re.compile(r"CPATH|\w+_INCLUDE_PATH|ZIG_\w+")
 
 
-@dataclass(frozen=True)
-class Result:
-    succeeded: bool
-    output: bytes
-    messages: str
+def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = None) -> Result:
+    """It writes only within `folder`."""
+    environment = {k: v for k, v in os.environ.items() if not _FOREIGN.fullmatch(k)}
+    environment |= {f"ZIG_{x}_CACHE_DIR": str(folder) for x in ("GLOBAL", "LOCAL")}
+    return process.run([home() / "zig", *arguments], folder, environment, limits or COMPILING)
 
 
-def run(arguments: Sequence[str | Path], folder: Path, seconds: float | None = None) -> Result:
-    seconds = seconds or MAX_SECONDS
-    # CPATH and the like would let this computer's own headers in.
-    inherited = {
-        k: v for k, v in os.environ.items() if not re.fullmatch(r"CPATH|\w+_INCLUDE_PATH", k)
-    }
-    caches = {f"ZIG_{x}_CACHE_DIR": str(_zig_cache()) for x in ("GLOBAL", "LOCAL")}
-    with (
-        tempfile.TemporaryFile() as messages,
-        subprocess.Popen(
-            [home() / "zig", *arguments],
-            cwd=folder,
-            env=inherited | caches,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=messages,
-        ) as process,
-    ):
-        assert process.stdout
-        started, timer = time.monotonic(), threading.Timer(seconds, process.kill)
-        timer.start()
-        try:
-            output = process.stdout.read(MAX_OUTPUT_BYTES)
-            if len(output) < MAX_OUTPUT_BYTES:
-                process.wait()
-        finally:
-            timer.cancel()
-            process.kill()
-        if process.wait() and (
-            len(output) == MAX_OUTPUT_BYTES or time.monotonic() - started > 0.99 * seconds
-        ):
-            raise InputError(
-                f"The compiler needs over {seconds:g} s or {MAX_OUTPUT_BYTES // 10**6} MB for one "
-                "file of the sketch. Look for a macro or a template that grows without end."
-            )
-        messages.seek(0)
-        text = messages.read(1_000_000).decode(errors="replace").replace("\r\n", "\n")
-        return Result(process.returncode == 0, output, text)
+@contextmanager
+def scratch() -> Iterator[Path]:
+    folder = scratch_folder()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @cache
 def home() -> Path:
-    require("arduino", "ziglang", "wasmtime", "tree_sitter", "tree_sitter_cpp")
+    require("arduino", "ziglang", "wasmtime", "tree_sitter", "tree_sitter_cpp", "filelock")
     import ziglang
 
     return Path(ziglang.__file__).parent
@@ -92,43 +68,61 @@ def identity() -> str:
 def header_flags(*, is_cpp: bool) -> list[str]:
     folders = [home() / "lib" / x for x in (*(_CPP_HEADERS if is_cpp else ()), *_HEADERS)]
     flags = [flag for folder in folders for flag in ("-isystem", str(folder))]
-    return ["-nostdinc", *flags, *(_cpp_library_flags() if is_cpp else ())]
+    if is_cpp:
+        flags += store.kept(f"{identity()}-flags", _cpp_library_flags).decode().split()
+    return ["-nostdinc", *flags]
 
 
-@cache
-def _cpp_library_flags() -> list[str]:
-    """How zig configures its C++ library, which the headers must agree with."""
-    name = f"{identity()}.flags"
-    if (flags := store.fetch(name)) is None:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "empty.cpp").touch()
-            macros = run(["c++", *TARGET, "-O2", "-E", "-dM", "empty.cpp"], Path(folder)).output
-        found = re.findall(rb"#define (_LIBC\w+) (\S*)", macros)
-        store.keep(name, flags := b" ".join(b"-D%s=%s" % each for each in found))
-    return flags.decode().split()
+def runtime(*, with_cpp: bool) -> dict[str, bytes]:
+    """The libraries to link with, by the names of their files."""
+    return _library("C") | (_library("C++") if with_cpp else {})
 
 
-def runtime(*, with_cpp: bool) -> list[Path]:
-    """The libraries to link with. Zig builds them from source, the first time that it links."""
-    wanted = [*_C_LIBRARY, *(_CPP_LIBRARY if with_cpp else ())]
-    done = _zig_cache() / ("cpp.done" if with_cpp else "c.done")
-    if not done.exists() or not any(_zig_cache().glob("o/*/libc.a")):
-        library = "C++" if with_cpp else "C"
-        print(
-            f"Building the {library} library for sketches. This takes a minute, once.",
-            file=sys.stderr,
-        )
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "empty.cpp").touch()
-            flags = [*TARGET, "-O2", "-g", "-fno-exceptions", "-mexec-model=reactor"]
-            result = run(
-                ["c++" if with_cpp else "cc", *flags, "empty.cpp"], Path(folder), _LIBRARY_SECONDS
-            )
-        if not result.succeeded:
-            raise OSError(f"the {library} library could not be built: {result.messages[-500:]}")
-        done.touch()
-    return [path for name in wanted for path in sorted(_zig_cache().glob(f"o/*/{name}"))[:1]]
+def _cpp_library_flags() -> bytes:
+    """How Zig configures its C++ library, which the headers must agree with."""
+    with scratch() as folder:
+        macros = _zig_on_nothing(["c++", "-E", "-dM"], folder)
+    return b" ".join(b"-D%s=%s" % x for x in re.findall(rb"#define (_LIBC\w+) (\S*)", macros))
 
 
-def _zig_cache() -> Path:
-    return cache_folder(identity())
+def _library(language: str) -> dict[str, bytes]:
+    from filelock import FileLock
+
+    if files := _kept_library(language):
+        return files
+    news = f"Building the {language} library for sketches. This takes a minute or two, once."
+    print(news, file=sys.stderr)
+    folder = cache_folder("zig")
+    with FileLock(folder / "lock"):
+        return _kept_library(language) or _build_library(language, folder / "work")
+
+
+def _kept_library(language: str) -> dict[str, bytes]:
+    names = _LIBRARIES[language]
+    files = {name: data for name in names if (data := store.fetch(f"{identity()}-{name}"))}
+    return files if len(files) == len(names) else {}
+
+
+def _build_library(language: str, work: Path) -> dict[str, bytes]:
+    """Zig builds it from source when it links. After a kill it goes on from what is in `work`."""
+    folder = work / identity()
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        driver = "cc" if language == "C" else "c++"
+        _zig_on_nothing([driver, "-g", "-fno-exceptions", "-mexec-model=reactor"], folder)
+        built = {path.name: path for path in folder.glob("o/*/*")}
+        files = {name: built.get(name, folder / name).read_bytes() for name in _LIBRARIES[language]}
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+    for name, data in files.items():
+        store.keep(f"{identity()}-{name}", data)
+    return files
+
+
+def _zig_on_nothing(command: list[str], folder: Path) -> bytes:
+    (folder / "empty.cpp").touch()
+    result = run([*command, *TARGET, "-O2", "empty.cpp"], folder, _UNLIMITED)
+    if not result.succeeded:
+        cause = result.messages.strip().partition("\n")[0][:300] or "it gave no reason"
+        raise StoppedError(f"The compiler could not build its own libraries: {cause}")
+    return result.output

@@ -8,7 +8,7 @@ from functools import cached_property
 import tomlkit
 
 from kinebench.soccer.arduino.models import BoardModel
-from kinebench.soccer.arduino.usage import SOFTWARE_PORTS, PinUse, Usage
+from kinebench.soccer.arduino.usage import DISPLAYS, SCAN, SOFTWARE_PORTS, PinUse, Usage
 from kinebench.soccer.arduino.wiring.guessing import Guesses, Pins, guess
 from kinebench.soccer.arduino.wiring.names import PinName
 from kinebench.soccer.physics.model import MAX_WHEELS
@@ -16,8 +16,8 @@ from kinebench.soccer.physics.model import MAX_WHEELS
 # A tap, a long press after a slow start, and a switch that stays on.
 PRESSES = (("0.5 s", "0.2 s"), ("4 s", "2 s"), ("0 s", "24 h"))
 _IMUS = {0x28: "bno055", 0x29: "bno055", 0x68: "mpu6050", 0x69: "mpu6050"}
-_IR_SEEKER, _DISPLAYS, _FIRST_CAN_MOTOR = 0x08, (0x27, 0x3C, 0x3D, 0x3F), 0x141
-_MOST_ADDRESSES = 16  # more than this is a scan of the bus
+_IR_SEEKER = 0x08
+_FIRST_CAN_MOTOR = 0x141
 _SINGLES = {"kicker": "kicker", "dribbler": "dribbler", "notch": "notch_sensor"}
 
 
@@ -37,14 +37,8 @@ class Draft:
 
     def text(self) -> str:
         top = ["format = 1", _pair("controller", self.controller)]
-        tables = [
-            top,
-            [*self._board()],
-            *self._motors(),
-            *self._sensors(),
-            *self._inputs(),
-            *self._buses(),
-        ]
+        parts = [*self._motors(), *self._sensors(), *self._inputs(), *self._buses()]
+        tables = [top, [*self._board()], *parts]
         return "\n\n".join("\n".join(lines) for lines in tables) + "\n"
 
     def _board(self) -> Iterator[str]:
@@ -62,10 +56,8 @@ class Draft:
         places = ["the front left", "the rear", "the front right"]
         if len(motors) > len(places):
             places = angles = _round_the_robot(len(motors), 180 / len(motors))
-            yield [
-                "[robot.wheels]  # a guess: counter-clockwise from the front",
-                _pair("angles", angles),
-            ]
+            heading = "[robot.wheels]  # a guess: counter-clockwise from the front"
+            yield [heading, _pair("angles", angles)]
         for place, lines in zip(places, motors, strict=False):
             turn = "reversed = false  # a positive command must turn the robot counter-clockwise"
             yield [f"[[board.motors]]  # a guess: the wheel at {place}", *lines, turn]
@@ -74,37 +66,24 @@ class Draft:
         found = self.guesses
         if ring := found.ring:
             is_analog = any(PinUse.ANALOG_READ in self.usage.pins[x] for x in _listed(ring["pins"]))
-            heading = (
-                "[board.ball_ring]  # a guess: the first looks ahead, the rest counter-clockwise"
-            )
-            yield [
-                heading,
-                *self._pins(ring),
-                'active = "low"',
-                *(['signal = "analog"'] * is_analog),
-            ]
+            order = "the first looks ahead, the rest counter-clockwise"
+            lines = [*self._pins(ring), 'active = "low"', *(['signal = "analog"'] * is_analog)]
+            yield [f"[board.ball_ring]  # a guess: {order}", *lines]
         if floor := found.floor:
             count = len(_listed(floor["pins"])) << len(_listed(floor.get("select", [])))
             yield ["[robot.floor_sensors]  # a guess", _pair("angles", _round_the_robot(count))]
             yield ["[board.floor]  # a guess", *self._pins(floor), 'active = "high"  # on white']
         if found.rangers:
-            yield [
-                "[robot.rangers]  # a guess",
-                _pair("angles", _round_the_robot(len(found.rangers))),
-            ]
+            angles = _round_the_robot(len(found.rangers))
+            yield ["[robot.rangers]  # a guess", _pair("angles", angles)]
         yield from (["[[board.rangers]]  # a guess", *self._pins(x)] for x in found.rangers)
         for role, table in _SINGLES.items():
             if role in found.singles:
                 pin = self._pins({"pin": found.singles[role]})
                 yield [f"[robot.{table}]", f"[board.{role}]  # a guess", *pin]
         if self.has_pixy:
-            yield [
-                "[robot.camera]",
-                "[board.camera]  # a guess at the Pixy2's signatures",
-                "ball = 1",
-                "goal = 2",
-                "own_goal = 3",
-            ]
+            heading = "[board.camera]  # a guess at the Pixy2's signatures"
+            yield ["[robot.camera]", heading, "ball = 1", "goal = 2", "own_goal = 3"]
 
     def _inputs(self) -> Iterator[list[str]]:
         if (pin := self.guesses.singles.get("battery")) is not None:
@@ -113,10 +92,8 @@ class Draft:
         at, hold = self.press or PRESSES[0]
         for pin in self.guesses.buttons:
             active = "low" if PinUse.PULLUP in self.usage.pins[pin] else "high"
-            lines = [
-                *self._pins({"pin": pin}),
-                *map(_pair, ("active", "at", "hold"), (active, at, hold)),
-            ]
+            lines = self._pins({"pin": pin})
+            lines += [_pair("active", active), _pair("at", at), _pair("hold", hold)]
             if self.press:
                 yield ["[[board.buttons]]  # a guess: the sketch got further with it", *lines]
             else:
@@ -124,48 +101,39 @@ class Draft:
 
     def _buses(self) -> Iterator[list[str]]:
         addresses = sorted(self.usage.addresses)
-        addresses = addresses if len(addresses) <= _MOST_ADDRESSES else []
+        addresses = addresses if len(addresses) < SCAN else []
         imu = next((x for x in addresses if x in _IMUS), None)
         own = "[[board.devices]]  # describe what is there, starting from this example"
         for address in addresses:
             at = f"address = {address:#04x}"
             if address == imu:
-                yield [
-                    "[board.imu]  # a guess, from its address",
-                    _pair("device", _IMUS[address]),
-                    at,
-                ]
+                device = _pair("device", _IMUS[address])
+                yield ["[board.imu]  # a guess, from its address", device, at]
             elif address == _IR_SEEKER:
                 yield ["[board.ir_seeker]  # a guess, from its address", at]
-            elif address not in _DISPLAYS:
+            elif address not in DISPLAYS:
                 yield _commented(own, 'file = "register-compass"', at)
         for number, port in sorted(self.usage.ports.items()):
             if port.read or (port.written and number):
                 is_soft = number >= SOFTWARE_PORTS
                 where = f"rx = {number - SOFTWARE_PORTS}" if is_soft else f"serial = {number}"
-                yield _commented(
-                    own, _pair("file", "bearing-text" if port.read else "serial-motors"), where
-                )
+                example = "bearing-text" if port.read else "serial-motors"
+                yield _commented(own, _pair("file", example), where)
 
     def _pins(self, pins: Pins) -> list[str]:
         lines = []
         for key, value in pins.items():
             labels = [int(x) if x.isdigit() else x for x in map(self.model.label, _listed(value))]
-            lines.append(
-                _pair(key, labels if isinstance(value, list) else labels[0])
-                + self._named(_listed(value))
-            )
+            pair = _pair(key, labels if isinstance(value, list) else labels[0])
+            lines.append(pair + self._named(_listed(value)))
         return lines
 
     def _named(self, pins: list[int]) -> str:
         names = [self.names[pin].text for pin in pins if pin in self.names]
         if len(pins) > 1:
             names = [*dict.fromkeys(re.sub(r"\[.*", "", name) for name in names)]
-        return (
-            f"  # {', '.join(names if len(names) < 5 else [names[0], '...', names[-1]])}"
-            if names
-            else ""
-        )
+        shown = names if len(names) < 5 else [names[0], "...", names[-1]]
+        return f"  # {', '.join(shown)}" if shown else ""
 
 
 def _listed(pins: int | list[int]) -> list[int]:

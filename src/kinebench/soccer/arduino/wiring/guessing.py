@@ -59,9 +59,8 @@ def guess(usage: Usage, names: Mapping[int, PinName], model: BoardModel) -> Gues
             found.singles[role] = pool.take(pins)[0]
     pool.take(pool.inputs("encoder") + pool.using(PinUse.ENCODER))
     found.ring, found.floor = _banks(pool)
-    found.buttons = pool.take(
-        [x for x in pool.inputs("") if PinUse.ANALOG_READ not in pool.uses[x]]
-    )
+    left = pool.inputs("")
+    found.buttons = pool.take(x for x in left if PinUse.ANALOG_READ not in pool.uses[x])
     outputs = {pin: pool.uses[pin] for pin in pool.outputs("")}
     found.motors = [dict(each) for each in guess_motors(outputs, names)]
     return found
@@ -85,9 +84,8 @@ class _Pool:
     def inputs(self, role: str) -> list[int]:
         """Also those that are set up but not read yet, if their name tells what they are."""
         read = self.using(_READING | PinUse.INPUT | PinUse.PULLUP if role else _READING)
-        return self._ordered(
-            x for x in read if PinUse.OUTPUT not in self.uses[x] and self._role(x) == role
-        )
+        undriven = (pin for pin in read if PinUse.OUTPUT not in self.uses[pin])
+        return self._ordered(pin for pin in undriven if self._role(pin) == role)
 
     def take(self, pins: Iterable[int]) -> list[int]:
         return [pin for pin in [*pins] if self.uses.pop(pin, None) is not None]
@@ -107,16 +105,10 @@ class _Pool:
 
 def _rangers(pool: _Pool) -> list[Pins]:
     pairs = [*zip(pool.outputs("trigger"), pool.inputs("echo"), strict=False)]
-    pairs += [
-        (x, x)
-        for x in pool.using(PinUse.PULSE_IN)
-        if PinUse.WRITTEN in pool.uses[x] and PinUse.OUTPUT in pool.uses[x]
-    ]
-    if (
-        not pairs
-        and len(timed := [x for x in pool.inputs("") if PinUse.PULSE_IN in pool.uses[x]])
-        < _FEWEST_RECEIVERS
-    ):
+    pulsed = pool.using(PinUse.PULSE_IN)
+    pairs += [(x, x) for x in pulsed if PinUse.WRITTEN | PinUse.OUTPUT in pool.uses[x]]
+    timed = [x for x in pool.inputs("") if x in pulsed]
+    if not pairs and len(timed) < _FEWEST_RECEIVERS:
         plain = [x for x in pool.outputs("") if PinUse.PWM not in pool.uses[x]]
         pairs = [(trigger, echo) for echo in timed for trigger in plain if abs(trigger - echo) == 1]
         pairs = [*{echo: (trigger, echo) for trigger, echo in pairs}.values()]

@@ -24,9 +24,8 @@ def guess_motors(outputs: Mapping[int, PinUse], names: Names) -> list[dict[str, 
         return [x for x in outputs if x in names and pattern.search(" ".join(names[x].words))]
 
     # An L298N's speed pins are called ENA and ENB, but nobody sets those with digitalWrite.
-    enables = [
-        x for x in named(_ENABLE) if PinUse.WRITTEN in outputs[x] and PinUse.PWM not in outputs[x]
-    ]
+    written = [x for x in named(_ENABLE) if PinUse.WRITTEN in outputs[x]]
+    enables = [x for x in written if PinUse.PWM not in outputs[x]]
     by_name = {*named(_SPEED), *named(_ENABLE)} - {*enables}
     speeds = [pin for pin, use in outputs.items() if PinUse.PWM in use or pin in by_name]
     servos = [pin for pin, use in outputs.items() if PinUse.SERVO in use]
@@ -71,9 +70,8 @@ def _with_directions(speeds: list[int], plain: list[int], names: Names) -> list[
     clues = 1 if len(plain) == each * len(speeds) else 2
     pairs = [(speed, other) for speed in speeds for other in plain]
     left = set(plain)
-    for speed, other in sorted(
-        pairs, key=lambda x: _likeness(x[0], x[1], names)[:clues], reverse=True
-    ):
+    pairs.sort(key=lambda pair: _likeness(pair[0], pair[1], names)[:clues], reverse=True)
+    for speed, other in pairs:
         if other in left and len(partners[speed]) < each:
             left.remove(other)
             partners[speed].append(other)

@@ -82,8 +82,5 @@ def _members(code: str) -> Iterator[tuple[str, str, PinName]]:
             owner = label if match.re is _OBJECT or len(rows) > 1 else ""
             for index, word in enumerate(re.finditer(r"\w+", row[0])):
                 at = match.start(2) + row.start() + word.start()
-                yield (
-                    holder,
-                    word[0],
-                    PinName(f"{label}[{index}]" if match.re is _ARRAY else label, at, owner),
-                )
+                text = f"{label}[{index}]" if match.re is _ARRAY else label
+                yield holder, word[0], PinName(text, at, owner)

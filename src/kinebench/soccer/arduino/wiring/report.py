@@ -54,11 +54,8 @@ def summarise(draft: Draft, run: Run) -> dict[str, Any]:
 
 def as_scenario(summary: dict[str, Any]) -> str:
     """The findings are comments, so all of it can be saved as a file."""
-    return (
-        "".join(f"# {line}".rstrip() + "\n" for line in _findings(summary))
-        + "\n"
-        + str(summary["draft"])
-    )
+    comments = [f"# {line}".rstrip() for line in _findings(summary)]
+    return "\n".join([*comments, "", summary["draft"]])
 
 
 def _calls(use: PinUse) -> list[str]:
@@ -81,6 +78,7 @@ def _findings(summary: dict[str, Any]) -> Iterator[str]:
     yield ""
     if summary["motors_moved"]:
         yield "With the draft below, the motors move. Check each guess against the robot."
+        yield "If it spins or misses the ball, check reversed, the motors' order and clockwise."
     else:
         yield "With the draft below, the motors do not move yet."
         yield from (f"The sketch may be waiting for {each}." for each in summary["waiting_for"])

@@ -1,8 +1,8 @@
 """Running a sketch again and again, each time wired to more of what it has asked for."""
 
-import contextlib
-import os
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Sequence
+from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -97,7 +97,7 @@ def _explore(source: SketchSource, scenario: Scenario, blank: Draft) -> tuple[Dr
         """The draft that comes back has what the run showed too."""
         document = parse_document(draft.text(), Path("draft.toml"))
         run = _run(source, load_settings(replace(scenario, board=Board()), [document])[0])
-        return replace(draft, usage=_merged(draft.usage, run.usage)), run
+        return replace(draft, usage=draft.usage.merged(run.usage)), run
 
     last, (draft, run) = blank, tried(blank)
     for _ in range(_MAX_ROUNDS):
@@ -118,16 +118,15 @@ def _likely_models(source: SketchSource) -> list[str]:
 
 def _fits(usage: Usage, model: BoardModel) -> bool:
     ports = [number for number in usage.ports if number < SOFTWARE_PORTS]
-    return (
-        max(usage.pins, default=0) < model.pin_count and max(ports, default=0) < model.serial_ports
-    )
+    has_pins = max(usage.pins, default=0) < model.pin_count
+    return has_pins and max(ports, default=0) < model.serial_ports
 
 
 def _run(source: SketchSource, scenario: Scenario) -> Run:
     sketch, failure = Sketch(source, scenario), None
     log = Log(allocate(Tape), scenario.rows, EVENT_KINDS)
     trial = Trial(scenario, 0, log)
-    with _silence(), contextlib.closing(sketch):
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), closing(sketch):
         try:
             trial.play(sketch.start(trial.cockpit, 0), sketch)
         except InputError:
@@ -136,25 +135,4 @@ def _run(source: SketchSource, scenario: Scenario) -> Run:
             failure = sketch.blame(error, trial.world.time)
     log.close()
     has_moved = any(log.trace[f"m{i + 1}"].any() for i in range(scenario.robot.wheel_count))
-    return Run(sketch.usage(), has_moved, [] if has_moved else sketch.waiting_for(), failure)
-
-
-@contextlib.contextmanager
-def _silence() -> Iterator[None]:
-    with (
-        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
-        contextlib.redirect_stdout(nowhere),
-        contextlib.redirect_stderr(nowhere),
-    ):
-        yield
-
-
-def _merged(old: Usage, new: Usage) -> Usage:
-    return Usage(
-        pins=old.pins | {pin: old.pins.get(pin, use) | use for pin, use in new.pins.items()},
-        ports=old.ports | new.ports,
-        addresses=old.addresses | new.addresses,
-        can_ids=old.can_ids | new.can_ids,
-        spi=old.spi or new.spi,
-        eeprom=old.eeprom or new.eeprom,
-    )
+    return Run(sketch.usage, has_moved, [] if has_moved else sketch.waiting_for(), failure)
