@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -44,12 +45,31 @@ def print_table(title: str, rows: Iterable[Sequence[str]]) -> None:
     console.print(table)
 
 
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[..., None]]:
+    """Gives `show(share)`, which may be given a new label too. Only a terminal has a bar."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    console = Console(file=sys.stderr)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(printable(label), total=None)
+        yield lambda share, label=None: bar.update(
+            task, completed=share, total=1, description=label
+        )
+
+
 def save_all(recording: Recording, paths: Sequence[Path]) -> bool:
     """False if a file could not be written."""
     all_saved = True
     for path in paths:
         try:
-            save(recording, path)
+            with progress_bar(f"Writing {path.name}") as show:
+                save(recording, path, show)
             tell(f"Wrote {path}")
         except InputError as error:
             tell(str(error))

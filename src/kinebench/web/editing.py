@@ -16,6 +16,7 @@ class Constant:
     value: float
     is_whole: bool
     comment: str
+    unit: str = ""
 
 
 @lru_cache(maxsize=64)

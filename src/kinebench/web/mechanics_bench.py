@@ -15,7 +15,7 @@ from kinebench.core.errors import InputError
 from kinebench.core.layers import read_chain
 from kinebench.core.live import Live, OnReport
 from kinebench.core.recording import last_row
-from kinebench.core.saving import write_bytes
+from kinebench.core.saving import require_writable, write_bytes
 from kinebench.core.settings import Section
 from kinebench.mechanics.analyses import analyze
 from kinebench.mechanics.expressions import spelled
@@ -83,7 +83,7 @@ class MechanicsBench:
         }
 
     def set_constant(self, name: str, value: float) -> None:
-        unit = self._constant(name).comment
+        unit = self._constant(name).unit
         self._project.change(
             {self._key("parameters", name): f"{value:g} {unit}" if unit else value}
         )
@@ -130,11 +130,10 @@ class MechanicsBench:
     def save_equations(self, name: str) -> Callable[[Progress], str]:
         mechanism, desk = self._mechanism, self._project.desk
         path = desk.path_of(name := desk.free_name(plain_name(name)))
-        if not (as_format := _FORMATS.get(path.suffix)):
-            raise InputError(f"{name} has no known format.")
+        require_writable(path, _FORMATS)
 
         def write(_: Progress) -> str:
-            write_bytes(path, as_format(mechanism).encode())
+            write_bytes(path, _FORMATS[path.suffix.lower()](mechanism).encode())
             return name
 
         return write
@@ -180,8 +179,8 @@ class MechanicsBench:
         raise InputError(f"{name} is not under [{table}].")
 
     def _constant(self, name: str) -> Constant:
-        """In the unit that the file gives it, which stands as the comment."""
+        """In the unit that the file gives it."""
         _, key = self._key("parameters", name)
         if written := _WITH_UNIT.fullmatch(str(self._table["parameters"][key])):
-            return Constant(name, float(written[1]), False, written[2])
+            return Constant(name, float(written[1]), False, "", written[2])
         return Constant(name, float(f"{self._mechanism.parameters[name]:.7g}"), False, "")

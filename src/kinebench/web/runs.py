@@ -92,8 +92,8 @@ class Runs:
         if recording is None:
             raise InputError("There is no run to save yet. Press Run first.")
 
-        def write(_: Progress) -> str:
-            save(recording, desk.path_of(name))
+        def write(progress: Progress) -> str:
+            save(recording, desk.path_of(name), progress)
             return name
 
         return write

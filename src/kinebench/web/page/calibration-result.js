@@ -28,10 +28,10 @@ export function presentFit(fit, project, openScenario) {
   const alt = t("Measured and simulated, before and after the fit");
   const enlarge = () => dialog(alt, [el("img.enlarged", { src, alt, tabIndex: 0 })]);
   const stem = `${stemOf(project.state.name)}-fitted`;
-  const save = (name) => project.ask("save_fit", { name });
   const saveFile = () =>
-    saveDialog(t("Save the fitted file"), stem, { toml: "" }, save, openScenario);
-  const saveReport = () => saveDialog(t("Save the report"), stem, { html: "" }, save);
+    saveDialog(project, "save_fit", t("Save the fitted file"), stem, { toml: "" }, openScenario);
+  const saveReport = () =>
+    saveDialog(project, "save_fit", t("Save the report"), stem, { html: "" });
   return [
     fit.failure ? el("p.problem", { role: "alert" }, tMessage(fit.failure)) : valuesTable(fit),
     errorsTable(fit),

@@ -32,8 +32,8 @@ export class Equations {
   }
 
   #save() {
-    const save = (name) => this.#project.ask("save_equations", { name });
-    saveDialog(t("Save the equations"), stemOf(this.#project.state.name), FORMATS, save);
+    const stem = stemOf(this.#project.state.name);
+    saveDialog(this.#project, "save_equations", t("Save the equations"), stem, FORMATS);
   }
 
   async refresh() {

@@ -16,12 +16,10 @@ const FORMATS = {
 
 export class Filing {
   #project;
-  #folder;
   #examples;
 
-  constructor(project, { folder, examples }) {
+  constructor(project, examples) {
     this.#project = project;
-    this.#folder = folder;
     this.#examples = examples;
   }
 
@@ -49,7 +47,7 @@ export class Filing {
       column("mechanisms", t("Mechanisms")),
       column("recordings", t("Recordings")),
     ];
-    dialog(t("Open"), [this.#where(), el(".shelves", {}, columns)], {
+    dialog(t("Open"), [where(this.#project), el(".shelves", {}, columns)], {
       submit: ({ name, value }) => openers[name](value),
     });
   }
@@ -67,7 +65,7 @@ export class Filing {
       {},
       t("The scenario takes this name. An example program is copied beside it."),
     );
-    dialog(t("Save as"), [this.#where(), el("label", {}, t("Name"), name), hint], {
+    dialog(t("Save as"), [where(this.#project), el("label", {}, t("Name"), name), hint], {
       action: t("Save"),
       submit: () => this.#write(name.value),
     });
@@ -75,43 +73,41 @@ export class Filing {
   }
 
   saveRun() {
-    const save = (name) => this.#project.ask("save_recording", { name });
-    saveDialog(t("Save the run"), "run", FORMATS, save);
+    saveDialog(this.#project, "save_recording", t("Save the run"), "run", FORMATS);
   }
 
   async #write(stem) {
     const names = await this.#project.ask("save", { stem });
     toast(names.length ? t("Saved {0}", names.join(", ")) : t("Everything is saved."));
   }
-
-  #where() {
-    return el("p.hint", {}, t("Folder: {0}", this.#folder));
-  }
 }
 
-/** `formats` says what each suffix is for. `save` gives the name that the file got. */
-export function saveDialog(title, stem, formats, save, onSaved = () => {}) {
+/** `formats` says what each suffix is for. The request's reply is the name that the file got. */
+export function saveDialog(project, request, title, stem, formats, onSaved = () => {}) {
   const name = nameBox(stem);
   const options = Object.entries(formats).map(([suffix, what]) =>
     el("option", { value: `.${suffix}` }, `.${suffix} — ${t(what)}`),
   );
   const format = el("select", { "aria-label": t("Format") }, options);
+  const bar = el("progress", { "aria-label": t("Saving…"), hidden: true });
   const submit = async (button) => {
-    button.disabled = true;
-    const waiting = toast(t("Saving…"), { lasting: true });
+    [button.disabled, bar.hidden] = [true, false];
     try {
       const typed = name.value.trim();
-      const saved = await save(typed.endsWith(format.value) ? typed : typed + format.value);
+      const values = { name: typed.endsWith(format.value) ? typed : typed + format.value };
+      const saved = await project.ask(request, values, ({ share }) => (bar.value = share));
+      if (!saved) return; // cancelled
       toast(t("Saved {0}", saved));
       await onSaved(saved);
     } finally {
-      waiting.remove();
-      button.disabled = false;
+      [button.disabled, bar.hidden] = [false, true];
     }
   };
   const line = el("label", {}, t("Name"), name, options.length > 1 ? format : format.value);
-  dialog(title, [line], { action: t("Save"), submit });
+  const box = dialog(title, [where(project), line, bar], { action: t("Save"), submit });
+  box.addEventListener("close", () => project.stop(request));
   name.select();
 }
 
+const where = ({ folder }) => el("p.hint", {}, t("Folder: {0}", folder));
 const nameBox = (value) => el("input", { type: "text", value, required: true, spellcheck: false });

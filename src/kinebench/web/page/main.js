@@ -88,7 +88,7 @@ function build(hello) {
   rig.onChange = dock.onSelect = () => theatre.redraw(rig.drawOptions(dock.current));
   rig.onChange();
 
-  const filing = new Filing(project, hello);
+  const filing = new Filing(project, hello.examples);
   const fileActions = {
     open: () => filing.open(openers),
     save: () => filing.save(),

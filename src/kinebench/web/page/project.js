@@ -14,6 +14,7 @@ export class Project {
   #sending = Promise.resolve();
 
   constructor(link, folder, onChange) {
+    this.folder = folder;
     this.#storageKey = `typing in ${folder}`;
     this.#typing = new Map(JSON.parse(sessionStorage.getItem(this.#storageKey) ?? "[]"));
     this.#link = link;

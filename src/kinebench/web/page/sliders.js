@@ -58,12 +58,13 @@ export class Sliders {
       onchange: () => this.#change(name, box.valueAsNumber),
     });
     const undo = el("button.undo", { onclick: () => this.#change(name, row.written) }, "↺");
-    const label = el("span", {}, el("code", {}, name), undo);
-    const row = { range, box, undo, element: el(".slider", {}, label, range, box) };
+    const unit = el("span.unit");
+    const label = el("span", {}, el("code", {}, name), " ", unit, undo);
+    const row = { range, box, undo, unit, element: el(".slider", {}, label, range, box) };
     return row;
   }
 
-  #update({ name, value, written, is_whole: isWhole, comment }) {
+  #update({ name, value, written, is_whole: isWhole, comment, unit }) {
     const row = this.#rows.get(name);
     const { range } = row;
     if (!range.max || value > range.max || value < range.min || row.isWhole !== isWhole) {
@@ -75,6 +76,7 @@ export class Sliders {
     row.undo.hidden = !this.#isSketch || value === written;
     row.undo.title = row.undo.ariaLabel = t("Back to the sketch's own {0}", written);
     row.element.title = comment;
+    row.unit.textContent = unit;
     range.value = value;
     if (row.box !== document.activeElement) row.box.value = value;
   }
