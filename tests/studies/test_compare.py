@@ -2,7 +2,6 @@ import csv
 import json
 import math
 import shlex
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from playwright.sync_api import expect
 from scipy.special import ellipk
 
 import kinebench
-from kinebench.cli.watching import few_prints
+from kinebench.cli.watching import FirstPrints
 from kinebench.soccer.running import prints_to
 from kinebench.studies.plots import field_map
 from tests.support import command
@@ -119,7 +118,7 @@ def test_a_study_in_which_nothing_finishes_has_failed_and_its_prints_are_cut_sho
     done = command("compare", "--controller", "loud.py", "--trials", 30, "--out", "report.html")
     assert done.returncode == 1
     assert "Every trial failed." in done.stderr
-    assert done.stderr.count("x") < 9000
+    assert done.stderr.count("x") < 2100
     assert "control returned nothing" in Path("report.html").read_text("utf-8")
 
 
@@ -256,8 +255,10 @@ def test_too_few_trials_are_named_as_the_reason_for_doubt():
     assert repr(found).endswith(found.verdict) and max(map(len, repr(found).split("\n")[:-1])) < 100
 
 
-def test_a_warning_that_each_trial_repeats_is_printed_once(capsys):
-    with few_prints(100):
-        for text in ["Warning: slow\n", "tick\n"] * 2:
-            sys.stderr.write(text)
-    assert capsys.readouterr().err == "Warning: slow\ntick\ntick\n"
+def test_ten_lines_are_printed_and_each_warning_once(capsys):
+    show = FirstPrints()
+    for text in ["Warning: slow\n", "ti", "ck\n"] * 12 + ["Warning: late\n"]:
+        show(text)
+    *first, notice, last = capsys.readouterr().err.splitlines()
+    assert first == ["Warning: slow", *["tick"] * 10]
+    assert notice.startswith("Further prints") and last == "Warning: late"

@@ -82,6 +82,16 @@ def test_a_mechanism_is_swept_in_russian(bench):
     expect(study.locator("tbody th")).to_have_text(["l=1", "l=1.5", "l=2"])
 
 
+def test_a_study_and_its_replays_print_nothing_on_the_terminal(team, monkeypatch, capsys):
+    (team / "loud.py").write_text(IDLE.replace("return", "print('hello'); return"))
+    (team / "my.toml").write_text('duration = "0.1 s"\ncontroller = "loud.py"')
+    monkeypatch.chdir(team)
+    studying = Studying(Project(team, Draft("my.toml")))
+    found = studying.compare([""], {}, Common(2, "", False, ""))(lambda share, **_: None)
+    studying.replay_trial(0, 0)(None)
+    assert found["failures"] == [] and "hello" not in capsys.readouterr().err
+
+
 def test_a_report_is_saved_before_the_browser_is_asked_to_open_it(team, monkeypatch):
     (team / "my.toml").write_text('duration = "0.2 s"')
     monkeypatch.chdir(team)

@@ -1,6 +1,6 @@
 // The referee's calls: a list to jump through, and the latest as a line beside the score.
 
-import { el, setText } from "./dom.js";
+import { el, setText, thenLetGo } from "./dom.js";
 
 export const RUN_UP_S = 2; // a jump shows how it came to the call
 const ANNOUNCED_S = 2.5;
@@ -61,7 +61,7 @@ export class Calls {
       const words = [this.#translate(this.#labels.get(event.kind)), who].filter(Boolean).join(", ");
       const button = el(
         "button",
-        { onclick: () => this.#onSeek(event.time_s - RUN_UP_S) },
+        { onclick: thenLetGo(() => this.#onSeek(event.time_s - RUN_UP_S)) },
         el("time", {}, minutes(event.time_s)),
         el(`span.${event.kind}`, {}, words),
         el("span.detail", {}, event.text),

@@ -58,4 +58,10 @@ export function freshContext(canvas) {
   return { context, width, height };
 }
 
+/** A click's handler, after which Space plays the run again instead of pressing the button. */
+export const thenLetGo = (action) => (event) => {
+  if (event.pointerType) event.currentTarget.blur();
+  action();
+};
+
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);

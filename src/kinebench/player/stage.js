@@ -37,15 +37,6 @@ export class Stage {
     this.#drawNode(scene.actors, this.#view, valueOf);
   }
 
-  /** By mouse or touch. `grab` must capture the pointer, or there is no `drop`. */
-  onDrag({ grab, move, drop }) {
-    Object.assign(this.canvas, {
-      onpointerdown: grab,
-      onpointermove: move,
-      onlostpointercapture: drop,
-    });
-  }
-
   /** The place in the scene under a pointer event, in metres. */
   placeOf({ clientX, clientY }) {
     const box = this.canvas.getBoundingClientRect();

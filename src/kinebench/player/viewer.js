@@ -2,7 +2,7 @@
 
 import { Calls, RUN_UP_S } from "./calls.js";
 import { Chart } from "./charts.js";
-import { el, icon, setText, swatch } from "./dom.js";
+import { el, icon, setText, swatch, thenLetGo } from "./dom.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
@@ -39,7 +39,7 @@ export class Viewer {
           "button.counter",
           {
             title: translate("Show how the next one came about"),
-            onclick: () => this.#goToNext(column),
+            onclick: thenLetGo(() => this.#goToNext(column)),
           },
           swatch(colour),
           translate(label),

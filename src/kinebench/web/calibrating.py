@@ -1,7 +1,6 @@
 """The Calibrate tab's requests: read logs, fit to them, and save the fitted file."""
 
 import base64
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,7 +95,7 @@ class Calibrating:
                         origin=origin,
                     )
             except InputError as error:
-                raise InputError(self._local(str(error))) from None
+                raise InputError(self._project.desk.shortened(str(error))) from None
             shown = _presented(fit)
             progress(1.0)
             self._found = fit, view
@@ -121,9 +120,6 @@ class Calibrating:
         desk = self._project.desk
         with desk.view().in_force():
             return prepare(desk.path_of(self._project.name), [])
-
-    def _local(self, message: str) -> str:
-        return message.replace(f"{self._project.desk.folder}{os.sep}", "")
 
 
 def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The files that one tab has open, with their unsaved edits, kept in step with the disk."""
 
 import itertools
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,6 +83,10 @@ class Desk:
         if path.is_relative_to(catalog.ROOT):
             return example_name(path)
         return path.relative_to(self.folder).as_posix()
+
+    def shortened(self, message: str) -> str:
+        """With the paths in it starting from the folder."""
+        return message.replace(f"{self.folder}{os.sep}", "")
 
     def free_name(self, name: str) -> str:
         """`name`, or else the same with a number, that no file has yet."""

@@ -70,6 +70,6 @@ def _placed(message: str, project: Project) -> dict[str, object]:
         path = project.desk.path_of(name)
         spellings = "|".join(re.escape(str(each)) for each in (path, shown_path(path)))
         if place := re.match(rf"(?:{spellings})(?::(\d+))?: ", message):
-            text = message[place.end() :].replace(f"{project.desk.folder}{os.sep}", "")
+            text = project.desk.shortened(message[place.end() :])
             return {"text": text, "file": name, "line": int(place[1]) if place[1] else None}
     return {"text": message.replace(f"{catalog.ROOT / 'programs'}{os.sep}", "")}

@@ -64,7 +64,7 @@ class Session:
     @request(changes=True)
     def revert(self, name: str) -> None:
         sheet = self._project.desk.sheet(name)
-        sheet.text = sheet.base = sheet.base if sheet.theirs is None else sheet.theirs
+        sheet.text = sheet.base = sheet.saved
         sheet.theirs = None
 
     @request(changes=True)

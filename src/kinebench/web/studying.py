@@ -2,12 +2,14 @@
 
 import webbrowser
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from kinebench.core.errors import InputError
 from kinebench.export.replay import playable
+from kinebench.soccer.running import prints_to
 from kinebench.studies.choices import PARAMS
 from kinebench.studies.trials import Setup
 from kinebench.web.desk import EXAMPLE
@@ -69,7 +71,12 @@ class Studying:
     def replay_trial(self, row: int, trial: int) -> Job:
         findings = self._found()
         play = findings.samples[row].trials.play(trial)
-        return lambda _: playable(findings.parcel.play(*play).recording)
+
+        def replay(_: Progress) -> object:
+            with _unheard():
+                return playable(findings.parcel.play(*play).recording)
+
+        return replay
 
     @request()
     def save_study(self, suffix: Literal[".html", ".csv"], opens: bool) -> Job:
@@ -114,7 +121,7 @@ class Studying:
                     raise KeyboardInterrupt from None  # a study then gives what it has so far
 
             try:
-                with view.in_force():
+                with view.in_force(), _unheard():
                     findings = study(executor.Means(on_progress=on_progress))
             except KeyboardInterrupt:
                 return None
@@ -122,6 +129,11 @@ class Studying:
             return _presented(findings)
 
         return work
+
+
+def _unheard() -> AbstractContextManager[None]:
+    """What a study's programs print would only flood the server's terminal."""
+    return prints_to(lambda _: None)
 
 
 def _presented(findings: "Findings") -> dict[str, object]:

@@ -1,5 +1,8 @@
 // Dragging the ball and the robot on the field, by mouse or by touch.
 
+import { clamp } from "../../player/dom.js";
+import { onDrag } from "./dragging.js";
+
 const REACH_PX = 18; // a finger may miss a small thing by this much
 const HANDLE_AT = 1.75; // of the robot's radius
 
@@ -11,9 +14,10 @@ export class Hands {
   constructor(stage, theatre) {
     this.#stage = stage;
     this.#theatre = theatre;
-    stage.onDrag({
-      grab: (event) => this.#grab(event),
-      move: (event) => this.#move(event),
+    onDrag(stage, {
+      find: (at) => this.#thingAt(at),
+      grab: (found, at) => this.#grab(found, at),
+      move: (at) => this.#move(at),
       drop: () => this.#drop(),
     });
   }
@@ -54,7 +58,7 @@ export class Hands {
     return this.#theatre.project.setting(`${thing}.diameter`) / 2;
   }
 
-  #thingAt(event) {
+  #thingAt(at) {
     const valueOf = this.#theatre.sampler();
     if (!valueOf) return null;
     const pose = {
@@ -63,11 +67,7 @@ export class Hands {
       heading: valueOf("heading_deg"),
       ball: [valueOf("ball_x_m"), valueOf("ball_y_m")],
     };
-    const [at, radius, heading] = [
-      this.#stage.placeOf(event),
-      this.#radius("robot"),
-      (pose.heading * Math.PI) / 180,
-    ];
+    const [radius, heading] = [this.#radius("robot"), (pose.heading * Math.PI) / 180];
     const handle = [
       pose.x + HANDLE_AT * radius * Math.cos(heading),
       pose.y + HANDLE_AT * radius * Math.sin(heading),
@@ -85,21 +85,14 @@ export class Hands {
     return found && { thing: found[0], pose, from: at };
   }
 
-  #grab(event) {
-    if (event.button !== 0 || this.#drag) return;
-    this.#drag = this.#thingAt(event);
-    if (!this.#drag) return;
-    this.#drag.pointer = event.pointerId;
-    this.#drag.isInPlay = this.#drag.thing === "ball" && this.#theatre.playback.phase === "live";
-    this.#stage.canvas.setPointerCapture(event.pointerId);
-    if (this.#drag.isInPlay) this.#move(event);
+  #grab(found, at) {
+    const isInPlay = found.thing === "ball" && this.#theatre.playback.phase === "live";
+    this.#drag = { ...found, isInPlay };
+    if (isInPlay) this.#move(at);
   }
 
-  #move(event) {
+  #move(at) {
     const drag = this.#drag;
-    this.#stage.canvas.style.cursor = drag ? "grabbing" : this.#thingAt(event) ? "grab" : "";
-    if (drag?.pointer !== event.pointerId) return;
-    const at = this.#stage.placeOf(event);
     if (drag.isInPlay)
       return this.#theatre.playback.holdBall(this.#withinWalls(at.x, at.y, "ball"));
     if (!drag.moved) {
@@ -122,8 +115,6 @@ export class Hands {
 
   async #drop() {
     const drag = this.#drag;
-    if (!drag) return;
-    drag.pointer = null;
     this.#theatre.playback.releaseBall();
     try {
       if (drag.place) await this.#theatre.onPlace("place", drag.place);
@@ -139,7 +130,7 @@ export class Hands {
     const outside = field("outer_area");
     const isAtGoal = Math.abs(y) < field("goal_width") / 2 - radius;
     const depth = isAtGoal ? field("goal_depth") : outside;
-    const within = (value, reach) => Math.min(Math.max(value, -reach), reach);
+    const within = (value, reach) => clamp(value, -reach, reach);
     return [
       within(x, field("length") / 2 + depth - radius),
       within(y, field("width") / 2 + outside - radius),

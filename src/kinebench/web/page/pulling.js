@@ -1,5 +1,7 @@
 // Dragging a mass to set a mechanism's start. The server works out the pose that reaches the hand.
 
+import { onDrag } from "./dragging.js";
+
 const REACH_PX = 24;
 
 export class Pulling {
@@ -12,9 +14,10 @@ export class Pulling {
   constructor(stage, theatre) {
     this.#stage = stage;
     this.#theatre = theatre;
-    stage.onDrag({
-      grab: (event) => this.#grab(event),
-      move: (event) => this.#move(event),
+    onDrag(stage, {
+      find: (at) => this.#bobAt(at),
+      grab: (found, at) => this.#grab(found, at),
+      move: (at) => this.#move(at),
       drop: () => this.#drop(),
     });
   }
@@ -23,10 +26,9 @@ export class Pulling {
     return scene;
   }
 
-  #bobAt(event) {
+  #bobAt({ x, y }) {
     const valueOf = this.#theatre.sampler();
     if (!valueOf) return undefined;
-    const { x, y } = this.#stage.placeOf(event);
     const distance = (bob) => Math.hypot(valueOf(`${bob}:x`) - x, valueOf(`${bob}:y`) - y);
     const [nearest] = this.#theatre.project.state.bobs.toSorted(
       (a, b) => distance(a) - distance(b),
@@ -34,24 +36,19 @@ export class Pulling {
     return distance(nearest) * this.#stage.pixelsPerMetre < REACH_PX ? nearest : undefined;
   }
 
-  #grab(event) {
-    const bob = event.button === 0 && !this.#drag && this.#bobAt(event);
-    if (!bob) return;
+  #grab(bob, at) {
     const valueOf = this.#theatre.sampler();
     const places = this.#theatre.project.state.coordinates.map((name) => valueOf(name));
-    this.#drag = { bob, places, pointer: event.pointerId, answered: Promise.resolve() };
-    this.#stage.canvas.setPointerCapture(event.pointerId);
-    this.#move(event);
+    this.#drag = { bob, places, answered: Promise.resolve() };
+    this.#move(at);
     this.#theatre.onLift();
   }
 
   /** One request at a time, always for the latest place. */
-  #move(event) {
+  #move(at) {
     const drag = this.#drag;
-    this.#stage.canvas.style.cursor = drag ? "grabbing" : this.#bobAt(event) ? "grab" : "";
-    if (drag?.pointer !== event.pointerId) return;
     const isQueued = Boolean(drag.hand);
-    drag.hand = this.#stage.placeOf(event);
+    drag.hand = at;
     if (!isQueued) drag.answered = drag.answered.then(() => this.#pull(drag));
   }
 
@@ -65,8 +62,6 @@ export class Pulling {
 
   async #drop() {
     const drag = this.#drag;
-    if (!drag) return;
-    drag.pointer = null;
     try {
       await drag.answered;
       const names = this.#theatre.project.state.coordinates;

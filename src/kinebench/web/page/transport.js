@@ -1,6 +1,6 @@
 // The controls under the stage: run, step, reset and speed.
 
-import { clamp, el, icon } from "../../player/dom.js";
+import { clamp, el, icon, thenLetGo } from "../../player/dom.js";
 import { SPEEDS } from "../../player/viewer.js";
 import { t } from "./language.js";
 import { RESTART_KEYS } from "./reference.js";
@@ -13,10 +13,10 @@ export class Transport {
   /** `actions` has toggle, restart, step and reset. */
   constructor(playback, actions, timeline) {
     this.#playback = playback;
-    const button = (name, label, keys, onclick) =>
+    const button = (name, label, keys, action) =>
       el(
         "button.square",
-        { title: `${label} (${keys})`, "aria-label": label, onclick },
+        { title: `${label} (${keys})`, "aria-label": label, onclick: thenLetGo(action) },
         icon(name),
       );
     this.#run = el("button.primary", { title: t("Space"), onclick: actions.toggle });
