@@ -1,6 +1,7 @@
 """The Gymnasium environment, against Gymnasium's own checker and vector form, and `run`."""
 
 import copy
+import itertools
 import math
 import pickle
 import warnings
@@ -9,6 +10,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import kinebench
 import kinebench.gym
@@ -141,6 +143,34 @@ def test_the_vector_form_equals_gymnasiums_own_over_single_ones():
     assert endings.min() > 2
 
 
+@pytest.mark.parametrize("mode", [None, "sync"])
+def test_gymnasiums_wrappers_count_whole_episodes_up_to_max_episode_steps(mode):
+    envs = RecordEpisodeStatistics(gymnasium.make_vec(ID, 2, mode, max_episode_steps=7))
+    envs.reset(seed=0)
+    steps = [envs.step([FORWARD] * 2) for _ in range(15)]
+    assert [n for n, step in enumerate(steps) if step[3].all()] == [6, 14]
+    episode = steps[14][4]["episode"]
+    assert episode["l"].tolist() == [7, 7]
+    assert episode["r"] == pytest.approx(sum(step[1] for step in steps[8:]))
+
+
+def test_what_a_step_gives_is_the_callers_to_keep_and_to_change():
+    envs = gymnasium.make_vec(ID, 2)
+    given = [envs.reset(seed=np.int64(0)), *(envs.step([FORWARD] * 2) for _ in range(2))]
+    arrays = [x for *arrays, info in given for x in (*arrays, *info.values())]
+    assert not any(itertools.starmap(np.shares_memory, itertools.combinations(arrays, 2)))
+
+
+def test_a_vector_form_refuses_what_gymnasiums_own_does():
+    envs = gymnasium.make_vec(ID, 2, render_mode="rgb_array")
+    for early in (envs.render, lambda: envs.step([FORWARD] * 2)):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            early()
+    for wrong in ({"seed": [1]}, {"options": {"reset_mask": [0, 1]}}):
+        with pytest.raises(kinebench.InputError):
+            envs.reset(**wrong)
+
+
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_goes_on_like_the_original_and_apart_from_it(clone):
     env = gymnasium.make(ID)
@@ -174,10 +204,10 @@ def test_bad_keywords_are_refused(keywords, words):
         gymnasium.make_vec(ID, **keywords)
 
 
-@pytest.mark.parametrize("action", [[0, 0], [0, math.nan, 0], 1])
+@pytest.mark.parametrize("action", [[0, 0], [0, math.nan, 0], 1, [0, [0], 0], "go"])
 def test_a_bad_action_is_refused_and_the_episode_goes_on(action):
     env = gymnasium.make(ID).unwrapped
     env.reset(seed=0)
-    with pytest.raises(kinebench.InputError, match="The action has"):
+    with pytest.raises(kinebench.InputError, match="The action "):
         env.step(action)
     assert env.step(FORWARD)[0] in env.observation_space

@@ -1,7 +1,9 @@
 """The worlds behind both forms of the environment."""
 
+import dataclasses
 import math
 import mmap
+import sys
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -20,6 +22,7 @@ from kinebench.soccer.loading import load_settings
 from kinebench.soccer.spec import Scenario
 from kinebench.soccer.starts import START_KEYS, with_drawn_start
 from kinebench.soccer.world import World, WorldData
+from kinebench.studies.choices import checked_count
 from kinebench.targets import MAX_SEED, FileName, locate_target, option_documents, rig_of
 
 MAX_WORLDS = 4096
@@ -41,8 +44,7 @@ class Worlds:
         random_start: bool = True,
         render_mode: str | None = None,
     ) -> None:
-        if not isinstance(count, int | np.integer) or not 0 < count <= MAX_WORLDS:
-            raise InputError(f"num_envs is {shown(count)}. Give a number from 1 to {MAX_WORLDS}.")
+        checked_count("num_envs", count, 1, MAX_WORLDS)
         if not isinstance(shaping, int | float | np.number) or not math.isfinite(shaping):
             raise InputError(f"shaping is {shown(shaping)}. Give a number, such as 1 or 0.")
         if render_mode not in (None, *RENDER_MODES):
@@ -60,9 +62,7 @@ class Worlds:
         self.observation_space = Box(-1, 1, (task.layout.size,), np.float32)
         self.action_space = Box(-1, 1, (task.action_size,), np.float32)
 
-        # A world has room for a whole match. Mapped memory costs nothing until it is touched.
-        memory = mmap.mmap(-1, count * WorldData.dtype.itemsize, access=mmap.ACCESS_COPY)
-        self._worlds = np.frombuffer(memory, WorldData.dtype)
+        self._worlds = _empty_worlds(count)
         self.episodes: Rows = np.zeros(count, Episode.dtype)
         self._actions = np.zeros((count, task.action_size))
         self._observations = np.zeros((count, task.layout.size))
@@ -70,6 +70,11 @@ class Worlds:
     @property
     def observations(self) -> Vector:
         return self._observations.astype(np.float32)
+
+    def limit_steps(self, count: object) -> None:
+        steps = checked_count("max_episode_steps", count, 1, sys.maxsize)
+        seconds = min(self.scenario.duration, steps * self.scenario.control_step)
+        self.scenario = dataclasses.replace(self.scenario, duration=seconds)
 
     def renew(self, index: int, seed: int | None, generator: np.random.Generator) -> None:
         """Put a new world in this place. Its next step takes no time, and reads its senses."""
@@ -86,11 +91,15 @@ class Worlds:
         self._step(*(each[index : index + 1] for each in rows))
 
     def take_actions(self, actions: ArrayLike, shape: tuple[int, ...]) -> None:
-        if np.shape(actions) != shape:
-            raise InputError(f"The action has the shape {np.shape(actions)}. Give {shape}.")
-        self._actions[:] = actions
-        if np.isnan(self._actions).any():
+        try:
+            given = np.asarray(actions, float)
+        except (TypeError, ValueError):
+            raise InputError(f"The action is no array of numbers. Give {shape} of them.") from None
+        if given.shape != shape:
+            raise InputError(f"The action has the shape {given.shape}. Give {shape}.")
+        if math.isnan(np.vdot(given, given)):  # a third of the time of `isnan` and `any`
             raise InputError("The action has NaN in it. Give numbers from -1 to 1.")
+        self._actions[:] = given
 
     def step(self) -> int:
         """Gives the number of episodes that have ended."""
@@ -104,6 +113,15 @@ class Worlds:
     def _step(self, worlds: Rows, episodes: Rows, actions: Rows, observations: Rows) -> int:
         step, task, tape = compiled_step(), self._task, self._tape
         return step(task, tape, worlds, episodes, actions.ravel(), observations.ravel())
+
+
+def _empty_worlds(count: int) -> Rows:
+    """A world has room for a whole match. Mapped memory costs nothing until it is touched."""
+    try:
+        memory = mmap.mmap(-1, count * WorldData.dtype.itemsize, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise InputError(f"There is no memory for {count} worlds. Ask for fewer.") from None
+    return np.frombuffer(memory, WorldData.dtype)
 
 
 @cache
