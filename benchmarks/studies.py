@@ -24,8 +24,11 @@ class Run:
     peak_mb: float  # of the command and its workers together
 
 
-def run(line: str, cores: int = 2) -> Run:
-    """Where the system allows, it is held to its cores, with all that it starts."""
+def run(line: str, cores: int = 2, *, weighs: bool = False) -> Run:
+    """Where the system allows, it is held to its cores, with all that it starts.
+
+    Only a run that is not timed is weighed, since that takes time from the cores under test.
+    """
     began, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
         command = [sys.executable, "-m", "kinebench", *line.split(), "--json"]
@@ -33,11 +36,12 @@ def run(line: str, cores: int = 2) -> Run:
         process = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
         with suppress(AttributeError):
             process.cpu_affinity(process.cpu_affinity()[:cores])
-        while process.poll() is None:
+        while weighs and process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children()]
                 peak = max(peak, sum(each.memory_info().rss for each in family))
             time.sleep(0.05)
+        process.wait()
         seconds = time.perf_counter() - began
         output.seek(0)
         return Run(json.load(output), seconds, peak / 1e6)
@@ -60,7 +64,8 @@ def main() -> None:
         [_race(1000, rounds=3), _race(4000, rounds=2)],
     )
 
-    few, many = (run(f"compare entry --trials {n} --seconds 1") for n in (1000, 10_000))
+    lines = (f"compare entry --trials {n} --seconds 1" for n in (1000, 10_000))
+    few, many = (run(line, weighs=True) for line in lines)
     print_table(
         ["Peak memory, with two workers", "1,000 trials", "10,000 trials"],
         [["orbit, 1 s each", f"{few.peak_mb:.0f} MB", f"{many.peak_mb:.0f} MB"]],
