@@ -66,7 +66,7 @@ def test_port_registers_reach_the_megas_pins():
 def test_each_chips_own_calls_give_pwm_a_timer_and_twelve_bits(model):
     board = {"motors": [{"pwm": 5, "dir": 4}], "pins": {"A0": "0.825 V"}}
     probed = probe("own_calls", board, model=model)
-    assert probed.commands_at(0.2)[0] == approx(1 / 3)
+    assert probed.commands_at(0.2)[0] == approx(1 / 4)
     assert probed.numbers == [10, 1024]
 
 
@@ -74,6 +74,49 @@ def test_each_chips_own_calls_give_pwm_a_timer_and_twelve_bits(model):
 def test_only_a_teensy_gives_each_wait_of_pulse_in_the_whole_timeout(model, is_measured):
     width = probe("short_timeout", {"ball_ring": {"pins": [7]}}, model=model).numbers[0]
     assert (width > 0) == is_measured
+
+
+@pytest.mark.parametrize(
+    ("model", "mapped", "constrained"),
+    [("teensy4", [7, 3, 15], 1), ("esp32", [6, 4, -1], 3), ("rp2040", [6, 4, -(2**31) + 9], 3)],
+)
+def test_map_and_constrain_are_each_cores_own(model, mapped, constrained):
+    assert probe("arithmetic", model=model).numbers[:4] == [*mapped, constrained]
+
+
+@pytest.mark.parametrize(
+    ("model", "received", "refusal", "unopened_cell", "negative_duty"),
+    [("teensy4", 136, 2, 255, 1), ("esp32", 128, 2, 0, 1), ("rp2040", 200, 4, 0, 0)],
+)
+def test_each_core_has_its_own_limits(model, received, refusal, unopened_cell, negative_duty):
+    probed = probe("limits", {"imu": True, "motors": [{"pwm": 5, "dir": 4}]}, model=model)
+    assert probed.numbers[:3] == [received, refusal, unopened_cell]
+    assert probed.commands_at(0.2)[0] == negative_duty
+    assert ("EEPROM.begin" in probed.warnings) == (unopened_cell == 0)
+
+
+def test_an_avrs_wire_carries_32_bytes():
+    probed = probe("long_request", {"imu": True})
+    assert probed.numbers == [32]
+    assert "Wire carries 32 bytes" in probed.warnings
+
+
+def test_an_avr_counts_in_fours_wraps_a_long_delay_and_writes_a_byte_of_eeprom_slowly():
+    probed = probe("avr_timing")
+    assert probed.numbers == approx([20_000 - 2**14, 20_500, 3300], abs=12)
+    assert all(each % 4 == 0 for each in probed.numbers)
+    assert "over 16383" in probed.warnings
+
+
+def test_a_return_from_an_atomic_block_puts_the_interrupts_back():
+    assert probe("atomic").numbers == [1, 0]
+
+
+@pytest.mark.parametrize(("every", "overflows"), [("4 ms", True), ("20 ms", False)])
+def test_a_sketch_that_falls_behind_its_serial_port_is_told(every, overflows):
+    board = {"devices": [{"file": "bearing-text", "serial": 1, "every": every}]}
+    warnings = probe("slow_reader", board, seconds=0.6).warnings
+    assert ("Serial1 keeps overflowing" in warnings) == overflows
 
 
 def test_sketches_in_a_match_each_have_their_own_board_and_clock():

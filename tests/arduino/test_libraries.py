@@ -102,7 +102,8 @@ void count() {
   MsTimer2::set(20, [] { slow++; });
   delay(50);
   MsTimer2::start();
-  delayMicroseconds(50500);
+  delay(50);
+  delayMicroseconds(500);
   Timer1.stop();
   MsTimer2::stop();
   delay(50);

@@ -44,7 +44,7 @@ void loop() {}
 def turn(folder, sketch, device, bias=0):
     """What the sketch showed, and the true angle and rate in degrees, counter-clockwise."""
     board = BOARD.format(device=device, bias=bias)
-    result, shown = run_showing(folder, sketch + TURN, board, seconds=2.5)
+    result, shown = run_showing(folder, sketch + TURN, board, seconds=3)
     rate = result.trace["omega_dps"][result.trace["time_s"] <= shown["time"]][-1]
     angle = result.summary["final"]["heading_deg"]
     assert 30 < angle < 170
@@ -54,11 +54,13 @@ def turn(folder, sketch, device, bias=0):
 FUSED = """
 #include <Adafruit_BNO055.h>
 #include <Adafruit_BNO08x.h>
+#include <Adafruit_BNO08x_RVC.h>
 #include <Adafruit_HMC5883_U.h>
 #include <Adafruit_I2CDevice.h>
 #include <LSM303.h>
 Adafruit_BNO055 bno(55), absent(56, BNO055_ADDRESS_B);
 Adafruit_BNO08x bno08x;
+Adafruit_BNO08x_RVC rvc;
 Adafruit_HMC5883_Unified hmc;
 LSM303 lsm;
 sensors_event_t event;
@@ -75,7 +77,7 @@ void prepare() {
   uint8_t id = 0;
   Adafruit_I2CDevice(BNO055_ADDRESS_A).write_then_read(&id, 1, &id, 1);
   SHOW("id", id);
-  bno08x.enableReport(SH2_GAME_ROTATION_VECTOR, 20000);
+  while (bno08x.wasReset()) bno08x.enableReport(SH2_GAME_ROTATION_VECTOR, 20000);
   lsm.m_min = {385, -905, 1600};
   lsm.m_max = {5850, 4524, 7624};
 }
@@ -92,6 +94,9 @@ void resting() {
   SHOW("reports", reports);
   sh2_RotationVector_t q = report.un.gameRotationVector;
   SHOW("bno08x", 2 * degrees(atan2(q.k, q.real)));
+  BNO08x_RVC_Data data;
+  rvc.read(&data);
+  SHOW("rvc", data.yaw);
   hmc.getEvent(&event);
   SHOW("hmc", degrees(atan2(event.magnetic.y, event.magnetic.x)));
   lsm.read();
@@ -104,7 +109,7 @@ def test_fused_sensors_and_compasses_agree_with_the_true_turn(folder):
     shown, angle, rate = turn(folder, FUSED, "bno055")
     exact = {"absent": 0, "present": 1, "calibrated": 1, "offset": -7, "mode": 8, "id": 0xA0}
     assert {name: shown[name] for name in exact} == exact
-    angles = {"euler": 360 - angle, "lsm": 360 - angle, "hmc": -angle}
+    angles = {"euler": 360 - angle, "lsm": 360 - angle, "hmc": -angle, "rvc": -angle}
     angles |= {"quaternion": angle, "bno08x": angle}
     assert {name: shown[name] for name in angles} == pytest.approx(angles, abs=0.2)
     assert shown["radians_a_second"] == pytest.approx(math.radians(rate), rel=0.02)
@@ -114,7 +119,7 @@ def test_fused_sensors_and_compasses_agree_with_the_true_turn(folder):
 
 QUEUE = """
 #include <Adafruit_MPU6050.h>
-#include <MPU6050_6Axis_MotionApps20.h>
+#include <MPU6050_6Axis_MotionAppsVERSION.h>
 MPU6050 mpu;
 Adafruit_MPU6050 unified;
 volatile bool ready;
@@ -124,8 +129,11 @@ void prepare() {
   SHOW("present", unified.begin());
   mpu.initialize();
   SHOW("status", mpu.dmpInitialize());
+  mpu.CalibrateGyro(6);
+  SHOW("at_rest", mpu.getRotationZ());
+  SHOW("size", mpu.dmpGetFIFOPacketSize());
   mpu.setDMPEnabled(true);
-  delay(300);
+  delay(400);
   SHOW("overflow", mpu.getIntStatus() & 0x10);
   SHOW("full", mpu.getFIFOCount());
   mpu.resetFIFO();
@@ -134,7 +142,9 @@ void prepare() {
 void track() {
   while (!ready) {}
   ready = false;
-  for (; mpu.getFIFOCount() >= mpu.dmpGetFIFOPacketSize(); packets++) mpu.getFIFOBytes(packet, 42);
+  for (int size = mpu.dmpGetFIFOPacketSize(); mpu.getFIFOCount() >= size; packets++) {
+    mpu.getFIFOBytes(packet, size);
+  }
 }
 void turning() {
   SHOW("counts", mpu.getRotationZ());
@@ -153,6 +163,9 @@ void resting() {
   mpu.dmpGetYawPitchRoll(angles, &q, &up);
   SHOW("yaw", degrees(angles[0]));
   SHOW("up", up.z);
+  VectorInt16 felt;
+  mpu.dmpGetAccel(&felt, packet);
+  SHOW("one_g", felt.z);
   SHOW("packets", packets);
   uint8_t id;
   I2Cdev::readBits(0x68, 0x75, 6, 6, &id);
@@ -161,9 +174,11 @@ void resting() {
 """
 
 
-def test_the_mpu6050s_queue_fills_at_100_hz_with_a_clockwise_yaw(folder):
-    shown, angle, rate = turn(folder, QUEUE, "mpu6050")
+@pytest.mark.parametrize(("version", "size", "one_g"), [("20", 42, 8192), ("612", 28, 16384)])
+def test_the_mpu6050s_queue_fills_at_100_hz_with_a_clockwise_yaw(folder, version, size, one_g):
+    shown, angle, rate = turn(folder, QUEUE.replace("VERSION", version), "mpu6050", bias=0.5)
     exact = {"present": 1, "status": 0, "overflow": 0x10, "full": 1024, "id": 0x34}
+    exact |= {"size": size, "one_g": one_g, "at_rest": 0}
     assert {name: shown[name] for name in exact} == exact
     assert shown["packets"] == pytest.approx(0.8 / 0.01, abs=3)
     assert shown["yaw"] == pytest.approx(-angle, abs=0.2)
@@ -183,11 +198,12 @@ void prepare() {
 }
 void track() { mpu.update(); }
 void turning() { SHOW("bias", mpu.getGyroZoffset()); }
-void resting() { SHOW("angle", mpu.getAngleZ()); }
+void resting() { SHOW("angle", mpu.getAngleZ()), SHOW("raw", mpu.getRawAccZ()); }
 """
 
 
 def test_mpu6050_light_measures_the_bias_and_integrates_the_rest(folder):
     shown, angle, _ = turn(folder, LIGHT, "mpu6050", bias=3)
+    assert shown["raw"] == 16384
     assert shown["bias"] == pytest.approx(3, abs=0.1)
     assert shown["angle"] == pytest.approx(angle, abs=0.5)

@@ -50,9 +50,29 @@ def test_an_mf4015_takes_hundredths_of_a_degree_a_second():
     probed = probe("can_motors", {"motors": [{"can_id": n} for n in (3, 2, 1)]}, motor)
     assert probed.commands_at(0.05) == approx([0, -0.5, 0])
     assert probed.commands_at(0.2) == [0, 0, 0]
-    assert probed.numbers == [0x142, 0xA2, -1800, 0]
+    assert probed.numbers == [0, 0x142, 0xA2, 0]  # the reply is not there at once
     assert "0x149" in probed.warnings
     assert "waits for 0x88" in probed.warnings
+
+
+@pytest.mark.parametrize("has_encoders", [False, True])
+def test_an_mf4015_tells_its_speed_angle_and_health(has_encoders):
+    robot = {"robot.motor": {"preset": "mf4015"}, "robot.battery": True}
+    if has_encoders:
+        robot["robot.encoders.counts_per_turn"] = 10_000
+    probed = probe("can_replies", {"motors": [{"can_id": 1}]}, robot)
+    ms, speed, total, angle, encoder, volts, while_on, echo, while_off = probed.numbers
+    times = probed.trace["time_s"]
+    dps = 6 * probed.trace["wheel1_rpm"] if has_encoders else np.full_like(times, 1800)
+    so_far = times <= ms / 1000
+    assert speed == approx(dps[so_far][-1], rel=0.02)
+    assert total / 100 == approx(np.trapezoid(dps[so_far], times[so_far]), abs=1800 * 0.008)
+    assert total > 36_000
+    assert angle == approx(total % 36_000, abs=1800 * 0.4 + 1)  # asked up to a step later
+    assert encoder / 65_536 == approx(angle / 36_000, abs=0.021)
+    assert volts / 100 == approx(true(probed, "battery_v", ms), abs=0.1)
+    assert (while_on, echo, while_off) == (0, 180_000, 0x10)
+    assert "0xA1 has no effect" in probed.warnings
 
 
 @pytest.mark.parametrize("is_reversed", [False, True])
@@ -160,11 +180,26 @@ def test_a_bno055s_heading_grows_clockwise_and_its_rate_counter_clockwise():
     assert "CONFIG mode" in probed.warnings
 
 
+def test_a_bno055_takes_settings_in_config_mode_and_is_deaf_after_a_reset():
+    probed = probe("bno055_modes", {"imu": True}, seconds=0.7)
+    milli_g, temperature, field, in_config, restart_ms, mode, units = probed.numbers
+    assert (milli_g, temperature, field, in_config) == (1000, 77 // 2, 0, 0)
+    assert (restart_ms, mode, units) == (approx(650, abs=1), 0, 0x80)
+    assert "only in CONFIG mode" in probed.warnings
+    assert "650 ms after a reset" in probed.warnings
+
+
+def test_an_mpu6050_tells_of_each_sample_at_the_rate_and_in_the_way_that_were_set():
+    probed = probe("mpu6050_samples", {"imu": {"device": "mpu6050", "interrupt": 2}})
+    polled, before_enabling, pulses, cleared, latched = probed.numbers
+    assert (polled, pulses) == (approx(20, abs=1), 20)
+    assert (before_enabling, cleared, latched) == (0, 1, 0)
+
+
 def test_an_mpu6050_sleeps_until_woken_and_follows_its_range():
-    board = {"motors": MOTORS, "imu": {"device": "mpu6050", "interrupt": 2}}
-    probed = probe("mpu6050", board, seconds=0.5)
-    identity, asleep, ms, rate, gravity, interrupts = probed.numbers
-    assert (identity, asleep, gravity, interrupts) == (0x68, 0, 16384, 40)
+    probed = probe("mpu6050", {"motors": MOTORS, "imu": {"device": "mpu6050"}}, seconds=0.5)
+    identity, asleep, ms, rate, gravity = probed.numbers
+    assert (identity, asleep, gravity) == (0x68, 0, 16384)
     assert rate / 32.8 == approx(true(probed, "omega_dps", ms), rel=0.02)
 
 
@@ -172,6 +207,12 @@ def test_an_echo_takes_58_us_for_each_centimetre():
     board = {"rangers": [{"trigger": 30, "echo": 32}, {"trigger": 31, "echo": 31}]}
     rangers = {"robot.rangers": {"angles": ["90 deg", "-90 deg"], "noise": 0}, "robot.y": "20 cm"}
     assert probe("rangers", board, rangers).numbers == approx([58.3 * 31, 58.3 * 71], rel=0.002)
+
+
+@pytest.mark.parametrize(("check", "is_short"), [("short_trigger", True), ("rangers", False)])
+def test_a_trigger_needs_ten_microseconds(check, is_short):
+    probed = probe(check, {"rangers": [{"trigger": 30, "echo": 32}]}, {"robot.rangers": True})
+    assert ("10 µs" in probed.warnings) == is_short
 
 
 def test_a_pixy_sees_a_ball_on_the_left_in_the_left_of_its_frame():

@@ -1,7 +1,7 @@
 """From the `[board]` table to the parts that the firmware wires up at power-on.
 
-A part is a name and numbers, in the order in which its C++ class reads them. A list goes as its
-length and then its values.
+A part is a name and numbers, in the order in which its C++ class in firmware/core/wired reads them.
+A list goes as its length and then its values.
 """
 
 import math
@@ -20,7 +20,7 @@ _READINGS = (
     *("yaw", "active_receivers", "ball_in_notch", "encoders", "ranges", "floor"),
     *("camera_ball", "camera_goal", "camera_own_goal", "camera_distances"),
     *("infrared_direction", "infrared_distance"),
-    *("turn_rate", "forward_acceleration", "left_acceleration"),
+    *("turn_rate", "forward_acceleration", "left_acceleration", "battery_voltage"),
 )
 _GOAL_HEIGHT_M = 0.1
 
@@ -48,7 +48,7 @@ def _model_numbers(model: BoardModel, step: float, seed: int) -> list[float]:
         (seed + 1) * 2654435761 % 2**31,  # neighbouring seeds must not start alike
         *(model.costs[name] for name in _COSTS),
         *(model.adc_bits, 2**model.pwm_bits - 1, model.volts),
-        *(model.serial_buffer, model.usb_serial, model.restarts_pulse_timeout),
+        *(model.serial_buffer, model.usb_serial),
         *_listed(model.interrupt_pins),
         *_listed([pin for pin in range(model.pin_count) if pin not in model.pwm_pins]),
         *_listed([fields[name][1] for name in _READINGS]),
@@ -63,7 +63,7 @@ def _actuators(scenario: Scenario, model: BoardModel) -> Iterator[Part]:
         if motor.can_id:
             counts = robot.encoders.counts_per_turn if robot.encoders else 0
             full_speed = math.degrees(robot.motor.full_command_speed)
-            yield "can_motor", [*place, motor.can_id, full_speed, counts]
+            yield "mf4015", [*place, motor.can_id, full_speed, counts]
         elif motor.is_driven:
             yield "bridge", [*place, *pins]
         if motor.encoder:
@@ -81,9 +81,7 @@ def _sensors(scenario: Scenario, model: BoardModel) -> Iterator[Part]:
     if board.ir_seeker:
         yield "ir_seeker", [board.ir_seeker.address, robot.ball_sensor.range]
     if board.imu:
-        yield board.imu.device, [board.imu.answers_at]
-        if board.imu.interrupt is not None:
-            yield "data_ready", _pins(model, board.imu.interrupt)
+        yield board.imu.device, [board.imu.answers_at, *_pins(model, board.imu.interrupt)]
     if board.floor and robot.floor_sensors:
         yield "floor", _bank_numbers(board.floor, len(robot.floor_sensors.angles), model)
     for index, ranger in enumerate(board.rangers):

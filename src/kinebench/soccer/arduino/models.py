@@ -23,12 +23,12 @@ class BoardModel:
     serial_ports: int
     serial_buffer: int
     usb_serial: bool  # whether Serial is USB, which has no baud rate
+    i2c_buffer: int
     eeprom_bytes: int
     pin_names: Mapping[str, int]
     costs: Mapping[str, int]  # nanoseconds
     defines: Mapping[str, str]  # for the compiler
     ports: Mapping[str, Sequence[int]] = field(default_factory=dict)  # an AVR's: each bit's pin
-    restarts_pulse_timeout: bool = False  # whether each of pulseIn's three waits gets all of it
 
     @property
     def is_avr(self) -> bool:
@@ -51,6 +51,7 @@ def board_model(name: str) -> BoardModel:
     names = table["pin_names"]
     table["defines"] |= {
         "NUM_DIGITAL_PINS": str(table["pin_count"]),
+        "KB_I2C_BUFFER": str(table["i2c_buffer"]),
         "KB_EEPROM_BYTES": str(table["eeprom_bytes"]),
         # Arduino.h makes constants of these, as the boards' own cores do.
         "KB_PIN_NAMES": ",".join(

@@ -142,7 +142,7 @@ class Imu(WiredPart):
 
     device: str = choice(("bno055", "mpu6050"), "The chip")
     address: int | None = setting(Address(), None, "If unset, the maker's: 0x28 or 0x68")
-    interrupt: PinName | None = _input("Pulses HIGH at 100 Hz, as new data comes")
+    interrupt: PinName | None = _input("Pulses as new data comes")
 
     @property
     def answers_at(self) -> int:

@@ -1,4 +1,5 @@
 #include <EEPROM.h>
+#include <Wire.h>
 
 volatile int ticks, turns;
 void tick() { ticks++; }
@@ -8,7 +9,7 @@ void tick() { ticks++; }
 void own_calls() {
   ledcSetup(3, 20000, 10);
   ledcAttachPin(5, 3);
-  ledcWrite(3, 341);
+  ledcWrite(3, 256);
   hw_timer_t* timer = timerBegin(0, 80, true);
   timerAttachInterrupt(timer, tick, true);
   timerAlarmWrite(timer, 10000, true);
@@ -22,8 +23,8 @@ IntervalTimer timer;
 void own_calls() {
   analogWriteResolution(12);
   analogWriteFrequency(5, 20000);
-  analogWrite(5, 1365);
-  analogReadResolution(12);
+  analogWrite(5, 1024);
+  analogReadResolution(16);
   timer.begin(tick, 10000);
 }
 
@@ -31,7 +32,7 @@ void own_calls() {
 
 void own_calls() {
   analogWriteRange(300);
-  analogWrite(5, 100);
+  analogWrite(5, 75);
   analogReadResolution(12);
 }
 
@@ -46,10 +47,27 @@ void short_timeout() { Serial.printf(">%lu\n", pulseIn(7, LOW, 800)); }
 
 void division() { Serial.printf(">%d %d %d\n", 7 / turns, -7 / turns, 7 % turns); }
 
-void (*const CHECKS[])() = {own_calls, short_timeout, division};
+void arithmetic() {
+  int tries = 0;
+  int kept = constrain(++tries, 0, 9);
+  Serial.printf(">%ld %ld %ld %d\n", map(2, 0, 3, 0, 10), map(2, 0, 3, 10, 0), map(1, 0, turns, 10, 20), kept);
+}
+
+void limits() {
+  Wire.begin();
+  int asked = Wire.requestFrom(0x28, 200);
+  Wire.beginTransmission(0x29);
+  Wire.write(0);
+  Serial.printf(">%d %d %d\n", asked, Wire.endTransmission(), EEPROM.read(300));
+  analogWrite(5, -100);
+}
+
+void (*const CHECKS[])() = {own_calls, short_timeout, division, arithmetic, limits};
 
 void setup() {
   Serial.begin(115200);
+  EEPROM.begin(1);
+  pinMode(4, OUTPUT);
   digitalWrite(4, HIGH);
   CHECKS[EEPROM.read(0)]();
 }

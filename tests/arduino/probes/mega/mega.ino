@@ -3,6 +3,8 @@
 #include <SPI.h>
 #include <Wire.h>
 #include <elapsedMillis.h>
+#include <util/atomic.h>
+#include <util/delay.h>
 
 template <class... T>
 void say(T... values) {
@@ -86,6 +88,31 @@ void masked_timer() {
   say(masked, long(count));
 }
 
+long safe_count() {
+  ATOMIC_BLOCK(ATOMIC_RESTORESTATE) { return count; }
+}
+
+void atomic() {
+  safe_count();
+  int left_on = SREG >> 7;
+  noInterrupts();
+  safe_count();
+  say(left_on, SREG >> 7);
+}
+
+long lasts(void (*work)()) {
+  unsigned long start = micros();
+  work();
+  return micros() - start;
+}
+
+void avr_timing() {
+  say(lasts([] { delayMicroseconds(20000); }), lasts([] { _delay_ms(20.5); }),
+      lasts([] { EEPROM.put(10, 0x01FFFFFFL); }));
+}
+
+void long_request() { say(Wire.requestFrom(0x28, 40)); }
+
 void slow_printing() {
   Serial1.begin(9600);
   unsigned long start = millis();
@@ -107,7 +134,7 @@ void chance() {
   randomSeed(analogRead(A0));
   say(random(1000000));
   randomSeed(1);
-  say(random(1000000000), random(1000000000));
+  say(random(1000000000), random());
 }
 
 void start_state() {
@@ -164,13 +191,31 @@ void can_motors() {
   kb::can_send(frame);
   frame.id = 0x149;
   kb::can_send(frame);
-  kb::can_receive(reply);
-  say(reply.id, reply.data[0], int16_t(word(reply.data[5], reply.data[4])), kb::can_available());
+  say(kb::can_available());
   delay(100);
+  kb::can_receive(reply);
+  say(reply.id, reply.data[0], kb::can_available());
   kb::can_send({0x142, 8, {0x81}});
   kb::can_send({0x141, 8, {0x80}});
   frame.id = 0x141;
   kb::can_send(frame);
+}
+
+long ask_motor(uint8_t command, int first, int size) {
+  kb::CanFrame reply;
+  kb::can_send({0x141, 8, {command, 0, 0, 0, 0x20, 0xBF, 0x02}});  // 1800 °/s
+  while (!kb::can_receive(reply)) {}
+  long value = 0;
+  memcpy(&value, reply.data + first, size);
+  return value;
+}
+
+void can_replies() {
+  ask_motor(0xA2, 0, 1);
+  delay(239);
+  say(millis(), ask_motor(0x9C, 4, 2), ask_motor(0x92, 1, 4), ask_motor(0x94, 4, 4), ask_motor(0x90, 2, 2));
+  say(ask_motor(0x9A, 2, 2), ask_motor(0x9A, 6, 1), ask_motor(0x80, 4, 4), ask_motor(0x9A, 6, 1));
+  ask_motor(0xA1, 0, 1);
 }
 
 void quadrature() { count += digitalRead(2) != digitalRead(3) ? 1 : -1; }
@@ -255,14 +300,48 @@ void bno055() {
       word_at(0x28, 0x26, false) / 163.84, word_at(0x28, 0x0C, false), byte_at(0x28, 0x35));
 }
 
+void bno055_modes() {
+  write_register(0x28, 0x3B, 0x11);  // mg and °F
+  write_register(0x28, 0x3D, 0x01);  // ACCONLY
+  write_register(0x28, 0x3B, 0x00);
+  say(word_at(0x28, 0x0C, false), byte_at(0x28, 0x34), word_at(0x28, 0x0E, false));
+  write_register(0x28, 0x3D, 0x00);
+  say(word_at(0x28, 0x0C, false));
+  write_register(0x28, 0x3F, 0x20);
+  unsigned long start = millis();
+  write_register(0x28, 0x3D, 0x0C);
+  while (byte_at(0x28, 0) != 0xA0) {}
+  say(millis() - start, byte_at(0x28, 0x3D), byte_at(0x28, 0x3B));
+}
+
+void mpu6050_samples() {
+  write_register(0x68, 0x6B, 0);
+  write_register(0x68, 0x1A, 3);
+  write_register(0x68, 0x19, 4);  // 1 kHz over 5
+  attachInterrupt(digitalPinToInterrupt(2), tick, RISING);
+  int fresh = 0;
+  byte_at(0x68, 0x3A);
+  for (unsigned long start = millis(); millis() - start < 100;) fresh += byte_at(0x68, 0x3A);
+  say(fresh, long(count));
+  write_register(0x68, 0x38, 1);
+  count = 0;
+  delay(100);
+  say(long(count));
+  write_register(0x68, 0x37, 0xA0);  // low until the status is read
+  while (!byte_at(0x68, 0x3A)) {}
+  while (!byte_at(0x68, 0x3A)) {}
+  say(digitalRead(2));
+  delay(7);
+  say(digitalRead(2));
+}
+
 void mpu6050() {
   say(byte_at(0x68, 0x75), word_at(0x68, 0x3F, true));
   write_register(0x68, 0x6B, 0);
   write_register(0x68, 0x1B, 0x10);
-  attachInterrupt(digitalPinToInterrupt(2), tick, RISING);
   drive(60, 60, 60);
   delay(400);
-  say(millis(), word_at(0x68, 0x47, true), word_at(0x68, 0x3F, true), long(count));
+  say(millis(), word_at(0x68, 0x47, true), word_at(0x68, 0x3F, true));
 }
 
 void rangers() {
@@ -274,6 +353,12 @@ void rangers() {
     pinMode(31, INPUT);
     say(pulseIn(i ? 31 : 32, HIGH));
   }
+}
+
+void short_trigger() {
+  pinMode(30, OUTPUT);
+  digitalWrite(30, HIGH);
+  digitalWrite(30, LOW);
 }
 
 void camera() {
@@ -291,6 +376,11 @@ void listen_to_port() {
   }
   delay(500);
   say(Serial1.available());
+}
+
+void slow_reader() {
+  Serial1.begin(115200);
+  while (true) Serial1.readStringUntil('\n'), delay(10);
 }
 
 void talk_to_port() {
@@ -387,8 +477,10 @@ void (*const CHECKS[])() = {
     waits, timer_flag, masked_timer, slow_printing, text_output, chance, start_state, presses,
     ports, bridges, hand_made_pwm, can_motors, encoders, kick, ring_pulses, ring_polled,
     ring_levels, multiplexed, converter, converter_by_hand, seeker, bno055, mpu6050, rangers,
-    camera, listen_to_port, talk_to_port, software_port, serial_event, dribble, typed_key, own_chip, own_pin, stuck, endless, long_sum, recursion,
-    division, wild_pointer, null_pointer, overrun, leak, file,
+    camera, listen_to_port, talk_to_port, software_port, serial_event, dribble, typed_key, own_chip,
+    own_pin, stuck, endless, long_sum, recursion, division, wild_pointer, null_pointer, overrun,
+    leak, file, atomic, avr_timing, long_request, can_replies, bno055_modes, mpu6050_samples,
+    short_trigger, slow_reader,
 };
 
 void setup() {

@@ -70,8 +70,10 @@ typedef uint8_t BitOrder;
 
 #define radians(angle) ((angle) * DEG_TO_RAD)
 #define degrees(angle) ((angle) * RAD_TO_DEG)
+#if !defined(TEENSYDUINO) || !defined(__cplusplus)
 #define sq(x) ((x) * (x))
 #define constrain(x, low, high) ((x) < (low) ? (low) : ((x) > (high) ? (high) : (x)))
+#endif
 #define lowByte(x) ((uint8_t)((x) & 0xff))
 #define highByte(x) ((uint8_t)((x) >> 8))
 #define bit(n) (1UL << (n))
@@ -175,7 +177,6 @@ inline int toLowerCase(int c) { return tolower(c); }
 inline int toUpperCase(int c) { return toupper(c); }
 
 #include "HardwareSerial.h"
-#include "WString.h"
 #include "kinebench.h"
 
 #if defined(ARDUINO_ARCH_AVR)

@@ -3,17 +3,15 @@
 
 #include "Arduino.h"
 
-namespace kb {
-uint8_t& eeprom_cell(int address);
-}
-
 struct EEPROMClass {
-  uint8_t& operator[](int address) { return kb::eeprom_cell(address); }
-  uint8_t read(int address) { return kb::eeprom_cell(address); }
-  void write(int address, uint8_t value) { kb::eeprom_cell(address) = value; }
-  void update(int address, uint8_t value) { write(address, value); }
-  uint16_t length() { return KB_EEPROM_BYTES; }
-  bool begin(size_t = 0) { return true; }
+  bool begin(size_t size = 0);
+  uint16_t length();
+  uint8_t& operator[](int address);
+  uint8_t read(int address) { return (*this)[address]; }
+  void write(int address, uint8_t value);
+  void update(int address, uint8_t value) {
+    if (read(address) != value) write(address, value);
+  }
   bool commit() { return true; }
   void end() {}
 
@@ -24,7 +22,7 @@ struct EEPROMClass {
   }
   template <class T>
   const T& put(int address, const T& value) {
-    for (size_t i = 0; i < sizeof(T); i++) write(address + i, ((const uint8_t*)&value)[i]);
+    for (size_t i = 0; i < sizeof(T); i++) update(address + i, ((const uint8_t*)&value)[i]);
     return value;
   }
 
@@ -36,10 +34,15 @@ struct EEPROMClass {
   unsigned put(int address, unsigned value) { return put(address, uint16_t(value)); }
 #endif
 
-  int32_t readInt(int address) { return read_as<int32_t>(address); }
-  float readFloat(int address) { return read_as<float>(address); }
-  void writeInt(int address, int32_t value) { put(address, value); }
-  void writeFloat(int address, float value) { put(address, value); }
+  // The ESP32's.
+#define KB_TYPED(Name, T)                                   \
+  T read##Name(int address) { return read_as<T>(address); } \
+  size_t write##Name(int address, T value) { return put(address, value), sizeof value; }
+  KB_TYPED(Bool, bool) KB_TYPED(Byte, uint8_t) KB_TYPED(Char, int8_t) KB_TYPED(UChar, uint8_t)
+  KB_TYPED(Short, int16_t) KB_TYPED(UShort, uint16_t) KB_TYPED(Int, int32_t)
+  KB_TYPED(UInt, uint32_t) KB_TYPED(Long, int32_t) KB_TYPED(ULong, uint32_t)
+  KB_TYPED(Float, float) KB_TYPED(Double, double)
+#undef KB_TYPED
 
  private:
   template <class T>

@@ -5,7 +5,7 @@
 
 #include "kb/digits.h"
 
-size_t Print::write(const uint8_t *bytes, size_t count) {
+size_t Print::write(const uint8_t* bytes, size_t count) {
   size_t written = 0;
   while (written < count && write(bytes[written])) written++;
   return written;
@@ -52,7 +52,7 @@ size_t Print::print(double value, int decimals) {
   return written;
 }
 
-int Print::printf(const char *format, ...) {
+int Print::printf(const char* format, ...) {
   va_list values;
   va_start(values, format);
   int written = vprintf(format, values);
@@ -60,15 +60,15 @@ int Print::printf(const char *format, ...) {
   return written;
 }
 
-int Print::printf(const __FlashStringHelper *format, ...) {
+int Print::printf(const __FlashStringHelper* format, ...) {
   va_list values;
   va_start(values, format);
-  int written = vprintf(reinterpret_cast<const char *>(format), values);
+  int written = vprintf(reinterpret_cast<const char*>(format), values);
   va_end(values);
   return written;
 }
 
-int Print::vprintf(const char *format, va_list values) {
+int Print::vprintf(const char* format, va_list values) {
   va_list measured;
   va_copy(measured, values);
   int size = vsnprintf(nullptr, 0, format, measured);

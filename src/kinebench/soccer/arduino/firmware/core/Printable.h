@@ -7,5 +7,5 @@ class Print;
 
 class Printable {
  public:
-  virtual size_t printTo(Print &out) const = 0;
+  virtual size_t printTo(Print& out) const = 0;
 };

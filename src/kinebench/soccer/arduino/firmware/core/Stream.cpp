@@ -13,7 +13,7 @@ int Stream::timedPeek() {
   return next;
 }
 
-bool Stream::findUntil(const String &target, const String &terminator) {
+bool Stream::findUntil(const String& target, const String& terminator) {
   unsigned kept = target.length() + terminator.length();
   String seen;
   while (!seen.endsWith(target)) {
@@ -63,7 +63,7 @@ String Stream::collect(size_t limit, int terminator) {
   return text;
 }
 
-size_t Stream::fill(void *buffer, size_t count, int terminator) {
+size_t Stream::fill(void* buffer, size_t count, int terminator) {
   String bytes = collect(count, terminator);
   memcpy(buffer, bytes.c_str(), bytes.length());
   return bytes.length();

@@ -17,14 +17,14 @@ class Stream : public Print {
   void setTimeout(unsigned long milliseconds) { _timeout = milliseconds; }
   unsigned long getTimeout() { return _timeout; }
 
-  bool find(const String &target) { return findUntil(target, ""); }
-  bool find(const char *target, size_t length) { return find(String(target, length)); }
-  bool find(const uint8_t *target) { return find(reinterpret_cast<const char *>(target)); }
-  bool find(const uint8_t *target, size_t length) {
-    return find(reinterpret_cast<const char *>(target), length);
+  bool find(const String& target) { return findUntil(target, ""); }
+  bool find(const char* target, size_t length) { return find(String(target, length)); }
+  bool find(const uint8_t* target) { return find(reinterpret_cast<const char*>(target)); }
+  bool find(const uint8_t* target, size_t length) {
+    return find(reinterpret_cast<const char*>(target), length);
   }
-  bool findUntil(const String &target, const String &terminator);
-  bool findUntil(const char *target, size_t length, const char *terminator, size_t its_length) {
+  bool findUntil(const String& target, const String& terminator);
+  bool findUntil(const char* target, size_t length, const char* terminator, size_t its_length) {
     return findUntil(String(target, length), String(terminator, its_length));
   }
 
@@ -33,8 +33,8 @@ class Stream : public Print {
   float parseFloat(LookaheadMode lookahead = SKIP_ALL, char ignore = NO_IGNORE_CHAR);
   float parseFloat(char ignore) { return parseFloat(SKIP_ALL, ignore); }
 
-  size_t readBytes(void *buffer, size_t count) { return fill(buffer, count, -1); }
-  size_t readBytesUntil(char terminator, void *buffer, size_t count) {
+  size_t readBytes(void* buffer, size_t count) { return fill(buffer, count, -1); }
+  size_t readBytesUntil(char terminator, void* buffer, size_t count) {
     return fill(buffer, count, static_cast<uint8_t>(terminator));
   }
   String readString(size_t limit = ~0u) { return collect(limit, -1); }
@@ -51,5 +51,5 @@ class Stream : public Print {
  private:
   String number(LookaheadMode lookahead, char ignore, bool has_point);
   String collect(size_t limit, int terminator);
-  size_t fill(void *buffer, size_t count, int terminator);
+  size_t fill(void* buffer, size_t count, int terminator);
 };

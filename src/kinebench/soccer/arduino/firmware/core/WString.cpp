@@ -8,7 +8,8 @@
 #include "kb/digits.h"
 
 namespace {
-template <class T> void exchange(T &a, T &b) {
+template <class T>
+void exchange(T& a, T& b) {
   T kept = a;
   a = b;
   b = kept;
@@ -29,9 +30,7 @@ String::String(long long value, int base) {
   concat(String(magnitude, base));
 }
 
-String::String(unsigned long long value, int base) {
-  concat(kb::Digits(value, base, 'a').text());
-}
+String::String(unsigned long long value, int base) { concat(kb::Digits(value, base, 'a').text()); }
 
 String::String(double value, int decimals) {
   // The width is Arduino's, so String(5.0, 0) is " 5".
@@ -41,7 +40,7 @@ String::String(double value, int decimals) {
 
 String::~String() { free(text_); }
 
-void String::swap(String &other) {
+void String::swap(String& other) {
   exchange(text_, other.text_);
   exchange(length_, other.length_);
   exchange(capacity_, other.capacity_);
@@ -49,7 +48,7 @@ void String::swap(String &other) {
 
 bool String::reserve(unsigned size) {
   if (text_ && size <= capacity_) return true;
-  char *grown = size < ~0u ? static_cast<char *>(realloc(text_, size + 1)) : nullptr;
+  char* grown = size < ~0u ? static_cast<char*>(realloc(text_, size + 1)) : nullptr;
   if (!grown) return false;
   text_ = grown;
   text_[length_] = 0;
@@ -57,7 +56,7 @@ bool String::reserve(unsigned size) {
   return true;
 }
 
-bool String::concat(const char *text, unsigned length) {
+bool String::concat(const char* text, unsigned length) {
   if (!text) return false;
   if (length == 0) return true;
   // In `s += s` the source moves when the buffer grows.
@@ -70,39 +69,39 @@ bool String::concat(const char *text, unsigned length) {
   return true;
 }
 
-bool String::equalsIgnoreCase(const String &other) const {
+bool String::equalsIgnoreCase(const String& other) const {
   return strcasecmp(c_str(), other.c_str()) == 0;
 }
 
-bool String::startsWith(const String &prefix, unsigned offset) const {
+bool String::startsWith(const String& prefix, unsigned offset) const {
   return offset <= length_ && prefix.length_ <= length_ - offset &&
          memcmp(c_str() + offset, prefix.c_str(), prefix.length_) == 0;
 }
 
-bool String::endsWith(const String &suffix) const {
+bool String::endsWith(const String& suffix) const {
   return suffix.length_ <= length_ && startsWith(suffix, length_ - suffix.length_);
 }
 
-char &String::operator[](unsigned index) {
+char& String::operator[](unsigned index) {
   static char nowhere;
   nowhere = 0;
   return index < length_ ? text_[index] : nowhere;
 }
 
-void String::toCharArray(char *buffer, unsigned size, unsigned from) const {
+void String::toCharArray(char* buffer, unsigned size, unsigned from) const {
   if (!buffer || size == 0) return;
   unsigned count = 0;
   for (; count + 1 < size && from + count < length_; count++) buffer[count] = text_[from + count];
   buffer[count] = 0;
 }
 
-int String::indexOf(const String &part, unsigned from) const {
+int String::indexOf(const String& part, unsigned from) const {
   for (unsigned at = from; at < length_; at++)
     if (startsWith(part, at)) return at;
   return -1;
 }
 
-int String::lastIndexOf(const String &part, unsigned from) const {
+int String::lastIndexOf(const String& part, unsigned from) const {
   if (part.isEmpty()) return -1;
   for (int at = from < length_ ? from : length_; at >= 0; at--)
     if (startsWith(part, at)) return at;
@@ -115,7 +114,7 @@ String String::substring(unsigned from, unsigned to) const {
   return from < to ? String(text_ + from, to - from) : String();
 }
 
-void String::replace(const String &part, const String &replacement) {
+void String::replace(const String& part, const String& replacement) {
   if (part.isEmpty()) return;
   String result;
   unsigned done = 0;
@@ -134,17 +133,17 @@ void String::remove(unsigned from, unsigned count) {
   memmove(text_ + from, text_ + from + count, length_ - from + 1);
 }
 
-String &String::toLowerCase() {
-  for (char &letter : *this) letter = tolower(letter);
+String& String::toLowerCase() {
+  for (char& letter : *this) letter = tolower(letter);
   return *this;
 }
 
-String &String::toUpperCase() {
-  for (char &letter : *this) letter = toupper(letter);
+String& String::toUpperCase() {
+  for (char& letter : *this) letter = toupper(letter);
   return *this;
 }
 
-String &String::trim() {
+String& String::trim() {
   unsigned first = 0, last = length_;
   while (first < last && isspace(text_[first])) first++;
   while (first < last && isspace(text_[last - 1])) last--;

@@ -3,7 +3,11 @@
 
 #include "Arduino.h"
 
-#define BUFFER_LENGTH 32
+#if defined(ARDUINO_ARCH_AVR) || defined(TEENSYDUINO)
+#define BUFFER_LENGTH KB_I2C_BUFFER
+#elif defined(ARDUINO_ARCH_ESP32)
+#define I2C_BUFFER_LENGTH KB_I2C_BUFFER
+#endif
 #define WIRE_HAS_END 1
 
 class TwoWire : public Stream {
@@ -50,7 +54,7 @@ class TwoWire : public Stream {
 
   uint32_t bit_ns_ = 10000;
   uint8_t address_ = 0, queued_ = 0, received_ = 0, taken_ = 0;
-  uint8_t out_[255], in_[255];
+  uint8_t out_[KB_I2C_BUFFER], in_[KB_I2C_BUFFER];
 };
 
 extern TwoWire Wire, Wire1, Wire2;

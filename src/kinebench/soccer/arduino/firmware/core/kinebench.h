@@ -1,7 +1,10 @@
 // What a library's stand-in needs of the emulated board, beyond the Arduino core.
 #pragma once
 
+#include <math.h>
 #include <stdint.h>
+
+#include "WString.h"
 
 namespace kb {
 
@@ -10,6 +13,7 @@ void spend_ns(uint64_t nanoseconds);
 
 // Tells the user once, in the run's warnings.
 void warn(const char* text);
+inline void warn(const String& text) { warn(text.c_str()); }
 
 struct CanFrame {
   uint32_t id;
@@ -17,7 +21,7 @@ struct CanFrame {
   uint8_t data[8];
 };
 
-// All CAN controllers share one bus, at 1 Mbit/s.
+// All CAN controllers share one bus, at 1 Mbit/s. A motor's reply takes a moment to come.
 void can_send(const CanFrame& frame);
 int can_available();
 bool can_receive(CanFrame& frame);
@@ -47,12 +51,37 @@ struct CameraBlock {
 // Fills in up to three blocks, the largest first. Gives their number, or -1 with no camera wired.
 int camera_blocks(CameraBlock blocks[3]);
 
-// For a chip that fuses its readings by itself. x is forward, y left and z up.
-struct Motion {
-  float yaw;            // degrees, counter-clockwise, 0 at the start
-  float turn_rate;      // degrees a second
-  float forward, left;  // m/s²
+constexpr float gravity = 9.80665f, room_celsius = 25;
+
+// x is forward, y left and z up.
+struct Triple {
+  float x, y, z;
 };
+
+// The two parts of a quaternion that are not zero on a flat floor.
+struct Turn {
+  explicit Turn(float angle) : w(cosf(angle * M_PI / 360)), z(sinf(angle * M_PI / 360)) {}
+  float w, z;
+};
+
+// The robot's motion as a level chip senses it.
+struct Motion {
+  float yaw;        // degrees, counter-clockwise, 0 at the start
+  float turn_rate;  // degrees a second
+  Triple linear;    // m/s², without gravity
+
+  Triple acceleration() const { return {linear.x, linear.y, gravity}; }
+
+  // In µT, as in middle latitudes. North is the way that the robot faced at the start.
+  Triple magnetic_field() const {
+    float north = -yaw * M_PI / 180;
+    return {20 * cosf(north), 20 * sinf(north), -45};
+  }
+};
+
 Motion motion();
+
+// A reading as a chip gives it: whole, and held at the end of its range.
+inline int16_t counts(float value) { return lroundf(fmaxf(-32768, fminf(value, 32767))); }
 
 }  // namespace kb

@@ -17,40 +17,20 @@ struct adafruit_bno055_offsets_t {
   int16_t accel_radius, mag_radius;
 };
 
-enum adafruit_bno055_opmode_t {
-  OPERATION_MODE_CONFIG,
-  OPERATION_MODE_ACCONLY,
-  OPERATION_MODE_MAGONLY,
-  OPERATION_MODE_GYRONLY,
-  OPERATION_MODE_ACCMAG,
-  OPERATION_MODE_ACCGYRO,
-  OPERATION_MODE_MAGGYRO,
-  OPERATION_MODE_AMG,
-  OPERATION_MODE_IMUPLUS,
-  OPERATION_MODE_COMPASS,
-  OPERATION_MODE_M4G,
-  OPERATION_MODE_NDOF_FMC_OFF,
-  OPERATION_MODE_NDOF,
-};
+// Older releases have the modes in the class, and newer ones outside it.
+#define KB_BNO055_MODES                                                                            \
+  enum adafruit_bno055_opmode_t {                                                                  \
+    OPERATION_MODE_CONFIG, OPERATION_MODE_ACCONLY, OPERATION_MODE_MAGONLY, OPERATION_MODE_GYRONLY, \
+    OPERATION_MODE_ACCMAG, OPERATION_MODE_ACCGYRO, OPERATION_MODE_MAGGYRO, OPERATION_MODE_AMG,     \
+    OPERATION_MODE_IMUPLUS, OPERATION_MODE_COMPASS, OPERATION_MODE_M4G,                            \
+    OPERATION_MODE_NDOF_FMC_OFF, OPERATION_MODE_NDOF                                               \
+  }
+
+KB_BNO055_MODES;
 
 class Adafruit_BNO055 : public Adafruit_Sensor {
  public:
-  // Older releases have the modes in the class, and newer ones outside it.
-  enum adafruit_bno055_opmode_t {
-    OPERATION_MODE_CONFIG,
-    OPERATION_MODE_ACCONLY,
-    OPERATION_MODE_MAGONLY,
-    OPERATION_MODE_GYRONLY,
-    OPERATION_MODE_ACCMAG,
-    OPERATION_MODE_ACCGYRO,
-    OPERATION_MODE_MAGGYRO,
-    OPERATION_MODE_AMG,
-    OPERATION_MODE_IMUPLUS,
-    OPERATION_MODE_COMPASS,
-    OPERATION_MODE_M4G,
-    OPERATION_MODE_NDOF_FMC_OFF,
-    OPERATION_MODE_NDOF,
-  };
+  KB_BNO055_MODES;
   // Each is its first register.
   enum adafruit_vector_type_t {
     VECTOR_ACCELEROMETER = 0x08,
@@ -74,7 +54,7 @@ class Adafruit_BNO055 : public Adafruit_Sensor {
     uint8_t bl_rev;
   };
 
-  Adafruit_BNO055(int32_t id = -1, uint8_t address = BNO055_ADDRESS_A, TwoWire *wire = &Wire)
+  Adafruit_BNO055(int32_t id = -1, uint8_t address = BNO055_ADDRESS_A, TwoWire* wire = &Wire)
       : chip_{wire, address}, id_(id) {}
 
   bool begin(int mode = OPERATION_MODE_NDOF) {
@@ -120,18 +100,18 @@ class Adafruit_BNO055 : public Adafruit_Sensor {
   }
   int8_t getTemp() { return chip_.read(temperature); }
 
-  bool getEvent(sensors_event_t *event) override { return getEvent(event, VECTOR_EULER); }
-  bool getEvent(sensors_event_t *event, adafruit_vector_type_t kind) {
+  bool getEvent(sensors_event_t* event) override { return getEvent(event, VECTOR_EULER); }
+  bool getEvent(sensors_event_t* event, adafruit_vector_type_t kind) {
     imu::Vector<3> v = getVector(kind);
     if (kind == VECTOR_GYROSCOPE) v.toRadians();
     *event = kb::event_of(id_, type_of(kind), v.x(), v.y(), v.z());
     return true;
   }
-  void getSensor(sensor_t *sensor) override {
+  void getSensor(sensor_t* sensor) override {
     *sensor = kb::sensor_of(id_, SENSOR_TYPE_ORIENTATION, "BNO055");
   }
 
-  void getCalibration(uint8_t *system, uint8_t *gyro, uint8_t *accelerometer, uint8_t *compass) {
+  void getCalibration(uint8_t* system, uint8_t* gyro, uint8_t* accelerometer, uint8_t* compass) {
     uint8_t levels = chip_.read(calibration);
     give(system, levels >> 6);
     give(gyro, levels >> 4 & 3);
@@ -141,35 +121,35 @@ class Adafruit_BNO055 : public Adafruit_Sensor {
   bool isFullyCalibrated() {
     // The fields of the status that each mode uses, in the order of the modes.
     static const uint8_t needed[] = {0xFF, 0x0C, 0x03, 0x30, 0x0F, 0x3C, 0x33,
-                                     0xFF, 0x3C, 0x0F, 0x0F, 0xFF, 0xFF};
+                                     0xFF, 0x3C, 0x0F, 0x30, 0xFF, 0xFF};
     uint8_t mask = mode_ < sizeof needed ? needed[mode_] : 0xFF;
     return (chip_.read(calibration) & mask) == mask;
   }
-  void getSystemStatus(uint8_t *status, uint8_t *self_test, uint8_t *error) {
+  void getSystemStatus(uint8_t* status, uint8_t* self_test, uint8_t* error) {
     give(status, chip_.read(system_status));
     give(self_test, chip_.read(self_test_result));
     give(error, chip_.read(system_error));
     delay(200);
   }
-  void getRevInfo(adafruit_bno055_rev_info_t *info) {
+  void getRevInfo(adafruit_bno055_rev_info_t* info) {
     uint8_t ids[7];
     chip_.read(chip_id, ids, sizeof ids);
     *info = {ids[1], ids[2], ids[3], static_cast<uint16_t>(ids[5] << 8 | ids[4]), ids[6]};
   }
 
-  bool getSensorOffsets(uint8_t *bytes) {
+  bool getSensorOffsets(uint8_t* bytes) {
     if (!isFullyCalibrated()) return false;
     while_configuring([&] { chip_.read(offsets, bytes, NUM_BNO055_OFFSET_REGISTERS); });
     return true;
   }
-  void setSensorOffsets(const uint8_t *bytes) {
+  void setSensorOffsets(const uint8_t* bytes) {
     while_configuring([&] { chip_.write(offsets, bytes, NUM_BNO055_OFFSET_REGISTERS); });
   }
-  bool getSensorOffsets(adafruit_bno055_offsets_t &values) {
-    return getSensorOffsets(reinterpret_cast<uint8_t *>(&values));
+  bool getSensorOffsets(adafruit_bno055_offsets_t& values) {
+    return getSensorOffsets(reinterpret_cast<uint8_t*>(&values));
   }
-  void setSensorOffsets(const adafruit_bno055_offsets_t &values) {
-    setSensorOffsets(reinterpret_cast<const uint8_t *>(&values));
+  void setSensorOffsets(const adafruit_bno055_offsets_t& values) {
+    setSensorOffsets(reinterpret_cast<const uint8_t*>(&values));
   }
 
  private:
@@ -191,20 +171,21 @@ class Adafruit_BNO055 : public Adafruit_Sensor {
 
   static int type_of(adafruit_vector_type_t kind) {
     switch (kind) {
-    case VECTOR_ACCELEROMETER: return SENSOR_TYPE_ACCELEROMETER;
-    case VECTOR_MAGNETOMETER: return SENSOR_TYPE_MAGNETIC_FIELD;
-    case VECTOR_GYROSCOPE: return SENSOR_TYPE_GYROSCOPE;
-    case VECTOR_LINEARACCEL: return SENSOR_TYPE_LINEAR_ACCELERATION;
-    case VECTOR_GRAVITY: return SENSOR_TYPE_GRAVITY;
-    default: return SENSOR_TYPE_ORIENTATION;
+      case VECTOR_ACCELEROMETER: return SENSOR_TYPE_ACCELEROMETER;
+      case VECTOR_MAGNETOMETER: return SENSOR_TYPE_MAGNETIC_FIELD;
+      case VECTOR_GYROSCOPE: return SENSOR_TYPE_GYROSCOPE;
+      case VECTOR_LINEARACCEL: return SENSOR_TYPE_LINEAR_ACCELERATION;
+      case VECTOR_GRAVITY: return SENSOR_TYPE_GRAVITY;
+      default: return SENSOR_TYPE_ORIENTATION;
     }
   }
-  static void give(uint8_t *place, uint8_t value) {
+  static void give(uint8_t* place, uint8_t value) {
     if (place) *place = value;
   }
 
   // The chip takes settings only in its configuration mode.
-  template <class Work> void while_configuring(Work work) {
+  template <class Work>
+  void while_configuring(Work work) {
     int mode = mode_;
     setMode(OPERATION_MODE_CONFIG);
     delay(25);

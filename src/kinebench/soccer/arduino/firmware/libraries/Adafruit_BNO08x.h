@@ -5,7 +5,6 @@
 #include <SPI.h>
 #include <Wire.h>
 
-#include "parts/attitude.h"
 #include "parts/pace.h"
 
 #define BNO08x_I2CADDR_DEFAULT 0x4A
@@ -58,11 +57,16 @@ class Adafruit_BNO08x {
  public:
   Adafruit_BNO08x(int8_t = -1) {}
 
-  bool begin_I2C(uint8_t = BNO08x_I2CADDR_DEFAULT, TwoWire * = &Wire, int32_t = 0) { return true; }
-  bool begin_UART(HardwareSerial *, int32_t = 0) { return true; }
-  bool begin_SPI(uint8_t, uint8_t, SPIClass * = &SPI, int32_t = 0) { return true; }
-  void hardwareReset() {}
-  bool wasReset() { return false; }
+  bool begin_I2C(uint8_t = BNO08x_I2CADDR_DEFAULT, TwoWire* = &Wire, int32_t = 0) { return true; }
+  bool begin_UART(HardwareSerial*, int32_t = 0) { return true; }
+  bool begin_SPI(uint8_t, uint8_t, SPIClass* = &SPI, int32_t = 0) { return true; }
+  void hardwareReset() { was_reset_ = true; }
+  // The chip starts with a reset, and some sketches ask for their reports only after one.
+  bool wasReset() {
+    bool was = was_reset_;
+    was_reset_ = false;
+    return was;
+  }
 
   bool enableReport(sh2_SensorId_t id, uint32_t interval_us = 10000) {
     if (id >= kinds) return false;
@@ -72,7 +76,7 @@ class Adafruit_BNO08x {
   }
 
   // Gives one report that is due. They take turns.
-  bool getSensorEvent(sh2_SensorValue_t *value) {
+  bool getSensorEvent(sh2_SensorValue_t* value) {
     for (int tried = 0; tried < kinds; tried++) {
       last_ = (last_ + 1) % kinds;
       if (!reports_[last_].take()) continue;
@@ -88,21 +92,22 @@ class Adafruit_BNO08x {
  private:
   static constexpr int kinds = SH2_GYRO_INTEGRATED_RV + 1;
 
-  static void fill(sh2_SensorValue_t &value) {
+  static void fill(sh2_SensorValue_t& value) {
     kb::Motion now = kb::motion();
     float rate = radians(now.turn_rate);
     switch (value.sensorId) {
-    case SH2_ACCELEROMETER: value.un.accelerometer = kb::sensed_acceleration(); return;
-    case SH2_GYROSCOPE_CALIBRATED: value.un.gyroscope = {0, 0, rate}; return;
-    case SH2_MAGNETIC_FIELD_CALIBRATED: value.un.magneticField = kb::magnetic_field(); return;
-    case SH2_LINEAR_ACCELERATION: value.un.linearAcceleration = {now.forward, now.left, 0}; return;
-    case SH2_GRAVITY: value.un.gravity = {0, 0, kb::standard_gravity}; return;
+      case SH2_ACCELEROMETER: value.un.accelerometer = now.acceleration(); return;
+      case SH2_GYROSCOPE_CALIBRATED: value.un.gyroscope = {0, 0, rate}; return;
+      case SH2_MAGNETIC_FIELD_CALIBRATED: value.un.magneticField = now.magnetic_field(); return;
+      case SH2_LINEAR_ACCELERATION: value.un.linearAcceleration = now.linear; return;
+      case SH2_GRAVITY: value.un.gravity = {0, 0, kb::gravity}; return;
     }
     // Every kind of rotation starts with the same four numbers.
-    kb::Turn turn = kb::turn();
+    kb::Turn turn(now.yaw);
     value.un.gyroIntegratedRV = {0, 0, turn.z, turn.w, 0, 0, rate};
   }
 
   kb::Pace reports_[kinds];
   uint8_t last_ = 0, sequence_ = 0;
+  bool was_reset_ = true;
 };

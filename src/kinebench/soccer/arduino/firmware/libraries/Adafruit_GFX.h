@@ -17,24 +17,19 @@ class Adafruit_GFX : public kb::Display {
   int16_t getCursorY() const { return 0; }
 
   // As for the built-in font at size 1.
-  void getTextBounds(const String &text, int16_t x, int16_t y, int16_t *left, int16_t *top,
-                     uint16_t *across, uint16_t *down) {
+  void getTextBounds(const String& text, int16_t x, int16_t y, int16_t* left, int16_t* top,
+                     uint16_t* across, uint16_t* down) {
     *left = x;
     *top = y;
     *across = 6 * text.length();
     *down = 8;
   }
 
-  KB_IGNORE(drawPixel) KB_IGNORE(drawLine) KB_IGNORE(drawFastVLine)
-  KB_IGNORE(drawFastHLine) KB_IGNORE(drawRect) KB_IGNORE(fillRect)
-  KB_IGNORE(drawRoundRect) KB_IGNORE(fillRoundRect) KB_IGNORE(drawCircle)
-  KB_IGNORE(fillCircle) KB_IGNORE(drawEllipse) KB_IGNORE(fillEllipse)
-  KB_IGNORE(drawTriangle) KB_IGNORE(fillTriangle) KB_IGNORE(drawBitmap)
-  KB_IGNORE(drawXBitmap) KB_IGNORE(drawRGBBitmap) KB_IGNORE(drawChar)
-  KB_IGNORE(fillScreen) KB_IGNORE(invertDisplay) KB_IGNORE(setTextColor)
-  KB_IGNORE(setTextSize) KB_IGNORE(setTextWrap) KB_IGNORE(setFont)
-  KB_IGNORE(cp437) KB_IGNORE(startWrite) KB_IGNORE(endWrite)
-  KB_IGNORE(writePixel) KB_IGNORE(writeLine)
+  static inline kb::Ignored drawPixel, drawLine, drawFastVLine, drawFastHLine, drawRect, fillRect,
+      drawRoundRect, fillRoundRect, drawCircle, fillCircle, drawEllipse, fillEllipse, drawTriangle,
+      fillTriangle, drawBitmap, drawXBitmap, drawRGBBitmap, drawChar, fillScreen, invertDisplay,
+      setTextColor, setTextSize, setTextWrap, setFont, cp437, startWrite, endWrite, writePixel,
+      writeLine;
 
  private:
   int16_t width_, height_;

@@ -5,7 +5,7 @@
 
 class Adafruit_I2CDevice {
  public:
-  Adafruit_I2CDevice(uint8_t address, TwoWire *wire = &Wire) : chip_{wire, address} {}
+  Adafruit_I2CDevice(uint8_t address, TwoWire* wire = &Wire) : chip_{wire, address} {}
 
   bool begin(bool detect = true) {
     chip_.wire->begin();
@@ -14,13 +14,13 @@ class Adafruit_I2CDevice {
   void end() {}
   bool detected() { return chip_.answers(); }
   uint8_t address() { return chip_.address; }
-  size_t maxBufferSize() { return 32; }
+  size_t maxBufferSize() { return KB_I2C_BUFFER; }
   bool setSpeed(uint32_t hertz) {
     chip_.wire->setClock(hertz);
     return true;
   }
 
-  bool write(const uint8_t *bytes, size_t count, bool stop = true, const uint8_t *prefix = nullptr,
+  bool write(const uint8_t* bytes, size_t count, bool stop = true, const uint8_t* prefix = nullptr,
              size_t prefix_count = 0) {
     chip_.wire->beginTransmission(chip_.address);
     chip_.wire->write(prefix, prefix_count);
@@ -28,18 +28,9 @@ class Adafruit_I2CDevice {
     return chip_.wire->endTransmission(stop) == 0;
   }
 
-  bool read(uint8_t *bytes, size_t count, bool = true) {
-    for (size_t i = 0; i < count; i++) {
-      if (i % maxBufferSize() == 0) {
-        uint8_t piece = count - i < maxBufferSize() ? count - i : maxBufferSize();
-        if (chip_.wire->requestFrom(chip_.address, piece) != piece) return false;
-      }
-      bytes[i] = chip_.wire->read();
-    }
-    return true;
-  }
+  bool read(uint8_t* bytes, size_t count, bool = true) { return chip_.receive(bytes, count); }
 
-  bool write_then_read(const uint8_t *question, size_t question_count, uint8_t *answer,
+  bool write_then_read(const uint8_t* question, size_t question_count, uint8_t* answer,
                        size_t answer_count, bool stop = false) {
     return write(question, question_count, stop) && read(answer, answer_count);
   }

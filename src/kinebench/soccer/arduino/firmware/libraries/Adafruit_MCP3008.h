@@ -5,7 +5,7 @@
 
 class Adafruit_MCP3008 {
  public:
-  bool begin(uint8_t select = SS, SPIClass *bus = &SPI) {
+  bool begin(uint8_t select = SS, SPIClass* bus = &SPI) {
     select_ = select;
     bus_ = bus;
     pinMode(select, OUTPUT);
@@ -32,5 +32,5 @@ class Adafruit_MCP3008 {
   }
 
   uint8_t select_ = SS;
-  SPIClass *bus_ = &SPI;
+  SPIClass* bus_ = &SPI;
 };

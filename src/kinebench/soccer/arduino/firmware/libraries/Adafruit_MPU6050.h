@@ -19,7 +19,7 @@ enum mpu6050_bandwidth_t {
 
 class Adafruit_MPU6050 {
  public:
-  bool begin(uint8_t address = MPU6050_I2CADDR_DEFAULT, TwoWire *wire = &Wire, int32_t id = 0) {
+  bool begin(uint8_t address = MPU6050_I2CADDR_DEFAULT, TwoWire* wire = &Wire, int32_t id = 0) {
     chip_ = {{wire, address}};
     id_ = id;
     wire->begin();
@@ -44,7 +44,7 @@ class Adafruit_MPU6050 {
   }
   uint8_t getSampleRateDivisor() { return chip_.read(chip_.rate_divider); }
 
-  bool getEvent(sensors_event_t *acceleration, sensors_event_t *rate, sensors_event_t *heat) {
+  bool getEvent(sensors_event_t* acceleration, sensors_event_t* rate, sensors_event_t* heat) {
     kb::Mpu::Sample now = chip_.sample();
     give(acceleration, SENSOR_TYPE_ACCELEROMETER, now.acceleration, SENSORS_GRAVITY_STANDARD);
     give(rate, SENSOR_TYPE_GYROSCOPE, now.rate, SENSORS_DPS_TO_RADS);
@@ -53,7 +53,7 @@ class Adafruit_MPU6050 {
   }
 
  private:
-  void give(sensors_event_t *event, int type, const float *v, float scale) {
+  void give(sensors_event_t* event, int type, const float* v, float scale) {
     if (event) *event = kb::event_of(id_, type, v[0] * scale, v[1] * scale, v[2] * scale);
   }
 

@@ -39,8 +39,7 @@ class Adafruit_NeoPixel {
   static uint8_t gamma8(uint8_t level) { return level; }
   static uint32_t gamma32(uint32_t colour) { return colour; }
 
-  KB_IGNORE(show) KB_IGNORE(clear) KB_IGNORE(fill) KB_IGNORE(rainbow)
-  KB_IGNORE(setPixelColor) KB_IGNORE(updateType)
+  static inline kb::Ignored show, clear, fill, rainbow, setPixelColor, updateType;
 
  private:
   uint16_t count_;

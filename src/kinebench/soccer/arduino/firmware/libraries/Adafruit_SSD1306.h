@@ -23,14 +23,15 @@
 class Adafruit_SSD1306 : public Adafruit_GFX {
  public:
   template <class... Wiring>
-  Adafruit_SSD1306(int width, int height, const Wiring &...) : Adafruit_GFX(width, height) {}
+  Adafruit_SSD1306(int width, int height, const Wiring&...) : Adafruit_GFX(width, height) {}
   Adafruit_SSD1306(int = -1) : Adafruit_GFX(SSD1306_LCDWIDTH, SSD1306_LCDHEIGHT) {}
 
-  template <class... Any> bool begin(const Any &...) { return true; }
+  template <class... Any>
+  bool begin(const Any&...) {
+    return true;
+  }
   bool getPixel(int16_t, int16_t) { return false; }
 
-  KB_IGNORE(display) KB_IGNORE(clearDisplay) KB_IGNORE(dim)
-  KB_IGNORE(ssd1306_command) KB_IGNORE(startscrollright) KB_IGNORE(startscrollleft)
-  KB_IGNORE(startscrolldiagright) KB_IGNORE(startscrolldiagleft)
-  KB_IGNORE(stopscroll)
+  static inline kb::Ignored display, clearDisplay, dim, ssd1306_command, startscrollright,
+      startscrollleft, startscrolldiagright, startscrolldiagleft, stopscroll;
 };

@@ -56,8 +56,8 @@ struct sensor_t {
 class Adafruit_Sensor {
  public:
   virtual ~Adafruit_Sensor() {}
-  virtual bool getEvent(sensors_event_t *event) = 0;
-  virtual void getSensor(sensor_t *sensor) = 0;
+  virtual bool getEvent(sensors_event_t* event) = 0;
+  virtual void getSensor(sensor_t* sensor) = 0;
   virtual void enableAutoRange(bool) {}
 
   void printSensorDetails() {

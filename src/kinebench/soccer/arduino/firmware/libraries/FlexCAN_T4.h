@@ -38,17 +38,17 @@ struct CAN_message_t {
 
 class FlexCAN_T4_Base {
  public:
-  using Handler = void (*)(const CAN_message_t &);
+  using Handler = void (*)(const CAN_message_t&);
 
-  int write(const CAN_message_t &message) {
+  int write(const CAN_message_t& message) {
     kb::CanFrame frame = {message.id, message.len, {}};
     memcpy(frame.data, message.buf, sizeof frame.data);
     kb::can_send(frame);
     return 1;
   }
-  int write(FLEXCAN_MAILBOX, const CAN_message_t &message) { return write(message); }
+  int write(FLEXCAN_MAILBOX, const CAN_message_t& message) { return write(message); }
 
-  int read(CAN_message_t &message) {
+  int read(CAN_message_t& message) {
     kb::CanFrame frame;
     if (!kb::can_receive(frame)) return 0;
     message.id = frame.id;
@@ -65,11 +65,9 @@ class FlexCAN_T4_Base {
     return 0;
   }
 
-  KB_IGNORE(begin) KB_IGNORE(setBaudRate) KB_IGNORE(setMaxMB) KB_IGNORE(setMB) KB_IGNORE(setTX)
-  KB_IGNORE(setRX) KB_IGNORE(enableFIFO) KB_IGNORE(enableFIFOInterrupt) KB_IGNORE(distribute)
-  KB_IGNORE(enableMBInterrupt) KB_IGNORE(enableMBInterrupts) KB_IGNORE(mailboxStatus)
-  KB_IGNORE(setMBFilter) KB_IGNORE(setMBFilterRange) KB_IGNORE(setFIFOFilter)
-  KB_IGNORE(setFIFOFilterRange) KB_IGNORE(enhanceFilter)
+  static inline kb::Ignored begin, setBaudRate, setMaxMB, setMB, setTX, setRX, enableFIFO,
+      enableFIFOInterrupt, distribute, enableMBInterrupt, enableMBInterrupts, mailboxStatus,
+      setMBFilter, setMBFilterRange, setFIFOFilter, setFIFOFilterRange, enhanceFilter;
 
  private:
   Handler handler_ = nullptr;

@@ -15,8 +15,8 @@ class InfraredSeeker {
     char name[16];
     return chip().read(0x08, name, sizeof name) && !memcmp(name, "HiTechncNewIRDir", sizeof name);
   }
-  static void ReadACRaw(byte *six) { chip().read(0x49, six, 6); }
-  static void ReadDCRaw(byte *six) { chip().read(0x42, six, 6); }
+  static void ReadACRaw(byte* six) { chip().read(0x49, six, 6); }
+  static void ReadDCRaw(byte* six) { chip().read(0x42, six, 6); }
   static InfraredResult ReadAC() { return result_of(ReadACRaw); }
   static InfraredResult ReadDC() { return result_of(ReadDCRaw); }
   static int DirectionAngle(byte direction) { return 30 * (direction - 5); }
@@ -25,7 +25,7 @@ class InfraredSeeker {
   static kb::Registers chip() { return {&Wire, 0x08}; }
 
   // An odd direction is one receiver's own. An even one lies between two, and takes their mean.
-  static InfraredResult result_of(void (*read)(byte *)) {
+  static InfraredResult result_of(void (*read)(byte*)) {
     byte raw[6];
     read(raw);
     byte direction = raw[0];

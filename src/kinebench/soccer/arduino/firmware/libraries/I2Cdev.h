@@ -11,35 +11,35 @@
 // A read gives the number of values read, and a write whether it succeeded.
 class I2Cdev {
  public:
-  static int8_t readBytes(uint8_t address, uint8_t first, uint8_t count, uint8_t *values,
+  static int8_t readBytes(uint8_t address, uint8_t first, uint8_t count, uint8_t* values,
                           uint16_t = 0) {
     return at(address).read(first, values, count) ? count : 0;
   }
-  static int8_t readWords(uint8_t address, uint8_t first, uint8_t count, uint16_t *values,
+  static int8_t readWords(uint8_t address, uint8_t first, uint8_t count, uint16_t* values,
                           uint16_t = 0) {
-    return at(address).read_big_endian(first, reinterpret_cast<int16_t *>(values), count) * count;
+    return at(address).read_big_endian(first, reinterpret_cast<int16_t*>(values), count) * count;
   }
-  static int8_t readByte(uint8_t address, uint8_t number, uint8_t *value, uint16_t = 0) {
+  static int8_t readByte(uint8_t address, uint8_t number, uint8_t* value, uint16_t = 0) {
     return readBytes(address, number, 1, value);
   }
-  static int8_t readWord(uint8_t address, uint8_t number, uint16_t *value, uint16_t = 0) {
+  static int8_t readWord(uint8_t address, uint8_t number, uint16_t* value, uint16_t = 0) {
     return readWords(address, number, 1, value);
   }
   static int8_t readBits(uint8_t address, uint8_t number, uint8_t top, uint8_t width,
-                         uint8_t *value, uint16_t = 0) {
+                         uint8_t* value, uint16_t = 0) {
     int8_t count = readByte(address, number, value);
     *value = *value >> (top + 1 - width) & ((1 << width) - 1);
     return count;
   }
   // The bit stays in its place.
-  static int8_t readBit(uint8_t address, uint8_t number, uint8_t place, uint8_t *value,
+  static int8_t readBit(uint8_t address, uint8_t number, uint8_t place, uint8_t* value,
                         uint16_t = 0) {
     int8_t count = readByte(address, number, value);
     *value &= 1 << place;
     return count;
   }
 
-  static bool writeBytes(uint8_t address, uint8_t first, uint8_t count, const uint8_t *values) {
+  static bool writeBytes(uint8_t address, uint8_t first, uint8_t count, const uint8_t* values) {
     return at(address).write(first, values, count) == 0;
   }
   static bool writeByte(uint8_t address, uint8_t number, uint8_t value) {

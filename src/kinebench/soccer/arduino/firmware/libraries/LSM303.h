@@ -1,11 +1,12 @@
 // Pololu's driver for the LSM303 compass. It reads the robot's gyro, and needs no wiring.
 #pragma once
 
-#include "parts/attitude.h"
+#include <Arduino.h>
 
 class LSM303 {
  public:
-  template <class T> struct vector {
+  template <class T>
+  struct vector {
     T x, y, z;
   };
   enum deviceType { device_DLH, device_DLM, device_DLHC, device_D, device_auto };
@@ -23,23 +24,20 @@ class LSM303 {
   }
   // ±2 g fill 16 bits.
   void readAcc() {
-    kb::Triple felt = kb::sensed_acceleration();
-    float counts = 16384 / kb::standard_gravity;
-    a = {clipped(felt.x * counts), clipped(felt.y * counts), clipped(felt.z * counts)};
+    kb::Triple felt = kb::motion().acceleration();
+    a = counted(felt, 16384 / kb::gravity, {});
     kb::spend_ns(transfer_ns);
   }
   // The field lies about the sketch's own calibration, which is therefore right.
   void readMag() {
-    kb::Triple field = kb::magnetic_field();
-    vector<int> zero = centre();
-    float counts = 62.5;  // for each µT, in the range of ±4 gauss
-    m = {clipped(zero.x + field.x * counts), clipped(zero.y + field.y * counts),
-         clipped(zero.z + field.z * counts)};
+    kb::Triple field = kb::motion().magnetic_field();
+    m = counted(field, 62.5, centre());  // for each µT, in the range of ±4 gauss
     kb::spend_ns(transfer_ns);
   }
 
   // Degrees clockwise from north to the given direction on the board.
-  template <class T> float heading(vector<T> from) {
+  template <class T>
+  float heading(vector<T> from) {
     vector<int> zero = centre();
     double angle = atan2(m.y - zero.y, m.x - zero.x) - atan2(from.y, from.x);
     return fmod(degrees(angle) + 360, 360);
@@ -52,7 +50,10 @@ class LSM303 {
  private:
   static constexpr int transfer_ns = 9 * 9 * 10000;  // nine bytes of nine bits at 100 kHz
 
-  static int16_t clipped(float value) { return lroundf(constrain(value, -32768, 32767)); }
+  static vector<int16_t> counted(kb::Triple v, float scale, vector<int> zero) {
+    return {kb::counts(zero.x + v.x * scale), kb::counts(zero.y + v.y * scale),
+            kb::counts(zero.z + v.z * scale)};
+  }
   vector<int> centre() const {
     return {(m_min.x + m_max.x) / 2, (m_min.y + m_max.y) / 2, (m_min.z + m_max.z) / 2};
   }

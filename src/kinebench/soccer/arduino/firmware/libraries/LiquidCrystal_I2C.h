@@ -11,6 +11,5 @@ class LiquidCrystal_I2C : public LiquidCrystal {
  public:
   using LiquidCrystal::LiquidCrystal;
 
-  KB_IGNORE(init) KB_IGNORE(backlight) KB_IGNORE(noBacklight)
-  KB_IGNORE(setBacklight) KB_IGNORE(setBacklightPin) KB_IGNORE(printstr)
+  static inline kb::Ignored init, backlight, noBacklight, setBacklight, setBacklightPin, printstr;
 };

@@ -4,7 +4,6 @@
 #include "I2Cdev.h"
 #include "parts/dmp.h"
 #include "parts/ignored.h"
-#include "parts/mpu.h"
 
 #define MPU6050_ADDRESS_AD0_LOW 0x68
 #define MPU6050_ADDRESS_AD0_HIGH 0x69
@@ -22,8 +21,8 @@ enum {
 
 class MPU6050 : public kb::MotionProcessor {
  public:
-  MPU6050(uint8_t address = MPU6050_DEFAULT_ADDRESS, TwoWire *wire = &Wire)
-      : chip_{{wire, address}} {}
+  MPU6050(uint8_t address = MPU6050_DEFAULT_ADDRESS, TwoWire* wire = &Wire)
+      : MotionProcessor({{wire, address}}) {}
 
   void initialize() {
     chip_.wake();
@@ -40,6 +39,18 @@ class MPU6050 : public kb::MotionProcessor {
 
   void setSleepEnabled(bool is_asleep) { chip_.write_field(chip_.power, 6, 1, is_asleep); }
   void setClockSource(uint8_t source) { chip_.write_field(chip_.power, 0, 3, source); }
+  void setIntEnabled(uint8_t causes) { chip_.write(chip_.interrupt_causes, causes); }
+  void setIntDataReadyEnabled(bool is_on) {
+    chip_.write_field(chip_.interrupt_causes, 0, 1, is_on);
+  }
+  bool getIntDataReadyStatus() { return chip_.read_field(chip_.interrupt_status, 0, 1); }
+  void setInterruptMode(bool is_active_low) {
+    chip_.write_field(chip_.pin_style, 7, 1, is_active_low);
+  }
+  void setInterruptLatch(bool is_on) { chip_.write_field(chip_.pin_style, 5, 1, is_on); }
+  void setInterruptLatchClear(bool by_any_read) {
+    chip_.write_field(chip_.pin_style, 4, 1, by_any_read);
+  }
   void setRate(uint8_t divider) { chip_.write(chip_.rate_divider, divider); }
   void setDLPFMode(uint8_t mode) { chip_.write_field(chip_.filter, 0, 3, mode); }
   void setFullScaleGyroRange(uint8_t step) { chip_.set_gyro_range(step); }
@@ -49,9 +60,12 @@ class MPU6050 : public kb::MotionProcessor {
   float get_gyro_resolution() { return (250 << chip_.gyro_step) / 32768.0f; }
   float get_acce_resolution() { return (2 << chip_.accelerometer_step) / 32768.0f; }
 
-  void getAcceleration(int16_t *x, int16_t *y, int16_t *z) { three(chip_.accelerations, x, y, z); }
-  void getRotation(int16_t *x, int16_t *y, int16_t *z) { three(chip_.rates, x, y, z); }
-  void getMotion6(int16_t *ax, int16_t *ay, int16_t *az, int16_t *gx, int16_t *gy, int16_t *gz) {
+  void getAcceleration(int16_t* x, int16_t* y, int16_t* z) { three(chip_.accelerations, x, y, z); }
+  void getRotation(int16_t* x, int16_t* y, int16_t* z) {
+    three(chip_.rates, x, y, z);
+    *z = unbiased(*z);
+  }
+  void getMotion6(int16_t* ax, int16_t* ay, int16_t* az, int16_t* gx, int16_t* gy, int16_t* gz) {
     getAcceleration(ax, ay, az);
     getRotation(gx, gy, gz);
   }
@@ -60,14 +74,14 @@ class MPU6050 : public kb::MotionProcessor {
   int16_t getAccelerationZ() { return one(chip_.accelerations + 4); }
   int16_t getRotationX() { return one(chip_.rates); }
   int16_t getRotationY() { return one(chip_.rates + 2); }
-  int16_t getRotationZ() { return one(chip_.rates + 4); }
+  int16_t getRotationZ() { return unbiased(one(chip_.rates + 4)); }
   int16_t getTemperature() { return one(chip_.temperature); }
 
+  void CalibrateGyro(uint8_t = 15) { bias_ = chip_.measure_bias(200); }
   // A team's offsets cancel the errors of its own chip, which this one does not have.
-  KB_IGNORE(setXAccelOffset) KB_IGNORE(setYAccelOffset) KB_IGNORE(setZAccelOffset)
-  KB_IGNORE(setXGyroOffset) KB_IGNORE(setYGyroOffset) KB_IGNORE(setZGyroOffset)
-  KB_IGNORE(CalibrateAccel) KB_IGNORE(CalibrateGyro) KB_IGNORE(PrintActiveOffsets)
-  KB_IGNORE(setI2CBypassEnabled) KB_IGNORE(setI2CMasterModeEnabled)
+  static inline kb::Ignored setXAccelOffset, setYAccelOffset, setZAccelOffset, setXGyroOffset,
+      setYGyroOffset, setZGyroOffset, CalibrateAccel, PrintActiveOffsets, setI2CBypassEnabled,
+      setI2CMasterModeEnabled;
   int16_t getXAccelOffset() { return 0; }
   int16_t getYAccelOffset() { return 0; }
   int16_t getZAccelOffset() { return 0; }
@@ -76,18 +90,17 @@ class MPU6050 : public kb::MotionProcessor {
   int16_t getZGyroOffset() { return 0; }
 
  private:
+  int16_t unbiased(int16_t rate) { return kb::counts(rate - bias_ * chip_.counts_per_dps()); }
   int16_t one(uint8_t first) {
     int16_t count;
     chip_.read_big_endian(first, &count, 1);
     return count;
   }
-  void three(uint8_t first, int16_t *x, int16_t *y, int16_t *z) {
+  void three(uint8_t first, int16_t* x, int16_t* y, int16_t* z) {
     int16_t counts[3];
     chip_.read_big_endian(first, counts, 3);
     *x = counts[0];
     *y = counts[1];
     *z = counts[2];
   }
-
-  kb::Mpu chip_;
 };

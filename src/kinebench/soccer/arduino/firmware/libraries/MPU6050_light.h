@@ -6,7 +6,7 @@
 
 class MPU6050 {
  public:
-  MPU6050(TwoWire &wire, float = 0.02, float = 0.98) : chip_{{&wire, 0x68}} {}
+  MPU6050(TwoWire& wire, float = 0.02, float = 0.98) : chip_{{&wire, 0x68}} {}
 
   // 0 is success.
   byte begin(int gyro_range = 1, int accelerometer_range = 0) {
@@ -21,23 +21,19 @@ class MPU6050 {
   byte setAccConfig(int step) { return chip_.set_accelerometer_range(step); }
   byte writeData(byte number, byte value) { return chip_.write(number, value); }
   byte readData(byte number) { return chip_.read(number); }
+  void writeMPU6050(byte number, byte value) { writeData(number, value); }
+  byte readMPU6050(byte number) { return readData(number); }
 
-  // The robot must stand still.
-  void calcOffsets(bool = true, bool = true) {
-    float sum = 0;
-    for (int i = 0; i < 500; i++) {
-      sum += chip_.sample().rate[2];
-      delay(1);
-    }
-    bias_ = sum / 500;
+  void calcOffsets(bool of_gyro = true, bool = true) {
+    if (of_gyro) bias_ = chip_.measure_bias(500);
   }
   void calcGyroOffsets(bool = false, uint16_t = 0, uint16_t = 0) { calcOffsets(); }
   float getGyroXoffset() { return 0; }
   float getGyroYoffset() { return 0; }
   float getGyroZoffset() { return bias_; }
   // A team's offsets cancel the errors of its own chip, which this one does not have.
-  KB_IGNORE(setGyroOffsets) KB_IGNORE(setAccOffsets) KB_IGNORE(calcAccOffsets)
-  KB_IGNORE(setFilterGyroCoef) KB_IGNORE(setFilterAccCoef)
+  static inline kb::Ignored setGyroOffsets, setAccOffsets, calcAccOffsets, setFilterGyroCoef,
+      setFilterAccCoef;
 
   void fetchData() { now_ = chip_.sample(); }
   void update() {
@@ -47,6 +43,13 @@ class MPU6050 {
     updated_at_ = time;
   }
 
+  int16_t getRawAccX() { return now_.counts[0]; }
+  int16_t getRawAccY() { return now_.counts[1]; }
+  int16_t getRawAccZ() { return now_.counts[2]; }
+  int16_t getRawTemp() { return now_.counts[3]; }
+  int16_t getRawGyroX() { return now_.counts[4]; }
+  int16_t getRawGyroY() { return now_.counts[5]; }
+  int16_t getRawGyroZ() { return now_.counts[6]; }
   float getTemp() { return now_.celsius; }
   float getAccX() { return now_.acceleration[0]; }
   float getAccY() { return now_.acceleration[1]; }
@@ -64,6 +67,8 @@ class MPU6050 {
   float getGyroAngleX() { return 0; }
   float getGyroAngleY() { return 0; }
   float getGyroAngleZ() { return turned_; }
+
+  bool upsideDownMounting = false;  // the chip here is the right way up, whatever this says
 
  private:
   kb::Mpu chip_;

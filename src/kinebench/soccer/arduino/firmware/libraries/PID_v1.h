@@ -12,13 +12,13 @@ class PID {
     enum { Measurement, Error };
   };
 
-  PID(double *input, double *output, double *setpoint, double p, double i, double d,
+  PID(double* input, double* output, double* setpoint, double p, double i, double d,
       int proportional_on, int direction)
       : input_(input), output_(output), setpoint_(setpoint), direction_(direction) {
     SetTunings(p, i, d, proportional_on);
     computed_at_ = millis() - period_;
   }
-  PID(double *input, double *output, double *setpoint, double p, double i, double d, int direction)
+  PID(double* input, double* output, double* setpoint, double p, double i, double d, int direction)
       : PID(input, output, setpoint, p, i, d, P_On::Error, direction) {}
 
   bool Compute() {

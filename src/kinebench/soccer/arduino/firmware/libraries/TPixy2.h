@@ -34,15 +34,17 @@ class Pixy2CCC {
   // The camera gives each of its 60 frames a second only once.
   int8_t getBlocks(bool wait = true, uint8_t signatures = CCC_SIG_ALL, uint8_t most = 255) {
     numBlocks = 0;
-    if (wait) frames_.wait();
-    else if (!frames_.take()) return PIXY_RESULT_BUSY;
+    if (wait)
+      frames_.wait();
+    else if (!frames_.take())
+      return PIXY_RESULT_BUSY;
 
     kb::CameraBlock seen[3];
     int count = kb::camera_blocks(seen);
     if (count < 0) return PIXY_RESULT_ERROR;
     uint8_t ages[CCC_MAX_SIGNATURE] = {};
     for (int i = 0; i < count; i++) {
-      const kb::CameraBlock &block = seen[i];
+      const kb::CameraBlock& block = seen[i];
       uint8_t kind = (block.signature - 1u) % CCC_MAX_SIGNATURE;
       ages[kind] = ages_[kind] + (ages_[kind] < 255);
       if (signatures >> kind & 1 && numBlocks < most)
@@ -61,7 +63,8 @@ class Pixy2CCC {
   uint8_t ages_[CCC_MAX_SIGNATURE] = {};
 };
 
-template <class Link> class TPixy2 {
+template <class Link>
+class TPixy2 {
  public:
   int8_t init(uint32_t = PIXY_DEFAULT_ARGVAL) {
     kb::CameraBlock seen[3];
@@ -69,7 +72,7 @@ template <class Link> class TPixy2 {
   }
   int8_t getFPS() { return 60; }
   int8_t getResolution() { return PIXY_RESULT_OK; }
-  int8_t changeProg(const char *) { return PIXY_RESULT_OK; }
+  int8_t changeProg(const char*) { return PIXY_RESULT_OK; }
   int8_t setCameraBrightness(uint8_t) { return PIXY_RESULT_OK; }
   int8_t setLED(uint8_t, uint8_t, uint8_t) { return PIXY_RESULT_OK; }
   int8_t setLamp(uint8_t, uint8_t) { return PIXY_RESULT_OK; }

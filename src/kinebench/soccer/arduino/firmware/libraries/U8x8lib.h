@@ -11,16 +11,16 @@
 
 class U8X8 : public kb::Display {
  public:
-  template <class... Wiring> U8X8(const Wiring &...) {}
-  template <class... Any> bool begin(const Any &...) { return true; }
+  template <class... Wiring>
+  U8X8(const Wiring&...) {}
+  template <class... Any>
+  bool begin(const Any&...) {
+    return true;
+  }
 
-  KB_IGNORE(set_no_font) KB_IGNORE(clear) KB_IGNORE(clearDisplay)
-  KB_IGNORE(clearLine) KB_IGNORE(home) KB_IGNORE(display) KB_IGNORE(noDisplay)
-  KB_IGNORE(drawString) KB_IGNORE(draw2x2String) KB_IGNORE(drawGlyph)
-  KB_IGNORE(drawUTF8) KB_IGNORE(inverse) KB_IGNORE(noInverse)
-  KB_IGNORE(refreshDisplay) KB_IGNORE(setBusClock) KB_IGNORE(setContrast)
-  KB_IGNORE(setFlipMode) KB_IGNORE(setI2CAddress) KB_IGNORE(setInverseFont)
-  KB_IGNORE(setPowerSave)
+  static inline kb::Ignored set_no_font, clear, clearDisplay, clearLine, home, display, noDisplay,
+      drawString, draw2x2String, drawGlyph, drawUTF8, inverse, noInverse, refreshDisplay,
+      setBusClock, setContrast, setFlipMode, setI2CAddress, setInverseFont, setPowerSave;
 };
 
 using U8X8_SSD1306_128X64_NONAME_HW_I2C = U8X8;

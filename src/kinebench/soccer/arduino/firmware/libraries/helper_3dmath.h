@@ -22,17 +22,18 @@ struct Quaternion {
 
 namespace kb {
 
-template <class T> struct Vector3 {
+template <class T>
+struct Vector3 {
   Vector3() {}
   Vector3(T x, T y, T z) : x(x), y(y), z(z) {}
 
   float getMagnitude() const { return Quaternion(0, x, y, z).getMagnitude(); }
   Vector3 getNormalized() const { return of(Quaternion(0, x, y, z).getNormalized()); }
-  Vector3 getRotated(const Quaternion *q) const {
+  Vector3 getRotated(const Quaternion* q) const {
     return of(q->getProduct(Quaternion(0, x, y, z)).getProduct(q->getConjugate()));
   }
   void normalize() { *this = getNormalized(); }
-  void rotate(const Quaternion *q) { *this = getRotated(q); }
+  void rotate(const Quaternion* q) { *this = getRotated(q); }
 
   T x = 0, y = 0, z = 0;
 

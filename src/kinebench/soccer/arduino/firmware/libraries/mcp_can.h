@@ -22,30 +22,29 @@ class MCP_CAN {
   uint8_t init_Filt(uint8_t, unsigned long, unsigned long = 0) { return CAN_OK; }
   uint8_t checkError() { return CAN_OK; }
 
-  uint8_t sendMsgBuf(unsigned long id, uint8_t length, const uint8_t *bytes) {
+  uint8_t sendMsgBuf(unsigned long id, uint8_t length, const uint8_t* bytes) {
     kb::CanFrame frame = {uint32_t(id), uint8_t(length < 8 ? length : 8), {}};
     memcpy(frame.data, bytes, frame.length);
     kb::can_send(frame);
     return CAN_OK;
   }
-  uint8_t sendMsgBuf(unsigned long id, uint8_t, uint8_t length, const uint8_t *bytes) {
+  uint8_t sendMsgBuf(unsigned long id, uint8_t, uint8_t length, const uint8_t* bytes) {
     return sendMsgBuf(id, length, bytes);
   }
 
   uint8_t checkReceive() { return kb::can_available() ? CAN_MSGAVAIL : CAN_NOMSG; }
   unsigned long getCanId() { return last_.id; }
-  uint8_t readMsgBuf(uint8_t *length, uint8_t *bytes) {
+  uint8_t readMsgBuf(uint8_t* length, uint8_t* bytes) {
     if (!kb::can_receive(last_)) return CAN_NOMSG;
     memcpy(bytes, last_.data, *length = last_.length);
     return CAN_OK;
   }
-  // An AVR's uint32_t is an unsigned long, and here it is not. So the identifier may be either.
-  template <class Id> uint8_t readMsgBuf(Id *id, uint8_t *length, uint8_t *bytes) {
+  uint8_t readMsgBuf(unsigned long* id, uint8_t* length, uint8_t* bytes) {
     uint8_t status = readMsgBuf(length, bytes);
     if (status == CAN_OK) *id = last_.id;
     return status;
   }
-  template <class Id> uint8_t readMsgBufID(Id *id, uint8_t *length, uint8_t *bytes) {
+  uint8_t readMsgBufID(unsigned long* id, uint8_t* length, uint8_t* bytes) {
     return readMsgBuf(id, length, bytes);
   }
 

@@ -35,14 +35,14 @@ struct RegisterRef {
       TCCR##n##B{kb::Register::timer_b, #n[0]};                       \
   enum { CS##n##0, CS##n##1, CS##n##2 };
 
-KB_PORT(B)
-KB_PORT(C) KB_PORT(D) KB_TIMER(0) KB_TIMER(1) KB_TIMER(2)
+KB_PORT(B) KB_PORT(C) KB_PORT(D)
+KB_TIMER(0) KB_TIMER(1) KB_TIMER(2)
 #ifdef __AVR_ATmega2560__
-    KB_PORT(A) KB_PORT(E) KB_PORT(F) KB_PORT(G) KB_PORT(H) KB_PORT(J) KB_PORT(K) KB_PORT(L)
-        KB_TIMER(3) KB_TIMER(4) KB_TIMER(5)
+KB_PORT(A) KB_PORT(E) KB_PORT(F) KB_PORT(G) KB_PORT(H) KB_PORT(J) KB_PORT(K) KB_PORT(L)
+KB_TIMER(3) KB_TIMER(4) KB_TIMER(5)
 #endif
 
-            constexpr kb::RegisterRef SREG{kb::Register::status, 0};
+constexpr kb::RegisterRef SREG{kb::Register::status, 0};
 
 // Its three lowest bits set how long analogRead takes.
 extern uint8_t ADCSRA;

@@ -16,11 +16,11 @@ class Digits {
     } while (value);
   }
 
-  const char *text() const { return first_; }
+  const char* text() const { return first_; }
 
  private:
   char buffer_[65];
-  char *first_ = buffer_ + 64;
+  char* first_ = buffer_ + 64;
 };
 
 }  // namespace kb

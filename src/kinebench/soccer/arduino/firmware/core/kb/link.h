@@ -9,17 +9,17 @@ constexpr int MAX_WHEELS = 8;
 
 // A message is its kind, a channel, a length and that many bytes.
 enum class Mail : uint16_t {
-  wire = 'W',     // in: a part's name and numbers
-  serial = 'S',   // both ways; the channel is the port
-  i2c = 'I',      // out: a write; in: the answer to a request
-  request = 'R',  // out: how many bytes an address is asked for
-  pin = 'P',      // both ways: a float from 0 to 1
-  kick = 'K',     // out: the channel is the signal
-  dribble = 'D',  // out: a float
-  use = 'U',      // out: the channel is a Topic
-  warning = '!',  // out
+  wire = 'W',          // in: a part's name and numbers
+  serial = 'S',        // both ways; the channel is the port
+  i2c = 'I',           // out: a write; in: the answer to a request
+  request = 'R',       // out: how many bytes an address is asked for
+  pin = 'P',           // both ways: a float from 0 to 1
+  kick = 'K',          // out: the channel is the signal
+  dribble = 'D',       // out: a float
+  use = 'U',           // out: the channel is a Topic
+  warning = '!',       // out
   zero_divisor = '0',  // out: the file and line of the division
-  fault = 'X',    // out: why the next trap happens
+  fault = 'X',         // out: why the next trap happens
 };
 
 // What the sketch uses, for warnings and for `kinebench wiring`.
@@ -42,6 +42,7 @@ enum class Reading {
   turn_rate,
   forward_acceleration,
   left_acceleration,
+  battery_voltage,
   count
 };
 
@@ -64,10 +65,24 @@ T reading(Reading field, int index = 0) {
 
 void post(Mail kind, int channel, const void* data = nullptr, int length = 0);
 void note(Topic topic, int32_t which = 0, int32_t how = 0);
+inline void note_once(bool& is_noted, Topic topic, int32_t which = 0, int32_t how = 0) {
+  if (!is_noted) note(topic, which, how);
+  is_noted = true;
+}
 [[noreturn]] void fail(const char* reason);
 
 // Hands the outbox to the host, and sleeps until it has answered.
 void exchange(bool is_step_over);
 void read_inbox();
+
+// Who takes each kind of message.
+void receive_wiring(const uint8_t* data);
+void receive_serial(int port, const uint8_t* data, int length);
+void receive_answer(const uint8_t* data, int length);
+void receive_level(int pin, const uint8_t* data);
+
+// After these, reads are noted afresh, so that the host knows what the sketch still looks at.
+void forget_pin_reads();
+void forget_port_reads();
 
 }  // namespace kb

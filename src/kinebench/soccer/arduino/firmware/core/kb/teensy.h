@@ -26,6 +26,23 @@ inline void analogWriteFrequency(uint8_t, float) {}
 inline void analogReadAveraging(unsigned) {}
 inline float tempmonGetTemp() { return 45; }
 
+// Only here are the arguments of these worked out once, as in constrain(Serial.read(), 0, 9).
+#define sq(x) kb::squared(x)
+#define constrain(x, low, high) kb::constrained(x, low, high)
+
+namespace kb {
+
+template <class T>
+constexpr auto squared(T x) {
+  return x * x;
+}
+template <class T, class Low, class High>
+constexpr auto constrained(T x, Low low, High high) {
+  return x < low ? low : x > high ? high : x;
+}
+
+}  // namespace kb
+
 // Here map keeps the fraction of a floating-point value.
 template <class T, class A, class B, class C, class D,
           class = char[__is_floating_point(T) ? 1 : -1]>

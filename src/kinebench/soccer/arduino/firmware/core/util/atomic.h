@@ -1,6 +1,20 @@
+// A block that no interrupt breaks into, however it is left.
 #pragma once
 
 #include <Arduino.h>
 
-#define ATOMIC_BLOCK(kind) \
-  for (int kb_once = (noInterrupts(), 1); kb_once; kb_once = 0, interrupts())
+static inline void kb_leave_atomic(const uint8_t* was_on) {
+  if (*was_on) interrupts();
+}
+
+#define ATOMIC_FORCEON 1
+#if defined(ARDUINO_ARCH_AVR) && defined(__cplusplus)
+#define ATOMIC_RESTORESTATE (SREG & 0x80)
+#else
+#define ATOMIC_RESTORESTATE ATOMIC_FORCEON
+#endif
+
+#define ATOMIC_BLOCK(afterwards)                                                 \
+  for (uint8_t kb_was_on __attribute__((cleanup(kb_leave_atomic))) = afterwards, \
+                                            kb_once = (noInterrupts(), 1);       \
+       kb_once; kb_once = 0)

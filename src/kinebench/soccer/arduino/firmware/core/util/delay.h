@@ -2,5 +2,8 @@
 
 #include <Arduino.h>
 
-#define _delay_ms(ms) delayMicroseconds((ms) * 1000UL)
-#define _delay_us(us) delayMicroseconds(us)
+static inline void _delay_us(double us) {
+  delay(us / 1000);
+  delayNanoseconds(1000 * fmod(us, 1000));
+}
+static inline void _delay_ms(double ms) { _delay_us(1000 * ms); }

@@ -11,7 +11,7 @@ class Display : public Print {
  public:
   size_t write(uint8_t) override { return 1; }
   using Print::write;
-  KB_IGNORE(setCursor)
+  static inline Ignored setCursor;
 };
 
 }  // namespace kb

@@ -17,7 +17,7 @@ inline sensors_event_t event_of(int32_t id, int type, float x, float y = 0, floa
   return event;
 }
 
-inline sensor_t sensor_of(int32_t id, int type, const char *name) {
+inline sensor_t sensor_of(int32_t id, int type, const char* name) {
   sensor_t sensor = {};
   strncpy(sensor.name, name, sizeof sensor.name - 1);
   sensor.version = 1;

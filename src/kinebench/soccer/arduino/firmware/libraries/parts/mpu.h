@@ -11,6 +11,9 @@ struct Mpu : Registers {
     filter = 0x1A,
     gyro_range = 0x1B,
     accelerometer_range = 0x1C,
+    pin_style = 0x37,
+    interrupt_causes = 0x38,
+    interrupt_status = 0x3A,
     accelerations = 0x3B,
     temperature = 0x41,
     rates = 0x43,
@@ -18,9 +21,9 @@ struct Mpu : Registers {
     identity = 0x75,
   };
 
-  // In g, °C and °/s.
   struct Sample {
-    float acceleration[3], celsius, rate[3];
+    float acceleration[3], celsius, rate[3];  // g, °C and °/s
+    int16_t counts[7];                        // of the same, in that order
   };
 
   bool is_present() const { return read(identity) == 0x68; }
@@ -33,15 +36,27 @@ struct Mpu : Registers {
   }
 
   Sample sample() const {
-    int16_t counts[7];
-    read_big_endian(accelerations, counts, 7);
-    Sample now = {{}, counts[3] / 340.0f + 36.53f, {}};
+    Sample now;
+    read_big_endian(accelerations, now.counts, 7);
+    now.celsius = now.counts[3] / 340.0f + 36.53f;
     for (int axis = 0; axis < 3; axis++) {
-      now.acceleration[axis] = counts[axis] * (1 << accelerometer_step) / 16384.0f;
-      now.rate[axis] = counts[4 + axis] * (1 << gyro_step) / 131.0f;
+      now.acceleration[axis] = now.counts[axis] * (1 << accelerometer_step) / 16384.0f;
+      now.rate[axis] = now.counts[4 + axis] / counts_per_dps();
     }
     return now;
   }
+
+  // The mean z rate in °/s. The robot must stand still.
+  float measure_bias(int samples) const {
+    float sum = 0;
+    for (int i = 0; i < samples; i++) {
+      sum += sample().rate[2];
+      delay(1);
+    }
+    return sum / samples;
+  }
+
+  float counts_per_dps() const { return 131.0f / (1 << gyro_step); }
 
   uint8_t gyro_step = 0, accelerometer_step = 0;
 };

@@ -6,7 +6,7 @@
 namespace kb {
 
 struct Registers {
-  TwoWire *wire;
+  TwoWire* wire;
   uint8_t address;
 
   bool answers() const {
@@ -15,22 +15,30 @@ struct Registers {
   }
 
   // Gives Wire's status: 0 is success.
-  uint8_t write(uint8_t first, const void *bytes, size_t count) const {
+  uint8_t write(uint8_t first, const void* bytes, size_t count) const {
     wire->beginTransmission(address);
     wire->write(first);
-    wire->write(static_cast<const uint8_t *>(bytes), count);
+    wire->write(static_cast<const uint8_t*>(bytes), count);
     return wire->endTransmission();
   }
   uint8_t write(uint8_t number, uint8_t value) const { return write(number, &value, 1); }
 
+  // In as many pieces as Wire needs.
+  bool receive(void* bytes, size_t count) const {
+    for (size_t i = 0; i < count; i++) {
+      int piece = min(count - i, size_t(KB_I2C_BUFFER));
+      if (i % KB_I2C_BUFFER == 0 && wire->requestFrom(address, piece) != piece) return false;
+      static_cast<uint8_t*>(bytes)[i] = wire->read();
+    }
+    return true;
+  }
+
   // A silent chip reads as zeros.
-  bool read(uint8_t first, void *bytes, uint8_t count) const {
+  bool read(uint8_t first, void* bytes, uint8_t count) const {
     memset(bytes, 0, count);
     wire->beginTransmission(address);
     wire->write(first);
-    if (wire->endTransmission(false) || wire->requestFrom(address, count) != count) return false;
-    for (uint8_t i = 0; i < count; i++) static_cast<uint8_t *>(bytes)[i] = wire->read();
-    return true;
+    return !wire->endTransmission(false) && receive(bytes, count);
   }
   uint8_t read(uint8_t number) const {
     uint8_t value;
@@ -38,7 +46,7 @@ struct Registers {
     return value;
   }
 
-  bool read_big_endian(uint8_t first, int16_t *values, uint8_t count) const {
+  bool read_big_endian(uint8_t first, int16_t* values, uint8_t count) const {
     bool is_read = read(first, values, 2 * count);
     for (uint8_t i = 0; i < count; i++) values[i] = __builtin_bswap16(values[i]);
     return is_read;

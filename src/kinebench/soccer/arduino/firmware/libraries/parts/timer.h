@@ -14,8 +14,10 @@ class Timer {
   }
   void attachInterrupt(void (*handler)(), unsigned long microseconds = 0) {
     handler_ = handler;
-    if (microseconds) setPeriod(microseconds);
-    else if (is_running_) start();
+    if (microseconds)
+      setPeriod(microseconds);
+    else if (is_running_)
+      start();
   }
   void detachInterrupt() { attachInterrupt(nullptr); }
 

@@ -3,28 +3,28 @@
 
 #include <Wire.h>
 
-#include "attitude.h"
 #include "events.h"
 
 namespace kb {
 
-template <int type, Triple (*sense)()> class UnifiedSensor : public Adafruit_Sensor {
+template <int type, Triple (Motion::*sense)() const>
+class UnifiedSensor : public Adafruit_Sensor {
  public:
   UnifiedSensor(int32_t id = -1) : id_(id) {}
 
-  bool begin(uint8_t = 0, TwoWire * = &Wire) { return true; }
-  bool getEvent(sensors_event_t *event) override {
-    Triple value = sense();
+  bool begin(uint8_t = 0, TwoWire* = &Wire) { return true; }
+  bool getEvent(sensors_event_t* event) override {
+    Triple value = (motion().*sense)();
     *event = event_of(id_, type, value.x, value.y, value.z);
     return true;
   }
-  void getSensor(sensor_t *sensor) override { *sensor = sensor_of(id_, type, "Emulated"); }
+  void getSensor(sensor_t* sensor) override { *sensor = sensor_of(id_, type, "Emulated"); }
 
  private:
   int32_t id_;
 };
 
-using Compass = UnifiedSensor<SENSOR_TYPE_MAGNETIC_FIELD, magnetic_field>;
-using Accelerometer = UnifiedSensor<SENSOR_TYPE_ACCELEROMETER, sensed_acceleration>;
+using Compass = UnifiedSensor<SENSOR_TYPE_MAGNETIC_FIELD, &Motion::magnetic_field>;
+using Accelerometer = UnifiedSensor<SENSOR_TYPE_ACCELEROMETER, &Motion::acceleration>;
 
 }  // namespace kb

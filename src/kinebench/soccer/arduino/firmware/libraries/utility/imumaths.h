@@ -6,42 +6,43 @@
 
 namespace imu {
 
-template <uint8_t N> class Vector {
+template <uint8_t N>
+class Vector {
  public:
   Vector() {}
   template <class... Rest>
   Vector(double first, Rest... rest) : parts_{first, static_cast<double>(rest)...} {}
 
   uint8_t n() const { return N; }
-  double &operator[](int i) { return parts_[i]; }
+  double& operator[](int i) { return parts_[i]; }
   double operator[](int i) const { return parts_[i]; }
-  double &operator()(int i) { return parts_[i]; }
+  double& operator()(int i) { return parts_[i]; }
   double operator()(int i) const { return parts_[i]; }
-  double &x() { return parts_[0]; }
-  double &y() { return parts_[1]; }
-  double &z() { return parts_[2]; }
+  double& x() { return parts_[0]; }
+  double& y() { return parts_[1]; }
+  double& z() { return parts_[2]; }
   double x() const { return parts_[0]; }
   double y() const { return parts_[1]; }
   double z() const { return parts_[2]; }
 
-  double dot(const Vector &other) const {
+  double dot(const Vector& other) const {
     double sum = 0;
     for (int i = 0; i < N; i++) sum += parts_[i] * other[i];
     return sum;
   }
-  Vector cross(const Vector &v) const {
+  Vector cross(const Vector& v) const {
     return {y() * v.z() - z() * v.y(), z() * v.x() - x() * v.z(), x() * v.y() - y() * v.x()};
   }
   Vector scale(double factor) const {
     Vector scaled = *this;
-    for (double &part : scaled.parts_) part *= factor;
+    for (double& part : scaled.parts_) part *= factor;
     return scaled;
   }
   Vector operator+(Vector other) const {
     for (int i = 0; i < N; i++) other[i] += parts_[i];
     return other;
   }
-  Vector operator-(const Vector &other) const { return *this + other.invert(); }
+  Vector operator-(const Vector& other) const { return *this + other.invert(); }
   Vector operator*(double factor) const { return scale(factor); }
   Vector operator/(double divisor) const { return scale(1 / divisor); }
   Vector invert() const { return scale(-1); }
@@ -56,16 +57,17 @@ template <uint8_t N> class Vector {
   double parts_[N] = {};
 };
 
-template <uint8_t N> class Matrix {
+template <uint8_t N>
+class Matrix {
  public:
-  double &cell(int row, int column) { return rows_[row][column]; }
+  double& cell(int row, int column) { return rows_[row][column]; }
   double cell(int row, int column) const { return rows_[row][column]; }
-  double &operator()(int row, int column) { return cell(row, column); }
+  double& operator()(int row, int column) { return cell(row, column); }
   double operator()(int row, int column) const { return cell(row, column); }
   Vector<N> row_to_vector(int row) const { return rows_[row]; }
   Vector<N> col_to_vector(int column) const { return transpose().rows_[column]; }
-  void vector_to_row(const Vector<N> &v, int row) { rows_[row] = v; }
-  void vector_to_col(const Vector<N> &v, int column) {
+  void vector_to_row(const Vector<N>& v, int row) { rows_[row] = v; }
+  void vector_to_col(const Vector<N>& v, int column) {
     for (int row = 0; row < N; row++) cell(row, column) = v[row];
   }
 
@@ -78,13 +80,13 @@ template <uint8_t N> class Matrix {
     for (int row = 0; row < N; row++) other.rows_[row] = other.rows_[row] + rows_[row];
     return other;
   }
-  Matrix operator-(const Matrix &other) const { return *this + other * -1; }
+  Matrix operator-(const Matrix& other) const { return *this + other * -1; }
   Matrix operator*(double factor) const {
     Matrix scaled = *this;
-    for (Vector<N> &row : scaled.rows_) row = row * factor;
+    for (Vector<N>& row : scaled.rows_) row = row * factor;
     return scaled;
   }
-  Matrix operator*(const Matrix &other) const {
+  Matrix operator*(const Matrix& other) const {
     Matrix product;
     for (int row = 0; row < N; row++)
       for (int k = 0; k < N; k++)
@@ -105,12 +107,12 @@ class Quaternion {
  public:
   Quaternion() {}
   Quaternion(double w, double x, double y, double z) : w_(w), v_(x, y, z) {}
-  Quaternion(double w, const Vector<3> &v) : w_(w), v_(v) {}
+  Quaternion(double w, const Vector<3>& v) : w_(w), v_(v) {}
 
-  double &w() { return w_; }
-  double &x() { return v_.x(); }
-  double &y() { return v_.y(); }
-  double &z() { return v_.z(); }
+  double& w() { return w_; }
+  double& x() { return v_.x(); }
+  double& y() { return v_.y(); }
+  double& z() { return v_.z(); }
   double w() const { return w_; }
   double x() const { return v_.x(); }
   double y() const { return v_.y(); }
@@ -118,27 +120,27 @@ class Quaternion {
 
   Quaternion scale(double factor) const { return {w_ * factor, v_ * factor}; }
   Quaternion conjugate() const { return {w_, v_.invert()}; }
-  Quaternion operator+(const Quaternion &q) const { return {w_ + q.w_, v_ + q.v_}; }
-  Quaternion operator-(const Quaternion &q) const { return {w_ - q.w_, v_ - q.v_}; }
+  Quaternion operator+(const Quaternion& q) const { return {w_ + q.w_, v_ + q.v_}; }
+  Quaternion operator-(const Quaternion& q) const { return {w_ - q.w_, v_ - q.v_}; }
   Quaternion operator*(double factor) const { return scale(factor); }
   Quaternion operator/(double divisor) const { return scale(1 / divisor); }
-  Quaternion operator*(const Quaternion &q) const {
+  Quaternion operator*(const Quaternion& q) const {
     return {w_ * q.w_ - v_.dot(q.v_), q.v_ * w_ + v_ * q.w_ + v_.cross(q.v_)};
   }
   double magnitude() const { return sqrt(w_ * w_ + v_.dot(v_)); }
   void normalize() { *this = *this / magnitude(); }
 
-  Vector<3> rotateVector(const Vector<3> &v) const {
+  Vector<3> rotateVector(const Vector<3>& v) const {
     return (*this * Quaternion(0, v) * conjugate()).v_;
   }
-  Vector<3> rotateVector(const Vector<2> &v) const {
+  Vector<3> rotateVector(const Vector<2>& v) const {
     return rotateVector(Vector<3>(v.x(), v.y(), 0));
   }
 
-  void fromAxisAngle(const Vector<3> &axis, double angle) {
+  void fromAxisAngle(const Vector<3>& axis, double angle) {
     *this = {cos(angle / 2), axis * sin(angle / 2)};
   }
-  void toAxisAngle(Vector<3> &axis, double &angle) const {
+  void toAxisAngle(Vector<3>& axis, double& angle) const {
     if (v_.magnitude() == 0) return;
     axis = v_ / v_.magnitude();
     angle = 2 * acos(w_);

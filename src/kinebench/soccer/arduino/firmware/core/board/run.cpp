@@ -4,25 +4,15 @@
 #include "kb/parts.h"
 
 #define OPTIONAL __attribute__((weak)) void
-OPTIONAL serialEvent();
-OPTIONAL serialEvent1();
-OPTIONAL serialEvent2();
-OPTIONAL serialEvent3();
-OPTIONAL serialEvent4();
-OPTIONAL serialEvent5();
-OPTIONAL serialEvent6();
-OPTIONAL serialEvent7();
-OPTIONAL serialEvent8();
-OPTIONAL setup1();
-OPTIONAL loop1();
+OPTIONAL serialEvent(), serialEvent1(), serialEvent2(), serialEvent3(), serialEvent4(),
+    serialEvent5(), serialEvent6(), serialEvent7(), serialEvent8(), setup1(), loop1();
 extern "C" void _initialize();
+extern "C" const kb::Wiring __start_wirings[], __stop_wirings[];
 
 namespace kb {
 
 Model model;
 Part* parts;
-
-Part::Part() : next(parts) { parts = this; }
 
 namespace {
 
@@ -35,28 +25,17 @@ void wire_model(Numbers& numbers) {
                                 &costs.analog_write, &costs.clock, &costs.loop}) {
     *cost = numbers.whole();
   }
-  analogReadResolution(numbers.whole());
+  model.adc_bits = numbers.whole();
   model.pwm_range = numbers.whole();
   model.volts = numbers.real();
   model.serial_buffer = numbers.whole();
   model.has_usb_serial = numbers.whole();
-  model.restarts_pulse_timeout = numbers.whole();
   model.interrupt_count = numbers.list(model.interrupt_pins);
   for (int count = numbers.whole(); count--;) pins[numbers.whole()].lacks_pwm = true;
   numbers.list(reading_offsets);
 }
 
-#define PART(name) {#name, wire_##name}
-const struct {
-  const char* name;
-  Wiring* wire;
-} KINDS[] = {
-    PART(model),        PART(avr_port),   PART(eeprom),   PART(bridge),    PART(can_motor),
-    PART(encoder),      PART(kicker),     PART(dribbler), PART(ball_ring), PART(floor),
-    PART(ir_seeker),    PART(bno055),     PART(mpu6050),  PART(ranger),    PART(notch),
-    PART(button),       PART(fixed_pin),  PART(camera),   PART(own_port),  PART(own_address),
-    PART(own_listener), PART(data_ready),
-};
+WIRING(model, wire_model);
 
 // An RP2040's second core has no stack of its own here. A turn of loop1 runs to its end between
 // pieces of the first core's work, and its delays put off its next turn.
@@ -88,10 +67,10 @@ void serve_serial_events() {
 
 }  // namespace
 
-void wire_part(const uint8_t* message) {
+void receive_wiring(const uint8_t* message) {
   Numbers numbers(message + NAME_LENGTH);
-  for (auto [name, wire] : KINDS) {
-    if (!strcmp(name, reinterpret_cast<const char*>(message))) wire(numbers);
+  for (const Wiring* each = __start_wirings; each < __stop_wirings; each++) {
+    if (!strcmp(each->name, reinterpret_cast<const char*>(message))) each->wire(numbers);
   }
 }
 
@@ -114,9 +93,7 @@ extern "C" __attribute__((export_name("power_on"))) void kb_power_on() {
   _initialize();
   setvbuf(stdout, nullptr, _IONBF, 0);
   setup();
-#ifdef ARDUINO_ARCH_RP2040
-  if (setup1 || loop1) on_second_core(setup1);
-#endif
+  if (FAMILY == Family::rp2040 && (setup1 || loop1)) on_second_core(setup1);
   while (true) {
     loop();
     serve_serial_events();

@@ -1,7 +1,7 @@
 // Interrupts from pins and timers. One that comes while they are off waits, as on a real chip.
 #include "Arduino.h"
-#include "kb/clock.h"
-#include "kb/parts.h"
+#include "kb/model.h"
+#include "kb/pins.h"
 
 namespace kb {
 
@@ -110,8 +110,7 @@ int digitalPinToInterrupt(int pin) {
 
 void attachInterrupt(int number, void (*handler)(), int mode) {
   int pin = pin_of(number);
-  if (pin < 0)
-    return warn("attachInterrupt does nothing on a pin that has no interrupt on this board.");
+  if (pin < 0) return warn("attachInterrupt does nothing on a pin that has no interrupt.");
   use(pin, Use::interrupt);
   arm({&pins[pin], handler, 0, 0, pin, mode, sense(pin).level});
 }

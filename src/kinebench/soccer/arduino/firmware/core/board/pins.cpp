@@ -1,3 +1,4 @@
+// Digital and analogue pins.
 #include "Arduino.h"
 #include "kb/parts.h"
 
@@ -26,6 +27,7 @@ bool wait_for(int pin, bool level, Nanos deadline) {
 }  // namespace
 
 void Part::feed(int pin, int channel) {
+  if (pin < 0) return;
   pins[pin].source = this;
   pins[pin].channel = channel;
 }
@@ -40,8 +42,18 @@ void look_at(Pin& pin) {
 }
 
 void forget_signal(int pin) {
+  if (pin < 0) return;
   pins[pin].seen.until = 0;
   if (pins[pin].uses & uint16_t(Use::interrupt)) next_event = now;
+}
+
+float pwm_duty(int value, int range) {
+  switch (FAMILY) {
+    case Family::avr: return uint8_t(value) / 255.0f;
+    case Family::teensy: return min(1.0f, uint16_t(value) / (range + 1.0f));
+    case Family::esp32: return unsigned(value) >= unsigned(range) ? 1 : value / (range + 1.0f);
+    case Family::rp2040: return constrain(value, 0, range) / float(range);
+  }
 }
 
 void drive(int number, float duty, int pulse_us) {
@@ -76,8 +88,6 @@ void decorative_pin(uint8_t pin) { use(pin, Use::decorative); }
 
 using namespace kb;
 
-uint8_t ADCSRA = 0x87;
-
 void pinMode(uint8_t pin, uint8_t mode) {
   work(costs.digital);
   bool is_output = mode == OUTPUT || mode == OUTPUT_OPENDRAIN;
@@ -99,12 +109,14 @@ int digitalRead(uint8_t pin) {
 }
 
 int analogRead(uint8_t pin) {
-#if defined(ARDUINO_ARCH_AVR)
-  if (pin < NUM_DIGITAL_PINS - A0) pin += A0;
-#elif defined(TEENSYDUINO)
-  if (pin < A0) pin += A0;
-#endif
+  // On these boards, 0 also means A0.
+  if (FAMILY == Family::avr && pin < NUM_DIGITAL_PINS - A0) pin += A0;
+  if (FAMILY == Family::teensy && pin < A0) pin += A0;
+#ifdef ARDUINO_ARCH_AVR
   work(costs.analog_read >> (7 - (ADCSRA & 7)));
+#else
+  work(costs.analog_read);
+#endif
   use(pin, Use::analog_read);
   int steps = 1 << model.adc_bits;
   return constrain(int(sense(pin).analog * steps), 0, steps - 1);
@@ -118,18 +130,18 @@ void analogWrite(uint8_t pin, int value) {
   work(costs.analog_write);
   use(pin, Use::pwm);
   if (value < 0) warn("analogWrite got a negative value, which does not reverse. Use abs().");
-#ifdef ARDUINO_ARCH_AVR
-  if (value > 255) warn("analogWrite got a value over 255, which wraps round. Use constrain().");
-  float duty = pins[pin].lacks_pwm ? value >= 128 : uint8_t(value) / 255.0f;
-#else
-  if (pins[pin].lacks_pwm) return;
-  float duty = min(1.0f, float(unsigned(value)) / model.pwm_range);
-#endif
-  drive(pin, duty);
+  if (FAMILY == Family::avr && value > 255) {
+    warn("analogWrite got a value over 255, which wraps round. Use constrain().");
+  }
+  if (pins[pin].lacks_pwm && FAMILY != Family::avr) return;
+  drive(pin, pins[pin].lacks_pwm ? value >= 128 : pwm_duty(value, model.pwm_range));
   set_direction(pin, true);
 }
 
-void analogReadResolution(int bits) { model.adc_bits = constrain(bits, 1, 16); }
+void analogReadResolution(int bits) {
+  if (FAMILY == Family::teensy && bits != 8 && bits != 10) bits = 12;
+  model.adc_bits = constrain(bits, 1, 16);
+}
 
 uint32_t analogWriteResolution(int bits) {
   uint32_t before = 32 - __builtin_clz(model.pwm_range);
@@ -144,7 +156,8 @@ unsigned long pulseIn(uint8_t pin, uint8_t level, unsigned long timeout_us) {
   use(pin, Use::pulse_in);
   Nanos deadline = now + timeout_us * MICROSECOND;
   auto reaches = [&](bool wanted) {
-    if (model.restarts_pulse_timeout) deadline = now + timeout_us * MICROSECOND;
+    // A Teensy gives each of the three waits the whole time.
+    if (FAMILY == Family::teensy) deadline = now + timeout_us * MICROSECOND;
     return wait_for(pin, wanted, deadline);
   };
   if (!reaches(!level) || !reaches(level)) return 0;

@@ -1,7 +1,7 @@
-// Serial ports. Bytes take their time on the line, and a full buffer drops input and holds up
-// output.
+// Serial ports. Bytes take their time on the line. A full buffer drops input and holds up output.
 #include "Arduino.h"
 #include "kb/parts.h"
+#include "kb/queue.h"
 
 namespace kb {
 
@@ -11,15 +11,7 @@ namespace {
 enum PortUse { READ = 1, WRITTEN = 2, HEARD = 4 };
 constexpr int PORTS = software_port(255) + 1, CAPACITY = 4096, BITS_PER_BYTE = 10;
 constexpr Nanos USB_BYTE = 2 * MICROSECOND;
-
-struct Queue {
-  uint8_t bytes[CAPACITY];
-  unsigned first, count;
-
-  void push(uint8_t value) { bytes[(first + count++) % CAPACITY] = value; }
-  uint8_t front() const { return bytes[first % CAPACITY]; }
-  uint8_t pop() { return count--, bytes[first++ % CAPACITY]; }
-};
+constexpr int HARMLESS_OVERFLOWS = 20;  // any long delay makes one
 
 struct Port {
   int number, uses;
@@ -27,7 +19,9 @@ struct Port {
   bool is_wired;
   Nanos byte_time;  // 0 until begin
   Nanos next_arrival, sent_at;
-  Queue on_the_line, received;
+  Queue<uint8_t, CAPACITY> on_the_line, received;
+  bool has_dropped;  // since the sketch last looked
+  int overflows;
 
   void use(PortUse how) {
     if (!(uses & how)) note(Topic::port, number, how);
@@ -37,14 +31,27 @@ struct Port {
   void let_arrive() {
     for (; on_the_line.count && next_arrival <= now; next_arrival += byte_time) {
       uint8_t value = on_the_line.pop();
-      if (received.count + 1 < buffer_size) received.push(value);
+      bool has_room = received.count + 1 < buffer_size;
+      if (has_room) received.push(value);
+      has_dropped |= !has_room;
     }
+  }
+
+  void count_overflow() {
+    has_dropped = false;
+    if (++overflows != HARMLESS_OVERFLOWS) return;
+    String name = number >= software_port(0) ? "A SoftwareSerial" : "Serial";
+    if (number && number < software_port(0)) name += number;
+    warn(name +
+         " keeps overflowing, so the sketch gets old and torn messages. Read all that is "
+         "available in each turn of the loop, print less, or raise the device's `every`.");
   }
 
   // How many bytes wait.
   int poll() {
     use(READ);
     let_arrive();
+    if (has_dropped) count_overflow();
     if (received.count) {
       use(HEARD);
       work(costs.clock);
@@ -66,16 +73,18 @@ Port& port_at(int number) {
   return *port;
 }
 
-}  // namespace
-
 void wire_own_port(Numbers& numbers) { port_at(numbers.whole()).is_wired = true; }
+
+WIRING(own_port, wire_own_port);
+
+}  // namespace
 
 void receive_serial(int number, const uint8_t* data, int length) {
   Port& port = port_at(number);
   if (!port.byte_time) return;
   port.let_arrive();
   if (!port.on_the_line.count) port.next_arrival = now + port.byte_time;
-  if (port.on_the_line.count + length > CAPACITY) {
+  if (length > int(port.on_the_line.room())) {
     return warn(
         "A device sends more than its serial port's baud rate can carry. Raise its `every`.");
   }
@@ -100,13 +109,14 @@ void HardwareSerial::begin(unsigned long baud, uint32_t, int, int, bool) {
 
 int HardwareSerial::available() { return port_at(port_).poll(); }
 
-int HardwareSerial::peek() { return available() ? port_at(port_).received.front() : -1; }
+int HardwareSerial::peek() { return available() ? port_at(port_).received[0] : -1; }
 
 int HardwareSerial::read() { return available() ? port_at(port_).received.pop() : -1; }
 
 void HardwareSerial::clear() {
-  port_at(port_).let_arrive();
-  port_at(port_).received.count = 0;
+  Port& port = port_at(port_);
+  port.let_arrive();
+  port.received.count = port.has_dropped = 0;
 }
 
 size_t HardwareSerial::setRxBufferSize(size_t size) {

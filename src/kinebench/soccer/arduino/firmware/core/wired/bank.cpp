@@ -18,8 +18,7 @@ Bank::Bank(Numbers& numbers)
 }
 
 Signal Bank::output(int index) {
-  Signal seen = index < count_ ? sensor(index) : steady(0);
-  return is_active_low_ ? Signal{!seen.level, 1 - seen.analog, seen.until} : seen;
+  return (index < count_ ? sensor(index) : steady(0)).inverted_if(is_active_low_);
 }
 
 Signal Bank::signal(int channel) {
@@ -27,7 +26,7 @@ Signal Bank::signal(int channel) {
     return steady(out_level_ || (on_same_out_pin_ && on_same_out_pin_->signal(channel).level));
   }
   int index = channel << select_count_;
-  for (int i = 0; i < select_count_; i++) index |= (duty_of(select_[i]) >= 0.5f) << i;
+  for (int i = 0; i < select_count_; i++) index |= is_high(select_[i]) << i;
   return output(index);
 }
 
@@ -39,7 +38,7 @@ void Bank::pin_changed(int pin) {
     if (duty_of(pin)) return clock_in(chip, duty_of(in_pin_));
     out_level_ = next_bit();
   }
-  if (out_pin_ >= 0) forget_signal(out_pin_);
+  forget_signal(out_pin_);
 }
 
 int Bank::spi_transfer(uint8_t value) {

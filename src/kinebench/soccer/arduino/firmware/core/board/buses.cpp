@@ -2,24 +2,37 @@
 #include "SPI.h"
 #include "Wire.h"
 #include "kb/parts.h"
+#include "kb/queue.h"
 
 namespace kb {
 
 namespace {
 
-constexpr int ADDRESSES = 128, CAN_IDS = 2048, CAN_QUEUE = 16;
-constexpr int NO_ACKNOWLEDGE = 2;
+constexpr int ADDRESSES = 128, CAN_IDS = 2048;
+enum I2cStatus { SUCCESS = 0, NO_ACKNOWLEDGE = 2, OTHER_ERROR = 4 };
+
+// The command's own frame, and then the longest that an MF4015 may take to answer.
+constexpr Nanos REPLY_DELAY = (125 + 250) * MICROSECOND;
+
+struct Reply {
+  CanFrame frame;
+  Nanos arrival;
+};
 
 Part* chips[ADDRESSES];
-bool is_address_noted[ADDRESSES], is_can_id_noted[CAN_IDS], is_spi_noted;
-CanFrame replies[CAN_QUEUE];
-int first_reply, reply_count;
+Queue<Reply, 16> replies;
 
-Part* chip_at(int address) {
-  address %= ADDRESSES;
-  if (!is_address_noted[address]) note(Topic::address, address, chips[address] != nullptr);
-  is_address_noted[address] = true;
-  return chips[address];
+// Null if nothing answers.
+Part* chip_at(int address, int bytes_written) {
+  static bool is_noted[ADDRESSES];
+  Part* chip = chips[address %= ADDRESSES];
+  note_once(is_noted[address], Topic::address, address, chip != nullptr);
+  return chip && chip->acknowledges(bytes_written) ? chip : nullptr;
+}
+
+void warn_of_cut() {
+  warn(String("Wire carries ") + KB_I2C_BUFFER +
+       " bytes at a time on this board. The rest is lost.");
 }
 
 }  // namespace
@@ -42,24 +55,24 @@ void can_send(const CanFrame& frame) {
   work(4 * costs.analog_write);
   bool is_taken = false;
   for (Part* part = parts; part; part = part->next) is_taken |= part->can_frame(frame);
-  if (!is_can_id_noted[frame.id % CAN_IDS]) note(Topic::can, frame.id, is_taken);
-  is_can_id_noted[frame.id % CAN_IDS] = true;
+  static bool is_noted[CAN_IDS];
+  note_once(is_noted[frame.id % CAN_IDS], Topic::can, frame.id, is_taken);
 }
 
 void can_reply(const CanFrame& frame) {
-  if (reply_count < CAN_QUEUE) replies[(first_reply + reply_count++) % CAN_QUEUE] = frame;
+  if (replies.room()) replies.push({frame, now + REPLY_DELAY});
 }
 
 int can_available() {
-  idle(costs.clock, MILLISECOND);
-  return reply_count;
+  idle(costs.clock, replies.count ? 16 * MICROSECOND : MILLISECOND);
+  unsigned arrived = 0;
+  while (arrived < replies.count && replies[arrived].arrival <= now) arrived++;
+  return arrived;
 }
 
 bool can_receive(CanFrame& frame) {
   if (!can_available()) return false;
-  frame = replies[first_reply];
-  first_reply = (first_reply + 1) % CAN_QUEUE;
-  reply_count--;
+  frame = replies.pop().frame;
   return true;
 }
 
@@ -81,21 +94,24 @@ void TwoWire::beginTransmission(int address) {
 }
 
 size_t TwoWire::write(uint8_t value) {
-  if (queued_ == sizeof out_) return 0;
+  if (queued_ == sizeof out_) return warn_of_cut(), 0;
   out_[queued_++] = value;
   return 1;
 }
 
 uint8_t TwoWire::endTransmission(bool) {
-  Part* chip = chip_at(address_);
+  Part* chip = chip_at(address_, queued_);
   spend_bytes(chip ? queued_ : 0);
   if (chip) chip->i2c_write(out_, queued_);
+  // An RP2040 tells why only if there was nothing to write.
+  I2cStatus failure = FAMILY == Family::rp2040 && queued_ ? OTHER_ERROR : NO_ACKNOWLEDGE;
   queued_ = 0;
-  return chip ? 0 : NO_ACKNOWLEDGE;
+  return chip ? SUCCESS : failure;
 }
 
 uint8_t TwoWire::requestFrom(int address, int count, int) {
-  Part* chip = chip_at(uint8_t(address));
+  Part* chip = chip_at(uint8_t(address), 0);
+  if (count > int(sizeof in_)) warn_of_cut();
   taken_ = 0;
   received_ = chip ? chip->i2c_read(in_, constrain(count, 0, int(sizeof in_))) : 0;
   spend_bytes(received_);
@@ -116,8 +132,8 @@ int TwoWire::available() {
 
 uint8_t SPIClass::transfer(uint8_t value) {
   work(8 * SECOND / clock_ + costs.block);
-  if (!is_spi_noted) note(Topic::spi);
-  is_spi_noted = true;
+  static bool is_noted;
+  note_once(is_noted, Topic::spi);
   for (Part* part = parts; part; part = part->next) {
     if (int answer = part->spi_transfer(value); answer >= 0) return answer;
   }

@@ -53,11 +53,11 @@ class OwnChip : public Part {
   int address_;
 };
 
-}  // namespace
+WIRING(fixed_pin, make<HeldPin>);
+WIRING(own_listener, make<PinListener>);
+WIRING(own_address, make<OwnChip>);
 
-void wire_fixed_pin(Numbers& numbers) { new HeldPin(numbers); }
-void wire_own_listener(Numbers& numbers) { new PinListener(numbers); }
-void wire_own_address(Numbers& numbers) { new OwnChip(numbers); }
+}  // namespace
 
 void receive_answer(const uint8_t* data, int length) {
   memcpy(answer, data, min(length, answer_length));

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "kb/parts.h"
 #include "kinebench.h"
 
 extern "C" __attribute__((import_module("kinebench"), import_name("pause"))) void kb_pause();
@@ -65,6 +64,12 @@ void exchange(bool is_step_over) {
   if (link.in_length) read_inbox();
 }
 
+Motion motion() {
+  Triple linear = {float(reading(Reading::forward_acceleration)),
+                   float(reading(Reading::left_acceleration)), 0};
+  return {float(reading(Reading::yaw)), float(reading(Reading::turn_rate)), linear};
+}
+
 void read_inbox() {
   uint8_t *next = link.inbox, *end = next + link.in_length;
   link.in_length = 0;
@@ -72,7 +77,7 @@ void read_inbox() {
     auto [kind, channel, length] = *reinterpret_cast<Envelope*>(next);
     const uint8_t* data = next + sizeof(Envelope);
     next += sizeof(Envelope) + length;
-    if (kind == Mail::wire) wire_part(data);
+    if (kind == Mail::wire) receive_wiring(data);
     if (kind == Mail::serial) receive_serial(channel, data, length);
     if (kind == Mail::i2c) receive_answer(data, length);
     if (kind == Mail::pin) receive_level(channel, data);

@@ -51,8 +51,7 @@ class BallRing : public Bank {
   }
 
   void begin_step() override {
-    if (output_ == Output::pulses && now < cycle_end_) return;
-    look();
+    if (output_ != Output::pulses || now >= cycle_end_) look();
   }
 
  private:
@@ -108,9 +107,7 @@ class BallRing : public Bank {
 // Five receivers 60° apart, from the left. Direction 5 is ahead, 1 far left, 9 far right, 0 none.
 class IrSeeker : public RegisterChip {
  public:
-  explicit IrSeeker(Numbers& numbers) {
-    answer_at(numbers.whole());
-    range_ = numbers.real();
+  explicit IrSeeker(Numbers& numbers) : RegisterChip(numbers), range_(numbers.real()) {
     memcpy(registers_ + 8, "HiTechncNewIRDir", 16);
   }
 
@@ -124,8 +121,8 @@ class IrSeeker : public RegisterChip {
     values[0] = is_seen ? 5 - lroundf(ball.direction / 30) : 0;
     int sum = 0;
     for (int i = 0; i < 5; i++) {
-      sum += values[1 + i] =
-          is_seen ? 255 * ball.pulse_us(120 - 60 * i, 60, range_) / LONGEST_US : 0;
+      values[1 + i] = is_seen ? 255 * ball.pulse_us(120 - 60 * i, 60, range_) / LONGEST_US : 0;
+      sum += values[1 + i];
     }
     memcpy(registers_ + DC_DIRECTION, values, 6);
     registers_[DC_MEAN] = sum / 5;
@@ -134,9 +131,9 @@ class IrSeeker : public RegisterChip {
   float range_;
 };
 
-}  // namespace
+WIRING(ball_ring, make<BallRing>);
+WIRING(ir_seeker, make<IrSeeker>);
 
-void wire_ball_ring(Numbers& numbers) { new BallRing(numbers); }
-void wire_ir_seeker(Numbers& numbers) { new IrSeeker(numbers); }
+}  // namespace
 
 }  // namespace kb

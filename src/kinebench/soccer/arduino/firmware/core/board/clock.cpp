@@ -2,7 +2,6 @@
 
 #include "Arduino.h"
 #include "kb/fences.h"
-#include "kb/link.h"
 #include "kb/parts.h"
 
 namespace kb {
@@ -48,7 +47,6 @@ __attribute__((noinline)) void suspect_loop() {
 void begin_step() {
   step_end += step;
   if (now >= next_survey) {
-    // Reads are noted afresh, so that the host knows what the sketch is still looking at.
     next_survey += SURVEY_PERIOD;
     forget_pin_reads();
     forget_port_reads();
@@ -117,7 +115,8 @@ int64_t esp_timer_get_time() {
   return now / MICROSECOND;
 }
 
-unsigned long micros() { return esp_timer_get_time(); }
+// An AVR's timer ticks every 4 µs.
+unsigned long micros() { return esp_timer_get_time() & (FAMILY == Family::avr ? ~3 : ~0); }
 
 void yield() { idle(costs.loop, MILLISECOND); }
 
@@ -125,6 +124,12 @@ void delay(unsigned long ms) {
   work(defer_on_second_core(ms * MILLISECOND) ? costs.clock : max(ms * MILLISECOND, costs.block));
 }
 
-void delayMicroseconds(unsigned us) { work(max(us * MICROSECOND, costs.block)); }
+void delayMicroseconds(unsigned us) {
+  if (FAMILY == Family::avr && us > 16383) {
+    warn("delayMicroseconds got a value over 16383, which wraps round on this board. Use delay.");
+    us %= 16384;
+  }
+  work(max(us * MICROSECOND, costs.block));
+}
 
 void delayNanoseconds(unsigned ns) { work(max(Nanos(ns), costs.block)); }

@@ -1,0 +1,32 @@
+// Which board this is. Its figures come from its file in the catalogue.
+#pragma once
+
+#include <stdint.h>
+
+namespace kb {
+
+// The makers' cores differ in small ways, and each is followed.
+enum class Family { avr, teensy, esp32, rp2040 };
+
+#if defined(ARDUINO_ARCH_AVR)
+constexpr Family FAMILY = Family::avr;
+#elif defined(TEENSYDUINO)
+constexpr Family FAMILY = Family::teensy;
+#elif defined(ARDUINO_ARCH_ESP32)
+constexpr Family FAMILY = Family::esp32;
+#else
+constexpr Family FAMILY = Family::rp2040;
+#endif
+
+struct Model {
+  int adc_bits, pwm_range, serial_buffer, interrupt_count;
+  bool has_usb_serial;
+  float volts;
+  int interrupt_pins[8];
+};
+
+extern Model model;
+
+void seed_random(uint32_t seed);
+
+}  // namespace kb

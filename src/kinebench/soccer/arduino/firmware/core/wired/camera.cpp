@@ -1,0 +1,72 @@
+// A colour camera's view of the ball and the goals, as a Pixy2's blocks.
+#include "Arduino.h"
+#include "kb/parts.h"
+
+namespace kb {
+
+namespace {
+
+constexpr int FRAME_WIDTH = 316, FRAME_HEIGHT = 208;
+constexpr float LENS_HEIGHT = 0.12f, MIRROR_HALF_WAY = 0.5f;
+
+struct Target {
+  int signature;
+  float width, height;  // m
+};
+
+Target targets[3];  // the ball, the goal and the robot's own goal
+float view;         // radians; 0 with no camera
+
+void wire_camera(Numbers& numbers) {
+  view = numbers.real();
+  for (Target& each : targets) {
+    each = {numbers.whole(), float(numbers.real()), float(numbers.real())};
+  }
+}
+
+WIRING(camera, wire_camera);
+
+uint16_t pixels(float value, int size) { return constrain(lroundf(value), 1, size - 1); }
+
+int area(const CameraBlock& block) { return block.width * block.height; }
+
+CameraBlock block_of(const Target& target, float bearing, float distance) {
+  float x, y, per_radian;
+  if (view > PI) {
+    // It looks up into a mirror: the robot is in the middle of the frame, and ahead is up.
+    per_radian = FRAME_HEIGHT / 2 * distance / (distance + MIRROR_HALF_WAY);
+    x = -per_radian * sinf(bearing);
+    y = -per_radian * cosf(bearing);
+  } else {
+    per_radian = FRAME_WIDTH / view;
+    x = -per_radian * bearing;
+    y = per_radian * atanf((LENS_HEIGHT - target.height / 2) / distance);
+  }
+  return {uint16_t(target.signature), pixels(FRAME_WIDTH / 2 + x, FRAME_WIDTH),
+          pixels(FRAME_HEIGHT / 2 + y, FRAME_HEIGHT),
+          pixels(2 * per_radian * atanf(target.width / 2 / distance), FRAME_WIDTH),
+          pixels(2 * per_radian * atanf(target.height / 2 / distance), FRAME_HEIGHT)};
+}
+
+}  // namespace
+
+int camera_blocks(CameraBlock blocks[3]) {
+  if (!view) {
+    warn("The sketch asks a camera, but none is wired. Add [board.camera].");
+    return -1;
+  }
+  int count = 0;
+  for (int i = 0; i < 3; i++) {
+    float bearing = radians(reading(Reading(int(Reading::camera_ball) + i)));
+    if (isnan(bearing) || !targets[i].signature) continue;
+    CameraBlock block = block_of(targets[i], bearing, reading(Reading::camera_distances, i));
+    int place = count++;
+    for (; place && area(blocks[place - 1]) < area(block); place--) {
+      blocks[place] = blocks[place - 1];
+    }
+    blocks[place] = block;
+  }
+  return count;
+}
+
+}  // namespace kb
