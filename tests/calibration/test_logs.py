@@ -1,7 +1,9 @@
 import codecs
 import contextlib
+import datetime
 import math
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -112,6 +114,8 @@ FORMS = {
     "garbled times": inserted(table(), _20="0.03,1,1", _40="77,1,1"),
     "repeated header": inserted(table(), _60="time_s,theta,phi"),
     "restart": table(columns=(TIME[:9], PHI[:9], PHI[:9])) + table(),
+    "padded on a card": table().encode() + bytes(4096),
+    "notes beside": table().replace(",0.3\n", ",0.3,,largest,1.2\n"),
     "rows before a reset": "7.5,1,1\n7.52,1,1\n" + table(),
 }
 
@@ -214,6 +218,32 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_log(folder):
     book.save("log.xlsx")
     with pytest.raises(InputError, match="a log on each of the sheets"):
         read_log(folder / "log.xlsx", PENDULUM)
+
+
+@pytest.mark.parametrize("name", ["log.xls", "log.ods"])
+def test_libreoffices_workbooks_are_read(name):
+    """Each has notes, a hidden sheet, a merged title, Russian headers and formulas."""
+    assert_is_the_clean_log(read_log(Path(__file__).parent / "workbooks" / name, PENDULUM))
+
+
+def test_a_workbook_is_told_by_its_contents_and_its_times_may_pass_midnight(folder):
+    book, start = openpyxl.Workbook(), datetime.datetime(2026, 3, 1, 23, 59, 59)
+    book.active.append(["time", "theta", "phi"])
+    for time, theta, phi in zip(TIME, THETA, PHI, strict=True):
+        book.active.append([start + datetime.timedelta(seconds=time), theta, phi])
+    book.save("book.csv")
+    (folder / "text.xls").write_text(table())
+    for name in ("book.csv", "text.xls"):
+        assert_is_the_clean_log(read_log(folder / name, PENDULUM))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_log_that_is_read_in_pieces_loses_no_line(read, monkeypatch, newline, encoding):
+    monkeypatch.setattr(lines, "_PIECE", 101)
+    log = read(FORMS["units in cells"].replace("\n", newline).encode(encoding))
+    assert_is_the_clean_log(log)
+    assert log.remarks == ()
 
 
 def test_a_damaged_workbook_or_a_far_stray_cell_is_refused(folder):

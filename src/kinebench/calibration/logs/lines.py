@@ -4,21 +4,22 @@ import datetime
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kinebench.core.errors import InputError, reason
-from kinebench.core.files import read_text, require_file
+from kinebench.core.errors import InputError
+from kinebench.core.files import encoding_of, plain_lines, reading, require_file
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-MAX_BYTES = 500_000_000
-MAX_ROWS = 5_000_000
+MAX_BYTES = 200_000_000
+MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
 _MAX_LINE = 50_000
 _SAMPLE = 300
+_PIECE = 1_000_000  # read at a time
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 
 # The Arduino IDE writes `12:00:01.234 -> `, PlatformIO `12:00:01.234 > `, terminals `[…] `.
 _STAMP = re.compile(r"\[?(?:[\d./-]{8,10}[ T])?(\d\d?:\d\d:\d\d(?:[.,]\d+)?)(?: -?> ?|\] ?)")
@@ -30,8 +31,15 @@ _LABELLED = re.compile(
 
 def check_size(path: Path) -> None:
     require_file(path)
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise too_big(path, f"{MAX_BYTES // 1_000_000} MB")
+    feeds = returns = 0
+    with reading(path), path.open("rb") as file:
+        if path.stat().st_size > MAX_BYTES:
+            raise too_big(path, f"{MAX_BYTES // 1_000_000} MB")
+        while piece := file.read(_PIECE):
+            feeds += piece.count(b"\n")
+            returns += 0 if feeds else piece.count(b"\r")
+    if (feeds or returns) > MAX_ROWS + 1:
+        raise too_big(path, f"{MAX_ROWS} rows")
 
 
 def too_big(file: object, limit: str) -> InputError:
@@ -40,12 +48,16 @@ def too_big(file: object, limit: str) -> InputError:
 
 def pages(path: Path) -> Iterator[tuple[str, list[str]]]:
     """The title and lines of each sheet. A text file has one, with no title."""
-    if path.suffix.lower() in (".numbers", ".trk", ".trz"):
+    if path.suffix.lower() in (".numbers", ".fods", ".trk", ".trz"):
         raise InputError(f"{path} is in a format that is not read. Export it as .csv or .xlsx.")
-    if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
-        yield from _sheets(path)
-        return
-    yield "", [line[:_MAX_LINE] for line in _read(path).split("\n")]
+    with reading(path):
+        with path.open("rb") as file:
+            start = file.read(_PIECE) + file.readline(_MAX_LINE)
+        # Not by the name: loggers save text as .xls, and people rename a workbook to .csv.
+        if start.startswith(_WORKBOOK_STARTS):
+            yield from _sheets(path)
+        else:
+            yield "", _text_lines(path, start)
 
 
 def sample(lines: list[str]) -> list[str]:
@@ -78,16 +90,16 @@ def take_labels(lines: list[str]) -> list[str]:
     return names
 
 
-def _read(path: Path) -> str:
-    with suppress(OSError):  # `read_text` says what is wrong
-        data = path.read_bytes()
-        if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS + 1:
-            raise too_big(path, f"{MAX_ROWS} rows")
-        # A serial line gives a few zero bytes as the board starts. UTF-16 has far more.
-        if 0 < 20 * data.count(0) < len(data):
-            return re.sub("\r+\n?", "\n", data.replace(b"\0", b"").decode("utf-8-sig", "replace"))
-        del data
-    return read_text(path, MAX_BYTES)
+def _text_lines(path: Path, start: bytes) -> list[str]:
+    # A board sends a few zero bytes as it starts, and pads a file on a card. UTF-16 has far more.
+    start = start.rstrip(b"\0")
+    encoding = "utf-8" if 0 < 20 * start.count(0) < len(start) else encoding_of(start)
+    lines: list[str] = []
+    with path.open(encoding=encoding, errors="replace", newline="\n") as file:
+        while piece := file.read(_PIECE) + file.readline():
+            text = plain_lines(piece.replace("\0", "")).removesuffix("\n")
+            lines += [line[:_MAX_LINE] for line in text.split("\n")]
+    return lines
 
 
 def _sheets(path: Path) -> list[tuple[str, list[str]]]:
@@ -108,8 +120,6 @@ def _sheets(path: Path) -> list[tuple[str, list[str]]]:
             raise InputError(f"{path} has a sheet that is too large. {mend}") from None
         mend = "Open it in a spreadsheet, and save it as .xlsx or .csv."
         raise InputError(f"{path} is damaged, locked or not a workbook. {mend}") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {reason(error)}.") from None
 
 
 def _sheet_lines(sheet: "CalamineSheet") -> list[str]:
@@ -123,6 +133,8 @@ def _text(cell: object) -> str:
         return repr(cell).removesuffix(".0")
     if isinstance(cell, bool):
         return str(int(cell))
+    if type(cell) is datetime.date:  # which is how a moment at midnight comes
+        return f"{cell} 00:00:00"
     if isinstance(cell, datetime.timedelta):
         return f"0:{cell.total_seconds():09.6f}"
     return " ".join(str(cell).split())

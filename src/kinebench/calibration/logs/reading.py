@@ -8,13 +8,14 @@ import numpy as np
 
 from kinebench.calibration.logs import lines as text
 from kinebench.calibration.logs.cells import clock_seconds
-from kinebench.calibration.logs.headers import ASKED, UNUSED, Meaning, Vocabulary, unit_size
+from kinebench.calibration.logs.choosing import choose_columns, handle_of
+from kinebench.calibration.logs.headers import ASKED, Meaning, Vocabulary, unit_size
 from kinebench.calibration.logs.layout import Layout, filled_width, find_layout, split
-from kinebench.calibration.logs.model import TIME, Column, ColumnError, Log, Skipped, Values, some
+from kinebench.calibration.logs.model import TIME, Column, Log, Skipped, Values, some
 from kinebench.calibration.logs.rows import CLOCK, TEXT, UNREADABLE, Rows, read_rows
 from kinebench.calibration.logs.scales import Converter, Series
 from kinebench.calibration.logs.timing import rising_rows, since_start
-from kinebench.core.errors import InputError, nearest, shorten
+from kinebench.core.errors import InputError, shorten
 
 _FEWEST_ROWS = 3
 _TEXT_LINES_CHECKED = 50
@@ -28,10 +29,11 @@ def read_log(path: Path, known: Mapping[str, Column], renames: Mapping[str, str]
         return _Reader(path, vocabulary).recording()
     logs, faults = {}, []
     for title, lines in text.pages(path):
+        length = len(lines)
         try:
             logs[title] = _Reader(path, vocabulary).page(lines)
         except InputError as fault:
-            faults.append((len(lines), fault))
+            faults.append((length, fault))
     if not logs:
         raise max(faults, key=lambda fault: fault[0], default=(0, _no_table(path)))[1]
     if len(logs) > 1:
@@ -57,9 +59,10 @@ class _Reader:
         from kinebench.export.mcap_file import read_mcap
 
         trace = read_mcap(self._path).trace
+        found = choose_columns(str(self._path), list(trace), self._vocabulary)
         meanings = {
             i: replace(meaning, unit=meaning.unit or self._vocabulary.columns[meaning.name].unit)
-            for i, meaning in self._meanings(list(trace), has_stamps=False).items()
+            for i, meaning in found.items()
         }
         rows = Rows(dict(enumerate(trace.values())), np.arange(len(trace[TIME])) + 1)
         return self._log(list(trace), meanings, rows, None)
@@ -75,13 +78,16 @@ class _Reader:
             either = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
             mend = "Save the log with a decimal point, and nothing between thousands."
             raise InputError(f"{self._path} has {cell}, which could mean {either}. {mend}")
-        meanings = self._meanings(layout.headers, has_stamps=bool(stamps))
+        meanings = choose_columns(
+            str(self._path), layout.headers, self._vocabulary, needs_time=not stamps
+        )
         rows = read_rows(lines, layout, list(meanings), self._skipped)
         self._require_one_table(lines, layout, meanings, len(rows.lines))
         clock = None
         if stamps and not any(each.name == TIME and each.unit for each in meanings.values()):
             seconds = [clock_seconds(stamps[line - 1]) for line in rows.lines.tolist()]
             clock = since_start(np.array(seconds, dtype=float))
+        lines.clear()  # or they would take as much memory as all the rest
         return self._log(layout.headers, meanings, rows, clock)
 
     def _require_one_table(
@@ -102,43 +108,6 @@ class _Reader:
                     f"{self._path}:{number}: A table with other columns begins. {mend}"
                 )
 
-    def _meanings(self, headers: list[str], has_stamps: bool) -> dict[int, Meaning]:
-        found = {
-            i: meaning
-            for i, header in enumerate(headers)
-            if (meaning := self._vocabulary.meaning(header, i))
-        }
-        chosen: dict[str, int] = {}
-        for i, meaning in sorted(found.items(), key=lambda item: -item[1].rank):
-            first = chosen.setdefault(meaning.name, i)
-            if first != i and found[first].rank == meaning.rank:
-                fault = (
-                    f"Columns {first + 1} and {i + 1} both look like {meaning.name}. Leave one out."
-                )
-                raise ColumnError(str(self._path), fault, _handle(headers, i), [UNUSED])
-        unused = [i for i, header in enumerate(headers) if header and i not in chosen.values()]
-        if TIME not in chosen and not has_stamps:
-            raise self._lacking(
-                "No column is named as the time.", headers, unused, ["time (s)", "time (ms)"]
-            )
-        if set(chosen) <= {TIME}:
-            names = [self._vocabulary.stem(name) for name in self._vocabulary.columns][:-1]
-            likely = nearest(headers[unused[0]], names) if unused else None
-            fault = f"No column has one of the names {some(names)}."
-            raise self._lacking(fault, headers, unused, [likely] if likely else [])
-        return {i: found[i] for i in sorted(chosen.values())}
-
-    def _lacking(
-        self, what: str, headers: list[str], unused: list[int], choices: list[str]
-    ) -> InputError:
-        has = f"Its columns are {some(shorten(header, 30) for header in headers if header)}."
-        if headers[:1] == ["1"]:
-            has = "It has no header, so its columns go by their numbers."
-        fault = f"{what} {has}"
-        if not unused:
-            return InputError(f"{self._path}: {fault}")
-        return ColumnError(str(self._path), fault, _handle(headers, unused[0]), choices)
-
     def _log(
         self, headers: list[str], meanings: dict[int, Meaning], rows: Rows, clock: Values | None
     ) -> Log:
@@ -154,20 +123,20 @@ class _Reader:
         kept = rising_rows(time, rows.lines, self._skipped, self._remarks)
         self._require_rows(len(kept))
         time = time[kept]
-        cut = [replace(series, values=series.values[kept]) for series in found.values()]
-        filled = [series for series in cut if not np.isnan(series.values).all()]
+        filled = [series for series in found.values() if not np.isnan(series.values[kept]).all()]
         if not filled:
             raise InputError(f"{self._path} has no numbers under {some(found)}. Fill them in.")
-        columns = {series.name: self._converter.convert(series, time, filled) for series in filled}
+        cut = (replace(series, values=series.values[kept]) for series in filled)
+        columns = {series.name: self._converter.convert(series, time, filled) for series in cut}
         names = {i: m.name for i, m in meanings.items() if m.name in (TIME, *columns)}
-        used = {_handle(headers, i): names.get(i, "") for i, text in enumerate(headers) if text}
+        used = {handle_of(headers, i): names.get(i, "") for i, text in enumerate(headers) if text}
         if unused := [shorten(header, 30) for header, name in used.items() if not name]:
             self._remarks.append(f"Columns not used: {some(unused)}.")
         remarks = (*self._skipped.remarks(), *self._remarks)
         return Log(self._path.name, time, columns, remarks, used)
 
     def _series(self, headers: list[str], i: int, meaning: Meaning, rows: Rows) -> Series:
-        series = Series(_handle(headers, i), meaning.name, meaning.unit, rows.values[i])
+        series = Series(handle_of(headers, i), meaning.name, meaning.unit, rows.values[i])
         in_cells = sorted(rows.units.get(i, ()))
         if in_cells == [CLOCK] and meaning.name == TIME:
             return replace(series, unit="s", values=since_start(series.values))
@@ -198,10 +167,3 @@ def _differs(again: Meaning | None, first: Meaning) -> bool:
 
 def _shown(lines: list[str], number: int) -> str:
     return "".join(x if x.isprintable() else " " for x in shorten(lines[number - 1]))
-
-
-def _handle(headers: list[str], i: int) -> str:
-    """What `--column` calls it: its header, or its number if that would be unclear or unsafe."""
-    header = headers[i]
-    is_safe = header.isprintable() and len(header) <= 60 and not set(header) & set('"`$\\!')
-    return header if is_safe and headers.count(header) == 1 else str(i + 1)

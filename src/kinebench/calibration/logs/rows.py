@@ -5,6 +5,7 @@ import warnings
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,8 +54,8 @@ def read_rows(lines: list[str], layout: Layout, wanted: list[int], skipped: Skip
                 numbers.append(number)
             except _FaultyRowError as fault:
                 skipped.add(str(fault), number)
-    table = np.array(values).reshape(len(numbers), len(wanted))
-    table[np.abs(table) > _ABSURD] = math.nan
+    table = np.frombuffer(values).reshape(len(numbers), len(wanted))
+    table[(table > _ABSURD) | (table < -_ABSURD)] = math.nan
     return Rows(dict(zip(wanted, table.T, strict=True)), np.array(numbers), cell_units)
 
 
@@ -81,7 +82,8 @@ def _read_row(
             pass
     if not filled_width(cells):
         raise _FaultyRowError("with no cells filled")
-    if len(cells) < width or any(map(is_value, cells[width:])):
+    # Past an empty cell stand notes beside the table. With none, two lines have run together.
+    if len(cells) < width or any(map(is_value, takewhile(str.strip, cells[width:]))):
         has_values = any(map(is_value, cells))
         raise _FaultyRowError("with too few or too many cells" if has_values else TEXT)
     row, found = [], {}
