@@ -109,6 +109,31 @@ def test_a_fit_to_mujoco_predicts_manoeuvres_that_it_never_saw(folder):
     assert max(bench.missed_share(spec, name) for name in bench.UNSEEN) < 0.05
 
 
+@pytest.mark.parametrize("dead_zone", [ROBOT["robot.motor.dead_zone"][0], 0.2])
+def test_a_wrong_value_that_is_not_free_is_named_and_a_right_one_is_not(folder, dead_zone):
+    log = write_log(folder / "air.csv", noisy(own_trace(1), {f"encoder{n}": 1 for n in "123"}, 0))
+    held = TRUTH | {"robot.motor.dead_zone": dead_zone}
+    remarks = kinebench.fit("calibrate", lifted=log, free=MAIN[:2], set=held).summary["remarks"]
+    named = [x for x in remarks if x.startswith("Much of the error may come from")]
+    assert ["dead_zone" in each for each in named] == [True] * (dead_zone == 0.2)
+
+
+def test_a_log_of_more_motors_than_wheels_is_asked_about(folder):
+    log = noisy(own_trace(3), {"yaw_deg": 0.3, "encoder1": 1}, 0)
+    path = write_log(folder / "log.csv", log | {"m4": log["m1"]})
+    with pytest.raises(kinebench.InputError, match=r'has 3 wheels.*--column "m4=none"'):
+        kinebench.fit("calibrate", path, free=MAIN[0], set=TRUTH)
+    result = kinebench.fit("calibrate", path, free=MAIN[0], set=TRUTH, columns={"m4": "none"})
+    assert_recovers(result, true_values(MAIN[:1]))
+
+
+def test_counts_that_no_motor_explains_point_to_the_counts_per_turn(folder):
+    log = write_log(folder / "log.csv", noisy(own_trace(3), {"yaw_deg": 0.3, "encoder1": 1}, 0))
+    wrong = TRUTH | {"robot.encoders.counts_per_turn": 120}
+    with pytest.raises(kinebench.RunError, match=r"Check .* robot\.encoders\.counts_per_turn"):
+        kinebench.fit("calibrate", log, free=MAIN[0], set=wrong)
+
+
 def test_a_gyro_that_turns_the_other_way_is_named(folder):
     log = noisy(own_trace(3), {"yaw_deg": 0.3, "encoder1": 1}, 0)
     path = write_log(folder / "log.csv", log | {"yaw_deg": -log["yaw_deg"]})

@@ -52,7 +52,9 @@ def fit(
         lifted=_paths("lifted", lifted),
         renames=columns or {},
         window=read_window("window", window),
-        origin=Origin(target if hasattr(target, "rig") else locate_target(target), options),  # type: ignore[arg-type]
+        origin=Origin(
+            locate_target(target) if isinstance(target, str | os.PathLike) else target, options
+        ),
     )
     if result.failure:
         raise RunError(result.failure, result)

@@ -39,7 +39,7 @@ class Comparison:
         """For each measure, how much of its motion is in lost windows."""
         experiment = self.experiment
         weights = experiment.by_window(experiment.is_measured)
-        if experiment.stated_errors is None:
+        if not experiment.is_form:
             weights *= np.sqrt(motion_in(experiment))
         return np.asarray(
             (weights * self.lost_windows()).sum(axis=0) / (weights.sum(axis=0) + 1e-300)
@@ -50,7 +50,7 @@ class Comparison:
         if not is_lost.any():
             return
         places = some((f"{x:.4g}" for x in experiment.time[experiment.windows[is_lost]]), 5)
-        if experiment.stated_errors is not None:
+        if experiment.is_form:
             what = f"[[{experiment.signals[0].name}]] number {places}"
         else:
             what = (
@@ -61,7 +61,7 @@ class Comparison:
 
     def shows_motion(self) -> bool:
         experiment = self.experiment
-        if experiment.stated_errors is not None:
+        if experiment.is_form:
             return True
         return bool((np.quantile(motion_in(experiment), 0.95, axis=0) > 3 * experiment.noise).any())
 
@@ -92,19 +92,21 @@ def why_unfit(comparisons: Sequence[Comparison]) -> str | None:
     if not any(each.shows_motion() for each in comparisons):
         return "nothing in the logs moves by more than their noise. Log a wider motion, more often."
     # One kind of entry in a form may have no free value to follow it with.
-    forms = [x.lost_windows() for x in comparisons if x.experiment.stated_errors is not None]
+    forms = [x.lost_windows() for x in comparisons if x.experiment.is_form]
     is_form_followed = bool(forms) and np.concatenate(forms).mean() <= 0.5
     for each in comparisons:
-        if is_form_followed and each.experiment.stated_errors is not None:
+        if is_form_followed and each.experiment.is_form:
             continue
         lost = each.lost_share()
         if lost.max() > 0.5:
-            what, name = each.experiment.measures[lost.argmax()].name, each.experiment.name
-            mend = "Check the log's units and signs, free more values, or guess closer with --set."
+            measure, name = each.experiment.measures[lost.argmax()], each.experiment.name
+            mend = f"Check {each.experiment.doubts}, free more values, or guess closer with --set."
             if opposed := each.reversed_signals():
                 mend = (
                     f"These run against the model: {', '.join(opposed)}. "
                     'Turn the sign of a column as in --column "yaw=yaw (-1 deg)".'
                 )
-            return f"even at its best the model does not follow the {what} in {name}. {mend}"
+            return (
+                f"even at its best the model does not follow the {measure.name} in {name}. {mend}"
+            )
     return None

@@ -34,6 +34,10 @@ class Estimate:
         low = self.unknown.number(self.low, self._digits)
         return f"{low} to {self.unknown.show(self.high, self._digits)}"
 
+    def mark(self) -> str:
+        """The comment beside it in a fitted file."""
+        return f"fitted{', poorly' * self.poorly_determined}: {self.interval()}"
+
     @property
     def _digits(self) -> int:
         """Enough to tell the ends apart, and no more."""

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kinebench.core.document import Key
 from kinebench.targets import Spec
 
 Floats = NDArray[np.float64]
@@ -64,6 +65,7 @@ class Experiment(ABC):
     stated_errors: Floats | None = None  # as `measured`, for readings too few to show their own
     has_set_windows = False  # whose length `cut` changes
     swings = False  # to and fro, many times
+    doubts = "the log's units and signs"  # what to check when no values follow it
 
     @abstractmethod
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
@@ -76,6 +78,13 @@ class Experiment(ABC):
     def other_starts(self, spec: Spec) -> list[Floats]:
         """Worth trying too, where the signals leave the state open."""
         return []
+
+    def depends_on(self, key: Key) -> bool:
+        return True
+
+    @property
+    def is_form(self) -> bool:
+        return self.stated_errors is not None
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -125,6 +134,13 @@ class Experiment(ABC):
 
     def slices(self, firsts: Rows) -> list[slice]:
         return [slice(a, b) for a, b in zip(firsts, [*firsts[1:], len(self.time)], strict=True)]
+
+
+def after_gaps(time: Floats, shortest_gap: float) -> Rows:
+    """The first row, and each that follows a gap. An angle may have made a turn unseen in one."""
+    steps = np.diff(time)
+    gap = max(shortest_gap, 4 * float(np.median(steps))) if len(steps) else 0.0
+    return np.flatnonzero(np.append(True, steps > gap))
 
 
 def divided(time: Floats, firsts: Rows, length: float) -> Rows:

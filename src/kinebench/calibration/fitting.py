@@ -2,19 +2,22 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from kinebench.calibration.comparison import Comparison, why_unfit
+from kinebench.calibration.descent import Descent
 from kinebench.calibration.estimates import estimates_of
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.glitches import without_glitches
-from kinebench.calibration.intervals import intervals_of
+from kinebench.calibration.intervals import Intervals, intervals_of
 from kinebench.calibration.logs import read_log
 from kinebench.calibration.result import Fit, Origin
 from kinebench.calibration.rig import Rig, rig_for
-from kinebench.calibration.search import followed, search, shift_with_half_windows
+from kinebench.calibration.search import Search, followed, search, shift_with_half_windows
+from kinebench.calibration.suspects import suspects
 from kinebench.calibration.unknowns import Space, Unknown, chosen
 from kinebench.core.errors import InputError
 from kinebench.targets import Spec
@@ -43,10 +46,12 @@ def fit_logs(
     unknowns = chosen(rig.unknowns(), free, rig.why_fixed)
     _require_logs(fitted, check)
     progress("Reading the logs", 0.0)
-    reader = _Reader(rig, unknowns, renames, lifted, remarks=[])
+    remarks: list[str] = []
+    reader = _Reader(rig, unknowns, renames, lifted, remarks)
     experiments = reader.experiments(fitted)
     unseen = reader.experiments(check) if check else []
     space, windows = Space(unknowns, rig.with_values, rig.nudge), rig.windows(experiments, window)
+    remedy = partial(rig.remedy, experiments=experiments)
 
     def tick(stage: int) -> None:
         share = _SEARCH_SHARE * (stage + 0.5) / len(windows)
@@ -54,47 +59,55 @@ def fit_logs(
 
     with np.errstate(all="ignore"):  # a trial value may make the model overflow
         found = search(experiments, space, windows, tick, may_stop_short=window is None)
-        descent = found.descent
-        shift = shift_with_half_windows(found, lambda: progress("Working out the intervals", 0.75))
-        intervals = intervals_of(
-            descent, shift, lambda: progress("Working out the intervals", 0.85)
-        )
+        descent, best = found.descent, space.spec_at(found.descent.point)
+        working = partial(progress, "Working out the intervals")
+        shift = shift_with_half_windows(found, partial(working, 0.75))
+        intervals = intervals_of(descent, shift, partial(working, 0.85))
         progress("Comparing with the logs", 0.9)
-        best = space.spec_at(descent.point)
-
-        def compared(experiment: Experiment, is_check: bool) -> Comparison:
-            guessed = followed(experiment, spec, found.windows[-1:])
-            before = guessed.simulate(spec, guessed.starts)
-            return Comparison(
-                experiment, before, experiment.simulate(best, experiment.starts), is_check
-            )
-
-        comparisons = [compared(each, False) for each in descent.experiments]
-        cause = why_unfit(comparisons)
-        comparisons += [compared(followed(each, best, found.windows), True) for each in unseen]
-    if not cause and not found.has_settled:
-        cause = "the values were still moving when the search ended. Free fewer, or guess closer."
-    if not cause and intervals.effects.max() < 1:
-        cause = "the logs depend on none of the free values. " + rig.remedy(
-            unknowns[0], experiments
-        )
-    if found.windows[-1] < windows[-1]:
-        reader.remarks.append(f"Windows over {found.windows[-1]:.3g} s lose track of the motion.")
-    if not cause:
-        reader.remarks.extend(remark for each in comparisons for remark in each.remarks())
+        compared = partial(_compared, guess=spec, best=best, window=found.windows[-1])
+        comparisons = [compared(each, is_check=False) for each in descent.experiments]
+        cause = why_unfit(comparisons) or _why_open(found, intervals, remedy(unknowns[0]))
+        comparisons += [compared(followed(x, best, found.windows), is_check=True) for x in unseen]
+        if found.windows[-1] < windows[-1]:
+            remarks.append(f"Windows over {found.windows[-1]:.3g} s lose track of the motion.")
+        if not cause:
+            remarks += [remark for each in comparisons for remark in each.remarks()]
+        remarks += _advice_to_free(rig, descent)
     return Fit(
         spec=best,
         origin=origin or Origin(spec),
         logs=fitted,
         checks=list(check),
-        estimates=estimates_of(
-            space, descent.point, intervals, lambda x: rig.remedy(x, experiments)
-        ),
+        estimates=estimates_of(space, descent.point, intervals, remedy),
         comparisons=comparisons,
         window=found.windows[-1],
-        remarks=reader.remarks,
+        remarks=remarks,
         failure=f"The fit did not converge: {cause}" if cause else None,
     )
+
+
+def _compared(
+    experiment: Experiment, guess: Spec, best: Spec, window: float, is_check: bool
+) -> Comparison:
+    guessed = followed(experiment, guess, [window])
+    before = guessed.simulate(guess, guessed.starts)
+    return Comparison(experiment, before, experiment.simulate(best, experiment.starts), is_check)
+
+
+def _why_open(found: Search, intervals: Intervals, remedy: str) -> str | None:
+    if not found.has_settled:
+        return "the values were still moving when the search ended. Free fewer, or guess closer."
+    if intervals.effects.max() < 1:
+        return f"the logs depend on none of the free values. {remedy}"
+    return None
+
+
+def _advice_to_free(rig: Rig, descent: Descent) -> list[str]:
+    free = {each.path for each in descent.space.unknowns}
+    held = [each for each in rig.unknowns().values() if each.is_usual and each.path not in free]
+    if keys := ", ".join(suspects(descent, held)):
+        return [f"Much of the error may come from {keys}. Free that too, or set it right."]
+    return []
 
 
 def _require_logs(fitted: Sequence[Path], check: Sequence[Path]) -> None:
@@ -123,12 +136,10 @@ class _Reader:
         return experiments
 
     def _form(self, path: Path) -> list[Experiment]:
-        used = self.rig.from_form(path, self.free)
-        kinds = [each.signals[0] for each in self.rig.from_form(path)]
-        if idle := [f"[[{x.name}]]" for x in kinds if all(x not in each.signals for each in used)]:
-            self.remarks.append(
-                f"{path.name}: left out {', '.join(idle)}. No free value bears on it."
-            )
+        kinds = self.rig.from_form(path)
+        used = [each for each in kinds if any(each.depends_on(x.path) for x in self.free)]
+        if idle := ", ".join(f"[[{x.signals[0].name}]]" for x in kinds if x not in used):
+            self.remarks.append(f"{path.name}: left out {idle}. No free value bears on it.")
         return used
 
     def _of(self, path: Path) -> list[Experiment]:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from kinebench.calibration.descent import Descent
 from kinebench.calibration.experiment import Floats
@@ -31,6 +30,8 @@ class Intervals:
 
 def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> Intervals:
     """`shift` is how far the values move with shorter windows: a sign of the model's own error."""
+    from scipy.special import stdtrit
+
     windows = np.concatenate([each.by_window() for each in descent.slopes])
     curvatures, pulls = windows[:, :-1, :-1], windows[:, :-1, -1]
     curvature = curvatures.sum(axis=0)
@@ -86,7 +87,7 @@ def _inflation(slopes: Slopes) -> float:
     experiment, errors = slopes.experiment, slopes.remainder()[..., -1]
     columns = [x[kept] for x, kept in zip(errors.T, experiment.is_measured.T, strict=True)]
     variance = float(np.sum(errors**2) / experiment.is_measured.sum())
-    if experiment.stated_errors is not None or variance == 0:
+    if experiment.is_form or variance == 0:
         return max(variance, 1.0)
     size = 2 * len(errors)
     likeness = np.fft.irfft(sum(np.abs(np.fft.rfft(x, size)) ** 2 for x in columns))[: size // 2]

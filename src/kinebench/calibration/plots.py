@@ -7,6 +7,7 @@ import numpy as np
 
 from kinebench.calibration.comparison import Comparison
 from kinebench.calibration.experiment import Experiment, Floats
+from kinebench.core.figures import COLOURS, INK, new_figure, png_of
 from kinebench.export import report
 
 if TYPE_CHECKING:
@@ -35,10 +36,8 @@ def picture_of(fit: "Fit") -> bytes:
     # Each log's leading measure comes before any log's second.
     kept = sorted(range(len(panels)), key=lambda n: panels[n][1])[:_MOST_ROWS]
     figure = _figure([panels[n] for n in sorted(kept)], has_failed=bool(fit.failure))
-    figure.suptitle(
-        fit.title, color=_FAILED if fit.failure else report.INK, weight="bold", wrap=True
-    )
-    return report.png_of(figure)
+    figure.suptitle(fit.title, color=_FAILED if fit.failure else INK, weight="bold", wrap=True)
+    return png_of(figure)
 
 
 def report_of(fit: "Fit") -> bytes:
@@ -85,7 +84,7 @@ def _values(fit: "Fit") -> list[report.Block]:
 
 
 def _figure(panels: Sequence[tuple[Comparison, int]], *, has_failed: bool) -> "Figure":
-    figure = report.new_figure(_WIDTH, 40 + _ROW_HEIGHT * len(panels))
+    figure = new_figure(_WIDTH, 40 + _ROW_HEIGHT * len(panels))
     grid = figure.subplots(len(panels), 3, squeeze=False, width_ratios=(3, 3, 2))
     for (before, after, error), (comparison, index) in zip(grid, panels, strict=True):
         experiment = comparison.experiment
@@ -97,26 +96,13 @@ def _figure(panels: Sequence[tuple[Comparison, int]], *, has_failed: bool) -> "F
         before.set_ylim(after.get_ylim())
         misses = (comparison.after - experiment.measured) / size
         _draw(error, experiment, slice(None), columns, misses, None)
-        titles = (
-            f"Before: {name}",
-            "At the end" if has_failed else "After",
-            "Error left",
-        )
+        titles = f"Before: {name}", "At the end" if has_failed else "After", "Error left"
         for axes, title in zip((before, after, error), titles, strict=True):
-            axes.set_title(title, loc="left", fontsize=9, color=report.INK)
-            axes.set_xlabel("time, s" if experiment.stated_errors is None else "entry", fontsize=8)
+            axes.set_title(title, loc="left", fontsize=9, color=INK)
+            axes.set_xlabel("entry" if experiment.is_form else "time, s", fontsize=8)
             axes.tick_params(labelsize=8)
         before.set_ylabel(f"{measure.name}, {unit}".strip(", "), fontsize=9)
-        after.legend(
-            loc="lower right",
-            bbox_to_anchor=(1, 0.97),
-            ncols=4,
-            fontsize=8,
-            frameon=False,
-            handlelength=1,
-            columnspacing=0.8,
-            borderaxespad=0,
-        )
+        error.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, frameon=False)
     return figure
 
 
@@ -128,23 +114,14 @@ def _shown_rows(experiment: Experiment) -> slice:
 def _draw(
     axes: Any, experiment: Experiment, rows: slice, columns: Any, lines: Floats, dots: Floats | None
 ) -> None:
-    time, is_form = experiment.time[rows], experiment.stated_errors is not None
-    numbers = experiment.for_each_row(
-        np.arange(len(experiment.windows), dtype=float), experiment.windows
-    )[rows]
+    time, is_form = experiment.time[rows], experiment.is_form
+    numbers = np.searchsorted(experiment.windows, np.arange(len(time)), side="right")
     for n, j in enumerate(columns):
-        colour, kept = report.COLOURS[n % len(report.COLOURS)], experiment.is_measured[rows, j]
+        colour, kept = COLOURS[n % len(COLOURS)], experiment.is_measured[rows, j]
         if dots is not None:
             some = np.flatnonzero(kept)[:: 1 + int(kept.sum()) // _MOST_DOTS]
-            axes.plot(
-                time[some],
-                dots[some, j],
-                ".",
-                color=colour,
-                ms=9 if is_form else 3.5,
-                alpha=0.45,
-                mew=0,
-            )
+            size = 9 if is_form else 3.5
+            axes.plot(time[some], dots[some, j], ".", color=colour, ms=size, alpha=0.45, mew=0)
         breaks = 1 + np.flatnonzero(np.diff(numbers[kept]))
         x, y = (np.insert(each[kept], breaks, np.nan) for each in (time, lines[rows, j]))
         style = {"marker": "_", "ms": 16} if is_form else {"lw": 0.9}

@@ -26,9 +26,7 @@ class Origin:
     options: Sequence[Document] = ()
 
     def require_output(self, path: Path, logs: Sequence[Path]) -> None:
-        if path.suffix.lower() not in _FORMATS and not path.is_dir():
-            raise InputError(f"{path} has no format for a fit. End it with {', '.join(_FORMATS)}.")
-        require_writable(path)
+        require_writable(path, _FORMATS)
         documents = read_chain(self.target) if isinstance(self.target, Path) else []
         documents += getattr(self.target, "documents", ())
         inputs = [*logs, *(Path(each.name) for each in documents if each.text)]
@@ -110,22 +108,14 @@ class Fit:
             rows.append(("Windows", f"{self.window:.3g} s, each from a fitted start"))
         return rows
 
-    def settings(self) -> dict[str, object]:
-        """The fitted values under their dotted keys, as a file would have them."""
-        return {".".join(x.unknown.path): x.unknown.written(x.value) for x in self.estimates}
-
     def text(self, path: Path) -> str:
         """The target's file with the fitted values, for saving at `path`."""
         from kinebench.rewriting import rewritten
 
         if self.failure:
             raise InputError(f"{path} was not written, as the fit did not converge.")
-        marks = [
-            f"fitted{', poorly' * each.poorly_determined}: {each.interval()}"
-            for each in self.estimates
-        ]
         values = {
-            key: (x, mark) for (key, x), mark in zip(self.settings().items(), marks, strict=True)
+            ".".join(x.unknown.path): (x.unknown.written(x.value), x.mark()) for x in self.estimates
         }
         heading = f"{self.title}. Each fitted value has its 95 % interval."
         return rewritten(self.origin.target, self.origin.options, values, heading, path)

@@ -42,8 +42,8 @@ class Rig(ABC):
     def as_lifted(self, log: Log) -> Log:
         raise InputError(f"{log.name} is named as lifted, but only a robot has wheels to lift.")
 
-    def from_form(self, path: Path, free: Sequence[Unknown] = ()) -> list[Experiment]:
-        """With `free`, only the entries that those values bear on."""
+    def from_form(self, path: Path) -> Sequence[Experiment]:
+        """An experiment for each kind of entry."""
         raise InputError(f"{path} is no log. A form of times and distances is for soccer only.")
 
     @abstractmethod

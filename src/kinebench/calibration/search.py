@@ -1,9 +1,10 @@
-"""The course of a fit: from short windows to long ones, then the intervals."""
+"""The course of a fit: from short windows to long ones."""
 
 import copy
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -37,17 +38,16 @@ def search(
     """`tick` gets the index of the present window."""
     descent = _descent(experiments, space, space.guess, windows[0])
     descent.leap(only_if_idle=True)  # before the others have made up for it
-    _descend(descent, _ROUGHLY, lambda: tick(0))
+    _descend(descent, _ROUGHLY, partial(tick, 0))
     reached = 0
     for i in range(1, len(windows)):
         longer = _descent(descent.experiments, space, descent.point, windows[i])
-        longer.run(_ROUGHLY, lambda: tick(i))  # noqa: B023
-        if may_stop_short and _worst_miss(longer) > max(
-            _CHAOTIC_MISS, _CHAOTIC_GROWTH * _worst_miss(descent)
-        ):
+        longer.run(_ROUGHLY, partial(tick, i))
+        chaotic = max(_CHAOTIC_MISS, _CHAOTIC_GROWTH * _worst_miss(descent))
+        if may_stop_short and _worst_miss(longer) > chaotic:
             break
         descent, reached = longer, i
-    has_settled = _descend(descent, _FINELY, lambda: tick(len(windows) - 1))
+    has_settled = _descend(descent, _FINELY, partial(tick, len(windows) - 1))
     return Search(descent, windows[: reached + 1], has_settled)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from kinebench.calibration.experiment import Floats
 from kinebench.calibration.slopes import Nudged
+from kinebench.core.document import Key
 from kinebench.core.errors import BadValueError, InputError, shorten, suggest
 from kinebench.targets import Spec
 
@@ -19,7 +20,7 @@ _FARTHEST = math.log(1e12)
 @dataclass(frozen=True)
 class Unknown:
     key: str  # as the user names it
-    path: tuple[str, ...]  # where it stands in a file
+    path: Key  # where it stands in a file
     guess: float
     low: float
     high: float
@@ -88,7 +89,7 @@ class Space:
     def __init__(
         self,
         unknowns: Sequence[Unknown],
-        build: Callable[[Mapping[tuple[str, ...], float]], Spec],
+        build: Callable[[Mapping[Key, float]], Spec],
         nudge: float,
     ) -> None:
         """`nudge` is a step that is small, yet well above the solver's own error."""
@@ -99,6 +100,9 @@ class Space:
         self.high = np.minimum(
             self._point([each.high for each in unknowns]), self.guess + _FARTHEST
         )
+
+    def widened(self, more: Sequence[Unknown]) -> "Space":
+        return Space([*self.unknowns, *more], self._build, self._nudge)
 
     def _point(self, values: Sequence[float]) -> Floats:
         return np.asarray(np.arcsinh(np.array(values) / self._sizes))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from kinebench.core.recording import Recording
 from kinebench.core.sheets import number_sheet
-from kinebench.core.sheets import text_row as text_row
 
 
 def write_csv(recording: Recording, path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from kinebench.calibration.experiment import Experiment, Floats, Rows, divided
+from kinebench.calibration.experiment import Experiment, Floats, Rows, after_gaps, divided
 from kinebench.calibration.logs import Log
 from kinebench.calibration.mechanisms.guessing import period_of, smoothed, states_showing
 from kinebench.calibration.mechanisms.signals import ANGLES, observed, on_constraints, signals_of
@@ -45,7 +45,7 @@ class Swinging(Experiment):
         self.period = min(periods)
         rows = self._used_rows(time, measured, remarks)
         self.time, self.measured = time[rows], measured[rows]
-        self._stretches = self._stretches_of(self.time)
+        self._stretches = after_gaps(self.time, self.period / 3)
         self._is_open = not set(mechanism.system.coordinate_names) <= set(self._names)
         leading = self.is_measured[:, 0]
         self.spacing = float(np.median(np.diff(self.time[leading]))) if leading.sum() > 1 else 0.0
@@ -58,19 +58,13 @@ class Swinging(Experiment):
         self._sizes = np.outer(np.where(sizes > 0, sizes, 1.0), [1, math.tau / self.period]).ravel()
         self.nudges = 1e-6 * self._sizes
 
-    def _stretches_of(self, time: Floats) -> Rows:
-        """An angle may have made a turn unseen in a gap, so no window spans one."""
-        steps = np.diff(time)
-        gap = max(self.period / 3, 4 * float(np.median(steps))) if len(steps) else 0.0
-        return np.flatnonzero(np.append(True, steps > gap))
-
     def _used_rows(self, time: Floats, measured: Floats, remarks: list[str]) -> Rows:
         rows = np.flatnonzero(np.isfinite(measured).any(axis=1))
         finest = int(self.period / _ROWS_PER_PERIOD / np.median(np.diff(time)))
         if (stride := min(math.ceil(len(rows) / MAX_ROWS), finest)) > 1:
             rows = rows[::stride]
             remarks.append(f"{self.name}: one row in {stride} was used.")
-        lengths = np.diff(self._stretches_of(time[rows]), append=len(rows))
+        lengths = np.diff(after_gaps(time[rows], self.period / 3), append=len(rows))
         if short := int(lengths[lengths < FEWEST_ROWS].sum()):
             rows = rows[np.repeat(lengths >= FEWEST_ROWS, lengths)]
             remarks.append(f"{self.name}: skipped {short} rows that stand alone between gaps.")

@@ -65,10 +65,16 @@ def command_names(robot: Robot) -> list[str]:
     return [f"m{n}" for n in range(1, robot.wheel_count + 1)]
 
 
+def surplus_command(robot: Robot) -> str:
+    """In a log, it shows that the scenario may have too few wheels."""
+    return f"m{robot.wheel_count + 1}"
+
+
 def scenario_columns(robot: Robot) -> dict[str, Column]:
     commands = {
         name: Column(None, "", False, (f"motor{name[1:]}",), limit=1.0)
         for name in command_names(robot)
     }
     measured = {each.header: each.column for each in (*robot_channels(robot), *BALL_CHANNELS)}
-    return commands | measured | {LIFTED: Column(None, "", False, limit=1.0)}
+    surplus = {surplus_command(robot): Column(None, "", False, (f"motor{robot.wheel_count + 1}",))}
+    return commands | measured | {LIFTED: Column(None, "", False, limit=1.0)} | surplus

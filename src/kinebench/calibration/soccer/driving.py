@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.calibration.experiment import Experiment, Floats, Rows, divided
+from kinebench.calibration.experiment import Experiment, Floats, Rows, after_gaps, divided
 from kinebench.calibration.soccer import columns, replay
 from kinebench.calibration.soccer.columns import Channel
 from kinebench.calibration.soccer.commands import Commands
@@ -53,6 +53,8 @@ class Driving(Experiment):
         self._is_lifted, self._dt = is_lifted, scenario.dt
         # The counts were made into angles by this number, which may itself be free.
         self._counts = scenario.robot.encoders.counts_per_turn if scenario.robot.encoders else 1.0
+        if columns.WHEEL_ANGLES in self.measures:
+            self.doubts = "the log's signs and robot.encoders.counts_per_turn"
         spans = [self.time[rows][[0, -1]] for rows in self.slices(runs)]
         self._commands = [commands.by_step(start, end, self._dt) for start, end in spans]
         self._earlier = [commands.before(start) for start, _ in spans]
@@ -60,11 +62,9 @@ class Driving(Experiment):
 
     def cut(self, spec: Spec, window: float) -> Self:
         assert spec.rig == "soccer"
-        steps, cut = np.diff(self.time), copy.copy(self)
-        # An angle may have made a turn unseen in a gap.
-        after_gaps = 1 + np.flatnonzero(steps > max(0.15, 4 * float(np.median(steps))))
-        length = max(window, 8 * float(np.median(steps)))
-        cut.windows = divided(self.time, np.union1d(self.runs, after_gaps), length)
+        cut, stretches = copy.copy(self), np.union1d(self.runs, after_gaps(self.time, 0.15))
+        length = max(window, 8 * float(np.median(np.diff(self.time))))
+        cut.windows = divided(self.time, stretches, length)
         if {"x", "y"} <= set(self._index) and not {"heading", "yaw"} & set(self._index):
             cut._orders = cut._with_headings(cut._headings_by_travel(spec))
         return cut

@@ -9,7 +9,8 @@ import numpy as np
 
 from kinebench.calibration.experiment import Experiment, Floats, Signal
 from kinebench.calibration.soccer.entries import Bounce, Drive, Entry, Roll, Spin, Tools, Turn
-from kinebench.core.document import Document, read_document
+from kinebench.calibration.soccer.keys import subject_of
+from kinebench.core.document import Document, Key, read_document
 from kinebench.core.errors import InputError, suggest
 from kinebench.core.layers import apply
 from kinebench.soccer.spec import Scenario
@@ -26,14 +27,15 @@ class Readings(Experiment):
 
     def __init__(self, path: Path, kind: str, entries: list[Entry], tools: Tools) -> None:
         self.name, self._entries = path.name, entries
-        self.subject = "ball" if isinstance(entries[0], Roll | Bounce) else "robot"
         self.signals = [Signal(kind, entries[0].measure)]
-        self.measured, self.stated_errors = np.array([x.reading(tools) for x in entries]).T[
-            ..., None
-        ]
+        readings = np.array([each.reading(tools) for each in entries])
+        self.measured, self.stated_errors = readings[:, :1], readings[:, 1:]
         self.runs = self.windows = np.arange(len(entries))
         self.time = np.arange(1.0, len(entries) + 1)
         self.starts, self.nudges = np.zeros((len(entries), 0)), np.zeros(0)
+
+    def depends_on(self, key: Key) -> bool:
+        return isinstance(self._entries[0], Roll | Bounce) == (subject_of(key) == "ball")
 
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
         assert spec.rig == "soccer"

@@ -46,7 +46,17 @@ REMEDIES = {
     "ball.rolling_resistance": "Film the ball as it rolls freely to a stop.",
     "ball.restitution": "Film the ball as it rolls straight at a wall and back.",
 }
-_USUAL = ("no_load_speed", "stall_torque", "rotor_inertia", "rolling_resistance", "side_resistance")
+# No scale or ruler gives these, and a wrong one bends the others.
+_USUAL = (
+    *(f"robot.motor.{name}" for name in ("no_load_speed", "stall_torque", "rotor_inertia")),
+    *("robot.motor.dead_zone", "robot.motor.delay"),
+    *("carpet.rolling_resistance", "carpet.side_resistance"),
+)
+
+
+def subject_of(key: Key) -> str:
+    """The carpet's values are those that the robot's wheels meet."""
+    return "ball" if key[0] == "ball" else "robot"
 
 
 def scenario_unknowns(scenario: Scenario) -> dict[str, Unknown]:
@@ -77,7 +87,7 @@ def _unknown(path: Key, setting: Setting, guess: float) -> Unknown:
         guess=guess,
         read=lambda text: kind.read(text, Document("", {})),
         help=setting.help,
-        is_usual=path[0] != "ball" and path[-1] in _USUAL,
+        is_usual=".".join(path) in _USUAL,
     )
     if isinstance(kind, Number):
         return plain(low=kind.low, high=kind.high, size=max(guess / 5, 0.02))

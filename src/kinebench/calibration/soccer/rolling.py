@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.calibration.experiment import Experiment, Floats
+from kinebench.calibration.experiment import Experiment, Floats, after_gaps
 from kinebench.calibration.soccer.columns import BALL_CHANNELS
 from kinebench.calibration.soccer.floor import Floor, at_steps
 from kinebench.calibration.soccer.replay import BALL_X, BALL_Y
@@ -77,12 +77,9 @@ class Rolling(Experiment):
 
 def find_rolls(time: Floats, places: Places) -> list[Roll]:
     """A hand, a robot and a wall each leave a kink in the track. Only a wall's is of use."""
-    steps = np.diff(time)
-    spacing = float(np.median(steps))
-    glance = max(3, round(_GLANCE_S / spacing))
-    firsts = np.flatnonzero(np.append(True, steps > max(0.3, 4 * spacing))).tolist()
+    glance = max(3, round(_GLANCE_S / float(np.median(np.diff(time)))))
     track = _Track(time, places, glance)
-    stretches = itertools.pairwise([*firsts, len(time)])
+    stretches = itertools.pairwise([*after_gaps(time, 0.3).tolist(), len(time)])
     rolls = (roll for first, end in stretches for roll in track.rolls_within(first, end))
     return list(itertools.islice(rolls, MAX_ROLLS))
 
