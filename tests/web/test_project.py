@@ -14,8 +14,10 @@ from kinebench.web import form
 from kinebench.web.editing import constants_in, logic_of, with_constant
 from kinebench.web.merging import merge
 from kinebench.web.project import Draft, Project
+from kinebench.web.session import Session
 from kinebench.web.store import Shelf
 from kinebench.web.trials import TrialRow, as_csv
+from kinebench.web.workplace import Workplace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 BASE = [f"line {n}" for n in range(8)]
@@ -132,6 +134,17 @@ def test_a_mechanism_that_is_emptied_in_the_editor_stays_a_mechanism(folder):
     project.check()
     assert project.bench.rig == "mechanics"
     assert "coordinates is missing" in project.problem
+
+
+def test_a_reload_keeps_the_scenario_that_the_command_named(folder):
+    for name in ("old.toml", "new.toml"):
+        (folder / name).touch()
+    workplace = Workplace(folder, folder / "new.toml", folder / "data")
+    workplace.drafts.put("yesterday", Draft("old.toml"))
+    session = Session(workplace, "", lambda *_, **__: None)
+    session.greet()
+    session.close()
+    assert workplace.claim_tab("yesterday")[1].name == "new.toml"
 
 
 def test_the_samples_of_format_1_still_open():

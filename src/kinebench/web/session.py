@@ -19,7 +19,8 @@ class Session:
     def __init__(self, workplace: Workplace, tab: str, tell: Tell) -> None:
         self._workplace, self._tell = workplace, tell
         self._tab, self._project = workplace.claim_tab(tab)
-        self._stored = repr(self._project.draft())
+        # A tab that had no draft needs none until something changes.
+        self._stored = repr(workplace.drafts.get(self._tab) or self._project.draft())
         self._table = TrialTable(workplace.trials, tell)
         self._runs = Runs(self._project, self._table, tell)
         self._labs = [lab(self._project) for lab in (Studying, Calibrating, Wiring)]

@@ -37,7 +37,7 @@ const BOARD = rows(
   ["[[board.motors]]", "One for each wheel, in the order of the numbers on the robot."],
   [
     "reversed = true",
-    "Turns that motor round. A positive command must turn the robot counter-clockwise.",
+    "Turns that motor round. With the ball ahead, the chart must show negative commands for the left wheels, and positive ones for the right.",
   ],
   [
     "[board.ball_ring]",
@@ -45,7 +45,7 @@ const BOARD = rows(
   ],
   [
     "clockwise = true",
-    "For a ring that goes the other way. Print the sketch's bearing, and compare it with the true one.",
+    "For a ring that goes the other way: with the ball on its left, the robot goes right.",
   ],
   [
     "[board.imu]",
