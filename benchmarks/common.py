@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import kinebench
 from kinebench.core import catalog
-from kinebench.soccer.cockpit import mix_for
+from kinebench.soccer.cockpit import mixer_for
+from kinebench.soccer.programs.mixer import make_mix
 
 ORBIT = runpy.run_path(str(catalog.entries("programs")["orbit"]))["control"]
 
@@ -15,7 +16,9 @@ ORBIT = runpy.run_path(str(catalog.entries("programs")["orbit"]))["control"]
 def peer_api() -> SimpleNamespace:
     """For a program on the peer. It gets the same `mix`, and its plots cost nothing."""
     entry = kinebench.load("entry")
-    return SimpleNamespace(speed=entry.speed, mix=mix_for(entry.robot), plot=lambda name, x: None)
+    return SimpleNamespace(
+        speed=entry.speed, mix=make_mix(mixer_for(entry.robot)), plot=lambda name, x: None
+    )
 
 
 def best_times(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:

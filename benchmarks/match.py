@@ -13,7 +13,8 @@ import kinebench
 from benchmarks.common import best_times, print_table
 from benchmarks.peer import INFRARED, PeerGame, Wheels
 from kinebench.core import catalog
-from kinebench.soccer.cockpit import mix_for
+from kinebench.soccer.cockpit import mixer_for
+from kinebench.soccer.programs.mixer import make_mix
 
 GAME_S = 1200
 STRETCHES_S: dict[Wheels, int] = {"capsule": 120, "rollers": 10}
@@ -27,7 +28,7 @@ class PeerJob:
         programs, spec = catalog.entries("programs"), kinebench.load("infrared")
         sys.path.append(str(programs["striker"].parent))  # for what they import
         side = [runpy.run_path(str(programs[name]))["control"] for name in ("striker", "keeper")]
-        api = SimpleNamespace(speed=spec.speed, mix=mix_for(spec.robot))
+        api = SimpleNamespace(speed=spec.speed, mix=make_mix(mixer_for(spec.robot)))
         self._run = partial(PeerGame(INFRARED, wheels).run, side + side, api, STRETCHES_S[wheels])
         self.scale = GAME_S / STRETCHES_S[wheels]
         self.engine_s = float("inf")

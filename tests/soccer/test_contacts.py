@@ -14,9 +14,10 @@ import kinebench
 from benchmarks.peer import INFRARED, PeerGame
 from kinebench.core import catalog
 from kinebench.core.structs import allocate, record
-from kinebench.soccer.cockpit import mix_for
+from kinebench.soccer.cockpit import mixer_for
 from kinebench.soccer.physics.block import solve_block
 from kinebench.soccer.physics.state import Block
+from kinebench.soccer.programs.mixer import make_mix
 from tests.support import NO_RESISTANCE, PERFECT_SENSORS, G, Pitch, at, drive
 
 STANDING, FORWARD = [0, 0, 0], [-1, 0, 1]
@@ -170,7 +171,7 @@ def test_the_mujoco_peer_plays_a_game_with_the_catalogues_programs(monkeypatch):
     monkeypatch.syspath_prepend(programs["striker"].parent)
     striker = runpy.run_path(str(programs["striker"]))["control"]
     spec = kinebench.load("infrared")
-    api = SimpleNamespace(speed=spec.speed, mix=mix_for(spec.robot))
+    api = SimpleNamespace(speed=spec.speed, mix=make_mix(mixer_for(spec.robot)))
 
     def aside(s, memory, api):
         return api.mix(0, 0.5 * (s.time % 100 < 1.2), 0)

@@ -42,7 +42,7 @@ def test_the_bearing_is_that_of_the_nearest_receiver(count):
 
 def test_the_bearings_noise_is_normal_with_the_set_spread():
     seen, _ = readings("ball_angle", STANDING, 200, {"robot.ball_sensor.noise": "3 deg"})
-    assert stats.kstest(seen, "norm", args=(0, 3)).pvalue > 0.01
+    assert stats.kstest(seen, stats.norm(0, 3).cdf).pvalue > 0.01
     assert abs(np.corrcoef(seen[:-1], seen[1:])[0, 1]) < 0.03
 
 
@@ -108,7 +108,7 @@ def test_rate_noise_walks_the_same_whatever_the_step(step_ms, raw_rates):
 
 def test_heading_noise_does_not_add_up():
     seen, _ = readings("yaw", STANDING, 200, {"robot.gyro.angle_noise": "0.5 deg"})
-    assert stats.kstest(seen, "norm", args=(0, 0.5)).pvalue > 0.01
+    assert stats.kstest(seen, stats.norm(0, 0.5).cdf).pvalue > 0.01
 
 
 def test_raw_rates_come_at_1000_hz_with_the_set_noise():

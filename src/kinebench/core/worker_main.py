@@ -79,7 +79,8 @@ class _Prints(io.RawIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        self._parent.send("print", bytes(data).decode(errors="replace"))
+        # The parent's stream ends lines as its system does, and would double a \r.
+        self._parent.send("print", bytes(data).decode(errors="replace").replace("\r\n", "\n"))
         return len(data)
 
     def as_text(self) -> io.TextIOWrapper:

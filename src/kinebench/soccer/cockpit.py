@@ -12,7 +12,7 @@ from kinebench.core.structs import record
 from kinebench.core.tape import Sink
 from kinebench.soccer.parts import Robot
 from kinebench.soccer.programs.interface import Api, Senses
-from kinebench.soccer.programs.mixer import Mix, Mixer, make_mix, make_mixer
+from kinebench.soccer.programs.mixer import Mixer, make_mix, make_mixer
 from kinebench.soccer.programs.radio import Radio
 from kinebench.soccer.sensors.suite import Readings
 from kinebench.soccer.spec import Scenario
@@ -46,7 +46,7 @@ class Cockpit:
         commands = world.memory["state"]["robots"]["commands"]
         self.commands: memoryview[Any] = commands[0, index, : scenario.robot.wheel_count].data
         self.read = self._reader()
-        mixer = _mixer_for(scenario.robot)
+        mixer = mixer_for(scenario.robot)
         self.mixer, mix = record(Mixer, mixer), make_mix(mixer)
         self.api = Api(scenario.speed, mix, self._kick, self._dribble, plot, radio.send)
 
@@ -137,11 +137,7 @@ def _extra_readers(robot: Robot, memory: NDArray[Any]) -> list[Callable[[Senses]
     return [reader for sensor, reader in readers if sensor]
 
 
-def mix_for(robot: Robot) -> Mix:
-    return make_mix(_mixer_for(robot))
-
-
-def _mixer_for(robot: Robot) -> NDArray[Any]:
+def mixer_for(robot: Robot) -> NDArray[Any]:
     motor = robot.motor
     return make_mixer(
         robot.wheels.angles,
