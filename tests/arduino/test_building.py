@@ -358,7 +358,7 @@ def test_the_compiler_reads_no_other_file(folder, code, message):
 @pytest.mark.parametrize(
     ("last", "limit", "words"),
     [
-        ("", {}, "200 MB of memory"),
+        ("", {}, "150 MB of memory"),
         ("", {"seconds": 0.1, "memory_mb": 1000}, "0.1 s"),
         ("x" * 1000, {}, "write over 20 MB"),
     ],

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"""
@@ -21,8 +21,7 @@ _HEADINGS = {"if", "for", "while", "switch", "catch"}
 _BEFORE_A_BLOCK = {"else", "try", "catch", "finally", "do", ";", ":", "{", "}", ""}
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     kind: str  # number, name, text or sign
     text: str
     start: int
@@ -33,8 +32,7 @@ class Token:
     ends_value: bool
 
 
-@dataclass(frozen=True)
-class _Bracket:
+class _Bracket(NamedTuple):
     sign: str
     head: str  # the token before it
     owner: int | None

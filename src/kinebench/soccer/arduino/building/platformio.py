@@ -12,7 +12,7 @@ from pathlib import Path
 from kinebench.core.errors import InputError, place, suggest
 from kinebench.soccer.arduino.building.folders import TABS, UNITS, Disk, Library
 from kinebench.soccer.arduino.building.project import Project, Reader
-from kinebench.soccer.arduino.building.text import functions_in
+from kinebench.soccer.arduino.building.text import defines
 from kinebench.soccer.programs.source import shown_path
 
 SETTINGS = "platformio.ini"
@@ -89,7 +89,7 @@ def platformio_project(
     files = project.tabs + project.units
     if not files:
         raise InputError(f"{shown_path(path)} selects no .cpp or .ino file. Put one in src.")
-    mains = [x for x in files if "setup" in functions_in(read(x))]
+    mains = [x for x in files if defines(read(x), "setup")]
     project.main = named if is_source and named in mains else (mains or files)[0]
     project.tabs.sort(key=lambda tab: tab != project.main)
     return project
@@ -114,16 +114,16 @@ def _project(settings: _Settings, name: str, disk: Disk) -> Project:
     filters = settings.get(section, "build_src_filter") or settings.get(section, "src_filter")
     files = _filtered(source, filters or "+<*>", disk)
     flags = " ".join(settings.get(section, x) for x in ("build_flags", "build_src_flags"))
-    defines, folders = {}, [settings.project_folder("include"), source]
+    macros, folders = {}, [settings.project_folder("include"), source]
     for letter, value in _options(flags):
         if letter == "I":
             folders.append(settings.folder(value))
         elif match := re.fullmatch(r"([A-Za-z_]\w*)(?:=(.*))?", value):
-            defines[match[1]] = "1" if match[2] is None else match[2]
+            macros[match[1]] = "1" if match[2] is None else match[2]
     tabs = [x for x in files if x.suffix.lower() in TABS and x.parent == source]
     units = [x for x in files if x.suffix.lower() in UNITS]
     libraries, board = _libraries(settings, name, disk), settings.get(section, "board")
-    return Project(root, root, tabs, units, folders, libraries, defines, [settings.path], board)
+    return Project(root, root, tabs, units, folders, libraries, macros, [settings.path], board)
 
 
 def _libraries(settings: _Settings, name: str, disk: Disk) -> list[Library]:

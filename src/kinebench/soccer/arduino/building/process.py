@@ -13,7 +13,8 @@ from pathlib import Path
 _POLL_S = 0.05
 _MAX_MESSAGE_BYTES = 1_000_000
 _OUT_OF_MEMORY = re.compile(r"LLVM ERROR: out of memory|std::bad_alloc")
-_CRASH = re.compile(r"(?m)^(?:LLVM ERROR: |fatal error: |\S+ error: .* command failed).*")
+_FATAL = re.compile(r"(?m)^(?:LLVM ERROR|fatal error): (.*)")
+_MEND = "Look for a huge array, or a macro or a template that grows without end."
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,11 @@ def run(
     if process.returncode and _OUT_OF_MEMORY.search(messages):
         excess = "more memory than there is"
     if excess:
-        raise StoppedError(
-            f"The compiler needs {excess} for this file. "
-            "Look for a huge array, or a macro or a template that grows without end."
-        )
-    if process.returncode and (crash := _CRASH.search(messages)):
-        raise StoppedError(f"The compiler stopped: {crash[0]}")
-    if process.returncode not in (0, 1):
-        raise StoppedError(f"The compiler was stopped, with status {process.returncode}.")
+        raise StoppedError(f"The compiler needs {excess} for this file. {_MEND}")
+    if process.returncode and (fatal := _FATAL.search(messages)):
+        raise StoppedError(f"The compiler stopped: {fatal[1]}")
+    if process.returncode not in (0, 1) or "clang frontend command failed" in messages:
+        raise StoppedError(f"The compiler crashed, or was ended from outside. {_MEND}")
     return Result(process.returncode == 0, output, messages)
 
 
@@ -95,10 +93,12 @@ class _Watch:
         import psutil
 
         deadline = time.monotonic() + self._limits.seconds
+        at_first = 0  # some systems count all of the compiler's own 200 MB from the start
         while not self._is_over.wait(_POLL_S):
             with suppress(psutil.Error):
                 memory = psutil.Process(self._process.pid).memory_info().rss
-                if memory > self._limits.memory_mb * 1e6:
+                at_first = at_first or memory
+                if memory - at_first > self._limits.memory_mb * 1e6:
                     self._end(f"over {self._limits.memory_mb:g} MB of memory")
             if time.monotonic() > deadline:
                 self._end(f"over {self._limits.seconds:g} s")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kinebench.core.errors import InputError
 from kinebench.soccer.arduino.building.folders import HEADERS, TABS, UNITS, Disk, Library
-from kinebench.soccer.arduino.building.text import code_of, functions_in
+from kinebench.soccer.arduino.building.text import code_of, defines, functions_in
 from kinebench.soccer.programs.source import shown_path
 
 Reader = Callable[[Path], str]
@@ -32,11 +32,11 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> Project:
     folder = named if is_folder else named.parent
     tabs, units = disk.files(folder, TABS), disk.files(folder, UNITS)
     peek = _forgiving(read)
-    if not is_folder and "setup" in functions_in(read(named)):
+    if not is_folder and defines(read(named), "setup"):
         main = named
     else:
         main = _main_among(tabs or units, named, peek)
-    rivals = [x for x in tabs + units if x != main and _is_program(peek(x))]
+    rivals = {x for x in tabs + units if x != main and _is_program(peek(x))}
     tabs = [x for x in tabs if x != main and x not in rivals]
     units = [x for x in units if x != main and x not in rivals]
     if rivals and not _is_named_after_folder(main):
@@ -53,7 +53,7 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> Project:
 
 def _main_among(files: list[Path], named: Path, read: Reader) -> Path:
     mains = [x for x in files if _is_named_after_folder(x)]
-    mains = mains or [x for x in files if "setup" in functions_in(read(x))]
+    mains = mains or [x for x in files if defines(read(x), "setup")]
     if len(mains) == 1:
         return mains[0]
     if named.suffix.lower() in TABS + UNITS and not named.is_dir():
@@ -73,7 +73,7 @@ def _is_named_after_folder(path: Path) -> bool:
 
 
 def _is_program(text: str) -> bool:
-    functions = functions_in(text)
+    functions = functions_in(text) if "main" in text or "setup" in text else {}
     return functions.get("main", False) or all(functions.get(x) for x in ("setup", "loop"))
 
 

@@ -89,22 +89,28 @@ def _gather(project: Project, disk: Disk, read: Reader, devices: dict[Path, str]
     files: dict[Path, str] = {}
     links: dict[tuple[Path, str], Path] = {}
     parts: dict[Path, Part] = {}
-    waiting = [project.main, *project.tabs, *project.units]
+    waiting: list[Path] = []
+
+    def add(*paths: Path) -> None:
+        """Reading is quick, so the limits are met before any text is searched."""
+        for path in paths:
+            if path not in files:
+                files[path] = read(path)
+                waiting.append(path)
+            if len(files) > MAX_FILES or sum(map(len, files.values())) > MAX_TOTAL_BYTES:
+                limit = f"{MAX_FILES} files or {MAX_TOTAL_BYTES // 10**6} MB"
+                raise InputError(f"{shown_path(project.main)} and its libraries are over {limit}.")
+
+    add(project.main, *project.tabs, *project.units)
     for path in waiting:
-        if path in files:
-            continue
-        files[path] = read(path)
-        if len(files) > MAX_FILES or sum(map(len, files.values())) > MAX_TOTAL_BYTES:
-            limit = f"{MAX_FILES} files or {MAX_TOTAL_BYTES // 10**6} MB"
-            raise InputError(f"{shown_path(project.main)} and its libraries are over {limit}.")
         for include in includes_in(files[path]):
             if target := resolver.resolve(include, path):
                 links[path, include.written] = target
-                waiting.append(target)
+                add(target)
         if home := _home(path, resolver):
             if home not in parts:
                 parts[home] = Part(home.name, _units_of(path, resolver))
-                waiting += parts[home].units
+                add(*parts[home].units)
             parts[home].files.append(path)
     optional = {unit for part in parts.values() for unit in part.units}
     units = [x for x in project.units if x not in optional or x == project.main]

@@ -11,11 +11,19 @@ _FUNCTION = re.compile(r"\w[ \t\n*&]+(\w+)\s*\([^;{}()]*\)\s*\{")
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|endif)", re.MULTILINE)
 
 
+def _blank(match: re.Match[str]) -> str:
+    return "\n".join([" " * len(line) for line in match[0].split("\n")])
+
+
 @lru_cache(maxsize=512)
 def code_of(text: str) -> str:
     """With comments and quoted text blanked out, and everything else in its place."""
     plain = text.replace("\xa0", " ")  # pasted from a web page
-    return _NOT_CODE.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), plain)
+    return _NOT_CODE.sub(_blank, plain)
+
+
+def defines(text: str, function: str) -> bool:
+    return function in text and function in functions_in(text)
 
 
 @lru_cache(maxsize=512)

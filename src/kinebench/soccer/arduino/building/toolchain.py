@@ -22,7 +22,7 @@ TARGET = ("-target", "wasm32-wasi")
 COMPILING = Limits(seconds=60, memory_mb=700, output_mb=100)
 # Clang keeps a record of each macro that it expands. So memory ends a macro that grows without end
 # after the same work on every computer, which a short time limit would not.
-EXPANDING = Limits(seconds=60, memory_mb=200, output_mb=20)
+EXPANDING = Limits(seconds=60, memory_mb=150, output_mb=20)
 _UNLIMITED = Limits(math.inf, math.inf, math.inf)
 
 _LIBRARIES = {
