@@ -5,7 +5,6 @@ import math
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,7 @@ from scipy.integrate import solve_ivp
 
 import kinebench
 from benchmarks.common import best_times, print_table
-from kinebench.mechanics.solver.integrator import Integrator
+from kinebench.mechanics.solver.integrator import Batch, Integrator
 from kinebench.mechanics.solver.model import model_of
 
 START = np.array([2, 0, 2.5, 0.0])
@@ -89,15 +88,21 @@ def heyoka_batch(tolerance: float) -> Solver:
     return lambda: np.concatenate([solve_batch(x) for x in NEARBY_STARTS.reshape(-1, width, 4)])
 
 
-def our_solver(tolerance: float, starts: np.ndarray = START[None]) -> Solver:
+def our_solver(tolerance: float) -> Solver:
     mechanism = kinebench.load("double-pendulum")
     integrator = Integrator(model_of(mechanism), tolerance)
 
-    def solve_one(start):
-        integrator.start(start, mechanism.parameters, TIMES[-1])
+    def solve():
+        integrator.start(START, mechanism.parameters, TIMES[-1])
         return integrator.states_at(TIMES)
 
-    return lambda: np.array([solve_one(start) for start in starts])
+    return solve
+
+
+def our_batch(tolerance: float) -> Solver:
+    mechanism = kinebench.load("double-pendulum")
+    batch = Batch(model_of(mechanism), tolerance)
+    return lambda: batch.solve(NEARBY_STARTS, mechanism.parameters, TIMES)[0]
 
 
 def whole_run(tolerance: float) -> Solver:
@@ -112,7 +117,7 @@ def race(
     name: str,
     ours: Callable[[float], Solver],
     peer: Solver,
-    target: float | None,
+    target: float,
     tolerances=TOLERANCES,
 ):
     """A row of the table. Ours gets the loosest tolerance at which its energy is no worse."""
@@ -121,13 +126,13 @@ def race(
     solver = ours(tolerance)
     times = best_times({"ours": solver, "peer": peer}, rounds=10)
     ratio, error = times["peer"] / times["ours"], energy_error(solver())
-    is_met = error <= allowed and ratio >= (target or 0)
+    is_met = error <= allowed and ratio >= target
     return [
         name,
         f"{1e3 * times['ours']:.2f} ms, {error:.1e} (tolerance {tolerance:g})",
         f"{1e3 * times['peer']:.2f} ms, {allowed:.1e}",
         f"{ratio:.3g}",
-        verdict(f"{target:g} or more", is_met) if target else "none",
+        verdict(f"{target:g} or more", is_met),
     ]
 
 
@@ -142,8 +147,8 @@ def races():
     if HAS_HEYOKA:
         yield race("The solver, and heyoka at 1e-8", our_solver, heyoka_alone(1e-8), 0.5)
         yield race("The solver, and heyoka at 1e-13", our_solver, heyoka_alone(1e-13), 0.5)
-        many = partial(our_solver, starts=NEARBY_STARTS)
-        yield race("64 starts on one core, and heyoka's batch mode", many, heyoka_batch(1e-8), None)
+        name = "64 starts on one core, and heyoka's batch mode"
+        yield race(name, our_batch, heyoka_batch(1e-8), 1)
 
 
 def chain(links: int) -> dict:

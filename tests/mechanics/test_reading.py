@@ -4,6 +4,7 @@ import contextlib
 import json
 import math
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,9 +15,9 @@ from pytest import approx
 
 import kinebench
 from kinebench.core.errors import BadValueError
+from kinebench.mechanics import solution
 from kinebench.mechanics.expressions import parse_expression
 from kinebench.mechanics.functions import FUNCTIONS
-from kinebench.mechanics.solver import integrator
 from kinebench.mechanics.spec import symbol
 from tests.support import command
 
@@ -414,7 +415,7 @@ def test_any_file_is_loaded_or_refused(key, value, is_in_file):
 @settings(max_examples=40)
 @given(st.sampled_from(["potential", "forces.x", "stop_when"]), EXPRESSIONS)
 def test_any_expression_runs_or_says_why_not(monkeypatch, key, text):
-    monkeypatch.setattr(integrator, "MAX_STEPS", 10_000)
+    monkeypatch.setattr(solution, "Integrator", partial(solution.Integrator, most_steps=10_000))
     with contextlib.suppress(kinebench.InputError, kinebench.RunError):
         kinebench.run(written(SPRING), set={key: text})
 

@@ -437,3 +437,14 @@ def test_growth_past_the_largest_number(solve, method):
     message, result = failure_of(solve, "x'^2/2 + x^2/2", 1000, x=(1, 0), method=method)
     assert "blows up" in message
     assert final(result, "time_s") > 300
+
+
+def test_a_run_of_too_many_steps_is_given_up_early(solve):
+    message, result = failure_of(solve, "x'^2/2 - x^2/2", 1e9, x=(1, 0), output_step=1e6)
+    assert "20,000,000 steps" in message
+    assert result.summary["steps"] < 1_000_000
+
+
+def test_a_stop_condition_may_have_any_time_to_come(solve):
+    result = solve("x'^2/2 - x^2/2", 1e9, x=(1, 0), output_step=1e6, stop_when="t = 5e5")
+    assert result.summary["simulated_s"] == approx(5e5)

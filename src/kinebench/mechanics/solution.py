@@ -1,14 +1,13 @@
 """A mechanism's motion at given times, why it ended if early, and how long it can be trusted."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from kinebench.core.errors import INTERRUPTED, Failure
-from kinebench.mechanics.solver import state as statuses
-from kinebench.mechanics.solver.integrator import MAX_STEPS, STOPPED, TOO_MANY_STEPS, Integrator
+from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
 from kinebench.mechanics.solver.model import model_of
+from kinebench.mechanics.solver.state import CHATTERING, DONE, EVENT, STOPPED, TOO_MANY_STEPS
 from kinebench.mechanics.spec import Mechanism
 from kinebench.mechanics.start import NO_VALUE, Vector, singularity
 
@@ -48,14 +47,14 @@ def output_times(mechanism: Mechanism) -> Vector:
 
 def continued(integrator: Integrator, times: Vector, mechanism: Mechanism) -> Solution:
     states = integrator.states_at(times)
-    reached = times[: len(states)]
-    has_stopped = integrator.status == statuses.EVENT
-    if integrator.status == statuses.DONE:
+    reached, status = times[: len(states)], integrator.status
+    if status == DONE:
         return Solution(reached, states, integrator.steps, False, None)
-    if integrator.status != STOPPED and not (len(reached) and reached[-1] == integrator.time):
-        reached, states = np.append(reached, integrator.time), np.vstack([states, integrator.state])
-    failure = None if has_stopped else _failure(integrator, mechanism)
-    return Solution(reached, states, integrator.steps, has_stopped, failure)
+    time, state = integrator.time, integrator.state
+    if status != STOPPED and not (len(reached) and reached[-1] == time):
+        reached, states = np.append(reached, time), np.vstack([states, state])
+    failure = None if status == EVENT else breakdown(mechanism, status, time, state)
+    return Solution(reached, states, integrator.steps, status == EVENT, failure)
 
 
 def check_times(duration: float) -> Vector:
@@ -97,27 +96,27 @@ def rows_that_agree(states: Vector, tighter: Vector, allowed: Vector) -> int:
     return int(astray[0]) if len(astray) else len(gaps)
 
 
-def _failure(integrator: Integrator, mechanism: Mechanism) -> Failure:
-    if integrator.status == STOPPED:
+def breakdown(mechanism: Mechanism, status: int, time: float, state: Vector) -> Failure:
+    """Why a solution went no further than this."""
+    if status == STOPPED:
         return INTERRUPTED
-    cause = _cause(integrator, mechanism.parameters, max(1.0, *map(abs, mechanism.start)))
-    return Failure(f"at {integrator.time:.9g} s, {cause}", mechanism.name)
+    cause = _cause(mechanism, status, time, state[: len(mechanism.start)])
+    return Failure(f"at {time:.9g} s, {cause}", mechanism.name)
 
 
-def _cause(integrator: Integrator, parameters: Mapping[str, float], start_size: float) -> str:
-    model, state = integrator.model, integrator.state
-    if integrator.status == TOO_MANY_STEPS:
+def _cause(mechanism: Mechanism, status: int, time: float, state: Vector) -> str:
+    if status == TOO_MANY_STEPS:
         mend = "Shorten the run, or soften the stiffest spring or damper."
-        return f"the solver has taken its limit of {MAX_STEPS:,} steps. {mend}"
-    if integrator.status == statuses.CHATTERING:
+        return f"the run turns out to need over the limit of {MAX_STEPS:,} steps. {mend}"
+    if status == CHATTERING:
         mend = "For dry friction, write tanh(v/0.001) in place of sign(v)."
         return (
             f"the step collapses: the motion sticks where a sign() switches back and forth. {mend}"
         )
-    if fault_at := singularity(model, integrator.time, state, parameters, limit=1e-6):
+    if fault_at := singularity(model_of(mechanism), time, state, mechanism.parameters, limit=1e-6):
         return f"the step collapses: {fault_at[0][-1]} {fault_at[1]}"
-    largest = int(np.abs(state[: len(model.states)]).argmax())
-    if abs(state[largest]) > _HUGE_GROWTH * start_size:
-        growth = f"{model.system.state_names[largest]} has reached {state[largest]:.3g}"
+    largest = int(np.abs(state).argmax())
+    if abs(state[largest]) > _HUGE_GROWTH * max(1.0, *map(abs, mechanism.start)):
+        growth = f"{mechanism.system.state_names[largest]} has reached {state[largest]:.3g}"
         return f"the solution blows up: {growth}. Check the signs, or add a stop_when."
     return f"the step collapses, as just after this {NO_VALUE}"

@@ -11,8 +11,9 @@ from kinebench.calibration.logs import Log
 from kinebench.calibration.mechanisms.guessing import period_of, smoothed, states_showing
 from kinebench.calibration.mechanisms.signals import ANGLES, observed, on_constraints, signals_of
 from kinebench.core.errors import InputError
-from kinebench.mechanics.solver.integrator import STOPPED, Integrator
+from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
+from kinebench.mechanics.solver.state import STOPPED
 from kinebench.mechanics.spec import Mechanism
 from kinebench.targets import Spec
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import sympy as sp
 
-from kinebench.core.errors import Failure, InputError
+from kinebench.core.errors import InputError
 from kinebench.core.figures import RULE
 from kinebench.mechanics.analyses.analysis import HEIGHT, WIDTH, Analysis, Progress
 from kinebench.mechanics.analyses.options import checked_count, checked_name
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.survey import survey
-from kinebench.mechanics.solution import continued
-from kinebench.mechanics.solver.integrator import Integrator
+from kinebench.mechanics.solution import breakdown
+from kinebench.mechanics.solver.integrator import Batch, Integrator, Motions
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import DONE, EVENT
 from kinebench.mechanics.spec import Mechanism, symbol
@@ -55,38 +55,26 @@ def flip_map(
     size = checked_count("size", size, 2, MAX_SIZE)
     angles = (2 * np.arange(size) + 1 - size) * math.pi / size  # the cells' centres
 
-    model = model_of(mechanism, [sp.cos(symbol(name) / 2) for name in names])
-    Integrator(model, tolerance)  # compiles it before the threads start
-    stops = np.linspace(0, limit, 1 + math.ceil(limit / first_look.stride))[1:, None]
+    model = model_of(mechanism, [symbol(name) ** 2 - sp.pi**2 for name in names])
+    Batch(model, tolerance)  # compiles it before the threads start
 
-    def row(second: float, report: Progress) -> tuple[Vector, list[Failure]]:
-        integrator, state = Integrator(model, tolerance), at_rest.copy()
-        times, failures = np.full(len(angles), np.nan), []
-        for i, first in enumerate(angles):
-            state[slots[0]], state[slots[1]] = first, second
-            integrator.start(state, mechanism.parameters, limit)
-            for stop in stops:
-                report(i / len(angles))
-                integrator.states_at(stop)
-                if integrator.status != DONE:
-                    break
-            if integrator.status == EVENT:
-                times[i] = integrator.time
-            elif integrator.status != DONE:
-                failure = continued(integrator, stops[-1], mechanism).failure
-                failures += [failure] if failure else []
-        return times, failures
+    def row(second: float, report: Progress) -> tuple[Vector, Motions]:
+        starts = np.tile(at_rest, (len(angles), 1))
+        starts[:, slots[0]], starts[:, slots[1]] = angles, second
+        _, ends = Batch(model, tolerance).solve(starts, mechanism.parameters, [limit], report)
+        has_flipped = ends["status"] == EVENT
+        broken = ends[~has_flipped & (ends["status"] != DONE)]
+        return np.where(has_flipped, ends["time"], np.nan), broken
 
     rows = in_parallel(row, angles.tolist(), progress, jobs)
-    times = np.array([each for each, _ in rows])
-    failures = [failure for _, each in rows for failure in each]
+    times, broken = np.array([each for each, _ in rows]), np.concatenate([x for _, x in rows])
     flips = times[np.isfinite(times)]
     summary: dict[str, Any] = {
         "size": size,
         "simulated_s": limit,
         "flipped_share": flips.size / times.size,
         "earliest_flip_s": float(flips.min()) if flips.size else None,
-        "failed_starts": len(failures),
+        "failed_starts": len(broken),
         "x": {"name": names[0], "low": -math.pi, "high": math.pi},
         "y": {"name": names[1], "low": -math.pi, "high": math.pi},
         "picture_box": [
@@ -96,8 +84,10 @@ def flip_map(
             (_TOP + _SIDE) / HEIGHT,
         ],
     }
-    if failures:
-        summary["error"] = f"{len(failures)} starts broke down. The first is {failures[0]}"
+    if len(broken):
+        time, state, status = broken[0].item()
+        first = breakdown(mechanism, status, time, state)
+        summary["error"] = f"{len(broken)} starts broke down. The first is {first}"
     results = [
         ("Starts", f"{size} × {size} of {names[0]} and {names[1]}, from rest"),
         ("Flipped", f"{summary['flipped_share']:.1%} within {limit:g} s"),

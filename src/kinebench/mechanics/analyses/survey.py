@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from kinebench.core.errors import InputError
 from kinebench.mechanics.analyses.options import checked_time
-from kinebench.mechanics.solver.integrator import MAX_STEPS, STOPPED, Integrator
-from kinebench.mechanics.solver.state import DONE
+from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
+from kinebench.mechanics.solver.state import DONE, STOPPED
 from kinebench.mechanics.spec import Mechanism
 from kinebench.mechanics.start import Vector
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from kinebench.core.kernels import kernel
-from kinebench.mechanics.solver.native import call_native
-from kinebench.mechanics.solver.state import Integration, expand, project
+from kinebench.mechanics.solver.state import Integration, evaluate, project
 
 _TIMES = np.array([0, 1 / 5, 3 / 10, 4 / 5, 8 / 9, 1, 1])
 _WEIGHTS = np.array(
@@ -31,12 +30,11 @@ _INTERPOLATION = np.array(
         [0, 3 / 2, -4, 5 / 2],
     ]
 )
-_OWN_SERIES = 2
 
 
 @kernel
-def try_dormand_prince(run: Integration, step: float) -> bool:
-    """Move the inputs to the step's end. True if the pair's two answers agree."""
+def try_dormand_prince(run: Integration, step: float) -> None:
+    """Move the inputs to the step's end."""
     end = run.inputs[0]
     for stage in range(7):
         run.inputs[0] = run.step_start + _TIMES[stage] * step
@@ -45,8 +43,14 @@ def try_dormand_prince(run: Integration, step: float) -> bool:
             for earlier in range(stage):
                 slope += _WEIGHTS[stage, earlier] * run.stages[earlier].slopes[i]
             run.inputs[1 + i] = run.start[i] + step * slope
-        call_native(run.slopes_code, run.inputs, run.stages[stage].slopes, run.scratch)
+        evaluate(run, run.slopes_code, run.stages[stage].slopes)
     run.inputs[0] = end
+    project(run)
+
+
+@kernel
+def check_dormand_prince(run: Integration, step: float) -> bool:
+    """True if the pair's two answers agree."""
     error = 0.0
     for i in range(run.state_count):
         difference = 0.0
@@ -57,21 +61,17 @@ def try_dormand_prince(run: Integration, step: float) -> bool:
     if not error <= 1.0:
         return False
     interpolate(run, step)
-    project(run)
-    if run.row_count > run.state_count:
-        expand(run, run.now)
     return True
 
 
 @kernel
 def interpolate(run: Integration, step: float) -> None:
-    terms = run.series[_OWN_SERIES].terms
-    run.step_order, run.step_series = 4, _OWN_SERIES
+    terms, run.step_order = run.step_series, 4
     for i in range(run.state_count):
-        terms[i], scale = run.start[i], 1.0
+        terms[0, i], scale = run.start[i], 1.0
         for k in range(4):
             term = 0.0
             for stage in range(7):
                 term += _INTERPOLATION[stage, k] * run.stages[stage].slopes[i]
-            terms[(k + 1) * run.row_count + i] = term * scale
+            terms[k + 1, i] = term * scale
             scale /= step

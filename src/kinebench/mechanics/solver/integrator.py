@@ -13,62 +13,92 @@ from kinebench.core.structs import allocate, record
 from kinebench.mechanics.solver import stepping
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.native import teach_numba
-from kinebench.mechanics.solver.state import BUSY, DONE, MAX_WATCHED, NONE, Integration
+from kinebench.mechanics.solver.state import (
+    BUSY,
+    DONE,
+    LANES,
+    MAX_WATCHED,
+    NONE,
+    STOPPED,
+    Integration,
+    Motion,
+)
 from kinebench.mechanics.solver.taylor import order_for
 
 MAX_STEPS = 20_000_000
-TOO_MANY_STEPS, STOPPED = -1, -2  # beside the statuses of `state`
+# In operations of the graph: some tenths of a second, and what a step costs beside its series.
+_FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
+
+Floats = NDArray[np.float64]
+Motions = NDArray[np.void]  # with the fields of `Motion`
 
 
 @cache
 def compiled_advance() -> Callable[..., Any]:
     teach_numba()
-    return compiled(stepping.advance, Integration, np.ndarray, int, np.ndarray, nogil=True)
+    return compiled(stepping.advance, Integration, Motion, np.ndarray, np.ndarray, nogil=True)
 
 
-class Integrator:
+class _Lanes:
+    """The records that the kernel works on, and the machine code that they point to."""
+
     def __init__(
-        self, model: Model, tolerance: float, method: str = "taylor", most_steps: int = MAX_STEPS
+        self, model: Model, tolerance: float, method: str, most_steps: int, count: int
     ) -> None:
-        self.model, self.status, self._most_steps = model, DONE, most_steps
-        self.size = len(model.slopes)
+        self.model, self.size, self._most_steps = model, len(model.slopes), most_steps
         self._advance, order = compiled_advance(), order_for(tolerance)
-        watched = len(model.kinks) + len(model.events) + len(model.guards)
-        if watched > MAX_WATCHED:
+        if len(model.watched) > MAX_WATCHED:
             raise InputError(
                 f"The equations have over {MAX_WATCHED} kinks, fractions and exponentials."
             )
-        self._library = library = model.library(order)
-        self._scratch = np.empty(len(model.graph.nodes) * (order + 1))
-        self._memory = allocate(Integration)
-        self._inputs = self._memory["inputs"][0]
-        self._run = run = record(Integration, self._memory)
+        library = model.library(order, count)
+        self._scratch = np.empty(len(model.graph.nodes) * (order + 1) * count)
+        self._runs = np.zeros(count, Integration.dtype)
+        self._run = run = record(Integration, self._runs)
         run.series_code, run.slopes_code = map(library.address_of, ("series", "slopes"))
         run.projection_code = library.address_of("projection") if model.projected else 0
         run.scratch = self._scratch.ctypes.data
-        run.state_count, run.row_count = self.size, self.size + watched
+        run.first_inputs = self._runs["inputs"].ctypes.data
+        run.first_series = self._runs["series"].ctypes.data
+        run.state_count, run.row_count = self.size, self.size + len(model.watched)
         run.kink_count, run.event_count = len(model.kinks), len(model.events)
         run.guard_count = len(model.guards)
         run.order, run.tolerance, run.uses_dormand_prince = order, tolerance, method != "taylor"
+        run.needs_series = method == "taylor" or bool(model.watched)
         for i, is_angle in enumerate(model.is_angle):
             run.is_angle[2 * i] = is_angle
         for i, guard in enumerate(model.guards):
             run.guard_floors[i], run.guard_shares[i] = guard.floor, guard.share
 
+    def _reset(self, parameters: Mapping[str, float], horizon: float) -> None:
+        run, first = self._run, 1 + self.size + len(self.model.kinks)
+        for i, node in enumerate(self.model.parameters, first):
+            run.inputs[i] = parameters[node.detail]
+        run.most_steps = self._most_steps
+        run.horizon, run.shortest_guarded = horizon, 1e-11 * abs(horizon)
+        run.status, run.motion, run.steps, run.taken = DONE, NONE, 0, 0
+
+
+class Integrator(_Lanes):
+    """One motion, which can be followed bit by bit."""
+
+    def __init__(
+        self, model: Model, tolerance: float, method: str = "taylor", most_steps: int = MAX_STEPS
+    ) -> None:
+        super().__init__(model, tolerance, method, most_steps, 1)
+        self.status, self._motions = DONE, allocate(Motion)
+        self._motion, self._state = record(Motion, self._motions), self._motions["state"][0]
+
     def start(
         self, state: ArrayLike, parameters: Mapping[str, float], horizon: float, time: float = 0.0
     ) -> None:
         """Begin anew from a state at a time. No step will go past the time `horizon`."""
-        values, run, at = np.asarray(state), self._run, 1 + self.size + len(self.model.kinks)
-        self._inputs[: 1 + self.size] = 0.0
-        self._inputs[0], self._inputs[1 : 1 + len(values)] = time, values
-        names = self.model.system.parameter_names
-        self._inputs[at : at + len(names)] = [parameters[name] for name in names]
-        self._memory["peaks"], run.is_from_zero = 0.0, not values.any()
-        run.horizon, run.is_fresh, run.steps, run.event = horizon, True, 0, NONE
-        run.wanted_step, run.shortest_guarded = 1e-4 * (horizon - time), 1e-11 * abs(horizon)
+        values = np.asarray(state)
+        self._motion.time, self._state[: len(values)], self._state[len(values) :] = time, values, 0
+        self._start_time = time
+        self._reset(parameters, horizon)
 
-    def states_at(self, times: Sequence[float] | NDArray[np.float64]) -> NDArray[np.float64]:
+    def states_at(self, times: Sequence[float] | Floats) -> Floats:
         """A row for each of the rising `times`, which go on from those of the last call.
 
         There are fewer rows if an event, a failure or Ctrl-C comes first. `status` says which, and
@@ -76,15 +106,23 @@ class Integrator:
         """
         wanted = np.minimum(np.asarray(times, dtype=float), self._run.horizon)
         states, run = np.empty((len(wanted), self.size)), self._run
-        run.delivered, self.status = 0, BUSY
+        run.delivered, run.status = 0, BUSY if run.taken else DONE
         try:
-            while self.status == BUSY:
-                self.status = self._advance(self._memory, wanted, len(wanted), states.reshape(-1))
-                if self.status == BUSY and run.steps > self._most_steps:
-                    self.status = TOO_MANY_STEPS
+            while not self._advance(self._runs, self._motions, wanted, states.ravel()):
+                if self._is_out_of_reach(wanted[-1]):
+                    run.most_steps = 0
+            self.status = run.status
         except KeyboardInterrupt:
             self.status = STOPPED
         return states[: run.delivered]
+
+    def _is_out_of_reach(self, time: float) -> bool:
+        """At the pace so far. An event may come at any moment, so with one there is no telling."""
+        run, began = self._run, self._start_time
+        work = run.steps * (len(self.model.graph.nodes) + _CHECKS_WORK)
+        if self.model.events or work < _FORECAST_AFTER:
+            return False
+        return run.steps * (time - began) > run.most_steps * (run.inputs[0] - began)
 
     def pass_event(self) -> tuple[int, float]:
         """After the status EVENT: its index and its sign from now on. The run may then go on."""
@@ -95,12 +133,40 @@ class Integrator:
     @property
     def time(self) -> float:
         """Where the last step ended, which is beyond the last row unless the run has stopped."""
-        return float(self._inputs[0])
+        return self._motion.time
 
     @property
-    def state(self) -> NDArray[np.float64]:
-        return np.array(self._inputs[1 : 1 + self.size])
+    def state(self) -> Floats:
+        return np.array(self._state[: self.size])
 
     @property
     def steps(self) -> int:
         return self._run.steps
+
+
+class Batch(_Lanes):
+    """Many motions from the time 0, several at once. Each is the same in any company."""
+
+    def __init__(self, model: Model, tolerance: float) -> None:
+        super().__init__(model, tolerance, "taylor", MAX_STEPS, LANES)
+
+    def solve(
+        self,
+        starts: Floats,
+        parameters: Mapping[str, float],
+        times: Sequence[float] | Floats,
+        report: Callable[[float], object] = lambda share: None,
+    ) -> tuple[Floats, Motions]:
+        """Each start's rows for the rising `times`, and where each one ended.
+
+        Rows after an event or a failure have no values. `report` is told the share begun.
+        """
+        self._reset(parameters, times[-1])
+        self._runs[1:] = self._runs[0]
+        ends = np.zeros(len(starts), Motion.dtype)
+        ends["state"][:, : starts.shape[1]] = starts
+        states = np.full((len(starts), len(times), self.size), np.nan)
+        wanted = np.array(times, dtype=float)
+        while not self._advance(self._runs, ends, wanted, states.ravel()):
+            report(self._run.taken / len(starts))
+        return states, ends

@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from kinebench.mechanics.functions import Expr
 from kinebench.mechanics.lagrange import angles_of, derive
-from kinebench.mechanics.solver.codegen import series_function, values_function
+from kinebench.mechanics.solver.codegen import write_series, write_values
 from kinebench.mechanics.solver.graph import Graph, Node, evaluate
+from kinebench.mechanics.solver.instructions import Code, WideCode
 from kinebench.mechanics.solver.native import Library
+from kinebench.mechanics.solver.state import Integration
 from kinebench.mechanics.spec import TIME_SYMBOL, Mechanism, System, symbol
 
 Rows = list[list[Node]]
@@ -50,7 +52,7 @@ class Model:
         self._built_in = {
             name: sp.nsimplify(x) if x.is_integer() else x for name, x in built_in.items()
         }
-        self._libraries: dict[int, Library] = {}
+        self._libraries: dict[tuple[int, int], Library] = {}
         graph, equations = self.graph, derive(system)
         self.time = graph.symbols[TIME_SYMBOL] = graph.make("time")
         self.parameters = [graph.make("input", detail=name) for name in system.parameter_names]
@@ -74,6 +76,7 @@ class Model:
         self.projected = self._projection() if system.constraints else []
         # Later nodes are only for showing, so their kinks and guards are no concern of the solver.
         self.kinks, self.guards = dict(graph.switches), list(graph.guards.values())
+        self.watched = [*self.kinks, *self.events, *(guard.node for guard in self.guards)]
 
     def nodes_of(self, expressions: Sequence[Expr]) -> list[Node]:
         return [self.graph.of(sp.S(each).xreplace(self._built_in)) for each in expressions]
@@ -98,18 +101,17 @@ class Model:
                 line[part] = values
         return result if np.ndim(states) == 2 else result[:, 0]
 
-    def library(self, order: int) -> Library:
-        """Has `series`, `slopes` and, with constraints, `projection`."""
-        if order not in self._libraries:
+    def library(self, order: int, lanes: int = 1) -> Library:
+        """Has `series` for all the lanes at once, and `slopes` and `projection` for any one."""
+        if (order, lanes) not in self._libraries:
             inputs = [self.time, *self.slopes, *self.kinks.values(), *self.parameters]
-            watched = [*self.kinks, *self.events, *(guard.node for guard in self.guards)]
-            functions = [
-                series_function("series", inputs, self.slopes, watched, order),
-                values_function("slopes", inputs, list(self.slopes.values())),
-                values_function("projection", inputs, self.projected),
-            ]
-            self._libraries[order] = Library(functions)
-        return self._libraries[order]
+            stride = Integration.dtype.itemsize // 8
+            series, values = Code() if lanes == 1 else WideCode(lanes, stride), Code()
+            write_series(series, inputs, self.slopes, self.watched, order)
+            write_values(values, "slopes", inputs, list(self.slopes.values()))
+            write_values(values, "projection", inputs, self.projected)
+            self._libraries[order, lanes] = Library(series.lines + values.lines)
+        return self._libraries[order, lanes]
 
     def _solve(self, forces: list[Node], curvatures: list[Node]) -> tuple[list[Node], list[Node]]:
         """q″ and λ from M·q″ = f + Jᵀλ and J·q″ = −c.

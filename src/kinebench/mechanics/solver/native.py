@@ -3,19 +3,19 @@
 from functools import cache
 from typing import Any
 
-from kinebench.core.structs import Array
-from kinebench.mechanics.solver.codegen import PRELUDE
+from kinebench.core.kernels import kernel
+from kinebench.mechanics.solver.instructions import DECLARATIONS
 
 
 class Library:
     """Its functions last for as long as it does."""
 
-    def __init__(self, functions: list[str]) -> None:
+    def __init__(self, lines: list[str]) -> None:
         import llvmlite.binding as llvm
         from numba.core.compiler_lock import global_compiler_lock
 
         with global_compiler_lock:
-            module = llvm.parse_assembly("\n".join([PRELUDE, *functions]))
+            module = llvm.parse_assembly("\n".join([*DECLARATIONS, *lines]))
             machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
                 cpu=llvm.get_host_cpu_name(),
                 features=llvm.get_host_cpu_features().flatten(),
@@ -29,9 +29,15 @@ class Library:
         return int(self._engine.get_function_address(name))
 
 
-def call_native(function: int, given: Array[float], results: Array[float], scratch: int) -> None:
-    """Only in a kernel: call `void function(double*, double*, double*)`."""
+def call_native(function: int, given: int, results: int, scratch: int) -> None:
+    """Only in a kernel: call `void function(double*, double*, double*)`, all by address."""
     raise NotImplementedError
+
+
+@kernel
+def address_of(numbers: Any) -> int:
+    address: int = numbers.ctypes.data
+    return address
 
 
 @cache
@@ -54,6 +60,6 @@ def teach_numba() -> None:
     at_addresses = intrinsic(typed)
 
     def implementation(function, given, results, scratch):  # type: ignore[no-untyped-def]
-        at_addresses(function, given.ctypes.data, results.ctypes.data, scratch)
+        at_addresses(function, given, results, scratch)
 
     overload(call_native, strict=False)(lambda *_: implementation)

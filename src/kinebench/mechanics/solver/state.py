@@ -4,35 +4,45 @@ from typing import Annotated
 
 from kinebench.core.kernels import kernel
 from kinebench.core.structs import Array, Struct
-from kinebench.mechanics.solver.native import call_native
+from kinebench.mechanics.solver.native import address_of, call_native
 
+LANES = 4  # in a batch; more are no faster
 MAX_STATES = 50
 MAX_WATCHED = 200  # kinks, events and guards together
+MAX_ROWS = MAX_STATES + MAX_WATCHED + LANES  # with room for a whole last vector
 MAX_INPUTS = 512
 MAX_ORDER = 22
 
-DONE, BUSY, EVENT, NO_VALUE, COLLAPSED, CHATTERING = range(6)
+DONE, BUSY, EVENT, NO_VALUE, COLLAPSED, CHATTERING, TOO_MANY_STEPS, STOPPED = range(8)
 NONE = -1
 
 Vector = Annotated[Array[float], MAX_STATES]
 Watched = Annotated[Array[float], MAX_WATCHED]
-
-
-class Series(Struct):
-    """Order after order: the states, then what is inside kinks, then events, then guards."""
-
-    terms: Annotated[Array[float], (MAX_ORDER + 1) * (MAX_STATES + MAX_WATCHED)]
+# By order and row. The rows are the states, then what is inside kinks, then events, then guards.
+Series = Annotated[Array[float], (MAX_ORDER + 1, MAX_ROWS)]
 
 
 class Stage(Struct):
     slopes: Vector
 
 
+class Motion(Struct):
+    """A start, until a lane has solved it, and then where and why that ended."""
+
+    time: float
+    state: Vector
+    status: int
+
+
 class Integration(Struct):
+    """One lane, which solves one motion at a time."""
+
     series_code: int  # addresses of machine code
     slopes_code: int
     projection_code: int  # 0 with no constraints
     scratch: int
+    first_inputs: int  # addresses in the first lane
+    first_series: int
     state_count: int
     kink_count: int
     event_count: int
@@ -41,6 +51,8 @@ class Integration(Struct):
     order: int
     tolerance: float
     uses_dormand_prince: bool
+    needs_series: bool
+    most_steps: int
     horizon: float  # no step goes past this time
     shortest_guarded: float  # a guard shortens no step below this
     is_from_zero: bool  # so the start says nothing of the motion's size
@@ -48,9 +60,11 @@ class Integration(Struct):
     guard_floors: Watched
     guard_shares: Watched
 
+    taken: int  # how many motions the lanes have begun, as the first one counts for all
+    motion: int  # the index of its own
+    status: int
     # What the machine code reads: the time, the states, the kinks' signs, the parameters.
     inputs: Annotated[Array[float], MAX_INPUTS]
-    is_fresh: bool  # the inputs were set from outside
     signs: Watched  # of the kinks and then of the events
     flipped: int  # the last of those to change sign
     event: int  # the one that has just happened, until it is cleared
@@ -63,28 +77,39 @@ class Integration(Struct):
     stalls: int
     delivered: int
 
-    # The last step as a polynomial in the time since its start. It ends at the inputs' time.
+    # The step that is being tried, or the last one. It ends at the inputs' time.
     step_start: float
     step_order: int
-    step_series: int
-    now: int  # which of `series` is that of the inputs
-    series: Annotated[Array[Series], 3]  # the third is for Dormand–Prince's interpolation
+    step_series: Series  # in the time since its start
+    step_limit: float
+    tries: int
+    crossed: int  # the kink or event that it ends on
+    series: Series  # at the inputs
     start: Vector
     spare: Vector
     stages: Annotated[Array[Stage], 7]
 
 
 @kernel
-def polynomial(series: Series, width: int, order: int, row: int, time: float) -> float:
-    value = series.terms[order * width + row]
-    for k in range(order - 1, -1, -1):
-        value = value * time + series.terms[k * width + row]
-    return value
+def polynomial(run: Integration, row: int, time: float) -> tuple[float, float]:
+    """The row's value and slope, at a time since the step's start."""
+    k = run.step_order
+    value, slope = run.step_series[k, row], 0.0
+    while k > 0:
+        k -= 1
+        value, slope = value * time + run.step_series[k, row], slope * time + value
+    return value, slope
 
 
 @kernel
-def expand(run: Integration, into: int) -> None:
-    call_native(run.series_code, run.inputs, run.series[into].terms, run.scratch)
+def expand(run: Integration) -> None:
+    """Work out the series in all lanes. One whose inputs have not changed gets the same again."""
+    call_native(run.series_code, run.first_inputs, run.first_series, run.scratch)
+
+
+@kernel
+def evaluate(run: Integration, code: int, results: Array[float]) -> None:
+    call_native(code, address_of(run.inputs), address_of(results), run.scratch)
 
 
 @kernel
@@ -92,7 +117,7 @@ def project(run: Integration) -> None:
     """Put the states back on the constraints, which a step leaves by about the tolerance."""
     if run.projection_code != 0:
         for _ in range(2):
-            call_native(run.projection_code, run.inputs, run.spare, run.scratch)
+            evaluate(run, run.projection_code, run.spare)
             for i in range(run.state_count):
                 run.inputs[1 + i] = run.spare[i]
 
@@ -104,9 +129,14 @@ def weigh(run: Integration) -> None:
     In a system where nothing has come near 1, its largest state stands for 1. An angle's size is
     left out, since whole turns make it no less sensitive.
     """
+    has_grown = False
+    for i in range(run.state_count):
+        if abs(run.inputs[1 + i]) > run.peaks[i]:
+            run.peaks[i], has_grown = abs(run.inputs[1 + i]), True
+    if not has_grown:
+        return
     unit = 0.0
     for i in range(run.state_count):
-        run.peaks[i] = max(run.peaks[i], abs(run.inputs[1 + i]))
         unit = max(unit, run.peaks[i])
     run.unit = unit = min(max(unit, 1e-12 if run.is_from_zero else 1e-100), 1.0)
     for i in range(run.state_count):

@@ -3,7 +3,7 @@
 import math
 
 from kinebench.core.kernels import kernel
-from kinebench.mechanics.solver.state import Integration, expand, project
+from kinebench.mechanics.solver.state import Integration, polynomial, project
 
 # Below this, the residual shows the rounding of the equations and not the step's error.
 _RESIDUAL_FLOOR = 1e-13
@@ -19,57 +19,52 @@ def order_for(tolerance: float) -> int:
 
 @kernel
 def weighted_size(run: Integration, k: int) -> float:
-    terms, size = run.series[run.now].terms, 0.0
+    size = 0.0
     for i in range(run.state_count):
-        size += abs(terms[k * run.row_count + i]) * run.weights[i]
+        size += abs(run.series[k, i]) * run.weights[i]
     return size
 
 
 @kernel
-def usable_order(run: Integration) -> int:
-    """Close to a singular point, the highest terms overflow."""
-    order = run.order
-    while order > 0 and not weighted_size(run, order) < math.inf:
-        order -= 1
-    return order
-
-
-@kernel
-def taylor_reach(run: Integration, order: int) -> float:
-    """The step at which each of the last three terms is within the tolerance.
+def taylor_reach(run: Integration) -> tuple[int, float]:
+    """The order to use, and the step at which each of its last three terms is within the tolerance.
 
     Two would do for most systems, but from rest the terms can vanish in pairs.
     """
-    log_step = math.inf
+    order = run.order
+    last = weighted_size(run, order)
+    while order > 0 and not last < math.inf:  # close to a singular point, the highest overflow
+        order -= 1
+        last = weighted_size(run, order)
+    step = power = math.inf
     for k in range(max(order - 2, 1), order + 1):
-        size = weighted_size(run, k)
-        if size > 0.0:
-            log_step = min(log_step, math.log(run.tolerance / size) / k)
-    return math.exp(log_step)
+        size = last if k == order else weighted_size(run, k)
+        if size * power > run.tolerance:  # seldom after the first, which spares two roots
+            power = run.tolerance / size
+            step = math.exp(math.log(power) * (1 / k))
+        power *= step
+    return order, step
 
 
 @kernel
-def try_taylor(run: Integration, order: int, step: float) -> bool:
-    """Move the inputs to the step's end. True if the equations there agree with the polynomial.
+def try_taylor(run: Integration, step: float) -> None:
+    """Move the inputs to the step's end, and keep the polynomial's slopes there."""
+    for i in range(run.state_count):
+        run.inputs[1 + i], run.stages[0].slopes[i] = polynomial(run, i, step)
+    project(run)
+
+
+@kernel
+def check_taylor(run: Integration, step: float) -> bool:
+    """True if the equations at the step's end agree with the polynomial.
 
     The next step needs the series at that point anyway, so the check costs almost nothing.
     """
-    terms, width = run.series[run.now].terms, run.row_count
-    slopes = run.stages[0].slopes
+    slopes, residual = run.stages[0].slopes, 0.0
     for i in range(run.state_count):
-        value, rate = terms[order * width + i], 0.0
-        for k in range(order - 1, -1, -1):
-            value, rate = value * step + terms[k * width + i], rate * step + value
-        run.inputs[1 + i], slopes[i] = value, rate
-    project(run)
-    expand(run, 1 - run.now)
-    later, residual = run.series[1 - run.now].terms, 0.0
-    for i in range(run.state_count):
-        residual += abs(later[width + i] - slopes[i]) * run.weights[i]
+        residual += abs(run.series[1, i] - slopes[i]) * run.weights[i]
     if run.is_from_zero:
         residual *= min(run.unit / _WAITING_SIZE, 1.0)
-    run.step_order, run.step_series, run.wanted_step = order, run.now, 0.5 * step
-    if not residual * step <= _RESIDUAL_ALLOWANCE * max(run.tolerance, _RESIDUAL_FLOOR):
-        return False
-    run.now, run.wanted_step = 1 - run.now, 4.0 * step
-    return True
+    is_good = residual * step <= _RESIDUAL_ALLOWANCE * max(run.tolerance, _RESIDUAL_FLOOR)
+    run.wanted_step = step * (4.0 if is_good else 0.5)
+    return is_good
