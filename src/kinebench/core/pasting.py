@@ -5,7 +5,7 @@ import tomllib
 from contextlib import suppress
 
 _SPACES = "\u00a0\u202f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-_TYPOGRAPHY = str.maketrans(
+TYPOGRAPHY = str.maketrans(
     {
         **dict.fromkeys("“”„«»", '"'),
         **dict.fromkeys("‘’", "'"),
@@ -30,11 +30,9 @@ def as_toml(text: str) -> str:
     text = _FENCE.sub("# ", text)
     # Text in straight quotes keeps its own quotation marks, unless one of those has to close it.
     parts = _QUOTED.split(text)
-    parts[::2] = [each.translate(_TYPOGRAPHY) for each in parts[::2]]
+    parts[::2] = [each.translate(TYPOGRAPHY) for each in parts[::2]]
     gentle = _KEYS.sub(_with_quoted_names, "".join(parts))
-    return (
-        gentle if _is_toml(gentle) else _KEYS.sub(_with_quoted_names, text.translate(_TYPOGRAPHY))
-    )
+    return gentle if _is_toml(gentle) else _KEYS.sub(_with_quoted_names, text.translate(TYPOGRAPHY))
 
 
 def _is_toml(text: str) -> bool:
