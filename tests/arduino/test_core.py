@@ -95,6 +95,11 @@ def test_each_core_has_its_own_limits(model, received, refusal, unopened_cell, n
     assert ("EEPROM.begin" in probed.warnings) == (unopened_cell == 0)
 
 
+@pytest.mark.parametrize("model", ["teensy4", "rp2040"])
+def test_an_arm_boards_output_starts_low_whatever_was_written_before(model):
+    assert probe("early_write", model=model).numbers[0] == 0
+
+
 def test_an_avrs_wire_carries_32_bytes():
     probed = probe("long_request", {"imu": True})
     assert probed.numbers == [32]

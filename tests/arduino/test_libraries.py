@@ -117,6 +117,7 @@ void decorate() {
   SHOW("oled", oled.begin(SSD1306_SWITCHCAPVCC, 0x3C));
   oled.drawCircle(oled.width() / 2, 0, 3.5, WHITE);
   oled.println(F("hidden=1"));
+  oled.setFont(nullptr);
   oled.display();
   U8G2_SH1106_128X64_NONAME_F_HW_I2C other(U8G2_R0, U8X8_PIN_NONE);
   other.setFont(u8g2_font_ncenB08_tr);

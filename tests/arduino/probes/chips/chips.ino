@@ -62,7 +62,13 @@ void limits() {
   analogWrite(5, -100);
 }
 
-void (*const CHECKS[])() = {own_calls, short_timeout, division, arithmetic, limits};
+void early_write() {
+  digitalWrite(12, HIGH);
+  pinMode(12, OUTPUT);
+  Serial.printf(">%d\n", digitalRead(12));
+}
+
+void (*const CHECKS[])() = {own_calls, short_timeout, division, arithmetic, limits, early_write};
 
 void setup() {
   Serial.begin(115200);

@@ -18,9 +18,9 @@ class U8X8 : public kb::Display {
     return true;
   }
 
-  static inline kb::Ignored set_no_font, clear, clearDisplay, clearLine, home, display, noDisplay,
-      drawString, draw2x2String, drawGlyph, drawUTF8, inverse, noInverse, refreshDisplay,
-      setBusClock, setContrast, setFlipMode, setI2CAddress, setInverseFont, setPowerSave;
+  static inline kb::Ignored clear, clearDisplay, clearLine, home, display, noDisplay, drawString,
+      draw2x2String, drawGlyph, drawUTF8, inverse, noInverse, refreshDisplay, setBusClock,
+      setContrast, setFlipMode, setI2CAddress, setInverseFont, setPowerSave;
 };
 
 using U8X8_SSD1306_128X64_NONAME_HW_I2C = U8X8;

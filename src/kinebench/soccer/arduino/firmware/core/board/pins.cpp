@@ -91,6 +91,9 @@ using namespace kb;
 void pinMode(uint8_t pin, uint8_t mode) {
   work(costs.digital);
   bool is_output = mode == OUTPUT || mode == OUTPUT_OPENDRAIN;
+  // On the other boards, an output starts at the level that was last written.
+  bool starts_low = FAMILY == Family::rp2040 || (FAMILY == Family::teensy && !pins[pin].is_output);
+  if (is_output && starts_low) drive(pin, 0);
   set_direction(pin, is_output);
   if (mode == INPUT_PULLUP) use(pin, Use::pullup);
   if (!is_output) drive(pin, mode == INPUT_PULLUP);
