@@ -78,7 +78,7 @@ def test_functions_may_be_used_before_they_are_declared(printed):
 
 def test_a_folder_builds_as_people_leave_it(printed):
     main = """// Нападающий
-    #include <arduino.h>
+    #include\u00a0<arduino.h>
     #include "CONFIG.H"
     #include "parts\\\\kick.cpp"
     #include "C:\\Users\\me\\far.h"

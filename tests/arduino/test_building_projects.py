@@ -6,6 +6,7 @@ from kinebench import InputError
 from kinebench.core.files import EditorView
 from kinebench.soccer.arduino.board import Board
 from kinebench.soccer.arduino.building import folders, read_sketch, source
+from kinebench.soccer.arduino.building.staging import staged_names, staged_texts
 from tests.arduino.projects import EMPTY, write
 
 
@@ -37,10 +38,21 @@ def test_a_header_that_a_mac_has_named_is_found(folder):
     assert "int found;" in read(folder / "bot.ino").files.values()
 
 
-def test_spaces_pasted_from_a_web_page_are_spaces(folder):
-    text = '#include "a.h"\nconst int TOP = 2;\n' + EMPTY
-    write(folder, {"bot.ino": text.replace(" ", "\xa0"), "a.h": "#define KP 1"})
-    assert read(folder / "bot.ino").constants == ("TOP", "KP")
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000"])
+def test_pasted_code_is_straightened_but_its_texts_are_not(folder, space):
+    text = "```cpp\n#include “a.h”\nconst int TOP = −2;\n".replace(" ", space)
+    kept = 'say("“−”", R"(\n–)"); // –\n'
+    write(folder, {"bot.ino": text + kept + "say(“it’s”, ‘a’);\n```", "a.h": "#define KP 1"})
+    sketch = read(folder / "bot.ino")
+    assert sketch.constants == ("TOP", "KP")
+    staged = staged_texts(sketch, {})[staged_names(sketch)[sketch.main]]
+    assert staged.endswith(f"const int TOP = -2;\n{kept}say(\"it’s\", 'a');\n   \n")
+
+
+def test_pasted_flags_of_platformio_count(folder):
+    settings = "[env:a]\nbuild_flags = –DA=1\xa0-D\xa0B=−2"
+    write(folder, {"platformio.ini": settings, "src/main.cpp": EMPTY})
+    assert read(folder).defines == {"A": "1", "B": "-2"}
 
 
 def test_among_other_sketches_one_takes_only_what_it_uses(folder):

@@ -9,7 +9,7 @@ import kinebench
 from kinebench.soccer.arduino.board import Board
 from kinebench.soccer.arduino.building import read_sketch
 from kinebench.soccer.arduino.models import board_model
-from kinebench.soccer.arduino.usage import PinUse, PortUse, Usage
+from kinebench.soccer.arduino.usage import PinUse, PortUse, Usage, wiring_warnings
 from kinebench.soccer.arduino.wiring.drafting import PRESSES, Draft
 from kinebench.soccer.arduino.wiring.guessing import guess
 from kinebench.soccer.arduino.wiring.names import PinName, pin_names
@@ -67,6 +67,14 @@ def test_a_crash_still_gives_what_was_used_on_the_named_board(folder):
     assert (done.returncode, found["model"], found["motors_moved"]) == (1, "teensy4", False)
     assert [(x["port"], x["baud"]) for x in found["serial"]] == [("Serial3", 57600)]
     assert found["error"].startswith("a.ino:3:")
+
+
+def test_a_wired_pin_that_is_written_but_never_made_an_output_is_warned_of():
+    motors = [{"pwm": 3, "dir": 2}, {"pwm": 5, "dir": 4}]
+    board = kinebench.load(set={"board.motors": motors, "board.unused": [8]}).board
+    usage = Usage(pins={2: PinUse.WRITTEN, 3: PinUse.PWM, 4: LEVEL, 8: PinUse.WRITTEN})
+    [warning] = wiring_warnings(usage, board)
+    assert "writes pin 2 without pinMode" in warning
 
 
 def test_a_program_that_is_no_sketch_is_refused():

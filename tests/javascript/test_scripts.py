@@ -88,6 +88,18 @@ def test_it_kicks_and_prints(run, capsys):
     assert capsys.readouterr().err == 'мяч [1, null] {a: "b"} NaN \ufffd\n'
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```js\n\u200bconsole.log(“a–b”, −1 * 2)" + STILL + "\n```",
+        "console.log(/a–b/.source, -2)" + STILL,
+    ],
+)
+def test_pasted_code_is_straightened_but_its_texts_are_not(run, capsys, text):
+    run(text, 0.02)
+    assert capsys.readouterr().err == "a–b -2\n"
+
+
 def test_commands_are_clipped_and_may_be_a_typed_array(run):
     final = run("return new Float64Array([Infinity, -3, 0.5])").summary["final"]
     assert [final[f"m{n}"] for n in (1, 2, 3)] == [1, -1, 0.5]

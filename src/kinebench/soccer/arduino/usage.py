@@ -37,6 +37,7 @@ class PinUse(enum.Flag):
 
 _READING = PinUse.READ | PinUse.ANALOG_READ | PinUse.PULSE_IN
 _DRIVING = PinUse.WRITTEN | PinUse.PWM | PinUse.SERVO
+_MAKING_OUTPUT = PinUse.OUTPUT | PinUse.PWM | PinUse.SERVO
 
 
 @dataclass
@@ -131,6 +132,12 @@ def wiring_warnings(usage: Usage, board: Board) -> Iterator[str]:
         yield (
             f"The sketch drives {_pins(model, loose)}, wired to nothing. "
             "Wire each under [board], or list LEDs and buzzers in board.unused."
+        )
+    outputs = {model.number(wire.pin) for wire in board.wires() if wire.part and not wire.is_input}
+    if unset := [pin for pin in driven.keys() & outputs if not driven[pin] & _MAKING_OUTPUT]:
+        yield (
+            f"The sketch writes {_pins(model, unset)} without pinMode(…, OUTPUT). "
+            "That works here, but a real board drives such a pin weakly or not at all."
         )
     plain = set(range(model.pin_count)) - set(model.pwm_pins)
     if lacking := [pin for pin in plain & wired if PinUse.PWM in driven.get(pin, PinUse(0))]:

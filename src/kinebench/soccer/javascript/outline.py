@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from kinebench.soccer.javascript.tokens import Token, end_of_value, tokens_of
 from kinebench.soccer.programs.edits import edited
+from kinebench.soccer.programs.typography import PLAIN, straightened
 
 _DECLARATIONS = ("const", "let", "var")
 
@@ -39,6 +40,10 @@ class Constant:
 class Outline:
     def __init__(self, text: str) -> None:
         self.text, self.tokens = text, tokens_of(text)
+        # Only where it cannot run as it is, since a regular expression may hold any sign.
+        if text.startswith("```") or any(token.text in PLAIN for token in self.tokens):
+            self.text = straightened(text)
+            self.tokens = tokens_of(self.text)
         self.constants = list(self._constants())
         self._control = self._opening_of_control()
         returns = any(token.text == "return" and token.owner is None for token in self.tokens)

@@ -9,11 +9,12 @@ from pathlib import Path
 from kinebench.soccer.arduino.building.folders import HEADERS, Disk, Library
 from kinebench.soccer.arduino.building.project import Project
 from kinebench.soccer.arduino.building.text import code_of
+from kinebench.soccer.programs.typography import straightened
 
 FIRMWARE = Path(__file__).parent.parent / "firmware"
 OUR_FOLDERS = (FIRMWARE / "core", FIRMWARE / "libraries")
 
-_INCLUDE = re.compile(r'(?:#[ \t]*include|__has_include[ \t]*\()[ \t\xa0]*("[^"\n]+"|<[^>\n]+>)')
+_INCLUDE = re.compile(r'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*("[^"\n]+"|<[^>\n]+>)')
 _STANDARD = re.compile(
     r"(assert|complex|ctype|errno|float|inttypes|limits|math|std(arg|bool|def|int|io|lib)"
     r"|strings?|time)\.h"
@@ -41,8 +42,8 @@ class Include:
 
 @lru_cache(maxsize=512)
 def includes_in(text: str) -> list[Include]:
-    code = code_of(text)
-    return [Include(x[1], x.start(1)) for x in _INCLUDE.finditer(text) if code[x.start()] != " "]
+    code, found = code_of(text), _INCLUDE.finditer(straightened(text))
+    return [Include(x[1], x.start(1)) for x in found if code[x.start()] != " "]
 
 
 def our_header(name: str) -> str | None:

@@ -14,6 +14,7 @@ from kinebench.soccer.arduino.building.folders import TABS, UNITS, Disk, Library
 from kinebench.soccer.arduino.building.project import Project, Reader
 from kinebench.soccer.arduino.building.text import defines
 from kinebench.soccer.programs.source import shown_path
+from kinebench.soccer.programs.typography import straightened
 
 SETTINGS = "platformio.ini"
 _MAX_VALUE, _MAX_DEPTH = 20_000, 10
@@ -100,7 +101,7 @@ def _read_settings(path: Path, text: str) -> _Settings:
         inline_comment_prefixes=(";", "#"), interpolation=None, strict=False
     )
     try:
-        parser.read_string(text)
+        parser.read_string(straightened(text))
     except configparser.ParsingError as error:
         line = getattr(error, "lineno", None) or error.errors[0][0]
         mend = "Write a [section], or key = value under one."

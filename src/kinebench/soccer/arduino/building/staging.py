@@ -8,6 +8,7 @@ from kinebench.soccer.arduino.building.constants import with_constants
 from kinebench.soccer.arduino.building.includes import Include, includes_in, our_header
 from kinebench.soccer.arduino.building.source import SketchSource
 from kinebench.soccer.programs.edits import edited
+from kinebench.soccer.programs.typography import straightened
 
 JOINED_TABS = "tabs.cpp"
 DEFINITIONS = "definitions.h"
@@ -30,7 +31,7 @@ def staged_texts(
     names, texts = staged_names(source), {}
     definitions = "".join(f"#define {name} {value}\n" for name, value in source.defines.items())
     for path, name in names.items():
-        text = with_constants(source.files[path], params)
+        text = with_constants(straightened(source.files[path]), params)
         edits = []
         for include in includes_in(text):
             target = source.links.get((path, include.written))

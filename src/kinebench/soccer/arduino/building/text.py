@@ -3,10 +3,9 @@
 import re
 from functools import lru_cache
 
-_NOT_CODE = re.compile(
-    r"""//(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | "(?:\\.|[^"\\\n])*" | (?<!\w)'(?:\\.|[^'\\\n])*'""",
-    re.VERBOSE | re.DOTALL,
-)
+from kinebench.soccer.programs.typography import COMMENT_OR_TEXT, straightened
+
+_NOT_CODE = re.compile(COMMENT_OR_TEXT, re.VERBOSE | re.DOTALL)
 _FUNCTION = re.compile(r"\w[ \t\n*&]+(\w+)\s*\([^;{}()]*\)\s*\{")
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|endif)", re.MULTILINE)
 
@@ -18,8 +17,7 @@ def _blank(match: re.Match[str]) -> str:
 @lru_cache(maxsize=512)
 def code_of(text: str) -> str:
     """With comments and quoted text blanked out, and everything else in its place."""
-    plain = text.replace("\xa0", " ")  # pasted from a web page
-    return _NOT_CODE.sub(_blank, plain)
+    return _NOT_CODE.sub(_blank, straightened(text))
 
 
 def defines(text: str, function: str) -> bool:
