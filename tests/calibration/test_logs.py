@@ -91,6 +91,8 @@ FORMS = {
     "units after commas": table("t, ms, theta, deg, phi, deg", "{}, {}, {}", IN_DEGREES),
     "units in names": table("timeMs,Theta_deg,PHI [°]", columns=IN_DEGREES),
     "units in a row": table("t;θ;φ\nms;deg;deg", "{};{};{}", IN_DEGREES),
+    "millis with its unit": table("millis (ms),theta,phi", columns=IN_MS),
+    "full-width": table().translate(str.maketrans("0123456789.-", "０１２３４５６７８９．－")),
     "units in cells": table("t,θ,φ", "{} ms,{}°,{}°", IN_DEGREES),
     "windows-1251": RUSSIAN.replace("\n", "\r\n").encode("cp1251"),
     "utf-16": RUSSIAN.encode("utf-16"),
@@ -184,6 +186,12 @@ def test_a_robots_columns_come_in_the_traces_units(read):
 def test_a_robots_column_whose_size_tells_no_unit_is_asked(read, name):
     with pytest.raises(ColumnError, match=f'--column "{name}='):
         read(f"t,{name}\n0,0\n0.1,6\n0.2,12\n", ROBOT)
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#Н/Д", "#DIV/0!", "#ИМЯ?"])
+def test_a_spreadsheets_error_is_an_empty_cell(read, error):
+    log = read(f"t,theta,phi\n0,1,1\n0.1,{error},1\n0.2,1,1\n")
+    np.testing.assert_equal(log.columns["theta"], [1, math.nan, 1])
 
 
 def test_trackers_tracks_name_their_columns(read):

@@ -1,16 +1,13 @@
 """`kinebench fit`"""
 
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Json, print_json, print_table, tell
+from kinebench.cli.output import FAILED, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import InputError
 from kinebench.targets import locate_target, prepare
 
@@ -62,7 +59,7 @@ def fit(
     spec = prepare(target, origin.options)
     for path in out or []:
         origin.require_output(path, [*paths, *(check or []), *(lifted or [])])
-    with _progress() as progress:
+    with progress_bar("Reading the logs") as show:
         result = fit_logs(
             spec,
             paths,
@@ -71,7 +68,7 @@ def fit(
             lifted=lifted or [],
             renames=parse_renames(column or []),
             window=read_window("--window", window),
-            progress=progress,
+            progress=lambda stage, share: show(share, stage),
             origin=origin,
         )
     for remark in result.remarks:
@@ -97,15 +94,3 @@ def fit(
 def _is_log(word: str) -> bool:
     has_folder = "=" not in word and ("/" in word or os.sep in word)
     return has_folder or word.lower().endswith(_LOG_SUFFIXES) or os.path.isfile(word)  # noqa: PTH113
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str, float], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
-    columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
-    is_hidden = not sys.stderr.isatty()
-    with Progress(*columns, console=Console(stderr=True), transient=True, disable=is_hidden) as bar:
-        task = bar.add_task("", total=1)
-        yield lambda stage, share: bar.update(task, description=stage, completed=share)

@@ -9,8 +9,6 @@ from kinebench.core.errors import BadValueError, shorten, suggest
 from kinebench.core.values import has_control_code, shown
 
 ROOT = Path(__file__).resolve().parent.parent / "catalog"
-
-
 TARGETS = "scenarios and mechanisms"
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kinebench.core.errors import InputError, place, shorten
 from kinebench.core.files import read_text
-from kinebench.core.pasting import as_toml
+from kinebench.core.parsing import ASSIGNMENT, parse_toml
 
 MAX_BYTES = 256_000
 FORMAT = 1
@@ -18,9 +18,6 @@ FORMAT = 1
 Key = tuple[str, ...]
 
 _HEADER = re.compile(r"\s*\[+([^\[\]=]+)\]+\s*(#.*)?$")
-_ASSIGNMENT = re.compile(r"\s*+([^=#\[]++)=(.*)")
-# The TOML reader's time and memory grow as the square of a key's depth.
-_TOO_DEEP = re.compile(r"""(?:\. *+[\w"'-]++ *+){50}""")
 
 
 @dataclass(frozen=True)
@@ -62,10 +59,13 @@ def read_document(path: Path) -> Document:
 
 
 def parse_document(text: str, path: Path) -> Document:
-    document = Document(str(path), _parse(text, path), path.parent, text)
+    table = parse_toml(text, path)
+    if isinstance(rig := table.get("rig"), str):
+        table["rig"] = rig.strip().lower()
+    document = Document(str(path), table, path.parent, text)
     version = document.table.get("format", FORMAT)
     if str(version) != str(FORMAT):
-        fault = f"is {version}, but this Kinebench reads format {FORMAT}."
+        fault = f"is {shorten(repr(version))}, but this Kinebench reads format {FORMAT}."
         raise document.refusal(("format",), f"{fault} Upgrade it, or write format = {FORMAT}.")
     return document
 
@@ -123,53 +123,6 @@ def _key_lines(text: str) -> list[tuple[Key, int]]:
                 counts[table] += 1
                 table = (*table, str(counts[table]))
             lines.append((table, number))
-        elif assignment := _ASSIGNMENT.match(line):
+        elif assignment := ASSIGNMENT.match(line):
             lines.append((table + _split_key(assignment[1]), number))
     return lines
-
-
-def _parse(text: str, path: Path) -> dict[str, object]:
-    if _TOO_DEEP.search(text):
-        raise InputError(f"{path}: a key is nested too deeply to read.")
-    try:
-        text = as_toml(text)
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        lines = text.rstrip().split("\n")
-        problem, _, position = str(error).partition(" (at ")
-        stated = re.search(r"line (\d+)", position)
-        number = min(int(stated[1]), len(lines)) if stated else len(lines)
-        line = lines[number - 1].strip()
-        message = f"this is not TOML: {problem.lower()}. {_mend(line, problem)}"
-        raise InputError(f"{place(path, number)}: {message}\n    {shorten(line, 100)}") from None
-    except (ValueError, RecursionError):
-        raise InputError(f"{path}: a value is too long or nested too deeply to read.") from None
-    if isinstance(rig := table.get("rig"), str):
-        table["rig"] = rig.strip().lower()
-    return table
-
-
-def _mend(line: str, problem: str) -> str:
-    if "overwrite" in problem or "twice" in problem:
-        return "Give each key and each [table] once."
-    assignment = _ASSIGNMENT.match(line)
-    if "Unclosed array" in problem and not assignment:
-        return "Put a comma after each value of the list above, and a ] after the last."
-    if not assignment:
-        return "A line is `key = value`, a [table] or a # comment."
-    key, value = assignment[1].strip(), re.split(r"#|\s//", assignment[2])[0].strip()
-    if not re.fullmatch(r"""[\w-]+(\s*\.\s*[\w-]+)*|.*".*|'.*""", key):
-        return "A key is one word of letters, digits and _."
-    if value.startswith("{"):
-        return 'Keep { … } on one line, with no last comma, and quote values such as "pi/2".'
-    if not value or value[0] == "[":
-        return 'Give a value, such as 0.5, "50 mm" or ["60 deg", "180 deg", "-60 deg"].'
-    if re.fullmatch(r"[-+]?\d*[.,]\d+", value):
-        value = str(float(value.replace(",", ".")))
-    elif value.lower() in ("true", "false"):
-        value = value.lower()
-    else:
-        value = value.strip(";, ")
-        bare = value.strip("'") if value.startswith("'") else value.strip('"')
-        value = toml_value(bare.replace("\\", "/"))
-    return f"Write: {shorten(key)} = {shorten(value)}"

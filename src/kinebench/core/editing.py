@@ -35,15 +35,12 @@ def _attempts(text: str, key: Key, value: object) -> Iterator[str]:
         [(name, value)] = value.items()
         key = (*key, name)
     for depth in reversed(range(len(key))):
-        header, line = (
-            f"[{'.'.join(key[:depth])}]",
-            f"{'.'.join(key[depth:])} = {toml_value(value)}",
-        )
-        at = next(
-            (i + 1 for i, x in enumerate(lines) if x.replace(" ", "").startswith(header)), None
-        )
+        header = f"[{'.'.join(key[:depth])}]"
+        line = f"{'.'.join(key[depth:])} = {toml_value(value)}"
+        starts = [each.replace(" ", "").startswith(header) for each in lines]
+        at = starts.index(True) + 1 if any(starts) else 0
         if depth == 0 or at:
-            yield "\n".join([*lines[: at or 0], line, *lines[at or 0 :], ""])
+            yield "\n".join([*lines[:at], line, *lines[at:], ""])
         else:
             yield "\n".join([*lines, "", header, line, ""])
 

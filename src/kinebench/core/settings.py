@@ -61,11 +61,8 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Tables:
-    """An array of tables, such as [[board.motors]]. Keys count them from 1: board.motors.2.pwm."""
-
+class _Nested:
     type: type[Section]
-    most: int
 
     @property
     def help(self) -> str:
@@ -73,13 +70,15 @@ class Tables:
 
 
 @dataclass(frozen=True)
-class Subsection:
-    type: type[Section]
-    optional: bool
+class Tables(_Nested):
+    """An array of tables, such as [[board.motors]]. Keys count them from 1: board.motors.2.pwm."""
 
-    @property
-    def help(self) -> str:
-        return (self.type.__doc__ or "").partition("\n")[0]
+    most: int
+
+
+@dataclass(frozen=True)
+class Subsection(_Nested):
+    optional: bool
 
 
 Declared = Setting | Subsection | Tables

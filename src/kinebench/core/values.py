@@ -13,6 +13,7 @@ from kinebench.core.document import Document, toml_value
 from kinebench.core.errors import BadValueError, shorten, suggest
 
 _HUGE = 10**100
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 # Shops in much of Europe print 1.000 rpm and 2.200 mAh. Nobody measures these to a thousandth.
 _GROUPED = re.compile(r"\s*([1-9]\d?)\.(\d\d0)(?!\d)")
 _IN_THOUSANDS = {units.TURN_RATE: "rpm", units.CHARGE: "mA*h"}
@@ -148,8 +149,8 @@ class Number:
 class Flag:
     def read(self, raw: object, document: Document) -> bool:
         word = shown(raw).strip('" ').lower()
-        if word in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-            return word in ("true", "yes", "on", "1")
+        if word in (*_YES, *_NO):
+            return word in _YES
         raise BadValueError(f"is {shown(raw)}. Write {self.allowed()}.")
 
     def write(self, value: bool) -> bool:

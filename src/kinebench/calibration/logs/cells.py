@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-_EMPTY = {"", "-", "--", "—", "?", "na", "n/a", "#n/a", "#н/д", "nan", "null", "none", "ovf"}
+_EMPTY = {"", "-", "--", "—", "?", "na", "n/a", "nan", "null", "none", "ovf"}
+_SHEET_ERROR = re.compile(r"#(?:[^\W\d]/[^\W\d]|[\w/]+[!?])")  # #N/A or #DIV/0!, in any language
 _FLAGS = {"true": 1.0, "false": 0.0, "истина": 1.0, "ложь": 0.0, "vrai": 1.0, "faux": 0.0}
-_SIGNS = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_SIGNS = str.maketrans("−–－．\xa0\u202f\u2009’", "---.   '")
 _NUMBER = re.compile(
     r"""'?([-+]?(?:\d{1,3}(?:[ ']\d{3})+(?!\d)[\d.,]*|[.,]?\d[\d.,]{0,60})(?:[eE][-+]?\d+)?)
     \ ?((?:[^\W\d_]|[°%])(?:[^\W\d_]|/){0,9})?""",
@@ -31,7 +32,7 @@ class Notation:
     def number(self, cell: str) -> tuple[float, str]:
         """The value, NaN for an empty cell, and the unit after it. ValueError for other text."""
         text = cell.strip()
-        if text.lower() in _EMPTY or text.lower() in _FLAGS:
+        if text.lower() in _EMPTY or text.lower() in _FLAGS or _SHEET_ERROR.fullmatch(text):
             return _FLAGS.get(text.lower(), math.nan), ""
         if not (match := _NUMBER.fullmatch(text.translate(_SIGNS))):
             raise ValueError(cell)

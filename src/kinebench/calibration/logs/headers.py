@@ -69,8 +69,12 @@ class Vocabulary:
             return Meaning(name, self.columns[name].unit if has_unit else "")
         if len(header) > 1 and (header.lower() in _TIME_BY_UNIT or units.TIME.factor(header)):
             return Meaning(TIME, _TIME_BY_UNIT.get(header.lower(), header))
-        if (bracketed := _BRACKETED.fullmatch(header)) and (name := self._named(bracketed[1])):
-            return Meaning(name, "" if bracketed[2] == "-" else bracketed[2])
+        if bracketed := _BRACKETED.fullmatch(header):
+            stem, unit = bracketed[1], "" if bracketed[2] == "-" else bracketed[2]
+            if name := self._named(stem):
+                return Meaning(name, unit)
+            if stem.lower() in _TIME_BY_UNIT:
+                return Meaning(TIME, unit or _TIME_BY_UNIT[stem.lower()])
         for stem, unit in _cuts(header):
             if (name := self._named(stem)) and self._fits(Meaning(name), unit):
                 return Meaning(name, unit)
