@@ -8,12 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
 
-from kinebench.core.figures import COLOURS as COLOURS
-from kinebench.core.figures import INK as INK
-from kinebench.core.figures import MUTED as MUTED
-from kinebench.core.figures import RULE as RULE
-from kinebench.core.figures import new_figure as new_figure
-from kinebench.core.figures import png_of as png_of
+from kinebench.core.figures import png_of
 from kinebench.core.recording import Recording
 
 if TYPE_CHECKING:
