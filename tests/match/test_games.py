@@ -32,7 +32,7 @@ def standing(s, memory, api):
 
 
 def test_a_program_against_itself_wins_half_its_games_at_either_end():
-    summary = kinebench.match("striker", "striker", on="infrared", games=400, seconds=16).summary
+    summary = kinebench.match("striker", "striker", on="infrared", games=450, seconds=16).summary
     rate = summary["blue_win_rate"]
     assert rate["low"] < 0.5 < rate["high"] and rate["high"] - rate["low"] < 0.17
     # Blue attacks +x in the first half, and yellow in the second.
@@ -230,6 +230,8 @@ def test_options_reach_one_side_or_both(folder):
         ("orbit", {"set": {"rules.game_time": "24 h"}}, "over the limit"),
         ("empty.toml", {}, "empty.toml:1: robots is []. List 1 to 4 robots"),
         ("extra.toml", {}, "extra.toml:2: speed cannot stand in a team file"),
+        ("players.toml", {}, "players.toml:1: players is ['orbit']. For a team"),
+        ("robot.toml", {}, 'robot.toml:1: robot is "a.toml". For a team, write robots ='),
         ("nested.toml", {}, "names the team"),
         ("missing.toml", {}, "nobody.py does not exist"),
     ],
@@ -239,6 +241,8 @@ def test_refusals_say_what_to_do(folder, blue, options, words):
         {
             "empty.toml": "robots = []",
             "extra.toml": 'robots = ["orbit"]\nspeed = "1 m/s"',
+            "players.toml": 'players = ["orbit"]',
+            "robot.toml": 'robot = "a.toml"',
             "nested.toml": 'robots = ["sparring"]',
             "missing.toml": 'robots = ["nobody.py"]',
         }

@@ -86,6 +86,13 @@ def test_the_limit_is_for_each_call_and_not_for_the_run(folder):
     assert play(folder, slow, set={"call_limit": "1 s"}).summary["simulated_s"] == 1
 
 
+def test_too_many_imports_are_refused_before_they_are_parsed(folder):
+    for n in range(200):
+        (folder / f"part{n}.py").write_text("not Python")
+    with pytest.raises(kinebench.InputError, match="imports over 200 files"):
+        play(folder, "".join(f"import part{n}\n" for n in range(200)))
+
+
 def test_falling_off_the_end_names_the_last_line(folder):
     with pytest.raises(kinebench.RunError, match=r"bot.py:4: .*returned nothing"):
         play(

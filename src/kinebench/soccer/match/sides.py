@@ -111,8 +111,11 @@ def read_team(given: object) -> list[Entrant]:
         return []
     document = read_document(given)
     for key, value in document.table.items():
-        if key != "robots" and key.lower() in ("robot", "robots") and isinstance(value, list):
-            raise document.refusal((key,), 'is a list. For a team, write robots = ["a.toml"].')
+        # A scenario has no list at its top, and its `robot` is a table.
+        is_line_up = isinstance(value, list) or (key == "robot" and isinstance(value, str))
+        if key != "robots" and is_line_up:
+            mend = 'For a team, write robots = ["a.toml"].'
+            raise document.refusal((key,), f"is {shown(value)}. {mend}")
     if "robots" not in document.table:
         return []
     for key in document.table:

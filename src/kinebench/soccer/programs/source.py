@@ -42,12 +42,12 @@ def read_source(main: Path) -> Source:
         path = waiting.pop()
         if path in files:
             continue
-        if len(files) == MAX_FILES:
-            raise InputError(f"{shown_path(main)} imports over {MAX_FILES} files beside it.")
         files[path] = read_text(shown_path(path), MAX_BYTES)
         names, imports = _outline(files[path], path, main.parent)
         constants += names
         waiting += (each for each in imports if each.is_file())
+        if len({*files, *waiting}) > MAX_FILES:
+            raise InputError(f"{shown_path(main)} imports over {MAX_FILES} files beside it.")
     return Source(main, files, tuple(dict.fromkeys(constants)))
 
 
