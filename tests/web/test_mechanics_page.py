@@ -97,7 +97,7 @@ def test_a_slider_works_the_mechanism_out_once(team, monkeypatch):
 def test_an_edit_is_animated_and_a_slider_acts_while_it_runs(lab):
     lab.write(SPRING)
     expect(lab.chart_value("Coordinates")).to_have_text("3.0")
-    expect(lab.page.locator(".slider")).to_have_text("k N/m↺")
+    expect(lab.page.locator(".slider")).to_have_text("k (N/m)↺")
     lab.wait_until(1)
     lab.page.get_by_role("slider", name="k", exact=True).fill("0.5")
     expect(lab.editor).to_contain_text('k = "0.5 N/m"')

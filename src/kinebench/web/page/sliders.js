@@ -59,7 +59,7 @@ export class Sliders {
     });
     const undo = el("button.undo", { onclick: () => this.#change(name, row.written) }, "↺");
     const unit = el("span.unit");
-    const label = el("span", {}, el("code", {}, name), " ", unit, undo);
+    const label = el("span", {}, el("code", {}, name), unit, undo);
     const row = { range, box, undo, unit, element: el(".slider", {}, label, range, box) };
     return row;
   }
@@ -76,7 +76,7 @@ export class Sliders {
     row.undo.hidden = !this.#isSketch || value === written;
     row.undo.title = row.undo.ariaLabel = t("Back to the sketch's own {0}", written);
     row.element.title = comment;
-    row.unit.textContent = unit;
+    row.unit.textContent = unit && ` (${unit})`;
     range.value = value;
     if (row.box !== document.activeElement) row.box.value = value;
   }
