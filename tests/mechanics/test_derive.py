@@ -11,8 +11,9 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import kinebench
+from kinebench.mechanics.presenting import mathml
+from kinebench.mechanics.presenting.formula import EQUALS, row
 from kinebench.mechanics.presenting.latex import as_latex
-from kinebench.mechanics.presenting.mathml import as_tree, as_trees
 from kinebench.mechanics.presenting.matlab import as_matlab
 from kinebench.mechanics.presenting.python import as_python
 from kinebench.mechanics.presenting.steps import lab_steps
@@ -44,6 +45,23 @@ OWN = {
         lagrangian = "x'^2/2 - abs(2 - x)^3 - max(x, 0)^2 - min(1 - x, 0)^2 - 1/sqrt(1 + x^2)"
         forces = { x = "sign(3 - x)*sec(x/9) + atan2(x, 2) - acot(2 + x^2) + 2^(-t)*pi/1.5e7" }
         coordinates = { x = { start = 1.2 } }
+    """,
+    "rolling": """
+        gravity = "g"
+        parameters = { m = 2, g = 9.81, a = 0.1, R = 0.5 }
+        coordinates = { theta = { start = 0.6 } }
+        [points.A]
+        x = "(R - a)*sin(theta)"
+        y = "-(R - a)*cos(theta)"
+        mass = "m"
+        inertia = "m*a^2/2"
+        angle = "-(R - a)*theta/a"
+    """,
+    "brackets": """
+        lagrangian = "(a + b)*x'^2 + y'^2*sin(x)^2/(a - b) + y'^2 - 2*(a - b)*x^2 - (a + b)"
+        forces = { x = "a - b", y = "sqrt(a + b)*(b - a)*x - (a + 1)^x + x^(a - b)/(a + 1)^1.5" }
+        parameters = { a = 2, b = 0.3 }
+        coordinates = { x = { start = 0.6 }, y = {} }
     """,
     "constrained": """
         gravity = "g"
@@ -98,7 +116,23 @@ def test_the_double_pendulum_reads_as_in_a_textbook():
     ]
 
 
-@each_of(["double-pendulum", "cart-and-pole", "kapitza-pendulum", "elastic-pendulum", "functions"])
+@each_of(["rolling"])
+def test_a_sum_of_parameters_stays_whole(mechanism):
+    steps = lines_of(mechanism)
+    assert steps["Energies"][:2] == ["T = (3/4) m (R − a)² θ′²", "V = −m g (R − a) cos(θ)"]
+    assert steps["Euler–Lagrange equations"] == ["3 θ″ = −(2 g/(R − a)) sin(θ)"]
+
+
+@each_of(
+    [
+        "double-pendulum",
+        "cart-and-pole",
+        "kapitza-pendulum",
+        "elastic-pendulum",
+        "functions",
+        "brackets",
+    ]
+)
 def test_the_printed_equations_hold(mechanism):
     state = np.linspace(0.4, 1.7, len(mechanism.start))
     slopes = python_of(mechanism)["rhs"](0.3, state)
@@ -139,12 +173,15 @@ def leaves(tree):
 
 
 @each_of(EVERY_KIND)
-def test_mathml_is_core_and_comes_in_short_pieces(mechanism):
-    for line in (line for step in lab_steps(mechanism) for line in step.lines):
-        assert as_tree(line)[0] == "math"
-        pieces = [leaves(each) for each in json.loads(json.dumps(as_trees(line)))]
+def test_mathml_is_core_and_comes_in_short_pieces(mechanism, monkeypatch):
+    lines = [line for step in lab_steps(mechanism) for line in step.lines]
+    in_pieces = json.loads(json.dumps([mathml.as_trees(line) for line in lines]))
+    monkeypatch.setattr(mathml, "pieces_of", lambda line: [row(line.left, EQUALS, line.right)])
+    for line, trees in zip(lines, in_pieces, strict=True):
+        pieces, [whole] = list(map(leaves, trees)), mathml.as_trees(line)
+        assert whole[0] == "math"
         assert max(map(len, pieces)) < 70
-        assert re.sub("[()/]", "", "".join(pieces)) == re.sub("[()/]", "", leaves(as_tree(line)))
+        assert re.sub("[()/]", "", "".join(pieces)) == re.sub("[()/]", "", leaves(whole))
 
 
 @each_of(["double-pendulum", "awkward-names", "functions", "four-bar-linkage"])

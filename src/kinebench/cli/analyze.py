@@ -1,15 +1,12 @@
 """`kinebench analyze`"""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Json, print_json, print_table, tell
+from kinebench.cli.output import FAILED, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import INTERRUPTED, InputError
 from kinebench.core.saving import require_writable, write_bytes
 from kinebench.targets import load_as_mechanism
@@ -66,7 +63,7 @@ def analyze(
     from kinebench.mechanics import analyses
 
     try:
-        with _progress_bar() as progress:
+        with progress_bar("Working") as progress:
             result = analyses.analyze(
                 analysis,
                 mechanism,
@@ -101,16 +98,3 @@ def analyze(
     if faults:
         tell("\n".join(faults))
         raise typer.Exit(FAILED)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
-    if not sys.stderr.isatty():
-        yield lambda share: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Working", total=1.0)
-        yield lambda share: bar.update(task, completed=share)

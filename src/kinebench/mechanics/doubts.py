@@ -3,10 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import sympy as sp
+
+from kinebench.mechanics.algebra import expanded
 from kinebench.mechanics.documents import merged_table
 from kinebench.mechanics.expressions import spelled
+from kinebench.mechanics.functions import Expr
 from kinebench.mechanics.lagrange import derive
-from kinebench.mechanics.spec import Mechanism, symbol
+from kinebench.mechanics.spec import Mechanism, System, symbol
 
 
 def doubts(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str]:
@@ -27,7 +31,26 @@ def _about_gravity(mechanism: Mechanism) -> Iterator[str]:
         terms = (derive(system).lagrangian, system.dissipation, *system.forces)
         if "g" in mechanism.parameters and not any(each.has(g) for each in terms):
             yield 'nothing falls, as g is not used. Add gravity = "g" above the first [table].'
-    elif system.gravity.subs(
-        zip(system.parameters, mechanism.parameters.values(), strict=True)
-    ).is_negative:
+    else:
+        yield from _about_weights(mechanism)
+
+
+def _about_weights(mechanism: Mechanism) -> Iterator[str]:
+    system, gravity = mechanism.system, mechanism.system.gravity
+    masses = sp.Tuple(*(each.mass for each in system.points))
+    weights = (gravity * each.mass * each.y for each in system.points)
+    values = zip(system.parameters, mechanism.parameters.values(), strict=True)
+    if gravity.subs(values).is_negative:
         yield "gravity is below 0, so it pulls upward. It already counts along −y."
+    elif not any(masses):
+        yield 'nothing falls, as no point has a mass. Add one, such as mass = "m".'
+    elif gravity.is_Mul and any(each in masses for each in gravity.args):
+        yield "gravity holds a mass. It is an acceleration, and each point's mass multiplies it."
+    elif system.potential != 0 and any(_is_in_potential(each, system) for each in weights):
+        yield "the weight counts twice, by gravity and in the potential. Leave one of them out."
+
+
+def _is_in_potential(weight: Expr, system: System) -> bool:
+    """Whether all of a weight's terms that vary stand in the potential too."""
+    terms = {x for x in sp.Add.make_args(expanded(weight)) if x.has(*system.coordinates)}
+    return bool(terms) and terms <= set(sp.Add.make_args(expanded(system.potential)))

@@ -15,7 +15,9 @@ from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.spec import TIME_SYMBOL, Point
 from kinebench.mechanics.start import Vector
 
+LETTERS_INSIDE = 2  # a longer name stands beside its mass
 _POSES = 300
+_NAME_ROOM = 0.05
 _MARGINS = 0.15, 0.09  # the sides need room for the axis's numbers
 _FLATTEST = 0.45  # the height's least share of the width, and the other way round
 _RUNAWAY = 20  # times the extent until then, reached in the last moments: a blow-up
@@ -60,6 +62,9 @@ class Figure:
             times, states = np.append(times, np.resize(times, _POSES)), np.vstack([states, turned])
         places = self._places(times, states, parameters)
         self.links = self._links(times, states, parameters)
+        drops = {x.end: (places[x.start] - places[x.end]).imag[:sampled] for x in self.links}
+        self.hanging = {name for name, drop in drops.items() if np.mean(drop > 0) > 0.5}
+        self.ranges = np.ptp(states[:sampled, 0 : 2 * len(system.coordinates) : 2], axis=0)
         self.has_pivot = any(ORIGIN in (link.start, link.end) for link in self.links)
         self.tracks = dict(self._tracks(states[:sampled], parameters))
         shown = [x for name, x in places.items() if name != ORIGIN or self.has_pivot]
@@ -67,7 +72,10 @@ class Figure:
         has_arms = any(not link.is_spring for link in self.links)
         if has_arms and extent.size == len(shown) * sampled:
             extent = np.concatenate(shown)
-        self.bounds = _bounds(np.concatenate([extent.ravel(), *self.tracks.values()]))
+        left, bottom, right, top = _bounds(np.concatenate([extent.ravel(), *self.tracks.values()]))
+        if any(len(name) > LETTERS_INSIDE for name in self.hanging):  # its name is below it
+            bottom -= _NAME_ROOM * max(right - left, top - bottom)
+        self.bounds = left, bottom, right, top
 
     def columns(
         self, times: Vector, states: Vector, parameters: Mapping[str, float], prefix: str = ""

@@ -6,7 +6,7 @@ from functools import lru_cache
 import sympy as sp
 
 from kinebench.mechanics.algebra import expanded, rate_of, shorter, tidy, written_size
-from kinebench.mechanics.functions import Expr, Sign
+from kinebench.mechanics.functions import Expr
 from kinebench.mechanics.spec import TIME_SYMBOL, Point, System
 
 Matrix = tuple[tuple[Expr, ...], ...]
@@ -17,6 +17,7 @@ class Equations:
     kinetic: Expr | None  # T and V are None for a bare Lagrangian
     potential: Expr | None
     lagrangian: Expr
+    momenta: tuple[Expr, ...]
     mass: Matrix  # M = ∂²L/∂q′²
     forces: tuple[Expr, ...]  # f: all else of Euler–Lagrange, with damping and driving forces
     jacobian: Matrix  # J = ∂g/∂q, a row for each constraint g
@@ -54,6 +55,7 @@ def derive(system: System) -> Equations:
         kinetic=kinetic,
         potential=potential,
         lagrangian=lagrangian,
+        momenta=tuple(momenta),
         mass=tuple(tuple(_derivative(momentum, rate) for rate in rates) for momentum in momenta),
         forces=tuple(forces),
         jacobian=tuple(tuple(g.diff(q) for q in system.coordinates) for g in system.constraints),
@@ -80,18 +82,6 @@ def angles_of(system: System) -> list[bool]:
         any(each.diff(q) in (1, -1, 2, -2) for each in turned if each.has(q))
         for q in system.coordinates
     ]
-
-
-@lru_cache(maxsize=32)
-def may_have_impacts(system: System) -> bool:
-    """Whether there may be a step in the potential or a corner in a path.
-
-    Either gives an impulse, which the equations leave out, as they take sign() to have no slope.
-    """
-    equations, state = derive(system), (*system.coordinates, *system.rates)
-    momenta = [_derivative(equations.lagrangian, rate) for rate in system.rates]
-    has_step = any(each.has(*state) for each in equations.lagrangian.atoms(Sign))
-    return has_step or bool(sp.Tuple(*momenta, *equations.constraint_rates).has(Sign))
 
 
 def _kinetic_energy(point: Point, system: System) -> Expr:

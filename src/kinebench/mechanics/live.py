@@ -10,6 +10,7 @@ from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
 from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace
 from kinebench.core.scene import Scene
 from kinebench.mechanics.figure import Figure
+from kinebench.mechanics.impacts import IMPACT_COLUMNS, impact_warning, time_before_impact
 from kinebench.mechanics.running import run_mechanism
 from kinebench.mechanics.scene import make_scene
 from kinebench.mechanics.solution import allowed_errors, continued, rows_that_agree, started
@@ -49,6 +50,7 @@ class LiveMotion:
         self._rows = 0
         self._error = self.time = 0.0
         self._is_trusted, self._has_new_scene = True, True
+        self._has_had_impact, self._last_row = False, dict[str, Vector]()
         start = np.array(mechanism.start)
         # The first is the motion itself, the second its tighter check, and the rest the fan.
         self._latest = [
@@ -73,13 +75,14 @@ class LiveMotion:
             motion = replace(motion, times=np.array([self.time]), states=self._latest[0][None])
         self.time, self._latest[0] = float(motion.times[-1]), motion.states[-1]
         is_last = motion.has_stopped or motion.failure is not None or self.time >= duration
-        events = self._check(motion.times, motion.states, is_last)
         columns = self._columns(motion.times, motion.states)
+        impact = self._first_impact(columns)
+        events = self._check(motion.times, motion.states, is_last, impact)
+        printed = "" if impact is None else f"Warning: {impact_warning(impact)}\n"
         block, took_s = np.array(list(columns.values())), time.perf_counter() - began
         scene = self._new_scene(columns)
-        self._on_report(
-            Report(self.time, list(columns), block, events, scene, took_s, is_last, motion.failure)
-        )
+        report = Report(self.time, list(columns), block, events, scene, took_s, is_last)
+        self._on_report(replace(report, failure=motion.failure, printed=printed))
 
     def recording(self) -> Recording:
         """The whole run with the parameters as they stand, as the command would give it."""
@@ -124,13 +127,30 @@ class LiveMotion:
         self._latest[index] = states[-1]
         return states
 
-    def _check(self, times: Vector, states: Vector, is_last: bool) -> list[Event]:
+    def _first_impact(self, columns: Trace) -> float | None:
+        """It may lie between the last report and this one."""
+        if self._has_had_impact:
+            return None
+        rows = {
+            x: np.append(self._last_row.get(x, []), columns[x])
+            for x in columns.keys() & IMPACT_COLUMNS
+        }
+        self._last_row = {name: values[-1:] for name, values in rows.items()}
+        impact = time_before_impact(self._mechanism, rows)
+        self._has_had_impact = impact is not None
+        return impact
+
+    def _check(
+        self, times: Vector, states: Vector, is_last: bool, impact: float | None
+    ) -> list[Event]:
         if not self._is_trusted:
             return []
         agreeing = rows_that_agree(states, self._follow(1, times), self._preview.allowed_errors)
         # Two solutions never meet a stop condition at quite the same time.
-        self._is_trusted = agreeing >= len(times) - is_last
-        return [] if self._is_trusted else [Event(float(times[agreeing]), UNTRUSTED)]
+        ends = [] if agreeing >= len(times) - is_last else [float(times[agreeing])]
+        ends += [] if impact is None else [impact]
+        self._is_trusted = not ends
+        return [Event(min(ends), UNTRUSTED)] if ends else []
 
     def _columns(self, times: Vector, states: Vector) -> Trace:
         parameters, figure = self._mechanism.parameters, self._preview.figure

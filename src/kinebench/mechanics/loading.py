@@ -217,10 +217,11 @@ class _Reader:
 
     def _claim(self, at: Key, role: str) -> str:
         name = spelled(at[-1])
-        if not name.isidentifier() or name.endswith("_dot"):
-            raise self._tables.refusal(
-                at, "is no name. Use letters, digits and _, and do not end in _dot."
-            )
+        if not name.isidentifier():
+            raise self._tables.refusal(at, "is no name. Use letters, digits and _.")
+        if name.endswith("_dot"):
+            mend = f"Its start goes under [coordinates]: {name[:-4]} = {{ start = 0, rate = 1 }}."
+            raise self._tables.refusal(at, f"is no name, but a rate. {mend}")
         if name in self._taken or (role == "a coordinate" and _COLUMNS.fullmatch(name)):
             raise self._tables.refusal(
                 at, f"is {self._taken.get(name, 'a column')} already. Rename it."

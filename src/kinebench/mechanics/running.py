@@ -11,10 +11,9 @@ from kinebench.core.errors import Failure
 from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace, last_row
 from kinebench.mechanics.documents import resolved_text
 from kinebench.mechanics.figure import Figure
-from kinebench.mechanics.lagrange import may_have_impacts
+from kinebench.mechanics.impacts import impact_warning, time_before_impact
 from kinebench.mechanics.scene import make_scene
 from kinebench.mechanics.solution import (
-    TRUSTED_ERROR,
     Solution,
     check_times,
     continued,
@@ -86,12 +85,9 @@ def _summary(mechanism: Mechanism, solution: Solution, trace: Trace) -> dict[str
     is_interrupted = solution.failure and solution.failure.interrupted
     trusted = 0.0 if is_interrupted else trusted_until(solution, mechanism)
     warnings = list(mechanism.warnings)
-    if (before_impact := _time_before_impact(mechanism, trace)) is not None:
+    if (before_impact := time_before_impact(mechanism, trace)) is not None:
         trusted = min(trusted, before_impact)
-        warnings.append(
-            f"the energy jumps after {before_impact:.6g} s, at a step or a corner whose impact is "
-            "left out. Round it off, as with tanh(x/0.001) in place of sign(x)."
-        )
+        warnings.append(impact_warning(before_impact))
     summary = {
         "mechanism": mechanism.name,
         "method": mechanism.solving.method,
@@ -105,16 +101,6 @@ def _summary(mechanism: Mechanism, solution: Solution, trace: Trace) -> dict[str
         "final": last_row(trace),
     }
     return summary | ({"error": str(solution.failure)} if solution.failure else {})
-
-
-def _time_before_impact(mechanism: Mechanism, trace: Trace) -> float | None:
-    """The tighter solution misses an impact too, so only the energy shows it."""
-    if not may_have_impacts(mechanism.system):
-        return None
-    size = max(np.abs(trace[x]).max() for x in ("energy", "kinetic_energy") if x in trace)
-    allowed = size * max(TRUSTED_ERROR, 100 * mechanism.solving.tolerance)
-    jumps = np.flatnonzero(np.abs(np.diff(trace["energy_error"])) > allowed)
-    return float(trace["time_s"][jumps[0]]) if len(jumps) else None
 
 
 def tabulate(summary: dict[str, Any], mechanism: Mechanism) -> list[tuple[str, str]]:

@@ -7,15 +7,17 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from kinebench.core.scene import Chart, Node, Scene, Series, Shape, Signal, Trail
-from kinebench.mechanics.figure import Bob, Figure, Link
+from kinebench.mechanics.figure import LETTERS_INSIDE, Bob, Figure, Link
 from kinebench.mechanics.loading import ORIGIN
 from kinebench.mechanics.solver.model import Model
+from kinebench.mechanics.start import Vector
 
 _BOARD, _GRID, _AXIS, _LABEL = "#151a24", "#ffffff10", "#ffffff30", "#8d97aa"
 _ROD, _SPRING, _SUPPORT = "#d5dbe6", "#8fd9b6", "#aab3c4"
 _COLOURS = ("#4da3ff", "#ff9440", "#3fd19b", "#d884f0", "#ff6f7d", "#e6cf45")
 _TRACK, _CENTRE = "#66718a", "#ffd75e"
 _COILS = 9
+_FLATTENING = 20  # times another's range, as a top's spin is beside its nodding
 
 
 def make_scene(model: Model, figure: Figure, columns: Collection[str], fan: int = 0) -> Scene:
@@ -39,7 +41,7 @@ def make_scene(model: Model, figure: Figure, columns: Collection[str], fan: int 
         backdrop=Node((*_board(figure, unit), *_tracks(figure, unit))),
         trails=tuple(Trail(x.name, f"{x.name}:x", f"{x.name}:y", colours[x.name]) for x in traced),
         actors=Node(children=(*ghosts, *links, Node(tuple(pivot)), *bobs)),
-        charts=tuple(_charts(model, columns)),
+        charts=tuple(_charts(model, figure, columns)),
         is_plotted_whole=True,
     )
 
@@ -128,7 +130,7 @@ def _box(half_x: float, half_y: float, colour: str) -> Shape:
 
 
 def _bob(bob: Bob, figure: Figure, unit: float, colour: str) -> Node:
-    radius, letters = unit * (1.9 + 0.9 * bob.weight ** (1 / 3)), 2  # that fit inside
+    radius, letters = unit * (1.9 + 0.9 * bob.weight ** (1 / 3)), LETTERS_INSIDE
     is_joined = any(bob.name in (link.start, link.end) for link in figure.links)
     if _is_cart(figure, bob.name):
         wheels = [Shape("circle", ((x * unit, -3 * unit),), 1.4 * unit, _ROD) for x in (-3.4, 3.4)]
@@ -143,10 +145,14 @@ def _bob(bob: Bob, figure: Figure, unit: float, colour: str) -> Node:
         body = Node((Shape("circle", ((0, 0),), radius, colour),))
     else:  # a square shows how it turns
         body = Node((_box(radius, radius, colour),), angle=Signal(f"{bob.name}:angle"))
+        radius *= math.sqrt(2)
     if bob.weight and len(bob.name) <= letters:
         label = Shape("text", ((0, 0),), 2.6 * unit, _BOARD, text=bob.name)
     else:
-        label = Shape("text", ((0, radius + 2 * unit),), 2.6 * unit, _SUPPORT, text=bob.name)
+        side = -1 if bob.name in figure.hanging else 1  # away from its rod
+        label = Shape(
+            "text", ((0, side * (radius + 2 * unit)),), 2.6 * unit, _SUPPORT, text=bob.name
+        )
     return Node((), (body, Node((label,))), *_at(bob.name, ""))
 
 
@@ -161,16 +167,22 @@ def _ghost(figure: Figure, prefix: str, share: float, unit: float) -> list[Node]
     ]
 
 
-def _charts(model: Model, columns: Collection[str]) -> Iterator[Chart]:
-    names = model.system.coordinate_names
-    unit = "rad" if all(model.is_angle) else ""
-    yield Chart("Coordinates", unit, tuple(Series(name, name) for name in names))
-    yield Chart(
-        "Rates", unit and "rad/s", tuple(Series(f"{name}′", f"{name}_dot") for name in names)
-    )
-    yield Chart(
-        "Phase plane", "", tuple(Series(name, f"{name}_dot", against=name) for name in names[:3])
-    )
+def _by_size(ranges: Vector) -> list[list[int]]:
+    """The coordinates in groups, smallest first, so that none flattens another in a plot."""
+    sizes = np.sort(ranges[ranges > 1e-6 * ranges.max()])
+    groups = np.searchsorted(sizes[:-1][sizes[1:] > _FLATTENING * sizes[:-1]], ranges)
+    return [np.flatnonzero(groups == each).tolist() for each in np.unique(groups)]
+
+
+def _charts(model: Model, figure: Figure, columns: Collection[str]) -> Iterator[Chart]:
+    groups = _by_size(figure.ranges)
+    for group in groups:
+        names = [model.system.coordinate_names[i] for i in group]
+        unit = "rad" if all(model.is_angle[i] for i in group) else ""
+        yield Chart("Coordinates", unit, tuple(Series(x, x) for x in names))
+        yield Chart("Rates", unit and "rad/s", tuple(Series(f"{x}′", f"{x}_dot") for x in names))
+    names = [model.system.coordinate_names[i] for i in groups[0][:3]]
+    yield Chart("Phase plane", "", tuple(Series(x, f"{x}_dot", against=x) for x in names))
     energies = {"T": "kinetic_energy", "V": "potential_energy", "E": "energy"}
     joules = "J" if model.system.lagrangian is None else ""
     yield Chart(

@@ -7,13 +7,24 @@ from kinebench.mechanics.functions import FUNCTIONS
 
 _RATES = "A rate is written x' or x_dot."
 _LAGRANGIAN = 'Write lagrangian = "T - V" in full, or give each [points.NAME] a mass.'
+_MISTAKEN_FOR = {
+    "potential": "V U",
+    "gravity": "g",
+    "duration": "t t_end tend t_max tmax time seconds tspan",
+    "output_step": "dt step time_step timestep",
+    "tolerance": "tol rtol atol RelTol",
+    "parameters": "constants",
+    "coordinates": "initial initial_conditions variables",
+    "dissipation": "damping friction",
+    "start": "initial value q0 x0",
+    "rate": "v v0 velocity speed omega",
+    "inertia": "I J",
+}
 _KEYS = {
     **dict.fromkeys(("T", "K", "L", "kinetic", "kinetic_energy"), _LAGRANGIAN),
-    **dict.fromkeys(("V", "U"), "Did you mean potential?"),
-    **dict.fromkeys(("v", "velocity", "speed"), "Did you mean rate?"),
     **dict.fromkeys(("m", "M"), "Did you mean mass? A named number goes under [parameters]."),
-    "g": "Did you mean gravity?",
     "z": "Points move in the plane of x and y. For motion in space, write a lagrangian.",
+    "radius": "A body's size counts only through its inertia, such as m*r^2/2 for a disc.",
 }
 _SIGNS = {
     ",": "a comma cannot stand here. A decimal mark is a point.",
@@ -30,6 +41,8 @@ _SIGNS = {
 
 
 def unknown_key(key: str, known: Collection[str]) -> str:
+    if meant := [each for each in known if key in _MISTAKEN_FOR.get(each, "").split()]:
+        return f"Did you mean {meant[0]}?"
     return _KEYS.get(key) or suggest(key, known)
 
 
@@ -56,12 +69,17 @@ def unknown_name(name: str, names: Collection[str]) -> str:
     if name.startswith("d") and f"{name[1:]}_dot" in names:
         return _RATES
     if name.endswith("_dot") and name.removesuffix("_dot") in names:
-        return "Only coordinates and points have rates, and only energies and forces may use them."
+        return (
+            "Only coordinates and points have rates, and only energies and forces may use them. "
+            "Rolling, x' = r*phi', is the constraint x = r*phi."
+        )
     if "." in name and not any(each.startswith(name[: name.index(".") + 1]) for each in names):
         return "A point may use only the points above it."
     if match := nearest(name, names):
         return f"Did you mean {match}?"
-    return "Give it a value under [parameters], above any parameter that uses it."
+    if not any(each == "t" or each.endswith("_dot") for each in names):
+        return "A plain number may use only the [parameters] above it, and no coordinate or rate."
+    return "Give it a value under [parameters]."
 
 
 def _as_product(name: str, names: Collection[str]) -> str | None:

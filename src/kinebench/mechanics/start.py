@@ -10,6 +10,7 @@ from kinebench.mechanics.documents import refusal
 from kinebench.mechanics.doubts import doubts
 from kinebench.mechanics.solver.graph import Node
 from kinebench.mechanics.solver.model import Model, model_of
+from kinebench.mechanics.solver.state import MAX_WATCHED, TOO_MANY_WATCHED
 from kinebench.mechanics.spec import Mechanism
 
 Vector = NDArray[np.float64]
@@ -25,6 +26,10 @@ def ready(mechanism: Mechanism) -> Mechanism:
         mechanism.parameters,
         mechanism.system.state_names,
     )
+    if len(model.watched) > MAX_WATCHED:
+        raise refusal(
+            mechanism.documents, ("coordinates",), f"have equations with {TOO_MANY_WATCHED}"
+        )
     given = np.array(mechanism.start)
     start = onto_constraints(model, given, parameters) if model.violations else given
     if start is None:
@@ -102,7 +107,10 @@ def singularity(
         fault = (
             f"moves the masses just as {' and '.join(others)} can, so it has no inertia of its own."
         )
-        return ("coordinates", last), f"{fault} Drop it, or add a mass or a constraint."
+        return (
+            "coordinates",
+            last,
+        ), f"{fault} Drop it, add a mass or a constraint, or start elsewhere."
     mend = f"Let a mass depend on it, put {last}'^2 in the lagrangian, or start elsewhere."
     return ("coordinates", last), f"has no inertia, so the mass matrix is singular. {mend}"
 

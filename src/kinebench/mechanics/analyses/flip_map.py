@@ -42,6 +42,7 @@ def flip_map(
     y: str | None = None,
     jobs: int | None = None,
 ) -> Analysis:
+    size = None if size is None else checked_count("size", size, 2, MAX_SIZE)
     names = _two_angles(mechanism, x, y)
     slots = [mechanism.system.state_names.index(name) for name in names]
     at_rest = np.array(mechanism.start)
@@ -52,7 +53,6 @@ def flip_map(
     limit = first_look.seconds(seconds, _STEPS * first_look.step_cost)
     if size is None:
         size = max(32, 8 * round(_SIZE / math.sqrt(first_look.step_cost) / 8))
-    size = checked_count("size", size, 2, MAX_SIZE)
     angles = (2 * np.arange(size) + 1 - size) * math.pi / size  # the cells' centres
 
     model = model_of(mechanism, [symbol(name) ** 2 - sp.pi**2 for name in names])

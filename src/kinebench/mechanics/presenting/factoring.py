@@ -9,7 +9,7 @@ from kinebench.mechanics.functions import Expr
 
 
 def common_factor(expressions: Sequence[Expr], among: Set[Expr]) -> Expr:
-    """The product of powers of the symbols `among` that divides every term."""
+    """The product of powers of the factors `among` that divides every term."""
     powers = [term.as_powers_dict() for term in _terms(expressions)]
     shared = [each for each in among if powers and all(each in term for term in powers)]
     exponents = {each: [sp.sympify(term[each]) for term in powers] for each in shared}

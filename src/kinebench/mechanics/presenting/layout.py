@@ -1,6 +1,6 @@
 """Writes an expression in the order that a textbook would, which is not SymPy's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import sympy as sp
 
@@ -38,9 +38,11 @@ def accelerations_of(system: System) -> list[Expr]:
 
 
 class Layout:
-    def __init__(self, system: System, multipliers: Sequence[Expr] = ()) -> None:
+    def __init__(
+        self, system: System, multipliers: Sequence[Expr], brackets: Mapping[Expr, Expr]
+    ) -> None:
         self._accelerations, self._rates = set(accelerations_of(system)), set(system.rates)
-        self._multipliers = set(multipliers)
+        self._multipliers, self._brackets = set(multipliers), brackets
         levels = (system.coordinates, system.rates, accelerations_of(system))
         self._names = {
             each: name_of(name, dots)
@@ -61,7 +63,8 @@ class Layout:
         self._places = {each: place for place, each in enumerate([*constants, *moving])}
 
     def __call__(self, expression: Expr) -> Formula:
-        return _joined([self._term(each) for each in self._terms(sp.sympify(expression))])
+        whole = self._brackets.get(expression, sp.sympify(expression))
+        return _joined([self._term(each) for each in self._terms(whole)])
 
     def _terms(self, expression: Expr) -> list[Expr]:
         terms = sorted(sp.Add.make_args(expression), key=self._term_order)
@@ -126,6 +129,8 @@ class Layout:
         return is_negative, Fraction(_bare(_product([*_number(top), *fixed, *moving])), divisor)
 
     def _factor(self, factor: Expr) -> Signed:
+        if factor in self._brackets:
+            return False, Bracket(self(self._brackets[factor]))
         if factor.is_Symbol:
             return False, self._names.get(factor) or name_of(factor.name)
         if factor.is_NumberSymbol:
@@ -152,12 +157,8 @@ class Layout:
         if exponent == sp.S.Half:
             return False, Root(self(base))
         if not exponent.is_Integer:
-            return False, Power(
-                self(base)
-                if base.is_Symbol or (base.is_Integer and base > 0)
-                else Bracket(self(base)),
-                self(exponent),
-            )
+            is_bare = base not in self._brackets if base.is_Symbol else base.is_Integer and base > 0
+            return False, Power(self(base) if is_bare else Bracket(self(base)), self(exponent))
         is_flipped, formula = self._factor(base)
         is_flipped &= bool(exponent.is_odd)
         if isinstance(formula, Call):

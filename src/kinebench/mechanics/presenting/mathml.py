@@ -4,7 +4,6 @@ from itertools import pairwise
 from typing import Any
 
 from kinebench.mechanics.presenting.formula import (
-    EQUALS,
     Bracket,
     Call,
     Formula,
@@ -24,10 +23,6 @@ from kinebench.mechanics.presenting.letters import GREEK
 from kinebench.mechanics.presenting.wrapping import pieces_of
 
 Tree = list[Any]
-
-
-def as_tree(line: Line) -> Tree:
-    return _math(row(line.left, EQUALS, line.right))
 
 
 def as_trees(line: Line) -> list[Tree]:

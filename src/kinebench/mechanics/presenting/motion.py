@@ -88,7 +88,16 @@ def _determinant(matrix: Expr) -> Expr:
 
 
 def _quotient(above: Expr, below: Expr) -> Expr:
-    factor = common_factor([above, below], below.free_symbols)
+    waves = below.atoms(sp.sin, sp.cos)
+    halved = above.xreplace(
+        {sp.sin(2 * u): 2 * sp.sin(u) * sp.cos(u) for [u] in (x.args for x in waves)}
+    )
+    # With sin 2θ as 2 sin θ cos θ, a sine may cancel.
+    return shorter(*(_reduced(each, below, below.free_symbols | waves) for each in (above, halved)))
+
+
+def _reduced(above: Expr, below: Expr, among: set[Expr]) -> Expr:
+    factor = common_factor([above, below], among)
     above, below = divided(above, factor), divided(below, factor)
     below = factored(below, below.free_symbols)
     return above / below if below.has(sp.Add) else shorter(divided(above, below), above / below)

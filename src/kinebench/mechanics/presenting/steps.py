@@ -1,5 +1,6 @@
 """The lab's five steps, from positions to the first-order system."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ import sympy as sp
 from kinebench.mechanics.algebra import rate_of
 from kinebench.mechanics.functions import Expr
 from kinebench.mechanics.lagrange import derive
+from kinebench.mechanics.presenting.brackets import with_brackets_named
 from kinebench.mechanics.presenting.factoring import factored
 from kinebench.mechanics.presenting.formula import (
     EQUALS,
@@ -41,7 +43,7 @@ def lab_steps(mechanism: Mechanism) -> list[Step]:
 
 @lru_cache(maxsize=32)
 def _steps(system: System) -> tuple[Step, ...]:
-    lab = _Derivation(system)
+    lab = _Derivation(*with_brackets_named(system))
     return (
         Step("Positions", (*lab.places(dots=0), *lab.constraints())),
         Step("Velocities", tuple(lab.places(dots=1))),
@@ -52,13 +54,13 @@ def _steps(system: System) -> tuple[Step, ...]:
 
 
 class _Derivation:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, brackets: Mapping[Expr, Expr]) -> None:
         self._system, self._equations = system, derive(system)
         self._taken = {name_of(each) for each in system.coordinate_names + system.parameter_names}
         stem = self._unused("lambda", "mu", "Lambda", "multiplier").stem
         count = len(system.constraints)
         self._multipliers = [symbol(f"{stem}{i + 1 if count > 1 else ''}") for i in range(count)]
-        self._written = Layout(system, self._multipliers)
+        self._written = Layout(system, self._multipliers, brackets)
         self._motions = motions_of(system, self._multipliers)
 
     def places(self, dots: int) -> list[Line]:

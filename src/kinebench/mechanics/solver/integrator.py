@@ -20,6 +20,7 @@ from kinebench.mechanics.solver.state import (
     MAX_WATCHED,
     NONE,
     STOPPED,
+    TOO_MANY_WATCHED,
     Integration,
     Motion,
 )
@@ -48,9 +49,7 @@ class _Lanes:
         self.model, self.size, self._most_steps = model, len(model.slopes), most_steps
         self._advance, order = compiled_advance(), order_for(tolerance)
         if len(model.watched) > MAX_WATCHED:
-            raise InputError(
-                f"The equations have over {MAX_WATCHED} kinks, fractions and exponentials."
-            )
+            raise InputError(f"The equations and the stop condition have {TOO_MANY_WATCHED}")
         library = model.library(order, count)
         self._scratch = np.empty(len(model.graph.nodes) * (order + 1) * count)
         self._runs = np.zeros(count, Integration.dtype)

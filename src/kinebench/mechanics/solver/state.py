@@ -9,6 +9,7 @@ from kinebench.mechanics.solver.native import address_of, call_native
 LANES = 4  # in a batch; more are no faster
 MAX_STATES = 50
 MAX_WATCHED = 200  # kinks, events and guards together
+TOO_MANY_WATCHED = f"over {MAX_WATCHED} kinks, fractions and exponentials. Use fewer."
 MAX_ROWS = MAX_STATES + MAX_WATCHED + LANES  # with room for a whole last vector
 MAX_INPUTS = 512
 MAX_ORDER = 22
