@@ -24,7 +24,7 @@ _HARMLESS = re.compile(r'(?:nop|\.globa?l \w++|[\s;"]|\\(?:0[9A]|[nt]))*+')
 
 def show_only(folders: Iterable[Path], scratch: Path) -> None:
     """With FLAGS, Clang finds no file outside these folders and the one that it runs in."""
-    names = [str(each) for each in (scratch.resolve(), *folders)]
+    names = [str(each) for each in (scratch, *folders)]
     roots = [{"type": "directory-remap", "name": x, "external-contents": x} for x in names]
     overlay = {
         "version": 0,

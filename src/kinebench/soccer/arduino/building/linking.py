@@ -30,9 +30,9 @@ def link(users: Mapping[str, bytes], core: Sequence[bytes], folder: Path) -> byt
         objects |= toolchain.runtime(with_cpp=with_cpp)
         for name, code in objects.items():
             (folder / name).write_bytes(code)
-        result = toolchain.run(["wasm-ld", *_FLAGS, *objects, "-o", "sketch.wasm"], folder)
+        result = toolchain.run(["wasm-ld", *_FLAGS, *objects, "-o", "-"], folder)
         if result.succeeded:
-            return (folder / "sketch.wasm").read_bytes()
+            return result.output
         if taken := set(_TAKEN.findall(result.messages)) - renamed:
             renamed |= taken
         elif not with_cpp and _NEEDS_CPP.search(result.messages):

@@ -1,5 +1,6 @@
 """Copying a sketch's texts to where the compiler reads them. Its own folder is never touched."""
 
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -7,11 +8,14 @@ from kinebench.soccer.arduino.building.cache import digest
 from kinebench.soccer.arduino.building.constants import with_constants
 from kinebench.soccer.arduino.building.includes import Include, includes_in, our_header
 from kinebench.soccer.arduino.building.source import SketchSource
+from kinebench.soccer.arduino.building.text import code_of
 from kinebench.soccer.programs.edits import edited
 from kinebench.soccer.programs.typography import straightened
 
 JOINED_TABS = "tabs.cpp"
 DEFINITIONS = "definitions.h"
+# The IDE leaves these in its own copies. After one, the code would not count as the user's.
+_RENUMBERING = re.compile(r"(?m)^[ \t]*#[ \t]*line\b.*")
 
 
 def staged_names(source: SketchSource) -> dict[Path, str]:
@@ -32,7 +36,7 @@ def staged_texts(
     definitions = "".join(f"#define {name} {value}\n" for name, value in source.defines.items())
     for path, name in names.items():
         text = with_constants(straightened(source.files[path]), params)
-        edits = []
+        edits = [(*match.span(), "") for match in _RENUMBERING.finditer(code_of(text))]
         for include in includes_in(text):
             target = source.links.get((path, include.written))
             new = f'"{names[target]}"' if target and target not in left_out else _elsewhere(include)

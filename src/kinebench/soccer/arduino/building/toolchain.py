@@ -44,7 +44,8 @@ def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = N
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    folder = scratch_folder()
+    """By its real name, which is how the compiler will know it on every system."""
+    folder = scratch_folder().resolve()
     try:
         yield folder
     finally:
