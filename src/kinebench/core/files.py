@@ -120,9 +120,7 @@ def encoding_of(data: bytes) -> str:
             return encoding
     if data.count(0) > len(data) / 20:  # in UTF-16, each Latin letter, digit and space has one
         return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    declared = _CODING_COMMENT.match(data)
-    likely = [name for name, sign in _DOUBLE_BYTE_SIGNS.items() if sign.search(data)]
-    for encoding in ["utf-8", *([declared[1].decode()] if declared else []), *likely]:
+    for encoding in _likely_encodings(data):
         try:
             data.decode(encoding)
         except (UnicodeError, LookupError):
@@ -133,3 +131,10 @@ def encoding_of(data: bytes) -> str:
     foreign = [word for word in words if not word.isascii()]
     cyrillic = sum(min(word) >= 0xC0 for word in foreign)
     return "cp1251" if 2 * cyrillic > len(foreign) else "cp1252"
+
+
+def _likely_encodings(data: bytes) -> Iterator[str]:
+    yield "utf-8"
+    if declared := _CODING_COMMENT.match(data):
+        yield declared[1].decode()
+    yield from (name for name, sign in _DOUBLE_BYTE_SIGNS.items() if sign.search(data))
