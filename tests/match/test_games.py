@@ -338,6 +338,8 @@ def test_a_team_file_takes_notes_and_a_slip_in_its_key_is_named(folder):
     assert load_game("team.toml", "chase", None, []).name == "orbit against chase"
     with pytest.raises(kinebench.InputError, match="write robots = "):
         load_game("slip.toml", "chase", None, [])
+    with pytest.raises(kinebench.InputError, match=r"team\.toml:2: robots makes this a team file"):
+        kinebench.run("team.toml")
 
 
 def test_a_sketch_folder_of_ones_own_wins_over_a_catalogue_name(folder):

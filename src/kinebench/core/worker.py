@@ -32,7 +32,9 @@ _START = (
     "import sys; sys.path.append(sys.argv[1]); import kinebench.core.worker_main as w; w.main()"
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
-_FORCED = {"PYTHONUTF8": "1"} if sys.getfilesystemencoding() == "ascii" else {}
+# The worker must be able to spell each path that it is sent.
+_NEEDS_UTF_8 = sys.flags.utf8_mode or sys.getfilesystemencoding() == "ascii"
+_FORCED = {"PYTHONUTF8": "1"} if _NEEDS_UTF_8 else {}
 
 
 class Worker:

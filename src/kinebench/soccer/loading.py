@@ -56,6 +56,8 @@ def _from_catalog(path: Path) -> Scenario:
 def _apply(scenario: Scenario, document: Document) -> Scenario:
     if (rig := document.table.get("rig", RIG)) != RIG:
         raise document.refusal(("rig",), f'is {shown(rig)}. Write rig = "{RIG}".')
+    if "robots" in document.table:
+        raise document.refusal(("robots",), "makes this a team file. Play it with kinebench match.")
     if "notes" in document.table:
         scenario = dataclasses.replace(scenario, notes=str(document.table["notes"]))
     changed = apply(scenario, document)
