@@ -227,3 +227,13 @@ SCRAPS = st.sampled_from([*"[]{}=.,\"'#\n\\“θ", "[[", "```", "inf"]).map(str.
 def test_a_mangled_file_is_loaded_or_refused(folder, start, length, junk):
     with contextlib.suppress(kinebench.InputError):
         load(folder, BOARD[:start] + junk + BOARD[start + length :])
+
+
+@pytest.mark.parametrize(
+    ("count", "padding", "words"), [(22, 0, "over 20 files"), (6, 250_000, "over 1 MB")]
+)
+def test_a_chain_past_its_limits_is_refused(folder, count, padding, words):
+    for n in range(count):
+        (folder / f"{n}.toml").write_text(f'extends = "{n + 1}.toml"\n#' + "x" * padding)
+    with pytest.raises(kinebench.InputError, match=f"extends makes a chain of {words}"):
+        kinebench.load("0.toml")

@@ -22,6 +22,7 @@ from kinebench.core.settings import (
 from kinebench.core.values import Flag, shown
 
 MAX_EXTENDS = 20
+MAX_CHAIN_BYTES = 1_000_000
 _FILE_KEYS = ("format", "rig", "extends", "about", "notes")
 _PROFILE_KEYS = ("format", "about", "sources")
 
@@ -56,6 +57,8 @@ def read_chain(path: Path) -> list[Document]:
                 raise BadValueError(f"leads back to {base}. Files cannot extend in a circle.")
             if len(chain) > MAX_EXTENDS:
                 raise BadValueError(f"makes a chain of over {MAX_EXTENDS} files. Join some.")
+            if sum(len(each.text) for each in chain) > MAX_CHAIN_BYTES:
+                raise BadValueError("makes a chain of over 1 MB. Shorten its files.")
         except BadValueError as error:
             raise document.refusal(("extends",), error) from None
         seen.add(base.resolve())
