@@ -48,6 +48,7 @@ _GREEK_NAMES = (
 _GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΦΨΩ", _GREEK_NAMES.split(), strict=True))
 
 
+@lru_cache(maxsize=4096)
 def spelled(name: str) -> str:
     """One spelling for all ways to write a name: θ′ and theta_dot both give `theta_dot`."""
     plain = unicodedata.normalize("NFKD", name.replace("″", "''"))

@@ -10,6 +10,7 @@ from kinebench.mechanics.functions import Expr
 from kinebench.mechanics.spec import TIME_SYMBOL, Point, System
 
 Matrix = tuple[tuple[Expr, ...], ...]
+_MAX_TIDIED_TERMS = 100  # nobody reads a longer sum, and tidying it takes a second
 
 
 @dataclass(frozen=True)
@@ -106,9 +107,10 @@ def _cancelled(expression: Expr, rates: list[Expr]) -> Expr:
     )
     tidied = tidy(sp.Add(*moving), rates)
     is_worth_it = written_size(tidied) < 2 * written_size(sp.Add(*moving))
-    return sp.Add(
-        *([tidied] if is_worth_it else moving), shorter(sp.Add(*still), tidy(sp.Add(*still), rates))
-    )
+    rest = sp.Add(*still)
+    if len(still) <= _MAX_TIDIED_TERMS:
+        rest = shorter(rest, tidy(rest, rates))
+    return sp.Add(*([tidied] if is_worth_it else moving), rest)
 
 
 def _dot(one: list[Expr], other: list[Expr]) -> Expr:
