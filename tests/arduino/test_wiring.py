@@ -31,6 +31,7 @@ void setup() {
   Serial.begin(9600);
   Serial.println("hello");
   do Wire.beginTransmission(0x28); while (Wire.endTransmission());
+  delay(900);
   pinMode(START_BUTTON, INPUT_PULLUP);
   while (digitalRead(START_BUTTON)) delay(10);
   for (int i = 0; i < COUNT; i++) pinMode(dirPins[i], OUTPUT);
@@ -49,15 +50,16 @@ void loop() {
 
 def test_the_draft_runs_as_it_is_and_drives_the_robot(folder):
     write(folder, {"мой робот/striker.ino": STRIKER})
-    done = command("wiring", "мой робот", "--seconds", 2)
+    done = command("wiring", "мой робот", "--seconds", 5)
     assert (done.returncode, "hello" in done.stdout + done.stderr) == (0, False)
     assert "#   pin 12  START_BUTTON  INPUT_PULLUP, digitalRead\n" in done.stdout
     board = tomllib.loads(done.stdout)["board"]
     assert [(x["pwm"], x["dir"]) for x in board["motors"]] == [(3, 2), (5, 4), (6, 7)]
     assert board["ball_ring"]["pins"] == ["A3", "A2", "A1", "A0"]
     assert (board["model"], board["imu"]["device"]) == ("uno", "bno055")
+    assert board["buttons"][0]["at"] == "1.5 s"  # the earliest press that it sees
     write(folder, {"robot.toml": done.stdout})
-    assert kinebench.run("robot.toml", seconds=1.5).summary["final"]["x_m"] > -0.2
+    assert kinebench.run("robot.toml", seconds=2.5).summary["final"]["x_m"] > -0.2
 
 
 def test_a_crash_still_gives_what_was_used_on_the_named_board(folder):

@@ -13,8 +13,8 @@ from kinebench.soccer.arduino.wiring.guessing import Guesses, Pins, guess
 from kinebench.soccer.arduino.wiring.names import PinName
 from kinebench.soccer.physics.model import MAX_WHEELS
 
-# A tap, a long press after a slow start, and a switch that stays on.
-PRESSES = (("0.5 s", "0.2 s"), ("4 s", "2 s"), ("0 s", "24 h"))
+# A tap, one after a compass has started, a long press after a slow start, and a switch.
+PRESSES = (("0.5 s", "0.2 s"), ("1.5 s", "0.5 s"), ("4 s", "2 s"), ("0 s", "24 h"))
 _IMUS = {0x28: "bno055", 0x29: "bno055", 0x68: "mpu6050", 0x69: "mpu6050"}
 _IR_SEEKER = 0x08
 _FIRST_CAN_MOTOR = 0x141
