@@ -40,6 +40,7 @@ def _needs_no_worker(target: str) -> bool:
     with suppress(OSError, ValueError):
         if target.endswith(".toml") and Path(target).is_file():
             with Path(target).open("rb") as file:
-                return b'"mechanics"' in file.read(4096)
+                start = file.read(4096)
+            return b'"mechanics"' in start or b"[coordinates" in start
         return target in ("-h", "--help") or mechanism.exists()
     return False
