@@ -75,6 +75,16 @@ def test_an_edited_file_or_another_kinebench_resumes_nothing(monkeypatch):
     assert finish()[1] == 0
 
 
+@pytest.mark.parametrize("size", [1, 20_000_001])
+def test_a_changed_data_file_of_any_size_resumes_nothing(size):
+    Path("helper.py").write_text("GO = 0.5\nTABLE = 'table.bin'\n")
+    Path("table.bin").write_bytes(bytes(size))
+    os.utime("table.bin", (0, 1e9))
+    stop_part_way()
+    Path("table.bin").write_bytes(b"x" * size)
+    assert finish()[1] == 0
+
+
 def test_an_edit_during_a_study_does_not_reach_it():
     expected = finish()[0]
     edit = lambda at: at.done and Path("helper.py").write_text("GO = 0.9\n")  # noqa: E731

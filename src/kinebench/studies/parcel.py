@@ -1,5 +1,6 @@
 """The user's files as they were when a study began, and playing from them."""
 
+import os
 import re
 import threading
 from collections.abc import Iterable, Iterator
@@ -35,14 +36,17 @@ class Parcel:
     directory: Path
     texts: dict[Path, str]
     data: dict[Path, bytes]  # files that a Python program names, and may open
+    too_large: dict[Path, int]  # more of those, each with the time of its last change
 
     @classmethod
     def of(cls, specs: Iterable[Playable]) -> "Parcel":
         scenarios = {id(x): x for spec in specs for x in _scenarios_in(spec) if not has_function(x)}
         paths = dict.fromkeys(path for each in scenarios.values() for path in files_of(each))
         texts = {path.absolute(): read_text(path, MAX_DATA_BYTES) for path in paths}
-        data = {path: path.read_bytes() for path in _data_files(texts) if path not in texts}
-        return cls(Path.cwd(), texts, data)
+        named = {path: path.stat() for path in _data_files(texts) if path not in texts}
+        too_large = {path: x.st_mtime_ns for path, x in named.items() if x.st_size > MAX_DATA_BYTES}
+        data = {path: path.read_bytes() for path in named if path not in too_large}
+        return cls(Path.cwd(), texts, data, too_large)
 
     def play(self, spec: Playable, seed: int) -> Outcome:
         """Any thread may call it. Ctrl-C passes through, and gives no outcome."""
@@ -58,7 +62,7 @@ class Parcel:
 
     @cached_property
     def digest(self) -> str:
-        return digest_of(self.directory, self.texts, self.data)
+        return digest_of(self.directory, self.texts, self.data, self.too_large)
 
     def _in_force(self) -> AbstractContextManager[None]:
         return EditorView(self._roots, self._by_real_path).in_force()
@@ -90,7 +94,7 @@ def _data_files(texts: dict[Path, str]) -> Iterator[Path]:
             for path in (program.parent / name, Path.cwd() / name):
                 with suppress(OSError):
                     is_near = not Path(name).is_absolute() and ".." not in Path(name).parts
-                    if is_near and path.is_file() and path.stat().st_size <= MAX_DATA_BYTES:
+                    if is_near and path.is_file() and os.access(path, os.R_OK):
                         yield path
 
 

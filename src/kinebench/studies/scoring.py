@@ -98,8 +98,10 @@ class Score:
     def __init__(self, label: str, text: object) -> None:
         mend = f'Use results, numbers, + - * / and abs(), as in "{USUAL_SCORE}".'
         refusal = InputError(f"{label} is {shown(text)}. {mend}")
-        if not isinstance(text, str) or len(text) > MAX_LENGTH:
+        if not isinstance(text, str):
             raise refusal
+        if len(text) > MAX_LENGTH:
+            raise InputError(f"{label} is over the limit of {MAX_LENGTH} characters. Shorten it.")
         self.text = text.replace("−", "-").strip()
         try:
             self._tree = ast.parse(self.text, mode="eval").body
