@@ -6,12 +6,16 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
 import kinebench
 from kinebench.studies.cluster import client as cluster
+from kinebench.studies.cluster import task
+from kinebench.studies.cluster.portable import dump_portably
+from kinebench.studies.parcel import Parcel
 
 distributed = pytest.importorskip("distributed")
 
@@ -93,6 +97,22 @@ def test_the_numbers_are_the_same_with_no_shared_folder_and_a_worker_killed(dask
     assert kinebench.compare(**study, cluster=address, progress=progress).summary == here
     assert killed_at[0] < 200
     assert 0 < here["rows"][0]["failed"] < 50
+
+
+def test_two_studies_on_one_worker_take_turns_at_its_working_directory(folder):
+    def files(name):
+        return dump_portably(Parcel(folder, {}, {folder / "data.txt": name.encode()}, {}))
+
+    def read_as(name):
+        with stage.set_for(folder / name, packed[name]):
+            return Path("data.txt").read_text()
+
+    stage, packed = task._Stage(), {name: files(name) for name in "ab"}
+    with ThreadPoolExecutor() as pool, stage.set_for(folder / "a", packed["a"]):
+        other = pool.submit(read_as, "b")
+        assert pool.submit(read_as, "a").result() == "a"
+        assert not wait([other], 0.1).done
+    assert (other.result(), Path.cwd()) == ("b", folder)
 
 
 def test_an_unreachable_scheduler_is_refused():

@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -31,19 +31,17 @@ class Cluster:
         self._address, self._keep = _answering(address), keep
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
         self._tasks: set[Any] = set()  # Dask cancels a task that nobody holds
-        with ExitStack() as opened:
-            log = logging.getLogger("distributed.client")  # it tells of what we raise anyway
-            opened.callback(log.setLevel, log.level)
-            log.setLevel(logging.CRITICAL)
-            self._client = _connect(self._address)
-            opened.callback(self._client.close, timeout=GREETING_S)
+        self._client = _connect(self._address)
+        try:
             self._await_workers()
             # As a task's value it is sent once and, unlike scattered data, outlives any worker.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 files = self._client.submit(bytes, dump_portably(parcel), pure=False)
-            self._study = source_digest(), parcel.digest, files
-            self._opened = opened.pop_all()
+        except BaseException:
+            self.close()
+            raise
+        self._study = source_digest(), parcel.digest, files
 
     def size(self) -> int:
         if (now := time.monotonic()) - self._counted_at > _COUNT_EVERY_S:
@@ -66,7 +64,7 @@ class Cluster:
     def close(self) -> None:
         """The scheduler then forgets the client's tasks."""
         with suppress(Exception):  # it may be gone
-            self._opened.close()
+            self._client.close(timeout=GREETING_S)
 
     def _deliver(self, future: Future[Batch], task: Any) -> None:
         try:
@@ -106,6 +104,8 @@ class Cluster:
 def _connect(address: str) -> Any:
     from distributed import Client
 
+    # It logs a lost scheduler with a traceback, even after it is closed. We say it in a line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=GREETING_S, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
