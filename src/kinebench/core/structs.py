@@ -4,7 +4,9 @@ A kernel gets a record as one pointer, however deeply it nests, and the type che
 fields. A field is a float, an int, a bool, another Struct or `Annotated[Array[T], length]`.
 """
 
-from collections.abc import Callable, Iterator
+import ctypes
+import math
+from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin, overload
 
@@ -52,4 +54,13 @@ def record(declared: type[T], memory: NDArray[Any]) -> T:
     return cast(T, _ctype_of(memory.dtype).from_buffer(memory.view(np.uint8)))
 
 
-_ctype_of: Callable[[np.dtype[Any]], Any] = cache(np.ctypeslib.as_ctypes_type)
+@cache
+def _ctype_of(dtype: np.dtype[Any]) -> Any:
+    """NumPy would convert a record as a packed one, which Python 3.14 warns of."""
+    if dtype.subdtype:
+        element, shape = dtype.subdtype
+        return math.prod(reversed(shape), start=_ctype_of(element))
+    if dtype.names:
+        fields = [(name, _ctype_of(dtype[name])) for name in dtype.names]
+        return type("Record", (ctypes.Structure,), {"_fields_": fields})
+    return np.ctypeslib.as_ctypes_type(dtype)
