@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Union, cast
 
@@ -11,7 +10,7 @@ from kinebench.core.document import Document, options_document
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.layers import read_chain
 from kinebench.core.recording import Outcome
-from kinebench.core.values import number_and_unit, shown
+from kinebench.core.values import checked_count, number_and_unit, shown
 from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
 
 if TYPE_CHECKING:
@@ -131,9 +130,7 @@ def option_documents(
 
 
 def checked_seed(label: str, seed: object) -> int:
-    if not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
-        raise InputError(f"{label} is {shown(seed)}. Give a whole number from 0 to {MAX_SEED}.")
-    return int(seed)
+    return checked_count(label, seed, 0, MAX_SEED)
 
 
 def _source_of(target: FileName | Spec) -> Path | Spec:

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Protocol
 
 from kinebench.core import units
 from kinebench.core.document import Document, toml_value
-from kinebench.core.errors import BadValueError, shorten, suggest
+from kinebench.core.errors import BadValueError, InputError, shorten, suggest
 
 _HUGE = 10**100
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -28,6 +28,12 @@ class ValueType(Protocol):
 
     def allowed(self) -> str:
         """What may be written, for the manual."""
+
+
+def checked_count(label: str, value: object, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{label} is {shown(value)}. Give a whole number from {low} to {high}.")
+    return int(value)
 
 
 def shown(raw: object) -> str:

@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 
 from kinebench.core.document import read_option, toml_value
 from kinebench.core.errors import BadValueError, InputError, shorten
@@ -93,12 +92,6 @@ def read_values(label: str, key: str, raw: object) -> list[object]:
         mend = "Give each once. With decimal commas, part the values with semicolons."
         raise InputError(f"{label}: {key} has a value twice. {mend}")
     return values
-
-
-def checked_count(label: str, value: object, least: int, most: int) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{label} is {shown(value)}. Give a whole number from {least} to {most}.")
-    return int(value)
 
 
 def as_text(value: object) -> str:

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kinebench.core.errors import InputError
+from kinebench.core.values import checked_count
 from kinebench.soccer.programs.choice import controller_name
-from kinebench.studies.choices import as_text, checked_count, read_values
+from kinebench.studies.choices import as_text, read_values
 from kinebench.studies.comparison import Combination, Comparison
 from kinebench.studies.executor import Executor, Means
 from kinebench.studies.keys import full_key

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from kinebench.core.errors import InputError
-from kinebench.core.values import shown
+from kinebench.core.values import checked_count, shown
 from kinebench.studies import intervals
 from kinebench.studies.batches import Batch, Keep
-from kinebench.studies.choices import checked_count
 from kinebench.studies.crews import Cores, Crew, all_cores
 from kinebench.studies.digests import digest_of, source_digest
 from kinebench.studies.journal import Journal

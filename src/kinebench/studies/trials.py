@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 from kinebench.core.document import Document, options_document
 from kinebench.core.errors import InputError
 from kinebench.core.layers import apply
-from kinebench.core.values import shown
-from kinebench.studies.choices import PARAMS, Range, as_text, checked_count, read_range
+from kinebench.core.values import checked_count, shown
+from kinebench.studies.choices import PARAMS, Range, as_text, read_range
 from kinebench.studies.robustness import usual_battery, usual_ranges
 from kinebench.targets import MAX_SEED, FileName, Spec, checked_seed, option_documents, prepare
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinebench.core.errors import InputError
-from kinebench.studies.choices import Range, checked_count
+from kinebench.core.values import checked_count
+from kinebench.studies.choices import Range
 from kinebench.studies.comparing import MAX_PLAYS, MAX_TRIALS, play_in_step
 from kinebench.studies.executor import Executor, Means
 from kinebench.studies.keys import present_value

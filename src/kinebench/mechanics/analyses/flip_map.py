@@ -9,8 +9,9 @@ import sympy as sp
 
 from kinebench.core.errors import InputError
 from kinebench.core.figures import RULE
+from kinebench.core.values import checked_count
 from kinebench.mechanics.analyses.analysis import HEIGHT, WIDTH, Analysis, Progress
-from kinebench.mechanics.analyses.options import checked_count, checked_name
+from kinebench.mechanics.analyses.options import checked_name
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.survey import survey
 from kinebench.mechanics.solution import breakdown

@@ -9,8 +9,8 @@ import numpy as np
 
 from kinebench.core.errors import Failure
 from kinebench.core.figures import ACCENT, INK
+from kinebench.core.values import checked_count
 from kinebench.mechanics.analyses.analysis import Analysis, Progress
-from kinebench.mechanics.analyses.options import checked_count
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.survey import Survey, survey
 from kinebench.mechanics.solution import continued

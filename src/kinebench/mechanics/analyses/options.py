@@ -2,18 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from numbers import Integral
 
 from kinebench.core.errors import BadValueError, InputError, suggest
 from kinebench.core.values import shown
 from kinebench.mechanics.quantities import read_amount
 from kinebench.mechanics.spec import Mechanism
-
-
-def checked_count(label: str, value: object, low: int, high: int) -> int:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{label} is {shown(value)}. Give a whole number from {low} to {high}.")
-    return int(value)
 
 
 def checked_time(label: str, value: object, mechanism: Mechanism) -> float:

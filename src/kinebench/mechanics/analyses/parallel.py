@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeVar
 
+from kinebench.core.values import checked_count
 from kinebench.mechanics.analyses.analysis import Progress
-from kinebench.mechanics.analyses.options import checked_count
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

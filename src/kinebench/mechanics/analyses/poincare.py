@@ -9,9 +9,10 @@ import numpy as np
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.figures import ACCENT, INK, MUTED
+from kinebench.core.values import checked_count
 from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.drive import drive_period, is_driven
-from kinebench.mechanics.analyses.options import checked_count, checked_name, checked_time
+from kinebench.mechanics.analyses.options import checked_name, checked_time
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.section import (
     Section,

@@ -92,9 +92,10 @@ class Modules(MetaPathFinder, Loader):
 
     def load(self, seed: int) -> ControlFunction:
         self.take_over()
-        sys.path = [str(self._folder), *self._outer_path]
+        folder = str(self._folder)
+        sys.path = [folder, *self._outer_path]
         # Its folder may have changed since the last trial.
-        for each in [x for x in sys.path_importer_cache if x.startswith(str(self._folder))]:
+        for each in [x for x in sys.path_importer_cache if x.startswith(folder)]:
             del sys.path_importer_cache[each]
         random.seed(seed)
         np.random.seed(seed % 2**32)

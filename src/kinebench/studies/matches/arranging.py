@@ -9,12 +9,12 @@ from typing import Any
 from kinebench.core.document import Document
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Outcome
+from kinebench.core.values import checked_count
 from kinebench.soccer.languages import open_program, read_program
 from kinebench.soccer.match.club import Club
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, Side
 from kinebench.soccer.match.sides import load_game, load_pitch, load_side, own_options
 from kinebench.soccer.spec import Scenario
-from kinebench.studies.choices import checked_count
 from kinebench.studies.executor import Executor, Means
 from kinebench.studies.matches.played import Played, Round, Sitting
 from kinebench.studies.matches.round_robin import RoundRobin
