@@ -2,7 +2,7 @@
 
 from kinebench.core.extras import require
 
-require("gym", "gymnasium")
+require("gym")
 
 import gymnasium  # noqa: E402
 

@@ -1,17 +1,24 @@
 """A program in any language: how it is read, and how it is set running."""
 
 from collections.abc import Callable, Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
-from kinebench.core.errors import Failure
+from kinebench.core.errors import Failure, InputError
+from kinebench.core.extras import require
 from kinebench.soccer.cockpit import Cockpit
 from kinebench.soccer.programs.choice import language_of
-from kinebench.soccer.programs.source import Source, read_source
+from kinebench.soccer.programs.source import Source, read_source, shown_path
 from kinebench.soccer.python_program import PythonFile, PythonFunction
 from kinebench.soccer.spec import Scenario
 
 Act = Callable[[], None]
+
+_NO_JAVASCRIPT = (
+    "needs a JavaScript engine, which has no wheels for this computer. "
+    "With a C compiler at hand, run: pip install quickjs-ng"
+)
 
 
 class Program(Protocol):
@@ -40,6 +47,8 @@ def read_program(scenario: Scenario) -> Source | None:
 
             return read_sketch(main, scenario.board)
         case "javascript":
+            if not find_spec("quickjs"):
+                raise InputError(f"{shown_path(main)} {_NO_JAVASCRIPT}")
             from kinebench.soccer.javascript.source import read_script
 
             return read_script(main)
@@ -53,6 +62,7 @@ def open_program(source: Source | None, scenario: Scenario) -> Program:
         return PythonFunction(scenario.controller)
     match language_of(scenario.controller):
         case "sketch":
+            require("arduino")
             from kinebench.soccer.arduino.program import Sketch
 
             return Sketch(source, scenario)

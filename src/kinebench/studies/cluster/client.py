@@ -27,7 +27,7 @@ _COUNT_EVERY_S = 1.0
 
 class Cluster:
     def __init__(self, parcel: Parcel, keep: Keep, address: str) -> None:
-        require("cluster", "distributed")
+        require("cluster")
         self._address, self._keep = _answering(address), keep
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
         self._tasks: set[Any] = set()  # Dask cancels a task that nobody holds

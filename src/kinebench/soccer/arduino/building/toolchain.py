@@ -13,7 +13,6 @@ from pathlib import Path
 
 from kinebench.core.caching import cache_folder
 from kinebench.core.drafts import scratch_folder
-from kinebench.core.extras import require
 from kinebench.soccer.arduino.building import cache as store
 from kinebench.soccer.arduino.building import process
 from kinebench.soccer.arduino.building.process import Limits, Result, StoppedError
@@ -54,7 +53,6 @@ def scratch() -> Iterator[Path]:
 
 @cache
 def home() -> Path:
-    require("arduino", "ziglang", "wasmtime", "tree_sitter", "tree_sitter_cpp", "filelock")
     import ziglang
 
     return Path(ziglang.__file__).parent
