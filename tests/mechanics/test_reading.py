@@ -228,6 +228,8 @@ def test_units_and_equations_stand_where_a_student_puts_them():
         ({"gravity": "-g"}, "pulls upward"),
         ({"gravity": "g", "potential": "x^2 + g*(1 - cos(x))"}, "counts twice"),
         ({"gravity": "g", "potential": "x^2 - cos(x)"}, ""),
+        ({"gravity": 1, "potential": "(x - 1)^2/2", "points": {"A": {"y": "-x", "mass": 1}}}, ""),
+        ({"gravity": "2*g", "points": {"A": {"y": "x", "mass": 2}}}, ""),
         ({"gravity": "g", "points": {"A": {"y": "x", "inertia": 1, "angle": "x"}}}, "no point has"),
         (
             {

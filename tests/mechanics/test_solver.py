@@ -445,6 +445,17 @@ def test_a_run_of_too_many_steps_is_given_up_early(solve):
     assert result.summary["steps"] < 1_000_000
 
 
+@pytest.mark.parametrize(
+    ("stiffness", "keys"),
+    [("1e8*exp(-t/10)", {}), ("1e6*x^2", {"dissipation": "x'^2/20"})],
+    ids=["ageing", "damped"],
+)
+def test_a_fast_start_that_dies_away_is_not_given_up(solve, stiffness, keys):
+    lagrangian = f"x'^2/2 - (1 + {stiffness})*x^2/2"
+    result = solve(lagrangian, 1e5, x=(3, 0), output_step=1e3, **keys)
+    assert result.summary["simulated_s"] == 1e5
+
+
 def test_a_stop_condition_may_have_any_time_to_come(solve):
     result = solve("x'^2/2 - x^2/2", 1e9, x=(1, 0), output_step=1e6, stop_when="t = 5e5")
     assert result.summary["simulated_s"] == approx(5e5)

@@ -44,13 +44,18 @@ def _about_weights(mechanism: Mechanism) -> Iterator[str]:
         yield "gravity is below 0, so it pulls upward. It already counts along −y."
     elif not any(masses):
         yield 'nothing falls, as no point has a mass. Add one, such as mass = "m".'
-    elif gravity.is_Mul and any(each in masses for each in gravity.args):
+    elif gravity.is_Mul and any(x in masses for x in gravity.args if not x.is_number):
         yield "gravity holds a mass. It is an acceleration, and each point's mass multiplies it."
     elif system.potential != 0 and any(_is_in_potential(each, system) for each in weights):
         yield "the weight counts twice, by gravity and in the potential. Leave one of them out."
 
 
 def _is_in_potential(weight: Expr, system: System) -> bool:
-    """Whether all of a weight's terms that vary stand in the potential too."""
+    """Whether all of a weight's terms that vary stand in the potential too.
+
+    A spring's (r − 1)² has a term in r that is no weight, so powers of sums are left out.
+    """
+    parts = sp.Add.make_args(system.potential)
+    plain = sp.Add(*(x for x in parts if not any(each.base.is_Add for each in x.atoms(sp.Pow))))
     terms = {x for x in sp.Add.make_args(expanded(weight)) if x.has(*system.coordinates)}
-    return bool(terms) and terms <= set(sp.Add.make_args(expanded(system.potential)))
+    return bool(terms) and terms <= set(sp.Add.make_args(expanded(plain)))

@@ -27,7 +27,7 @@ from kinebench.mechanics.solver.state import (
 from kinebench.mechanics.solver.taylor import order_for
 
 MAX_STEPS = 20_000_000
-# In operations of the graph: some tenths of a second, and what a step costs beside its series.
+# In operations of the graph: some hundredths of a second, and what a step costs beside its series.
 _FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
 
 Floats = NDArray[np.float64]
@@ -116,10 +116,11 @@ class Integrator(_Lanes):
         return states[: run.delivered]
 
     def _is_out_of_reach(self, time: float) -> bool:
-        """At the pace so far. An event may come at any moment, so with one there is no telling."""
-        run, began = self._run, self._start_time
-        work = run.steps * (len(self.model.graph.nodes) + _CHECKS_WORK)
-        if self.model.events or work < _FORECAST_AFTER:
+        """At the pace so far, which tells nothing if an event may come or the energy may change."""
+        run, began, model = self._run, self._start_time, self.model
+        work = run.steps * (len(model.graph.nodes) + _CHECKS_WORK)
+        keeps_energy = self.size == len(model.states)
+        if model.events or not keeps_energy or work < _FORECAST_AFTER:
             return False
         return run.steps * (time - began) > run.most_steps * (run.inputs[0] - began)
 
