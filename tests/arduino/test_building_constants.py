@@ -38,6 +38,15 @@ def test_numbers_are_found_and_nothing_else():
     assert [name for name, each in found.items() if not each.is_whole] == ["KP", "Small", "gain"]
 
 
+@pytest.mark.parametrize(
+    "use",
+    ["read((byte*)&x)", "int *all[] = {&x}", "return &x", "bitSet(x, 2)", "EEPROM.get(4, x)"],
+)
+def test_a_variable_that_is_written_without_an_assignment_is_no_constant(use):
+    text = f"int x = 0, mask = 1;\nauto f() {{ EEPROM.put(0, mask); g((x) & mask); {use}; }}"
+    assert constant_names([text]) == ("mask",)
+
+
 def test_a_variable_that_another_file_assigns_is_no_constant():
     names = constant_names([TEXT, "void f() { if (gain == 2) elsewhere = 3; }"])
     assert "gain" in names

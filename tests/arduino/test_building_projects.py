@@ -41,7 +41,7 @@ def test_a_header_that_a_mac_has_named_is_found(folder):
 @pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000"])
 def test_pasted_code_is_straightened_but_its_texts_are_not(folder, space):
     text = "```cpp\n#include “a.h”\nconst int TOP = −2;\n".replace(" ", space)
-    kept = 'say("“−”", R"(\n–)"); // –\n'
+    kept = 'say("“−”", R"(\n–)", u8R"(\n–)"); // –\n'
     write(folder, {"bot.ino": text + kept + "say(“it’s”, ‘a’);\n```", "a.h": "#define KP 1"})
     sketch = read(folder / "bot.ino")
     assert sketch.constants == ("TOP", "KP")

@@ -5,7 +5,7 @@ import re
 from kinebench.core.pasting import TYPOGRAPHY
 
 COMMENT_OR_TEXT = r"""
-    //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \bR"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)
+    //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \b(?:u8|[uUL])?R"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)
   | "(?:\\.|[^"\\\n])*" | (?<!\w)'(?:\\.|[^'\\\n])*'
 """
 PLAIN = {chr(sign): plain or " " for sign, plain in TYPOGRAPHY.items()}

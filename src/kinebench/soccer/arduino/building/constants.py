@@ -29,7 +29,9 @@ _INITIALISED = re.compile(rf"\s*(?P<name>\w+)\s*[={{][\s({{]*{_NUMBER}[\s)}}]*[,
 _WHOLE_TYPE = re.compile(r"\b(?:u?int\w*|long|short|char|byte|word|unsigned|size_t|pin_size_t)\b")
 _PLAIN_TYPE = re.compile(rf"(?:(?:static|signed|float|double|{_WHOLE_TYPE.pattern})\s+)+")
 _WRITE = re.compile(
-    r"\b(\w+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--|[(,=]\s*&)\s*(\w+)"
+    r"\b(\w+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
+    r"|(?:\+\+|--|(?:[(,={]|\*\s*\)|\breturn)\s*&(?!&)"
+    r"|\bbit(?:Set|Clear|Write)\s*\(|\bEEPROM\.get\s*\([^,;]{0,80},)\s*(\w+)"
 )
 _COMMENT = re.compile(r"//+(.*)|/\*+(.*?)\*/")
 
