@@ -212,6 +212,9 @@ BOARD = (Path(__file__).parent.parent / "samples" / "board-1.toml").read_bytes()
         ("# モーターを回す", "cp932"),
         ("// 成功\nint a;", "cp950"),
         ("# l’été, “grip”, don’t", "cp1252"),
+        ('# the “x”—not y\nheading = "90°"', "cp1252"),
+        ("# •••• Données\ntime;angle (°)", "cp1252"),
+        ("# ———— Угол, °", "cp1251"),
         ("# «Мотор» — путь\\\n", "cp1251"),
     ],
 )

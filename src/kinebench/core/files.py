@@ -18,9 +18,13 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# Dashes, bullets and curly quotes in Windows-1251 and 1252, where they often come in a row.
+_MARKS = rb"[\x84\x85\x91-\x97]"
 # In these, the second byte of a letter may be a backslash, which would join two lines of a sketch.
 _DOUBLE_BYTE_SIGNS = {
-    "cp932": re.compile(rb"(?:[\x81-\x98][\x40-\xfc]){2}|[\x81-\x9f]\\\r?\n"),  # Japanese
+    "cp932": re.compile(  # Japanese
+        rb"(?!%b.%b)(?:[\x81-\x98][\x40-\xfc]){2}|[\x81-\x9f]\\\r?\n" % (_MARKS, _MARKS)
+    ),
     "cp950": re.compile(rb"[\xa4-\xc6]\\\r?\n"),  # traditional Chinese
 }
 _CODING_COMMENT = re.compile(rb"(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)")
