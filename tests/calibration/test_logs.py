@@ -254,6 +254,15 @@ def test_a_log_that_is_read_in_pieces_loses_no_line(read, monkeypatch, newline, 
     assert log.remarks == ()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "cp1252"])
+def test_an_encoding_that_shows_only_late_in_a_log_is_found(read, monkeypatch, encoding):
+    monkeypatch.setattr(lines, "_PIECE", 101)
+    text = table("time (ms);theta;phi", "{:,};{};{}", (MS, THETA, PHI)).replace(",", "\xa0")
+    log = read(text.encode(encoding))
+    assert_is_the_clean_log(log)
+    assert log.remarks == ()
+
+
 def test_a_damaged_workbook_or_a_far_stray_cell_is_refused(folder):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1

@@ -57,7 +57,7 @@ def pages(path: Path) -> Iterator[tuple[str, list[str]]]:
         if start.startswith(_WORKBOOK_STARTS):
             yield from _sheets(path)
         else:
-            yield "", _text_lines(path, start)
+            yield "", _text_lines(path, _encoding(path, start))
 
 
 def sample(lines: list[str]) -> list[str]:
@@ -90,10 +90,20 @@ def take_labels(lines: list[str]) -> list[str]:
     return names
 
 
-def _text_lines(path: Path, start: bytes) -> list[str]:
+def _encoding(path: Path, start: bytes) -> str:
     # A board sends a few zero bytes as it starts, and pads a file on a card. UTF-16 has far more.
     start = start.rstrip(b"\0")
-    encoding = "utf-8" if 0 < 20 * start.count(0) < len(start) else encoding_of(start)
+    if 0 < 20 * start.count(0) < len(start):
+        return "utf-8"
+    if start.isascii() and 0 not in start:  # the first space between thousands may come late
+        with path.open("rb") as file:
+            while piece := file.read(_PIECE) + file.readline(_MAX_LINE):
+                if not piece.isascii():
+                    return encoding_of(start + piece.replace(b"\0", b""))
+    return encoding_of(start)
+
+
+def _text_lines(path: Path, encoding: str) -> list[str]:
     lines: list[str] = []
     with path.open(encoding=encoding, errors="replace", newline="\n") as file:
         while piece := file.read(_PIECE) + file.readline():
