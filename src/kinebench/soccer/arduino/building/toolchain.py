@@ -60,7 +60,6 @@ def home() -> Path:
 
 @cache
 def identity() -> str:
-    home()
     return f"zig-{version('ziglang')}"
 
 
