@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kinebench.studies.batches import play_batch
 from kinebench.studies.parcel import Parcel
-from kinebench.studies.scoring import Keeper
+from kinebench.studies.trial_results import Keeper
 from kinebench.studies.trials import Setup, Trials
 
 # Each trial leaves a mess for the next. Seed 1 raises, and 3 ends its worker.

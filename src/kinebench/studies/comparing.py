@@ -15,7 +15,8 @@ from kinebench.studies.comparison import Combination, Comparison
 from kinebench.studies.executor import Executor, Means
 from kinebench.studies.keys import full_key
 from kinebench.studies.samples import Sample
-from kinebench.studies.scoring import USUAL_SCORE, Keeper, Score
+from kinebench.studies.scoring import USUAL_SCORE, Score
+from kinebench.studies.trial_results import Keeper
 from kinebench.studies.trials import TRIALS_FOR_A_SEED, Setup, Trials, mapping
 
 USUAL_TRIALS = 100

@@ -14,7 +14,8 @@ from kinebench.studies.executor import Executor, Means
 from kinebench.studies.keys import present_value
 from kinebench.studies.proposing import Proposer
 from kinebench.studies.samples import Sample
-from kinebench.studies.scoring import USUAL_SCORE, Keeper, Score
+from kinebench.studies.scoring import USUAL_SCORE, Score
+from kinebench.studies.trial_results import Keeper
 from kinebench.studies.trials import Setup, Trials
 from kinebench.studies.tuned import Candidate, Tuning
 from kinebench.targets import Spec
