@@ -10,18 +10,30 @@ from kinebench.mechanics.functions import Sign
 from kinebench.mechanics.lagrange import derive
 from kinebench.mechanics.solution import TRUSTED_ERROR
 from kinebench.mechanics.spec import Mechanism, System
+from kinebench.mechanics.start import Vector
 
-IMPACT_COLUMNS = {"time_s", "energy", "kinetic_energy", "energy_error"}  # all that show one
+ENERGY_COLUMNS = ("energy", "kinetic_energy", "energy_error")
 
 
-def time_before_impact(mechanism: Mechanism, trace: Trace) -> float | None:
-    """The tighter solution misses an impact too, so only the energy shows it."""
-    if not _may_have_impacts(mechanism.system):
-        return None
-    size = max(np.abs(trace[x]).max() for x in ("energy", "kinetic_energy") if x in trace)
-    allowed = size * max(TRUSTED_ERROR, 100 * mechanism.solving.tolerance)
-    jumps = np.flatnonzero(np.abs(np.diff(trace["energy_error"])) > allowed)
-    return float(trace["time_s"][jumps[0]]) if len(jumps) else None
+class ImpactSearch:
+    """The tighter solution misses an impact too, so only a jump in the energy shows it."""
+
+    def __init__(self, mechanism: Mechanism) -> None:
+        self.time: float | None = None  # of the last row before the first impact
+        self.are_possible = _may_have_impacts(mechanism.system)
+        self._share = max(TRUSTED_ERROR, 100 * mechanism.solving.tolerance)
+        self._size = self._last_time = self._last_error = 0.0
+
+    def add(self, times: Vector, rows: Trace) -> None:
+        """The next rows, with those of ENERGY_COLUMNS that the mechanism has."""
+        if not self.are_possible or self.time is not None:
+            return
+        sizes = (np.abs(rows[x]).max() for x in ("energy", "kinetic_energy") if x in rows)
+        self._size = max(self._size, *sizes)
+        changes = np.abs(np.diff(rows["energy_error"], prepend=self._last_error))
+        if len(jumps := np.flatnonzero(changes > self._size * self._share)):
+            self.time = float(np.append(self._last_time, times)[jumps[0]])
+        self._last_time, self._last_error = times[-1], rows["energy_error"][-1]
 
 
 def impact_warning(time: float) -> str:

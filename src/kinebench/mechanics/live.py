@@ -10,7 +10,7 @@ from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
 from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace
 from kinebench.core.scene import Scene
 from kinebench.mechanics.figure import Figure
-from kinebench.mechanics.impacts import IMPACT_COLUMNS, impact_warning, time_before_impact
+from kinebench.mechanics.impacts import ImpactSearch, impact_warning
 from kinebench.mechanics.running import run_mechanism
 from kinebench.mechanics.scene import make_scene
 from kinebench.mechanics.solution import allowed_errors, continued, rows_that_agree, started
@@ -50,7 +50,7 @@ class LiveMotion:
         self._rows = 0
         self._error = self.time = 0.0
         self._is_trusted, self._has_new_scene = True, True
-        self._has_had_impact, self._last_row = False, dict[str, Vector]()
+        self._impacts = ImpactSearch(mechanism)
         start = np.array(mechanism.start)
         # The first is the motion itself, the second its tighter check, and the rest the fan.
         self._latest = [
@@ -128,17 +128,10 @@ class LiveMotion:
         return states
 
     def _first_impact(self, columns: Trace) -> float | None:
-        """It may lie between the last report and this one."""
-        if self._has_had_impact:
+        if self._impacts.time is not None:
             return None
-        rows = {
-            x: np.append(self._last_row.get(x, []), columns[x])
-            for x in columns.keys() & IMPACT_COLUMNS
-        }
-        self._last_row = {name: values[-1:] for name, values in rows.items()}
-        impact = time_before_impact(self._mechanism, rows)
-        self._has_had_impact = impact is not None
-        return impact
+        self._impacts.add(columns["time_s"], columns)
+        return self._impacts.time
 
     def _check(
         self, times: Vector, states: Vector, is_last: bool, impact: float | None

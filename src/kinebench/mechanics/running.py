@@ -1,6 +1,7 @@
 """One run of a mechanism, and all that is kept of it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,8 +11,9 @@ import numpy as np
 from kinebench.core.errors import Failure
 from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace, last_row
 from kinebench.mechanics.documents import resolved_text
+from kinebench.mechanics.energy_audit import EnergyAudit
 from kinebench.mechanics.figure import Figure
-from kinebench.mechanics.impacts import impact_warning, time_before_impact
+from kinebench.mechanics.impacts import impact_warning
 from kinebench.mechanics.scene import make_scene
 from kinebench.mechanics.solution import (
     Solution,
@@ -21,9 +23,10 @@ from kinebench.mechanics.solution import (
     started,
     trusted_until,
 )
+from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.spec import RIG, Mechanism
-from kinebench.mechanics.trace import trace_of
+from kinebench.mechanics.trace import balance_at, trace_of
 
 FRAME_S = 0.02
 _FEWEST_FRAMES, _MOST_FRAMES = 500, 90_000
@@ -36,7 +39,19 @@ class Outcome:
     trace: Trace
     summary: dict[str, Any]
     failure: Failure | None
+    balance: float  # the energy less the work done, at the start
+    steps: Steps | None  # all of them, unless they are too many to keep
     cause: None = None
+
+    def follow_steps(self, on_steps: Callable[[Steps], object]) -> None:
+        """Hand over all of the run's steps in order, some thousands at once."""
+        if self.steps is not None:
+            on_steps(self.steps)
+            return
+        end = self.trace["time_s"][-1:]
+        failure = continued(started(self.mechanism), end, self.mechanism, on_steps).failure
+        if failure and failure.interrupted:
+            raise KeyboardInterrupt
 
     @cached_property
     def recording(self) -> Recording:
@@ -67,27 +82,38 @@ class Outcome:
 
 def run_mechanism(mechanism: Mechanism) -> Outcome:
     integrator, wanted = started(mechanism), output_times(mechanism)
-    solution = continued(integrator, np.union1d(wanted, check_times(wanted[-1])), mechanism)
+    model, parameters, latest = integrator.model, mechanism.parameters, None
+    balance = balance_at(model, 0.0, integrator.state, parameters)
+    audit = EnergyAudit(mechanism, model, balance)
+
+    def on_steps(steps: Steps) -> None:
+        nonlocal latest
+        latest = steps
+        audit.add_steps(steps)
+
+    times = np.union1d(wanted, check_times(wanted[-1]))
+    solution = continued(integrator, times, mechanism, on_steps)
     if not len(solution.times):
         raise KeyboardInterrupt
     last = len(solution.times) - 1
     rows = np.append(np.searchsorted(solution.times, wanted[wanted < solution.times[last]]), last)
-    trace = trace_of(
-        integrator.model, solution.times[rows], solution.states[rows], mechanism.parameters
-    )
-    return Outcome(
-        mechanism, integrator.model, trace, _summary(mechanism, solution, trace), solution.failure
-    )
+    trace = trace_of(model, solution.times[rows], solution.states[rows], parameters)
+    audit.add_errors(trace["energy_error"])
+    summary = _summary(mechanism, solution, trace, audit)
+    kept = latest if latest and len(latest) == solution.steps else None
+    return Outcome(mechanism, model, trace, summary, solution.failure, balance, kept)
 
 
-def _summary(mechanism: Mechanism, solution: Solution, trace: Trace) -> dict[str, Any]:
-    errors = np.abs(trace["energy_error"])
+def _summary(
+    mechanism: Mechanism, solution: Solution, trace: Trace, audit: EnergyAudit
+) -> dict[str, Any]:
     is_interrupted = solution.failure and solution.failure.interrupted
     trusted = 0.0 if is_interrupted else trusted_until(solution, mechanism)
     warnings = list(mechanism.warnings)
-    if (before_impact := time_before_impact(mechanism, trace)) is not None:
-        trusted = min(trusted, before_impact)
-        warnings.append(impact_warning(before_impact))
+    if audit.impacts.time is not None:
+        impact = float(f"{audit.impacts.time:.12g}")  # its step ends some roundings past it
+        trusted = min(trusted, impact)
+        warnings.append(impact_warning(impact))
     summary = {
         "mechanism": mechanism.name,
         "method": mechanism.solving.method,
@@ -95,7 +121,7 @@ def _summary(mechanism: Mechanism, solution: Solution, trace: Trace) -> dict[str
         "steps": solution.steps,
         "simulated_s": float(solution.times[-1]),
         "stopped": solution.has_stopped,
-        "energy_drift": float(errors[np.isfinite(errors)].max(initial=0.0)),
+        "energy_drift": audit.drift,
         "trusted_until_s": trusted,
         "warnings": warnings,
         "final": last_row(trace),

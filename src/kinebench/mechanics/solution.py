@@ -1,10 +1,12 @@
 """A mechanism's motion at given times, why it ended if early, and how long it can be trusted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from kinebench.core.errors import INTERRUPTED, Failure
+from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import CHATTERING, DONE, EVENT, STOPPED, TOO_MANY_STEPS
@@ -45,8 +47,13 @@ def output_times(mechanism: Mechanism) -> Vector:
     return times
 
 
-def continued(integrator: Integrator, times: Vector, mechanism: Mechanism) -> Solution:
-    states = integrator.states_at(times)
+def continued(
+    integrator: Integrator,
+    times: Vector,
+    mechanism: Mechanism,
+    on_steps: Callable[[Steps], object] | None = None,
+) -> Solution:
+    states = integrator.states_at(times, on_steps)
     reached, status = times[: len(states)], integrator.status
     if status == DONE:
         return Solution(reached, states, integrator.steps, False, None)
@@ -92,8 +99,8 @@ def allowed_errors(integrator: Integrator, states: Vector) -> Vector:
 
 def rows_that_agree(states: Vector, tighter: Vector, allowed: Vector) -> int:
     gaps = np.abs(states[: len(tighter)] - tighter[: len(states)])[:, 0 : 2 * len(allowed) : 2]
-    astray = np.flatnonzero(~(gaps <= allowed).all(axis=1))
-    return int(astray[0]) if len(astray) else len(gaps)
+    astray = np.flatnonzero(~(gaps <= allowed))
+    return int(astray[0]) // len(allowed) if len(astray) else len(gaps)
 
 
 def breakdown(mechanism: Mechanism, status: int, time: float, state: Vector) -> Failure:

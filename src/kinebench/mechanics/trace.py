@@ -1,6 +1,7 @@
 """The trace's columns, worked out from the states."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,26 +18,32 @@ def trace_of(
     states: Vector,
     parameters: Mapping[str, float],
     balance: float | None = None,
+    names: Collection[str] | None = None,
+    jitter: "np.random.Generator | None" = None,
 ) -> Trace:
-    """`balance` is the energy less the work done, at the run's start. By default that is row 0."""
+    """The columns in `names`, or else all.
+
+    `balance` is the energy less the work done, at the run's start. By default that is row 0.
+    """
     if model.projected:  # rows between steps come from a polynomial, which strays a little
         states = model.evaluate(model.projected, times, states, parameters).T
-    outputs = _outputs(model)
-    *values, unspent = model.evaluate(
-        [*outputs.values(), _balance(model)], times, states, parameters
-    )
-    trace = {"time_s": times, **dict(zip(model.system.state_names, states.T.copy(), strict=False))}
-    with np.errstate(invalid="ignore"):
-        error = unspent - (unspent[0] if balance is None else balance)
-    return {
-        **dict.fromkeys(trace),
-        **dict(zip(outputs, values, strict=True)),
-        "energy_error": error,
-    } | trace
+    nodes = {name: node for name, node in _columns(model).items() if names is None or name in names}
+    values = model.evaluate(list(nodes.values()), times, states, parameters, jitter)
+    trace = dict(zip(nodes, values, strict=True))
+    if "energy_error" in trace:
+        with np.errstate(invalid="ignore"):
+            trace["energy_error"] -= trace["energy_error"][0] if balance is None else balance
+    return trace
 
 
 def balance_at(model: Model, time: float, state: Vector, parameters: Mapping[str, float]) -> float:
-    return float(model.evaluate([_balance(model)], time, state, parameters)[0])
+    return float(model.evaluate([_columns(model)["energy_error"]], time, state, parameters)[0])
+
+
+@lru_cache(maxsize=32)
+def _columns(model: Model) -> dict[str, Node]:
+    states = dict(zip(model.system.state_names, model.states, strict=True))
+    return {"time_s": model.time, **states, **_outputs(model), "energy_error": _balance(model)}
 
 
 def _balance(model: Model) -> Node:

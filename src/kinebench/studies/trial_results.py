@@ -1,23 +1,17 @@
 """What a study keeps of each trial."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from kinebench.core.errors import InputError, shorten, suggest
 from kinebench.core.recording import Outcome
-from kinebench.studies.scoring import MEASURES, Column
+from kinebench.core.statistics import Statistics
+from kinebench.soccer import statistics as soccer
+from kinebench.studies.scoring import MEASURES
 
 _OPPONENT_FAILED = "the opponent's program failed in some trials. `kinebench match` shows why."
-_OF_A_COLUMN: dict[str, Callable[[Column], Any]] = {
-    "final": lambda values: values[-1],
-    "min": np.min,
-    "max": np.max,
-    "mean": np.mean,
-    "rms": lambda values: np.sqrt(np.mean(values**2)),
-}
+_KINDS = Statistics._fields
 
 
 @dataclass(frozen=True)
@@ -39,14 +33,24 @@ class Keeper:
         if outcome.failure or errors:
             return kept | {"error": str(outcome.failure or errors[0])}
         results = {name: summary[name] for name in MEASURES if name in summary}
-        for name in self.extras:
-            kind, _, column = name.partition("_")
-            if kind in _OF_A_COLUMN and column in trace:
-                known = trace[column][np.isfinite(trace[column])]
-                results[name] = float(_OF_A_COLUMN[kind](known)) if len(known) else None
-            elif name not in results:
+        wanted = {name: name.partition("_")[::2] for name in self.extras if name not in results}
+        for name, (kind, column) in wanted.items():
+            if kind not in _KINDS or column not in trace:
                 raise InputError(f"The score has no result {name}. {_mend(name, results, trace)}")
+        results |= _of_columns(outcome, wanted) if wanted else {}
         return kept | {"results": results}
+
+
+def _of_columns(outcome: Any, wanted: Mapping[str, Sequence[str]]) -> dict[str, float | None]:
+    """`wanted` has each result's kind and column."""
+    if "mechanism" not in outcome.summary:
+        found = {x: soccer.statistics_of(outcome.trace, x) for _, x in wanted.values()}
+    else:
+        from kinebench.mechanics.statistics import statistics_of
+
+        found = {x: Statistics(final) for x, final in outcome.summary["final"].items()}
+        found |= statistics_of(outcome, (x for kind, x in wanted.values() if kind != "final"))
+    return {name: getattr(found[column], kind) for name, (kind, column) in wanted.items()}
 
 
 def _first_goal_s(outcome: Any) -> float | None:
@@ -58,6 +62,6 @@ def _first_goal_s(outcome: Any) -> float | None:
 def _mend(name: str, results: Mapping[str, object], trace: Mapping[str, object]) -> str:
     kind = name.partition("_")[0]
     if name in trace:
-        return f"Write {' or '.join(f'{each}_{name}' for each in _OF_A_COLUMN)}."
-    known = [f"{kind}_{column}" for column in trace] if kind in _OF_A_COLUMN else results
+        return f"Write {' or '.join(f'{each}_{name}' for each in _KINDS)}."
+    known = [f"{kind}_{column}" for column in trace] if kind in _KINDS else results
     return shorten(suggest(name, known), 400)

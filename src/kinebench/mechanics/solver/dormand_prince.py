@@ -5,6 +5,7 @@ import numpy as np
 from kinebench.core.kernels import kernel
 from kinebench.mechanics.solver.state import Integration, evaluate, project
 
+INTERPOLATION_ORDER = 4
 _TIMES = np.array([0, 1 / 5, 3 / 10, 4 / 5, 8 / 9, 1, 1])
 _WEIGHTS = np.array(
     [
@@ -66,10 +67,10 @@ def check_dormand_prince(run: Integration, step: float) -> bool:
 
 @kernel
 def interpolate(run: Integration, step: float) -> None:
-    terms, run.step_order = run.step_series, 4
+    terms, run.step_order = run.step_series, INTERPOLATION_ORDER
     for i in range(run.state_count):
         terms[0, i], scale = run.start[i], 1.0
-        for k in range(4):
+        for k in range(INTERPOLATION_ORDER):
             term = 0.0
             for stage in range(7):
                 term += _INTERPOLATION[stage, k] * run.stages[stage].slopes[i]

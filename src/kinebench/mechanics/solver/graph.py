@@ -16,6 +16,7 @@ import sympy as sp
 from kinebench.mechanics.functions import Absolute, Expr, Greater, Lesser, Sign
 
 _HIGH_POWER = 8
+_JITTER = 1e-14  # some dozens of roundings
 
 
 @dataclass(eq=False)
@@ -73,6 +74,7 @@ class Graph:
         self.switches: dict[Node, Node] = {}  # what is inside each kink, and the input of its sign
         self.symbols: dict[Expr, Node] = {}
         self._made: dict[object, Node] = {}
+        self._orders: dict[tuple[Node, ...], list[Node]] = {}
 
     def make(self, op: str, *arguments: Node, detail: Any = None) -> Node:
         key = op, arguments, detail
@@ -102,6 +104,12 @@ class Graph:
 
     def sum(self, terms: Iterable[Node]) -> Node:
         return reduce(operator.add, terms, self.number(0))
+
+    def in_order(self, outputs: tuple[Node, ...]) -> list[Node]:
+        """All that their values need. It is kept, as finding it takes as long as a short trace."""
+        if outputs not in self._orders:
+            self._orders[outputs] = needed_for(outputs, with_series=False)
+        return self._orders[outputs]
 
     def of(self, expression: Expr) -> Node:
         if expression not in self.symbols:
@@ -281,13 +289,21 @@ def needed_for(outputs: Iterable[Node], *, with_series: bool) -> list[Node]:
     return sorted(found, key=lambda node: node.index)
 
 
-def evaluate(outputs: Sequence[Node], given: Mapping[Node, Any]) -> list[Any]:
-    """With NumPy, for numbers or arrays. The signs of kinks are worked out, not given."""
+def evaluate(
+    outputs: Sequence[Node], given: Mapping[Node, Any], jitter: "np.random.Generator | None" = None
+) -> list[Any]:
+    """With NumPy, for numbers or arrays. The signs of kinks are worked out, not given.
+
+    `jitter` moves each varying value at random, which shows how much of an output is rounding.
+    """
+    if not outputs:
+        return []
     # Python's own floats would raise where NumPy's give inf.
     values = {node: np.asarray(value) for node, value in given.items()}
-    inside = {sign: node for node, sign in outputs[0].graph.switches.items()} if outputs else {}
+    graph = outputs[0].graph
+    inside = {sign: node for node, sign in graph.switches.items()}
     with np.errstate(all="ignore"):
-        for node in needed_for([*outputs, *inside.values()], with_series=False):
+        for node in graph.in_order((*outputs, *inside.values())):
             arguments = [values[each] for each in node.arguments]
             if node in inside:
                 values[node] = np.sign(values[inside[node]])
@@ -301,4 +317,7 @@ def evaluate(outputs: Sequence[Node], given: Mapping[Node, Any]) -> list[Any]:
                 )
             elif arguments:
                 values[node] = _NUMPY_OPS[node.op](*arguments)
+            if jitter and node.varies:
+                shares = jitter.uniform(1 - _JITTER, 1 + _JITTER, np.shape(values[node]))
+                values[node] = values[node] * shares
     return [values[node] for node in outputs]

@@ -11,6 +11,8 @@ from kinebench.core.errors import InputError
 from kinebench.core.kernels import compiled
 from kinebench.core.structs import allocate, record
 from kinebench.mechanics.solver import stepping
+from kinebench.mechanics.solver.dense_output import Steps
+from kinebench.mechanics.solver.dormand_prince import INTERPOLATION_ORDER
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.native import teach_numba
 from kinebench.mechanics.solver.state import (
@@ -30,6 +32,8 @@ MAX_STEPS = 20_000_000
 # In operations of the graph: some hundredths of a second, and what a step costs beside its series.
 _FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
 
+_NO_LOG = np.empty(0)
+
 Floats = NDArray[np.float64]
 Motions = NDArray[np.void]  # with the fields of `Motion`
 
@@ -37,7 +41,7 @@ Motions = NDArray[np.void]  # with the fields of `Motion`
 @cache
 def compiled_advance() -> Callable[..., Any]:
     teach_numba()
-    return compiled(stepping.advance, Integration, Motion, np.ndarray, np.ndarray, nogil=True)
+    return compiled(stepping.advance, Integration, Motion, *[np.ndarray] * 3, nogil=True)
 
 
 class _Lanes:
@@ -50,12 +54,12 @@ class _Lanes:
         self._advance, order = compiled_advance(), order_for(tolerance)
         if len(model.watched) > MAX_WATCHED:
             raise InputError(f"The equations and the stop condition have {TOO_MANY_WATCHED}")
-        library = model.library(order, count)
+        code = model.library(order, count).addresses
         self._scratch = np.empty(len(model.graph.nodes) * (order + 1) * count)
         self._runs = np.zeros(count, Integration.dtype)
         self._run = run = record(Integration, self._runs)
-        run.series_code, run.slopes_code = map(library.address_of, ("series", "slopes"))
-        run.projection_code = library.address_of("projection") if model.projected else 0
+        run.series_code, run.slopes_code = code["series"], code["slopes"]
+        run.projection_code = code["projection"] if model.projected else 0
         run.scratch = self._scratch.ctypes.data
         run.first_inputs = self._runs["inputs"].ctypes.data
         run.first_series = self._runs["series"].ctypes.data
@@ -97,23 +101,40 @@ class Integrator(_Lanes):
         self._start_time = time
         self._reset(parameters, horizon)
 
-    def states_at(self, times: Sequence[float] | Floats) -> Floats:
+    def states_at(
+        self, times: Sequence[float] | Floats, on_steps: Callable[[Steps], object] | None = None
+    ) -> Floats:
         """A row for each of the rising `times`, which go on from those of the last call.
 
         There are fewer rows if an event, a failure or Ctrl-C comes first. `status` says which, and
-        `time` and `state` where.
+        `time` and `state` where. `on_steps` gets all steps that are taken, some thousands at once.
         """
         wanted = np.minimum(np.asarray(times, dtype=float), self._run.horizon)
         states, run = np.empty((len(wanted), self.size)), self._run
         run.delivered, run.status = 0, BUSY if run.taken else DONE
         try:
-            while not self._advance(self._runs, self._motions, wanted, states.ravel()):
+            while not self._take_steps(wanted, states, on_steps):
                 if self._is_out_of_reach(wanted[-1]):
                     run.most_steps = 0
             self.status = run.status
         except KeyboardInterrupt:
             self.status = STOPPED
         return states[: run.delivered]
+
+    def _take_steps(
+        self, times: Floats, states: Floats, on_steps: Callable[[Steps], object] | None
+    ) -> bool:
+        """One call of the kernel. True when it is done."""
+        run, log = self._run, _NO_LOG
+        run.logged = run.logged_terms = 0
+        if on_steps:
+            run.logged_terms = 1 + (INTERPOLATION_ORDER if run.uses_dormand_prince else run.order)
+            log = np.empty(stepping.STEPS_PER_CALL * (2 + self.size * run.logged_terms))
+        is_done: bool = self._advance(self._runs, self._motions, times, states.ravel(), log)
+        if on_steps and run.logged:
+            rows = log[: run.logged].reshape(-1, 2 + self.size * run.logged_terms)
+            on_steps(Steps(rows[:, 0], rows[:, 1], rows[:, 2:].reshape(len(rows), self.size, -1)))
+        return is_done
 
     def _is_out_of_reach(self, time: float) -> bool:
         """At the pace so far, which tells nothing if an event may come or the energy may change."""
@@ -167,6 +188,6 @@ class Batch(_Lanes):
         ends["state"][:, : starts.shape[1]] = starts
         states = np.full((len(starts), len(times), self.size), np.nan)
         wanted = np.array(times, dtype=float)
-        while not self._advance(self._runs, ends, wanted, states.ravel()):
+        while not self._advance(self._runs, ends, wanted, states.ravel(), _NO_LOG):
             report(self._run.taken / len(starts))
         return states, ends

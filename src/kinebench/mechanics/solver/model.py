@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from kinebench.mechanics.functions import Expr
+from kinebench.mechanics.functions import Expr, Sign
 from kinebench.mechanics.lagrange import angles_of, derive
 from kinebench.mechanics.solver.codegen import write_series, write_values
 from kinebench.mechanics.solver.graph import Graph, Node, evaluate
@@ -72,6 +72,8 @@ class Model:
         power = self.nodes_of([equations.power])[0] - self._dot(self.multipliers, moving)
         if not power.is_number(0):
             self.slopes[graph.make("state", detail="work done")] = power
+        # A jump in the potential gives no force, but steps end there so that it is noticed.
+        self.nodes_of(list(sp.ordered(equations.lagrangian.atoms(Sign))))
         self.events = self.nodes_of(events)
         self.projected = self._projection() if system.constraints else []
         # Later nodes are only for showing, so their kinks and guards are no concern of the solver.
@@ -87,6 +89,7 @@ class Model:
         time: ArrayLike,
         states: ArrayLike,
         parameters: Mapping[str, float],
+        jitter: "np.random.Generator | None" = None,
     ) -> NDArray[np.float64]:
         """A line for each output. `states` is one state, or has a row for each time."""
         table = np.atleast_2d(np.asarray(states, dtype=float))
@@ -97,7 +100,7 @@ class Model:
             part = slice(start, start + size)
             given: dict[Node, Any] = {node: parameters[node.detail] for node in self.parameters}
             given |= {self.time: times[part], **dict(zip(self.slopes, table[part].T, strict=False))}
-            for line, values in zip(result, evaluate(outputs, given), strict=True):
+            for line, values in zip(result, evaluate(outputs, given, jitter), strict=True):
                 line[part] = values
         return result if np.ndim(states) == 2 else result[:, 0]
 

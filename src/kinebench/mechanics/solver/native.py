@@ -6,6 +6,8 @@ from typing import Any
 from kinebench.core.kernels import kernel
 from kinebench.mechanics.solver.instructions import DECLARATIONS
 
+_FUNCTIONS = ("series", "slopes", "projection")
+
 
 class Library:
     """Its functions last for as long as it does."""
@@ -24,9 +26,7 @@ class Library:
             )
             self._engine = llvm.create_mcjit_compiler(module, machine)
             self._engine.finalize_object()
-
-    def address_of(self, name: str) -> int:
-        return int(self._engine.get_function_address(name))
+            self.addresses = {x: int(self._engine.get_function_address(x)) for x in _FUNCTIONS}
 
 
 def call_native(function: int, given: int, results: int, scratch: int) -> None:

@@ -77,6 +77,8 @@ class Integration(Struct):
     steps: int
     stalls: int
     delivered: int
+    logged_terms: int  # of each state's polynomial; 0 if no steps are logged
+    logged: int  # how many numbers the log holds
 
     # The step that is being tried, or the last one. It ends at the inputs' time.
     step_start: float

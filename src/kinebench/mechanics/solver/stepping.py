@@ -32,7 +32,7 @@ from kinebench.mechanics.solver.watching import (
     settle_signs,
 )
 
-_STEPS_PER_CALL = 5000  # then Python gets a turn, to notice Ctrl-C
+STEPS_PER_CALL = 5000  # then Python gets a turn, to notice Ctrl-C
 _MAX_TRIES = 200
 _MAX_STALLS = 1000
 _CLOCK_RESOLUTION = 1e-15  # as a share of the time
@@ -43,13 +43,14 @@ def advance(
     motions: Sequence[Motion],
     times: Sequence[float],
     states: Array[float],
+    log: Array[float],
 ) -> bool:
     """Fill in the states at `times`, row after row and motion after motion. True when done.
 
     Each stage goes through all the lanes, so that the processor can overlap their work.
     """
     first = runs[0]
-    for _ in range(_STEPS_PER_CALL):
+    for _ in range(STEPS_PER_CALL):
         for run in runs:
             if run.status != BUSY and first.taken < len(motions):
                 begin(run, motions[first.taken], first.taken)
@@ -75,6 +76,8 @@ def advance(
         for run in runs:
             if run.status == BUSY:
                 check_step(run)
+        if first.logged_terms > 0 and first.status == BUSY and first.tries == 0:
+            log_step(first, log)
     return False
 
 
@@ -111,6 +114,20 @@ def deliver(run: Integration, times: Sequence[float], states: Array[float]) -> N
             else:
                 states[at + i] = polynomial(run, i, time - run.step_start)[0]
         run.delivered += 1
+
+
+@kernel
+def log_step(run: Integration, log: Array[float]) -> None:
+    """Its start, its end, and each state's polynomial in the share of the step that has passed."""
+    at, terms = run.logged + 2, run.logged_terms
+    log[at - 2], log[at - 1] = run.step_start, run.inputs[0]
+    for i in range(run.state_count):
+        row, scale = log[at : at + terms], 1.0
+        for k in range(terms):
+            row[k] = run.step_series[k, i] * scale if k <= run.step_order else 0.0
+            scale *= run.inputs[0] - run.step_start
+        at += terms
+    run.logged = at
 
 
 @kernel

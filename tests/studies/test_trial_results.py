@@ -1,0 +1,73 @@
+"""What a study takes from a robot's trace."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import kinebench
+from kinebench.soccer.statistics import statistics_of
+from kinebench.studies.trial_results import Keeper
+from kinebench.targets import play
+
+NAN = math.nan
+
+
+def results(program, names, seconds=1, **settings):
+    Path("program.py").write_text(f"def control(s, memory, api):\n{program}\n", encoding="utf-8")
+    scenario = kinebench.load(
+        "entry", set={"controller": "program.py", "duration": f"{seconds} s", **settings}
+    )
+    run = play(scenario, 0)
+    kept = Keeper(tuple(names))(run)["results"]
+    return [kept[name] for name in names], run
+
+
+def of_rows(column, values, times=None, **others):
+    times = np.arange(len(values)) if times is None else times
+    columns = {"time_s": times, column: values, **others, "own_goals": np.zeros(len(times))}
+    return statistics_of({name: np.array(x, dtype=float) for name, x in columns.items()}, column)
+
+
+@pytest.mark.parametrize("control_step", ["20 ms", "300 ms"])
+def test_a_steady_command_is_its_own_least_and_mean(folder, control_step):
+    names = ["min_m1", "max_m1", "mean_m1", "rms_m1", "mean_time_s"]
+    found, run = results("  return [40, 40, 40]", names, control_step=control_step)
+    assert found == approx([run.trace["m1"][-1]] * 4 + [0.5])
+    assert found[0] > 0
+
+
+def test_a_plotted_signal_counts_for_the_time_that_it_held(folder):
+    """The last step is a quarter as long as the others."""
+    program = (
+        "  api.plot('late', 10 * (s.time > 0.7))\n"
+        "  api.plot('yaw', 7 if s.time < 0.1 else None)\n"
+        "  api.plot('slip_mps', 99)\n"
+        "  return [0, 0, 0]"
+    )
+    names = ["mean_late", "final_yaw", "mean_slip_mps"]
+    found, _ = results(program, names, seconds=0.9, control_step="400 ms")
+    assert found == approx([10 / 9, 7, 0], abs=1e-6)
+
+
+def test_a_heading_is_followed_past_180_degrees():
+    found = of_rows("heading_deg", [170, 178, -174, -178, 174])
+    assert (found.min, found.max, found.mean, found.final) == approx((170, 186, 179.5, 174))
+
+
+def test_a_direction_that_goes_all_round_has_the_mean_of_its_arrows():
+    found = of_rows("ball_angle_deg", [90] * 50 + [180, -90, 0] + [90] * 50)
+    assert (found.min, found.max, found.mean) == approx((-180, 180, 90))
+
+
+def test_a_gap_has_no_weight_and_a_lost_ball_no_final_bearing():
+    found = of_rows("ball_angle_deg", [NAN, 10, 30, NAN, NAN])
+    assert found == approx((None, 10, 30, 20, 500**0.5))
+    assert of_rows("ball_angle_deg", [NAN, NAN]) == (None,) * 5
+
+
+def test_a_robot_has_no_speed_while_it_is_off_the_field():
+    found = of_rows("blue1_vx_mps", [1, 1, 0, 0, 1], blue1_x_m=[0, 1, NAN, NAN, 0])
+    assert (found.min, found.mean) == (1, 1)
