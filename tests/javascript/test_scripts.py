@@ -73,7 +73,8 @@ def test_a_file_that_defines_control_runs_its_other_lines_once(run):
 
 
 def test_chance_and_clocks_follow_the_seed_and_the_simulation(run):
-    text = 'api.plot("x", Math.random()); api.plot("ms", Date.now() + performance.now())' + STILL
+    text = 'api.plot("x", Math.random());'
+    text += 'api.plot("ms", (Date.now() + +new Date()) / 2 + performance.now())' + STILL
     one, again, other = (run(text, 40, seed=seed).trace for seed in (1, 1, 2))
     assert np.array_equal(one["x"][1:], again["x"][1:])
     assert abs(np.corrcoef(one["x"][1:], other["x"][1:])[0, 1]) < 0.1

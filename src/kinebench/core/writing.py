@@ -1,6 +1,6 @@
 """Write a spec as TOML that reads back as the same spec."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from kinebench.core import catalog
 from kinebench.core.document import FORMAT, Key, toml_value
@@ -18,14 +18,22 @@ from kinebench.core.values import Quantity
 _COMMENT_COLUMN = 34
 
 
-def to_toml(spec: Section, rig: str, *, commented: bool = False) -> str:
+def to_toml(
+    spec: Section, rig: str, *, commented: bool = False, without: Collection[str] = ()
+) -> str:
     """With `commented`, each key has its help, and unset keys and parts stand as comments."""
-    lines = [f"format = {FORMAT}", f"rig = {toml_value(rig)}", *_lines(spec, (), commented)]
+    lines = [
+        f"format = {FORMAT}",
+        f"rig = {toml_value(rig)}",
+        *_lines(spec, (), commented, without),
+    ]
     return "\n".join(lines) + "\n"
 
 
-def _lines(section: Section, at: Key, commented: bool) -> Iterator[str]:
-    members = declarations(type(section))
+def _lines(
+    section: Section, at: Key, commented: bool, without: Collection[str] = ()
+) -> Iterator[str]:
+    members = {name: x for name, x in declarations(type(section)).items() if name not in without}
     preset = _catalogue_preset(section)
     if preset:
         help = "See `kinebench list`. Uncomment a line below to override it."

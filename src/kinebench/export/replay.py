@@ -13,6 +13,7 @@ import numpy as np
 import orjson
 
 from kinebench.core.recording import Recording, Trace
+from kinebench.export.privacy import shareable
 
 _PLAYER = Path(__file__).parent.parent / "player"
 # In the order of their imports, as they are joined into one script.
@@ -28,7 +29,7 @@ def write_replay(recording: Recording, path: Path) -> None:
 def replay_page(recording: Recording) -> str:
     script = "\n".join(_as_plain_script(name) for name in _MODULES)
     # With no "<" in it, nothing in the data can close its element.
-    data = orjson.dumps(playable(recording)).decode().replace("<", "\\u003c")
+    data = orjson.dumps(playable(shareable(recording))).decode().replace("<", "\\u003c")
     return Template(_read("replay.html")).substitute(
         title=html.escape(recording.title),
         style=_read("player.css"),

@@ -92,6 +92,11 @@
 
   // The same seed must give the same run, so the clocks show simulated time.
   Date.now = () => Math.round(1000 * now);
+  globalThis.Date = new Proxy(Date, {
+    construct: (Real, given, kind) =>
+      Reflect.construct(Real, given.length ? given : [Real.now()], kind),
+    apply: (Real) => new Real(Real.now()).toString(),
+  });
   Object.defineProperty(globalThis, "performance", { value: { now: () => 1000 * now } });
 
   // Chris Doty-Humphrey's sfc32.

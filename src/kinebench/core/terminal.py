@@ -1,0 +1,22 @@
+"""Users' text on a terminal, where it must stay text."""
+
+import re
+import sys
+
+# Colours and cursor moves (CSI), and window titles, links and the clipboard (OSC).
+_ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)")
+_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL_CODE.sub("?", text)
+
+
+def tell(message: str) -> None:
+    """A line on standard error."""
+    print(printable(message), file=sys.stderr)
+
+
+def show_print(text: str) -> None:
+    """What a program printed, on standard error. A line that it would overwrite stays."""
+    sys.stderr.write(printable(re.sub(r"\r\n?", "\n", _ESCAPE_SEQUENCE.sub("", text))))
