@@ -1,12 +1,13 @@
 """The Python interface."""
 
-import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from kinebench.core.errors import InputError, RunError
+from kinebench.core.inputs import Inputs
 from kinebench.core.recording import Outcome, Recording, Trace
+from kinebench.core.terminal import tell
 from kinebench.export import save
 from kinebench.soccer.programs.choice import ControlFunction
 from kinebench.studies.trials import Setup
@@ -18,8 +19,8 @@ __all__ = ["InputError", "Result", "RunError", "load", "run"]
 class Result:
     """What happened in a trial."""
 
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
+    def __init__(self, outcome: Outcome, inputs: Iterable[Path]) -> None:
+        self._outcome, self._inputs = outcome, inputs
 
     @property
     def _recording(self) -> Recording:
@@ -35,9 +36,12 @@ class Result:
         """A NumPy array for each column of the CSV file."""
         return self._outcome.trace
 
-    def save(self, path: FileName) -> None:
-        """Write a .mcap, .csv, .html, .png, .gif or .mp4 file, as the name ends."""
-        save(self._recording, Path(path))
+    def save(self, path: FileName, *, force: bool = False) -> None:
+        """Write a .mcap, .csv, .html, .png, .gif or .mp4 file, as the name ends.
+
+        Without `force`, it replaces no file that the run has read.
+        """
+        save(self._recording, Path(path), inputs=() if force else self._inputs)
 
     def __repr__(self) -> str:
         lines = (f"  {label}: {text}" for label, text in self._recording.results)
@@ -72,11 +76,12 @@ def run(
     Refused input raises InputError, and a program that fails raises RunError.
     """
     setup = Setup.of(target, controller, seconds, seed, set, params, draw, robust, opponent)
-    spec, seed = setup.play(trial)
-    outcome = play(spec, seed)
+    with Inputs().in_force() as inputs:
+        spec, seed = setup.play(trial)
+        outcome = play(spec, seed)
     for warning in later_warnings(spec, outcome):
-        print(f"Warning: {warning}", file=sys.stderr)
-    result = Result(outcome)
+        tell(f"Warning: {warning}")
+    result = Result(outcome, inputs.paths)
     if outcome.failure is None:
         return result
     if outcome.failure.interrupted:

@@ -15,6 +15,7 @@ from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
 
 if TYPE_CHECKING:
     from kinebench.mechanics.spec import Mechanism
+    from kinebench.soccer.languages import ProgramReader
     from kinebench.soccer.match.game import Game
     from kinebench.soccer.spec import Scenario
 
@@ -37,18 +38,20 @@ def prepare(target: FileName | Spec, options: Sequence[Document]) -> Spec:
     return ready(load_mechanism(source, options))  # type: ignore[arg-type]
 
 
-def play(spec: "Spec | Game", seed: int) -> Outcome:
+def play(spec: "Spec | Game", seed: int, read: "ProgramReader | None" = None) -> Outcome:
+    """`read` gives the programs, if they are not to be read from their files."""
     if spec.rig == "soccer":
         from kinebench.soccer.languages import read_program
         from kinebench.soccer.running import run
         from kinebench.soccer.solo import Solo
         from kinebench.soccer.spec import Scenario
 
+        read = read or read_program
         if isinstance(spec, Scenario):
-            return run(Solo(spec, seed, read_program(spec)))
+            return run(Solo(spec, seed, read(spec)))
         from kinebench.soccer.match.fixture import Fixture
 
-        return run(Fixture(spec, seed))
+        return run(Fixture(spec, seed, read))
     from kinebench.mechanics.running import run_mechanism
 
     return run_mechanism(spec)

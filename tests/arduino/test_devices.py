@@ -7,8 +7,11 @@ import pytest
 from pytest import approx
 
 import kinebench
+from kinebench.core.structs import allocate
+from kinebench.core.tape import Log, Tape
 from kinebench.soccer.arduino.devices import Device
 from kinebench.soccer.arduino.parts import OwnDevice
+from kinebench.soccer.trial import Trial
 from tests.arduino.probing import MOTORS, probe
 
 
@@ -64,11 +67,13 @@ def test_serial_event_runs_between_turns_of_loop(folder):
 def test_a_device_keeps_its_pace_after_a_minute_off_the_field(folder):
     sent, path = [], folder / "helper.py"
     link = SimpleNamespace(wire=lambda *_: None, post=lambda *message: sent.append(message))
-    cockpit = SimpleNamespace(scenario=kinebench.load("entry"))
+    scenario = kinebench.load("entry")
+    cockpit = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, ())).cockpit
     wiring = OwnDevice(file=path, serial=1, every=0.1)
     device = Device(wiring, {path: "def send(s, memory, api): return 1"}, cockpit, link)
     for step in [*range(50), *range(15050, 15100)]:
         device.step(step * 0.004)
+    device.close()
     assert len(sent) == 4
 
 

@@ -118,7 +118,8 @@ def test_a_failed_program_is_exit_1_and_the_run_so_far_is_saved(folder):
 
 def start_and_wait_until_asleep(folder):
     (folder / "bot.py").write_text(
-        f"import time\n{HEAD}    if s.time >= 25: print('asleep'), time.sleep(99)\n"
+        f"from threading import Event\n{HEAD}"
+        "    if s.time >= 25: print('asleep'), Event().wait(99)\n"
         "    return [0, 0, 0]"
     )
     options = ["--controller", "bot.py", "--set", "call_limit=1 min", "--out", "run.mcap"]

@@ -261,7 +261,7 @@ def test_a_game_is_recorded_with_its_calls_and_repeats_from_its_seed(folder):
     assert [(x.time_s, x.kind, x.who) for x in recording.events] == [
         (x["time_s"], x["rule"], x["who"]) for x in game["events"]
     ]
-    assert {"blue1/orbit.py", "yellow1/scenario.toml"} <= set(recording.sources)
+    assert not recording.sources
     for jobs in (1, 2):
         series = kinebench.match("orbit", "chaser", seconds=60, seed=1, games=4, jobs=jobs)
         assert series.summary["games"][2] == game

@@ -66,7 +66,7 @@ def test_a_fault_names_its_line_and_keeps_the_run(folder, body, words):
     "body",
     [
         "while True: pass",
-        "import time; time.sleep(600)",
+        "import threading; threading.Event().wait(600)",
         "x = 9; x ** x ** x",
         "exec('while True:\\n try: sum(range(999))\\n except BaseException: pass')",
     ],
@@ -82,7 +82,7 @@ def test_a_crash_of_the_interpreter_keeps_the_run(folder):
 
 
 def test_the_limit_is_for_each_call_and_not_for_the_run(folder):
-    slow = f"import time\n{HEAD}    time.sleep(0.03)\n    return [0, 0, 0]\n"
+    slow = f"import threading\n{HEAD}    threading.Event().wait(0.03)\n    return [0, 0, 0]\n"
     assert play(folder, slow, set={"call_limit": "1 s"}).summary["simulated_s"] == 1
 
 

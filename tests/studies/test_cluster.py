@@ -15,7 +15,8 @@ import kinebench
 from kinebench.studies.cluster import client as cluster
 from kinebench.studies.cluster import task
 from kinebench.studies.cluster.portable import dump_portably
-from kinebench.studies.parcel import Parcel
+from kinebench.studies.cluster.shipment import Shipment
+from tests.studies.readers import READERS, STUDY, lay_out, set_effort, write_program
 
 distributed = pytest.importorskip("distributed")
 
@@ -82,6 +83,17 @@ def test_tuning_on_a_cluster_gives_the_same(dask, team):
     )
 
 
+@pytest.mark.parametrize("reader", [*READERS, "absolute"])
+def test_a_cluster_gets_the_files_that_the_program_really_reads(dask, folder, monkeypatch, reader):
+    lay_out(folder, monkeypatch)
+    absolute = f"GO = float(Path({str(folder)!r}, 'common', 'effort.txt').read_text())"
+    write_program(READERS.get(reader, absolute))
+    here, changes = kinebench.compare(**STUDY).summary, [0]
+    progress = lambda at: at.done and changes and set_effort(changes.pop())  # noqa: E731
+    assert kinebench.compare(**STUDY, cluster=dask[0], progress=progress).summary == here
+    assert here["rows"][0]["path_m"]["mean"] > 0.1
+
+
 def test_the_numbers_are_the_same_with_no_shared_folder_and_a_worker_killed(dask, team):
     address, workers = dask
     study = {"controller": ["code/robot.py", "orbit"], "trials": 100, "seconds": 5, "robust": True}
@@ -101,7 +113,7 @@ def test_the_numbers_are_the_same_with_no_shared_folder_and_a_worker_killed(dask
 
 def test_two_studies_on_one_worker_take_turns_at_its_working_directory(folder):
     def files(name):
-        return dump_portably(Parcel(folder, {}, {folder / "data.txt": name.encode()}, {}))
+        return [dump_portably(Shipment(folder, {folder / "data.txt": name}, {}))]
 
     def read_as(name):
         with stage.set_for(folder / name, packed[name]):

@@ -14,6 +14,7 @@ import pytest
 
 import kinebench
 from kinebench.cli.app import app
+from kinebench.core.snapshot import Snapshot
 from kinebench.studies import executor, journal
 from tests.support import command
 
@@ -108,7 +109,7 @@ def test_old_journals_make_room_for_a_new_one(journals, size, days, left):
         with (journals / f"{number}.journal1").open("wb") as file:
             file.truncate(size)
         os.utime(file.name, (0, time.time() - days * 24 * 3600 - number))
-    journal.Journal("new").add([("key", "[1]")])
+    journal.Journal("new", Snapshot()).add([("key", "[1]")])
     assert {each.stem for each in journals.iterdir()} == {"new", *map(str, range(left - 1))}
 
 

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Json, print_json, print_table, progress_bar, tell
+from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import INTERRUPTED, InputError
-from kinebench.core.saving import require_writable, write_bytes
+from kinebench.core.outputs import guarding
+from kinebench.core.saving import write_bytes
 from kinebench.targets import load_as_mechanism
 
 
@@ -48,15 +49,16 @@ def analyze(
         list[Path] | None,
         typer.Option("--out", metavar="FILE", help="Write a .png or .csv. Repeatable."),
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Find a mechanism's normal modes, Lyapunov exponent, Poincaré section or flip map."""
     for path in out or []:
         if path.suffix.lower() not in (".png", ".csv"):
             raise InputError(f"{path} cannot hold an analysis. Name a .png or .csv file.")
-        require_writable(path)
     options = overrides(set_, param)
-    mechanism = load_as_mechanism(target, options)
+    with guarding(out or [], force=force):
+        mechanism = load_as_mechanism(target, options)
     for warning in mechanism.warnings:
         tell(f"Warning: {warning}")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import Json
+from kinebench.cli.output import Force, Json
 from kinebench.cli.studying import study
 
 
@@ -41,6 +41,7 @@ def compare(
         list[Path] | None,
         typer.Option("--out", metavar="FILE", help="Write a .html, .csv or .png. Repeatable."),
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Play every combination of programs and settings on the same seeds, and say which is best."""
@@ -53,4 +54,4 @@ def compare(
     setup = options.setup(target, None, seconds, seed, set_, params, draw, robust, opponent)
     choices = options.named_texts("--vary", vary)
     play = partial(comparing.compare, setup, controller or [], choices, trials, score)
-    study(play, jobs, cluster, out or [], as_json)
+    study(play, jobs, cluster, out or [], force, as_json)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import Json, print_json, tell
+from kinebench.cli.output import Force, Json, print_json, tell
 from kinebench.core.errors import InputError
-from kinebench.core.saving import replacing, require_writable
+from kinebench.core.outputs import guarding, marked, require_replaceable
+from kinebench.core.saving import write_bytes
 from kinebench.targets import load_as_mechanism
 
 if TYPE_CHECKING:
@@ -41,20 +42,22 @@ def derive(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a .txt, .tex, .py or .m instead.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Show a mechanism's energies and equations, or write them as code."""
     options = overrides(set_, param)
     chosen = format_ or _format_of(out)
-    if out is not None:
-        require_writable(out)
-    mechanism = load_as_mechanism(target, options)
+    with guarding([out] if out else [], force=force):
+        mechanism = load_as_mechanism(target, options)
     for warning in mechanism.warnings:
         tell(f"Warning: {warning}")
     text = _written(mechanism, chosen)
     if out is not None:
-        with replacing(out) as draft:
-            draft.write_text(text, "utf-8")
+        require_replaceable(out, force=force)
+        comment = "%" if chosen in (Format.LATEX, Format.MATLAB) else "#"
+        text = marked(out, text.encode(), comment).decode()
+        write_bytes(out, text.encode())
         tell(f"Wrote {out}")
     if as_json:
         print_json(_summary(mechanism) | {"format": chosen, "text": text})

@@ -5,13 +5,15 @@ from typing import Annotated
 
 import typer
 
-from kinebench.cli.output import FAILED, OUT, Json, report
+from kinebench.cli.output import FAILED, OUT, Force, Json, report
+from kinebench.core.outputs import guarding
 from kinebench.export import require_output
 
 
 def export(
     recording: Annotated[Path, typer.Argument(help="A .mcap file that `run --out` wrote.")],
     out: Annotated[list[Path] | None, OUT] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Write a saved run in another format, and print its results."""
@@ -19,5 +21,7 @@ def export(
 
     for path in out or []:
         require_output(path)
-    if not report(read_mcap(recording), out or [], as_json):
+    with guarding(out or [], force=force):
+        recorded = read_mcap(recording)
+    if not report(recorded, out or [], as_json):
         raise typer.Exit(FAILED)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import FAILED, Json, print_json, print_table, save_all, tell
+from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, save_all, tell
 from kinebench.cli.studying import study
+from kinebench.core.outputs import guarding
 from kinebench.export import require_output
 from kinebench.targets import checked_seed
 
@@ -42,6 +43,7 @@ def match(
             "--out", metavar="FILE", help="A .html or .csv; for one game, as `run`. Repeatable."
         ),
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Play refereed games between two sides, or a round robin of a folder of programs."""
@@ -55,9 +57,11 @@ def match(
     overrides, seed = options.overrides(set_, param, None, seconds), checked_seed("--seed", seed)
     play = partial(arrange, blue, yellow, on, overrides, games, seed)
     if is_single:
-        _show(cast("SingleGame", play(Means())), out or [], as_json)
+        with guarding(out or [], force=force):
+            game = cast("SingleGame", play(Means()))
+        _show(game, out or [], as_json)
     else:
-        study(play, jobs, cluster, out or [], as_json, "games")
+        study(play, jobs, cluster, out or [], force, as_json, "games")
 
 
 def _show(game: "SingleGame", paths: list[Path], as_json: bool) -> None:

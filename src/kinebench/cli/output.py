@@ -1,7 +1,6 @@
 """What the commands share: their options for output, and how they print and save."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,19 +11,19 @@ import typer
 
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Recording
+from kinebench.core.terminal import printable
+from kinebench.core.terminal import tell as tell
 from kinebench.export import save
 
 FAILED, REFUSED = 1, 2
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Let --out replace an input, or a file of your own.")
+]
 OUT = typer.Option(
     "--out", metavar="FILE", help="Write a .mcap, .csv, .html, .png, .gif or .mp4. Repeatable."
 )
-
-
-def tell(message: str) -> None:
-    """To standard error. Text from a file cannot send codes to the terminal."""
-    print(printable(message), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
@@ -87,7 +86,3 @@ def report(recording: Recording, paths: Sequence[Path], as_json: bool) -> bool:
     if "error" in recording.summary:
         tell(str(recording.summary["error"]))
     return all_saved
-
-
-def printable(text: str) -> str:
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)

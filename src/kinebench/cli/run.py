@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import FAILED, OUT, Json, report, tell
+from kinebench.cli.output import FAILED, OUT, Force, Json, report, tell
+from kinebench.core.outputs import guarding
 from kinebench.export import require_output
 from kinebench.targets import later_warnings, play
 
@@ -26,17 +27,19 @@ def run(
     robust: options.Robust = False,
     opponent: options.Opponent = None,
     out: Annotated[list[Path] | None, OUT] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Play one trial or solve a mechanism, and print its results."""
     params = options.named_values("--param", param)
     setup = options.setup(target, controller, seconds, seed, set_, params, draw, robust, opponent)
-    spec, seed = setup.play(trial)
     for path in out or []:
         require_output(path)
-    for warning in spec.warnings:
-        tell(f"Warning: {warning}")
-    outcome = play(spec, seed)
+    with guarding(out or [], force=force):
+        spec, seed = setup.play(trial)
+        for warning in spec.warnings:
+            tell(f"Warning: {warning}")
+        outcome = play(spec, seed)
     for warning in later_warnings(spec, outcome):
         tell(f"Warning: {warning}")
     if not report(outcome.recording, out or [], as_json) or outcome.failure:

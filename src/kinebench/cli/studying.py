@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from kinebench.cli.output import FAILED, print_json, printable, tell
+from kinebench.cli.output import FAILED, print_json, tell
 from kinebench.cli.watching import watching
 from kinebench.core.errors import InputError
+from kinebench.core.outputs import guarding
+from kinebench.core.terminal import printable
 
 if TYPE_CHECKING:
     from kinebench.studies.executor import Means, Progress
@@ -26,6 +28,7 @@ def study(
     jobs: int | None,
     cluster: str | None,
     paths: Sequence[Path],
+    force: bool,
     as_json: bool,
     things: str = "trials",
 ) -> None:
@@ -41,7 +44,7 @@ def study(
         show(progress)
 
     try:
-        with watching(things) as show:
+        with guarding(paths, force=force), watching(things) as show:
             findings = play(Means(jobs, cluster, on_progress, journals.append))
     except (KeyboardInterrupt, OSError):
         if done:
@@ -52,7 +55,7 @@ def study(
     _tell_failures(findings)
     if not as_json:
         _print(findings)
-    are_saved = all([_save(findings, path) for path in paths])  # noqa: C419 (each is tried)
+    are_saved = all([_save(findings, path, force) for path in paths])  # noqa: C419 (each is tried)
     if as_json:
         print_json(findings.summary)
     if findings.failure:
@@ -66,9 +69,9 @@ def study(
         raise typer.Exit(FAILED)
 
 
-def _save(findings: "Findings", path: Path) -> bool:
+def _save(findings: "Findings", path: Path, force: bool) -> bool:
     try:
-        findings.save(path)
+        findings.save(path, force=force)
     except InputError as error:
         tell(str(error))
         return False

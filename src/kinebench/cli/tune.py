@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import Json
+from kinebench.cli.output import Force, Json
 from kinebench.cli.studying import study
 
 
@@ -42,6 +42,7 @@ def tune(
             "--out", metavar="FILE", help="Write a tuned .toml, a .html, .csv or .png. Repeatable."
         ),
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Search for a program's best constants, and check them on seeds that the search never saw."""
@@ -54,4 +55,4 @@ def tune(
     ranges, fixed = tuning.ranges_and_values(options.named_values("--param", param))
     setup = options.setup(target, controller, seconds, seed, set_, fixed, draw, robust, opponent)
     play = partial(tuning.tune, setup, ranges, trials, seeds, score)
-    study(play, jobs, cluster, out or [], as_json)
+    study(play, jobs, cluster, out or [], force, as_json)

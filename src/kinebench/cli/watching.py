@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from kinebench.cli.output import progress_bar, tell
+from kinebench.core.terminal import show_print
 
 if TYPE_CHECKING:
     from kinebench.studies.executor import Progress
@@ -64,7 +65,7 @@ class FirstPrints:
     def _show(self, text: str) -> None:
         wanted = self._shown + text
         allowed = "".join(wanted.splitlines(keepends=True)[:_MAX_LINES])[:_MAX_LETTERS]
-        sys.stderr.write(allowed[len(self._shown) :])
+        show_print(allowed[len(self._shown) :])
         self._shown, self._is_full = allowed, allowed != wanted
         if self._is_full:
             gap = "" if allowed.endswith("\n") else "\n"

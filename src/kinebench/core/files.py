@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kinebench.core.errors import InputError, nearest, reason
+from kinebench.core.inputs import current_inputs
 
 # UTF-32 comes first, because its mark begins with that of UTF-16.
 _BYTE_ORDER_MARKS = {
@@ -68,10 +69,11 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def require_file(path: Path) -> None:
+    """Every reader calls it, so it also notes the file as an input."""
+    _require_name(path)
+    current_inputs().note(path)
     if (view := _view.get()) and view.admit(path) in view.texts:
         return
-    if "\0" in str(path):
-        raise InputError(f"{path} cannot be read: its name has a zero byte.")
     with reading(path):
         if path.is_file():
             return
@@ -85,6 +87,16 @@ def require_file(path: Path) -> None:
 
 def read_text(path: Path, max_bytes: int) -> str:
     """The file's text in any usual encoding, with plain line ends."""
+    _require_name(path)
+    return current_inputs().text(path, lambda: _present_text(path, max_bytes))
+
+
+def _require_name(path: Path) -> None:
+    if "\0" in str(path):
+        raise InputError(f"{path} cannot be read: its name has a zero byte.")
+
+
+def _present_text(path: Path, max_bytes: int) -> str:
     require_file(path)
     if view := _view.get():
         view.read.append(real := view.admit(path))

@@ -3,7 +3,6 @@
 The tape can be shared between processes, so the last rows outlive a worker that is killed.
 """
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from mmap import mmap
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 from kinebench.core.kernels import kernel
 from kinebench.core.recording import WARNING, Event, Trace
 from kinebench.core.structs import Array, Struct
+from kinebench.core.terminal import show_print
 
 MAX_COLUMNS = 400
 ROWS = 1000
@@ -114,7 +114,7 @@ class Log:
         self.events += events
 
     def print(self, text: str) -> None:
-        sys.stderr.write(text)
+        show_print(text)
 
     def close(self) -> None:
         """Take the last rows, and let go of the tape, which may be mapped from a file."""

@@ -5,7 +5,9 @@ start its worker first and have Numba load there while the files are read here.
 """
 
 import atexit
+import codecs
 import contextlib
+import io
 import mmap
 import os
 import pickle
@@ -19,6 +21,8 @@ from typing import TYPE_CHECKING, Any
 
 from kinebench.core.drafts import scratch_folder
 from kinebench.core.errors import InputError, reason
+from kinebench.core.inputs import current_inputs
+from kinebench.core.terminal import show_print
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -44,15 +48,20 @@ class Worker:
         self._folder = scratch_folder()
         self._memory: mmap.mmap | None = None
         self._is_interrupted = False
+        self._closing = threading.Lock()
         packages = str(Path(__file__).parent.parent.parent)
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, packages, str(self._folder), warm_up],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             env=_ENVIRONMENT | dict(os.environ) | _FORCED,
             # Ctrl-C is for the parent alone.
             start_new_session=True,
         )
+        # The thread owns this pipe, so that closing the worker never waits for it.
+        errors, self._process.stderr = self._process.stderr, None
+        threading.Thread(target=_relay, args=[errors], daemon=True).start()
         atexit.register(self.close)
 
     @property
@@ -95,6 +104,8 @@ class Worker:
                         self._send(sink.drain())
                     case "print", text:
                         sink.print(text)
+                    case "request", request:
+                        self._send(current_inputs().answer(request))
                     case "refused", message:
                         raise InputError(message)
                     case "done", value:
@@ -120,16 +131,17 @@ class Worker:
         self._process.wait()
 
     def close(self) -> None:
+        """At exit, the thread that has borrowed it may call this at the same moment."""
+        if self._owner == os.getpid():
+            with self._closing:
+                self.stop()
+                with contextlib.suppress(OSError), self._process:
+                    pass  # closes the pipes
+                if self._memory is not None:
+                    with contextlib.suppress(BufferError):  # a tape is still in use
+                        self._memory.close()
+                shutil.rmtree(self._folder, ignore_errors=True)
         atexit.unregister(self.close)
-        if self._owner != os.getpid():
-            return
-        self.stop()
-        with contextlib.suppress(OSError), self._process:
-            pass  # closes the pipes
-        with contextlib.suppress(BufferError):
-            if self._memory:
-                self._memory.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _send(self, message: object) -> None:
         assert self._process.stdin
@@ -146,6 +158,13 @@ class Worker:
             return pickle.load(self._process.stdout)
         except (EOFError, ValueError, pickle.UnpicklingError):
             raise _GoneError from None
+
+
+def _relay(pipe: io.BufferedReader) -> None:
+    """Show what goes past the worker's own streams, as from `os.system` or a C library."""
+    with pipe:
+        for text in codecs.iterdecode(iter(pipe.read1, b""), "utf-8", "replace"):
+            show_print(text)
 
 
 class _GoneError(Exception):

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from kinebench.core.errors import InputError
+from kinebench.core.inputs import Answer, Inputs, Request
 from kinebench.core.watchdog import Watchdog
 from kinebench.core.worker import REPORT_FILE, TAPE_FILE
 
@@ -31,6 +32,7 @@ class _Parent:
         self._incoming = os.fdopen(os.dup(0), "rb")
         self._outgoing = os.fdopen(os.dup(1), "wb")
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._turn = threading.RLock()  # a program may have threads
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
@@ -49,17 +51,24 @@ class _Parent:
             raise message
         return message
 
-    def jobs(self) -> Iterator[Any]:
+    def ask(self, kind: str, value: object = None) -> Any:
+        with self._turn:
+            self.send(kind, value)
+            return self.receive()
+
+    def jobs(self) -> Iterator[tuple[Any, dict[Request, Answer]]]:
+        """Each with the answers about files that it shares with the jobs of its batch."""
         while True:
-            jobs, directory = self.receive()
+            (jobs, directory), answers = self.receive(), dict[Request, Answer]()
             for job in jobs:
                 os.chdir(directory)
-                yield job
+                yield job, answers
 
     def send(self, kind: str, value: object = None) -> None:
         try:
-            self._outgoing.write(pickle.dumps((kind, value)))
-            self._outgoing.flush()
+            with self._turn:
+                self._outgoing.write(pickle.dumps((kind, value)))
+                self._outgoing.flush()
         except OSError:
             self._leave()
 
@@ -110,11 +119,30 @@ class _PipeSink:
     def drain(self) -> Any:
         with self.watchdog.limit(None):
             self._drains += 1
-            self._parent.send("full")
-            return self._parent.receive()
+            return self._parent.ask("full")
 
     def _progress(self) -> object:
         return self._drains, int(self.tape["rows"][0])
+
+
+class _ParentInputs(Inputs):
+    def __init__(self, parent: _Parent, answers: dict[Request, Answer], watchdog: Watchdog) -> None:
+        super().__init__()
+        self._parent, self._answers, self._watchdog = parent, answers, watchdog
+
+    def answer(self, request: Request) -> Answer:
+        if request not in self._answers or self._is_outdated(request):
+            with self._watchdog.limit(None):  # the parent may have a large file to copy
+                self._answers[request] = self._parent.ask("request", request)
+        return self._answers[request]
+
+    def _is_outdated(self, request: Request) -> bool:
+        """Whether a file may have been made or changed by a trial, here or in another worker."""
+        answer = self._answers[request]
+        if request.use != "stat" or answer is None:
+            return False
+        is_new = isinstance(answer, int) and os.path.lexists(request.name)
+        return is_new or Request("write", request.name) in self._answers
 
 
 def main() -> None:
@@ -132,11 +160,12 @@ def main() -> None:
     gc.enable()
     threading.Thread(target=parent.listen, daemon=True).start()
     sink, module_count = None, len(sys.modules)
-    for count, job in enumerate(parent.jobs(), start=1):
+    for count, (job, answers) in enumerate(parent.jobs(), start=1):
         sink = sink or _PipeSink(parent, folder)
         sys.stdout = sys.stderr = _Prints(parent).as_text()
         try:
-            value = job(sink, sink.watchdog)
+            with _ParentInputs(parent, answers, sink.watchdog).in_force():
+                value = job(sink, sink.watchdog)
             with contextlib.suppress(AttributeError, ValueError):
                 sys.stdout.flush()
             parent.send("done", value)

@@ -1,11 +1,13 @@
 """A recording as a file, in the format that the file's name asks for."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from kinebench.core.outputs import require_replaceable
 from kinebench.core.recording import Recording
 from kinebench.core.saving import replacing, require_writable
+from kinebench.export.privacy import shareable
 
 # Each takes a recording and a path. They are named as text so that only the one in use is imported.
 _WRITERS = {
@@ -24,11 +26,15 @@ def require_output(path: Path) -> None:
 
 
 def save(
-    recording: Recording, path: Path, on_progress: Callable[[float], None] | None = None
+    recording: Recording,
+    path: Path,
+    on_progress: Callable[[float], None] | None = None,
+    inputs: Iterable[Path] = (),
 ) -> None:
     """While a video is drawn, `on_progress` gets the share that is done. What it raises ends it."""
     require_output(path)
+    require_replaceable(path, inputs)
     suffix = path.suffix.lower()
     write = pkgutil.resolve_name(f"{__name__}.{_WRITERS[suffix]}")
     with replacing(path) as draft:
-        write(recording, draft, *([on_progress] if suffix in _SLOW else []))
+        write(shareable(recording), draft, *([on_progress] if suffix in _SLOW else []))

@@ -7,13 +7,15 @@ from typing import Protocol
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.extras import require
+from kinebench.core.inputs import current_inputs
 from kinebench.soccer.cockpit import Cockpit
 from kinebench.soccer.programs.choice import language_of
-from kinebench.soccer.programs.source import Source, read_source, shown_path
+from kinebench.soccer.programs.source import Source, named_files, read_source, shown_path
 from kinebench.soccer.python_program import PythonFile, PythonFunction
 from kinebench.soccer.spec import Scenario
 
 Act = Callable[[], None]
+ProgramReader = Callable[[Scenario], Source | None]
 
 _NO_JAVASCRIPT = (
     "needs a JavaScript engine, which has no wheels for this computer. "
@@ -38,9 +40,15 @@ class Program(Protocol):
 
 def read_program(scenario: Scenario) -> Source | None:
     """The program's text, checked but neither built nor run. A function has none."""
-    main = scenario.controller
-    if not isinstance(main, Path):
+    if not isinstance(scenario.controller, Path):
         return None
+    source = _read_source(scenario.controller, scenario)
+    for path in named_files(source.all_texts()):
+        current_inputs().note(path)
+    return source
+
+
+def _read_source(main: Path, scenario: Scenario) -> Source:
     match language_of(main):
         case "sketch":
             from kinebench.soccer.arduino.building import read_sketch
@@ -71,9 +79,3 @@ def open_program(source: Source | None, scenario: Scenario) -> Program:
 
             return Script(source, scenario)
     return PythonFile(source, scenario.params)
-
-
-def files_of(scenario: Scenario) -> list[Path]:
-    """The files that a loaded scenario still needs."""
-    source = read_program(scenario)
-    return [*(source.files if source else []), *scenario.board.files()]

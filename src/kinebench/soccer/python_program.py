@@ -1,14 +1,20 @@
 """A Python program at the controls: a function of the caller's, or a team's files."""
 
+import random
 import struct
 from collections.abc import Callable, Mapping
 
-from kinebench.core.errors import Failure
+import numpy as np
+
+from kinebench.core.errors import Failure, InputError
 from kinebench.soccer.cockpit import Cockpit
 from kinebench.soccer.programs.blame import NonsenseError, blame_error, is_sequence
 from kinebench.soccer.programs.choice import ControlFunction
+from kinebench.soccer.programs.environment import Environment
+from kinebench.soccer.programs.environment.clock import Clock
+from kinebench.soccer.programs.interface import Api, Senses
 from kinebench.soccer.programs.loader import Modules
-from kinebench.soccer.programs.source import Source
+from kinebench.soccer.programs.source import Source, shown_path
 
 
 class PythonFunction:
@@ -16,7 +22,7 @@ class PythonFunction:
         self._control = control
 
     def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        return _actor(self._control, cockpit)
+        return _actor(self._control, cockpit, clock_for(cockpit))
 
     def retune(self, values: Mapping[str, float]) -> None:
         """A function keeps its globals."""
@@ -32,9 +38,20 @@ class PythonFile:
     def __init__(self, source: Source, params: Mapping[str, float]) -> None:
         self._source = source
         self._modules = Modules(source, params)
+        self._environment: Environment | None = None
 
     def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        act, take_over = _actor(self._modules.load(seed), cockpit), self._modules.take_over
+        self._environment = Environment(clock := clock_for(cockpit))
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+        control = getattr(self._modules.load(self._environment), "control", None)
+        if not callable(control):
+            raise InputError(
+                f"{shown_path(self._source.main)} has no function named control. "
+                "Add: def control(s, memory, api):"
+            )
+        act = _actor(self._environment.adopted(control), cockpit, clock)
+        take_over = self._modules.take_over
         if not cockpit.name or not self._modules.may_import_later:
             return act
 
@@ -52,21 +69,70 @@ class PythonFile:
 
     def close(self) -> None:
         self._modules.close()
+        if self._environment:
+            self._environment.close()
 
 
-def _actor(control: ControlFunction, cockpit: Cockpit) -> Callable[[], None]:
-    read, api, buffer = cockpit.read, cockpit.api, cockpit.commands
-    count = len(buffer)
-    pack: Callable[..., None] = struct.Struct(f"{count}d").pack_into
+def clock_for(cockpit: Cockpit) -> Clock:
+    time = cockpit.readings["time"].data
+    return Clock(lambda: time[0], cockpit.step, cockpit.scenario.duration, cockpit.warn)
+
+
+def timed_api(api: Api, clock: Clock) -> Api:
+    """What a program does after a sleep takes effect after it."""
+    pending, plot_now, plot_later = clock.pending, api.plot, clock.timed(api.plot)
+
+    def plot(name: str, value: float) -> None:
+        """Many programs plot at each step, so this does without the general wrapper."""
+        (plot_later if pending else plot_now)(name, value)
+
+    kick, dribble, send = map(clock.timed, (api.kick, api.dribble, api.send))
+    return Api(api.speed, api.mix, kick, dribble, plot, send)
+
+
+def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable[[], None]:
+    read, api, buffer = cockpit.read, timed_api(cockpit.api, clock), cockpit.commands
+    count, pending = len(buffer), clock.pending
+    layout = struct.Struct(f"{count}d")
+    pack: Callable[..., None] = layout.pack_into
     memory: dict[object, object] = {}
+    missed: Senses | None = None
 
     def act() -> None:
-        commands = control(read(), memory, api)
-        if type(commands) is not list and not is_sequence(commands):
-            raise NonsenseError(commands, count)
+        nonlocal missed
+        s = read()
+        if pending:
+            s = missed = _joined(missed, s) if missed else s
+            if clock.catch_up():
+                return
+            missed = None
         try:
-            pack(buffer, 0, *commands)
-        except (struct.error, OverflowError):
-            raise NonsenseError(commands, count) from None
+            commands = control(s, memory, api)
+            if type(commands) is not list and not is_sequence(commands):
+                raise NonsenseError(commands, count)
+            try:
+                if pending:
+                    command_later(layout.unpack(layout.pack(*commands)))
+                else:
+                    pack(buffer, 0, *commands)
+            except (struct.error, OverflowError):
+                raise NonsenseError(commands, count) from None
+        except (Exception, SystemExit) as error:
+            clock.fail(error)
+
+    def command_later(commands: tuple[float, ...]) -> None:
+        """They then hold for a step, as any others do."""
+        clock.do(lambda: pack(buffer, 0, *commands))
+        clock.hold_until(clock.now() + cockpit.step)
 
     return act
+
+
+def _joined(earlier: Senses, s: Senses) -> Senses:
+    """The readings, with all that has come since the last call."""
+    s.kickoff |= earlier.kickoff
+    for name in ("messages", "gyro_rates"):
+        if hasattr(s, name):
+            getattr(earlier, name).extend(getattr(s, name))
+            setattr(s, name, getattr(earlier, name))
+    return s

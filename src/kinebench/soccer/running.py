@@ -1,6 +1,5 @@
 """Run a trial or a game, here or in a worker, and keep what happened however it ends."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from kinebench.core.errors import INTERRUPTED, Failure
 from kinebench.core.recording import Event, Outcome, Trace
 from kinebench.core.scene import Scene
 from kinebench.core.tape import Log, Sink, Tape
+from kinebench.core.terminal import show_print
 from kinebench.core.watchdog import Death, Watchdog
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec import Scenario
@@ -23,7 +23,7 @@ from kinebench.soccer.spec import Scenario
 Job = Callable[[Sink, Watchdog], Failure | None]
 T = TypeVar("T")
 
-_printer = ContextVar[Callable[[str], object]]("printer", default=lambda x: sys.stderr.write(x))
+_printer = ContextVar[Callable[[str], object]]("printer", default=show_print)
 
 
 class Play(Protocol):

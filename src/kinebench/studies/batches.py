@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,18 +25,11 @@ def play_batch(parcel: Parcel, keep: Keep, plays: Sequence[Play]) -> Batch:
     began, results = time.perf_counter(), []
     programs = [getattr(spec, "controller", None) for spec, _ in plays]  # none in a game
     if len(plays) > 1 and all(isinstance(each, Path) for each in programs):
-        results = run_in_a_row(list(_solos(parcel, plays)), partial(_kept, keep))
+        with parcel.snapshot.in_force():
+            solos = [Solo(spec, seed, parcel.source_of(spec)) for spec, seed in plays]
+            results = run_in_a_row(solos, partial(_kept, keep))
     results += [_kept(keep, parcel.play(*play)) for play in plays[len(results) :]]
     return Batch(results, time.perf_counter() - began)
-
-
-def _solos(parcel: Parcel, plays: Sequence[Play]) -> Iterator[Solo]:
-    """Each program is read once, and sent once."""
-    sources = {}
-    for scenario, seed in plays:
-        if (program := (scenario.controller, repr(scenario.board))) not in sources:
-            sources[program] = parcel.source_of(scenario)
-        yield Solo(scenario, seed, sources[program])
 
 
 def _kept(keep: Keep, outcome: Outcome) -> str:

@@ -4,10 +4,16 @@ import hashlib
 from functools import cache
 
 from kinebench.core import catalog
+from kinebench.soccer.programs.environment.installed import LIBRARY_FOLDERS
 
 
 def digest_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:24]
+
+
+def packages_digest() -> str:
+    """Of the names and versions of the installed packages."""
+    return digest_of(sorted(x.name for each in LIBRARY_FOLDERS for x in each.glob("*.dist-info")))
 
 
 @cache

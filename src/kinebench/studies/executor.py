@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from kinebench.core.errors import InputError
+from kinebench.core.snapshot import current_snapshot
 from kinebench.core.values import checked_count, shown
 from kinebench.studies import intervals
 from kinebench.studies.batches import Batch, Keep
 from kinebench.studies.crews import Cores, Crew, all_cores
-from kinebench.studies.digests import digest_of, source_digest
+from kinebench.studies.digests import digest_of, packages_digest, source_digest
 from kinebench.studies.journal import Journal
 from kinebench.studies.parcel import Parcel, Play, Playable, has_function
 
@@ -62,12 +63,13 @@ class Executor:
     """
 
     def __init__(self, specs: Sequence[Playable], keep: Keep, total: int, means: Means) -> None:
-        self.parcel = Parcel.of(specs)
+        self.parcel = Parcel(current_snapshot())
         self._meter, self._on_finish = _Meter(total, means.on_progress), means.on_finish
         # A function may depend on anything in its process, so its results are never reused.
         self._has_functions = any(map(has_function, specs))
-        name = digest_of(source_digest(), self.parcel.digest, specs, pickle.dumps(keep))
-        self._journal = Journal(None if self._has_functions else name)
+        programs = self.parcel.take_in(specs)
+        name = digest_of(source_digest(), packages_digest(), programs, specs, pickle.dumps(keep))
+        self._journal = Journal(None if self._has_functions else name, self.parcel.snapshot)
         self._crew = self._hire(keep, means)
         self._trial_s = _BATCH_S
         self._running: dict[Future[Batch], dict[int, str]] = {}  # each play's number and key

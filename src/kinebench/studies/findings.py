@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from kinebench.core.errors import INTERRUPTED, Failure, InputError, reason
+from kinebench.core.outputs import marked, require_replaceable
 from kinebench.core.saving import require_writable, write_bytes
 from kinebench.studies.parcel import Parcel
 from kinebench.studies.samples import Sample
@@ -86,11 +87,16 @@ class Findings(ABC):
             raise InputError(f"{path} cannot hold this study. {mend}")
         require_writable(path)
 
-    def save(self, path: FileName) -> None:
-        """Write the report (.html), the numbers (.csv), a plot (.png) or a tuned file (.toml)."""
+    def save(self, path: FileName, *, force: bool = False) -> None:
+        """Write the report (.html), the numbers (.csv), a plot (.png) or a tuned file (.toml).
+
+        Without `force`, it replaces no input of the study and no file of the user's own.
+        """
         self.require_output(path := Path(path))
+        require_replaceable(path, self.parcel.snapshot.paths, force=force)
         write = pkgutil.resolve_name(f"kinebench.studies.{self.writers[path.suffix.lower()]}")
-        write_bytes(path, write(self, path))
+        with self.parcel.snapshot.in_force():
+            write_bytes(path, marked(path, write(self, path)))
 
     def __repr__(self) -> str:
         warnings = (f"Warning: {text}" for text in self.warnings)

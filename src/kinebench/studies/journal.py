@@ -7,51 +7,68 @@ from contextlib import suppress
 from pathlib import Path
 
 from kinebench.core.caching import cache_folder
+from kinebench.core.inputs import Request, Use
+from kinebench.core.snapshot import Snapshot
+from kinebench.studies.digests import digest_of
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 50_000_000
 MAX_JOURNALS, MAX_BYTES_IN_ALL = 20, 200_000_000
 MAX_AGE_S = 30 * 24 * 3600
+_FILES = "files"
 
 
 class Journal:
-    """A line for each trial: its key, and its result as JSON. A line cut short is passed over.
+    """Lines of a kind, a key and JSON. A line cut short is passed over.
 
-    With no name, or on a disk that takes nothing, the study goes on without one.
+    A `files` line lists what the programs had asked of files by then, with each answer's digest.
+    A trial's line begins with the key of such a line, and counts only while all of that holds.
+    With no name, or on a disk that takes nothing, the study goes on without a journal.
     """
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, snapshot: Snapshot) -> None:
         self.earlier: dict[str, str] = {}
+        self._snapshot, self._listed = snapshot, ""
         self._path: Path | None = None
         if name is not None:
             with suppress(OSError):
                 self._path = cache_folder("studies") / f"{name}.journal{FORMAT}"
                 _prune(self._path)
-                self.earlier = _read(self._path)
+                self._read(self._path)
 
     def add(self, results: Iterable[tuple[str, str]]) -> None:
-        if self._path:
-            with suppress(OSError), self._path.open("ab") as file:
-                if file.tell() < MAX_BYTES:
-                    # The line's end comes first, as the last write may have been cut short.
-                    file.write("".join(f"\n{key} {result}" for key, result in results).encode())
+        if not self._path:
+            return
+        files = json.dumps([[*request, x] for request, x in self._snapshot.digests().items()])
+        version = digest_of(files)
+        lines = [(_FILES, version, files)] * (version != self._listed)
+        lines += [(version, key, result) for key, result in results]
+        with suppress(OSError), self._path.open("ab") as file:
+            if file.tell() < MAX_BYTES:
+                # The line's end comes first, as the last write may have been cut short.
+                file.write("".join(f"\n{' '.join(line)}" for line in lines).encode())
+                self._listed = version
 
     def remove(self) -> None:
         if self._path:
             with suppress(OSError):
                 self._path.unlink()
 
+    def _read(self, path: Path) -> None:
+        holding = set()
+        with path.open(encoding="utf-8", errors="replace") as lines:
+            for line in lines:
+                with suppress(ValueError):
+                    kind, key, text = line.rstrip().split(" ", 2)
+                    value = json.loads(text)
+                    if kind == _FILES and key == digest_of(text) and self._still_holds(value):
+                        holding.add(key)
+                    # A number cut short would still be JSON. A list cut short is not.
+                    elif kind in holding and isinstance(value, list):
+                        self.earlier[key] = text
 
-def _read(path: Path) -> dict[str, str]:
-    results = {}
-    with path.open(encoding="utf-8", errors="replace") as lines:
-        for line in lines:
-            key, _, result = line.rstrip().partition(" ")
-            with suppress(ValueError):
-                # A number cut short would still be JSON. A list cut short is not.
-                if isinstance(json.loads(result), list):
-                    results[key] = result
-    return results
+    def _still_holds(self, files: list[tuple[Use, str, str]]) -> bool:
+        return all(self._snapshot.digest_of(Request(use, name)) == x for use, name, x in files)
 
 
 def _prune(own: Path) -> None:

@@ -1,20 +1,15 @@
-"""The user's files as they were when a study began, and playing from them."""
+"""Playing a study's trials from one version of the user's files."""
 
-import os
-import re
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from kinebench.core import catalog
-from kinebench.core.files import EditorView, read_text
+from kinebench.core.inputs import Request
 from kinebench.core.recording import Outcome
-from kinebench.soccer.languages import files_of, read_program
-from kinebench.soccer.programs.source import Source
+from kinebench.core.snapshot import Snapshot
+from kinebench.soccer.languages import read_program
+from kinebench.soccer.programs.source import Source, named_files
 from kinebench.soccer.spec import Scenario
 from kinebench.studies.digests import digest_of
 from kinebench.targets import play
@@ -22,59 +17,48 @@ from kinebench.targets import play
 Playable = Any  # a scenario, a mechanism or a game
 Play = tuple[Playable, int]  # with its seed
 
-MAX_DATA_BYTES = 20_000_000
-_QUOTED_FILE_NAME = re.compile(r"""["']([\w./\\ -]{1,200}\.\w{1,8})["']""")
+MAX_NAMED_BYTES = 20_000_000
 
 _compiling = threading.Lock()
 _compiled: set[object] = set()
 
 
-@dataclass(frozen=True)
 class Parcel:
-    """So an edit during a study changes nothing in it, and a cluster needs no shared folder."""
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self._sources: dict[object, Source | None] = {}
 
-    directory: Path
-    texts: dict[Path, str]
-    data: dict[Path, bytes]  # files that a Python program names, and may open
-    too_large: dict[Path, int]  # more of those, each with the time of its last change
+    def take_in(self, specs: Iterable[Playable]) -> str:
+        """Read the programs, and give a digest of their texts.
 
-    @classmethod
-    def of(cls, specs: Iterable[Playable]) -> "Parcel":
-        scenarios = {id(x): x for spec in specs for x in _scenarios_in(spec) if not has_function(x)}
-        paths = dict.fromkeys(path for each in scenarios.values() for path in files_of(each))
-        texts = {path.absolute(): read_text(path, MAX_DATA_BYTES) for path in paths}
-        named = {path: path.stat() for path in _data_files(texts) if path not in texts}
-        too_large = {path: x.st_mtime_ns for path, x in named.items() if x.st_size > MAX_DATA_BYTES}
-        data = {path: path.read_bytes() for path in named if path not in too_large}
-        return cls(Path.cwd(), texts, data, too_large)
+        The files that they name are taken now too, since compiled code opens files unseen.
+        """
+        texts: dict[Path, str] = {}
+        with self.snapshot.in_force():
+            for scenario in (x for spec in specs for x in _scenarios_in(spec)):
+                source = self.source_of(scenario)
+                texts |= source.all_texts() if source else {}
+        for path in named_files(texts):
+            self.snapshot.answer(Request("stat", str(path)))
+            if path.stat().st_size <= MAX_NAMED_BYTES:
+                self.snapshot.answer(Request("read", str(path)))
+        return digest_of(Path.cwd(), texts)
 
     def play(self, spec: Playable, seed: int) -> Outcome:
         """Any thread may call it. Ctrl-C passes through, and gives no outcome."""
-        with self._in_force():
-            outcome = _solve(spec) if spec.rig == "mechanics" else play(spec, seed)
+        with self.snapshot.in_force():
+            outcome = _solve(spec) if spec.rig == "mechanics" else play(spec, seed, self.source_of)
         if outcome.failure and outcome.failure.interrupted:
             raise KeyboardInterrupt
         return outcome
 
     def source_of(self, scenario: Scenario) -> Source | None:
-        with self._in_force():
-            return read_program(scenario)
-
-    @cached_property
-    def digest(self) -> str:
-        return digest_of(self.directory, self.texts, self.data, self.too_large)
-
-    def _in_force(self) -> AbstractContextManager[None]:
-        return EditorView(self._roots, self._by_real_path).in_force()
-
-    @cached_property
-    def _by_real_path(self) -> dict[Path, str]:
-        return {path.resolve(): text for path, text in self.texts.items()}
-
-    @cached_property
-    def _roots(self) -> list[Path]:
-        paths = [self.directory, catalog.ROOT, *self._by_real_path]
-        return [Path(anchor) for anchor in {path.anchor for path in paths}]
+        """Each program is read once, so a file that is added to a sketch's folder stays out."""
+        if not isinstance(scenario.controller, Path):
+            return None
+        if (program := (scenario.controller, repr(scenario.board))) not in self._sources:
+            self._sources[program] = read_program(scenario)
+        return self._sources[program]
 
 
 def has_function(spec: Playable) -> bool:
@@ -86,16 +70,6 @@ def _scenarios_in(spec: Playable) -> tuple[Scenario, ...]:
     if spec.rig == "mechanics":
         return ()
     return (spec,) if isinstance(spec, Scenario) else (*spec.blue, *spec.yellow)
-
-
-def _data_files(texts: dict[Path, str]) -> Iterator[Path]:
-    for program, text in texts.items():
-        for name in _QUOTED_FILE_NAME.findall(text) if program.suffix == ".py" else ():
-            for path in (program.parent / name, Path.cwd() / name):
-                with suppress(OSError):
-                    is_near = not Path(name).is_absolute() and ".." not in Path(name).parts
-                    if is_near and path.is_file() and os.access(path, os.R_OK):
-                        yield path
 
 
 def _solve(mechanism: Playable) -> Outcome:

@@ -6,7 +6,9 @@ from typing import Any
 
 from kinebench.core.errors import suggest
 from kinebench.soccer.cockpit import Cockpit
+from kinebench.soccer.programs.environment.clock import Clock
 from kinebench.soccer.programs.interface import Api, Senses
+from kinebench.soccer.python_program import timed_api
 
 
 class DeviceSenses:
@@ -51,12 +53,13 @@ class DeviceSenses:
 class DeviceApi:
     """A program's `api`, and the motors, which a device commands instead of returning a list."""
 
-    def __init__(self, cockpit: Cockpit) -> None:
-        self._cockpit = cockpit
+    def __init__(self, cockpit: Cockpit, clock: Clock) -> None:
+        self._cockpit, self._api = cockpit, timed_api(cockpit.api, clock)
+        self._command = clock.timed(cockpit.commands.__setitem__)
 
     def __getattr__(self, name: str) -> Any:
         _require_known("api", name, self, Api)
-        return getattr(self._cockpit.api, name)
+        return getattr(self._api, name)
 
     def motor(self, number: int, command: float) -> None:
         commands = self._cockpit.commands
@@ -65,7 +68,7 @@ class DeviceApi:
                 f"api.motor takes a motor from 1 to {len(commands)} and a command from -1 to 1, "
                 f"not {number!r} and {command!r}"
             )
-        commands[int(number) - 1] = float(command)
+        self._command(int(number) - 1, float(command))
 
     def drive(self, commands: Sequence[float]) -> None:
         for number, command in enumerate(commands, start=1):

@@ -1,6 +1,7 @@
 """A team's own devices: a few lines of Python on a serial port, an I²C address or a pin."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,10 @@ from kinebench.soccer.arduino.models import board_model
 from kinebench.soccer.arduino.parts import OwnDevice
 from kinebench.soccer.arduino.usage import SOFTWARE_PORTS
 from kinebench.soccer.cockpit import Cockpit
+from kinebench.soccer.programs.environment import Environment
+from kinebench.soccer.programs.loader import Modules
 from kinebench.soccer.programs.source import Source, parse, shown_path
+from kinebench.soccer.python_program import clock_for
 
 MAX_MESSAGE = 4096
 _FUNCTIONS = ("send", "receive", "receive_line")
@@ -32,8 +36,15 @@ class Device:
         assert wiring.file
         self._source = Source(wiring.file, {wiring.file: texts[wiring.file]}, ())
         self._link, self._every, self._due = link, wiring.every, 0.0
-        self._arguments: tuple[Any, ...] = (DeviceSenses(cockpit), {}, DeviceApi(cockpit))
-        self._send, self._receive, self._receive_line = self._load(wiring.file)
+        self._clock = clock = clock_for(cockpit)
+        self._arguments: tuple[Any, ...] = (DeviceSenses(cockpit), {}, DeviceApi(cockpit, clock))
+        self._environment, self._modules = Environment(clock), Modules(self._source, {})
+        try:
+            self._send, self._receive, self._receive_line = self._load(wiring.file)
+        except BaseException:
+            self.close()
+            raise
+        self._may_import_later = self._modules.may_import_later
         self._line, self._register = b"", 0
         model = board_model(cockpit.scenario.board.model)
         if wiring.address is not None:
@@ -49,20 +60,22 @@ class Device:
             link.wire("own_port", [self.channel])
 
     @property
-    def speaks_unasked(self) -> bool:
-        return self._send is not None and self.kind != Mail.I2C
-
-    @property
     def only_types(self) -> bool:
         """Whether it writes to Serial and reads nothing, so that the monitor stays."""
         is_deaf = not (self._receive or self._receive_line)
         return is_deaf and (self.kind, self.channel) == (Mail.SERIAL, 0)
 
     def step(self, time: float) -> None:
-        if (late := time - self._due + 1e-9) >= 0:
+        if self._clock.pending and self._blamed(None, self._clock.catch_up):
+            return
+        if (late := time - self._due + 1e-9) >= 0 and self.kind != Mail.I2C:
             # It does not make up for the time that a robot was off the field.
             self._due += self._every * (1 + late // self._every)
             self._call(self._send, self._pass_on)
+
+    def close(self) -> None:
+        self._modules.close()
+        self._environment.close()
 
     def hear(self, data: bytes) -> None:
         """Take what the sketch wrote."""
@@ -78,7 +91,7 @@ class Device:
                 self._call(self._receive_line, reply, line.decode(errors="replace").rstrip("\r"))
 
     def answer(self, count: int) -> None:
-        """The sketch asks for bytes over I²C."""
+        """The sketch asks for bytes over I²C. It gets them at once, even after a sleep."""
 
         def give(value: object) -> None:
             if isinstance(value, Mapping):
@@ -91,37 +104,41 @@ class Device:
 
     def _pass_on(self, value: object) -> None:
         if self.kind == Mail.SERIAL:
-            self._link.post(Mail.SERIAL, self.channel, _bytes(value))
+            data = _bytes(value)
         elif isinstance(value, Real) and 0 <= float(value) <= 1:
-            self._link.post(Mail.PIN, self.channel, FLOAT.pack(value))
+            data = FLOAT.pack(value)
         else:
             mend = "A pin takes True, False or a number from 0 to 1"
             raise ValueError(f"it gave {shorten(repr(value))}. {mend}")
+        self._clock.do(partial(self._link.post, self.kind, self.channel, data))
 
     def _call(self, function: Any, use: Callable[[object], None], *first: object) -> None:
-        if function is None:
-            return
-        try:
+        def call() -> None:
             if (value := function(*first, *self._arguments)) is not None:
                 use(value)
+
+        if function is not None:
+            if self._may_import_later:
+                self._modules.take_over()
+            self._blamed(function, call)
+
+    def _blamed(self, function: Any, action: Callable[[], Any]) -> Any:
+        try:
+            return action()
         except (Exception, SystemExit) as error:
             line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
             raise DeviceError(self._source, line) from error
 
     def _load(self, file: Path) -> list[Any]:
-        code = compile(parse(self._source.files[file], file), str(file), "exec")
-        names: dict[str, Any] = {"__name__": file.stem, "__file__": str(file)}
-        try:
-            exec(code, names)
-        except (Exception, SystemExit) as error:
-            raise DeviceError(self._source, None) from error
+        parse(self._source.files[file], file)  # a syntax error is refused, and is no failure
+        names = vars(self._blamed(None, partial(self._modules.load, self._environment)))
         if not names.keys() & set(_FUNCTIONS):
             match = next((x for name in _FUNCTIONS if (x := nearest(name, names))), None)
             raise InputError(
                 f"{shown_path(file)} is not a device{f', though it has {match}' if match else ''}. "
                 "Write def send(s, memory, api): or def receive(data, s, memory, api):"
             )
-        return [names.get(name) for name in _FUNCTIONS]
+        return [(x := names.get(name)) and self._environment.adopted(x) for name in _FUNCTIONS]
 
 
 def _ignore(_: object) -> None:

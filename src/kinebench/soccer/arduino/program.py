@@ -49,6 +49,7 @@ class Sketch:
         self.usage = Usage()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._devices: dict[tuple[int, int], Device] = {}
+        self._all_devices: list[Device] = []
         self._cockpit: Cockpit | None = None
         self._has_moved = self._is_mid_line = False
         self._fault = ""
@@ -61,12 +62,12 @@ class Sketch:
             shared.wire(name, numbers)
         if self._board.devices:
             random.seed(seed)
-        texts = self._source.devices
-        devices = [Device(wiring, texts, cockpit, shared) for wiring in self._board.devices]
+        devices = self._all_devices
+        for wiring in self._board.devices:
+            devices.append(Device(wiring, self._source.devices, cockpit, shared))
         self._devices = {
             (device.kind, device.channel): device for device in devices if not device.only_types
         }
-        speakers = [device for device in devices if device.speaks_unasked]
         readings = cockpit.readings.view("u1").data
         time, inputs = readings[:8].cast("d"), shared.readings[: len(readings)]
         wheels = [i for i, motor in enumerate(self._board.motors) if motor.is_driven]
@@ -75,7 +76,7 @@ class Sketch:
 
         def act() -> None:
             inputs[:] = readings
-            for device in speakers:
+            for device in devices:
                 device.step(time[0])
             while True:
                 if has_ended():
@@ -115,6 +116,8 @@ class Sketch:
 
     def close(self) -> None:
         self._sandbox.close()
+        for device in self._all_devices:
+            device.close()
         if self._is_mid_line:
             print()
         if cockpit := self._cockpit:

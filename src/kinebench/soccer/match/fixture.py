@@ -13,9 +13,9 @@ from kinebench.core.scene import Scene
 from kinebench.core.tape import Sink
 from kinebench.core.watchdog import Death, Watchdog
 from kinebench.core.writing import to_toml
-from kinebench.soccer.languages import read_program
+from kinebench.soccer.languages import ProgramReader, read_program
 from kinebench.soccer.loading import RIG
-from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
+from kinebench.soccer.match.game import BLUE, OWN_KEYS, YELLOW, Game, side_name
 from kinebench.soccer.match.playing import NOBODY, Match
 from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.soccer.match.scene import make_game_scene
@@ -30,9 +30,9 @@ _WIDEST_MARGIN = 10
 class Fixture:
     event_kinds = ()  # the referee's calls are the events
 
-    def __init__(self, game: Game, seed: int) -> None:
+    def __init__(self, game: Game, seed: int, read: ProgramReader = read_program) -> None:
         self.scenario, self._game, self._seed = game.stage, game, seed
-        self._sources = [read_program(each.scenario) for each in game.players]
+        self._sources = [read(each.scenario) for each in game.players]
         self.needs_this_process = not all(self._sources)
         self._hangs: dict[int, str] = {}
 
@@ -61,7 +61,7 @@ class Fixture:
     def outcome(
         self, trace: Trace, events: list[Event], failure: Failure | None, cause: object = None
     ) -> "GameOutcome":
-        return GameOutcome(self._game, self._seed, self._sources, trace, events, failure)
+        return GameOutcome(self._game, self._seed, trace, events, failure)
 
 
 def _play(
@@ -82,7 +82,6 @@ def _play(
 class GameOutcome:
     game: Game
     seed: int
-    sources: Sequence[Source | None]
     trace: Trace
     events: list[Event]
     failure: Failure | None
@@ -109,18 +108,14 @@ class GameOutcome:
 
     @cached_property
     def recording(self) -> Recording:
-        game, sources = self.game, dict[str, str]()
-        for player, source in zip(game.players, self.sources, strict=True):
-            if player.number <= len(getattr(game, player.side)):
-                files = source.by_name() if source else {}
-                files["scenario.toml"] = to_toml(player.scenario, RIG)
-                sources |= {f"{player.name}/{name}": text for name, text in files.items()}
+        """Teams pass a game round, so it holds nothing of what either side brought."""
+        game = self.game
         return Recording(
             rig=RIG,
             title=f"{game.name} on {game.pitch.name}",
-            scenario=to_toml(game.pitch, RIG),
+            scenario=to_toml(game.pitch, RIG, without=OWN_KEYS),
             seed=self.seed,
-            sources=sources,
+            sources={},
             scene=make_game_scene(game, list(self.trace)),
             trace=self.trace,
             events=self.events,

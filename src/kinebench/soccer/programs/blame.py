@@ -69,6 +69,8 @@ def blame_death(death: Death, time: float, source: Source) -> Failure:
 def describe_overrun(limit_s: float) -> str:
     return (
         f"the program did not return within {limit_s:g} s. "
+        "Simulated time and the readings stand still during a call, so a loop that waits for "
+        "the clock or a sensor never ends. "
         "The bench calls control again and again, so it needs no endless loop and no sleep. "
         "If it is only slow, raise call_limit."
     )

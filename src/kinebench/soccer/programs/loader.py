@@ -1,31 +1,26 @@
-"""Loading a Python program and the files beside it afresh for each trial."""
+"""Loading a Python program and the team's other files afresh for each trial."""
 
 import ast
-import importlib.machinery
 import importlib.util
 import json
-import random
 import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
-import numpy as np
-
-from kinebench.core.errors import InputError
 from kinebench.core.files import read_text
-from kinebench.soccer.programs.choice import ControlFunction
+from kinebench.soccer.programs.environment import Environment
+from kinebench.soccer.programs.environment.installed import is_installed
 from kinebench.soccer.programs.source import (
     MAX_BYTES,
     MAX_FILES,
     Source,
     constant_assignments,
     parse,
-    shown_path,
 )
 
 _MAIN = "__program__"
@@ -58,6 +53,7 @@ class Modules(MetaPathFinder, Loader):
         self._hidden: dict[str, ModuleType] = {}
         self._path: list[str] = []
         self._outer_path: list[str] = []
+        self._globals: dict[str, object] = {}
 
     @property
     def returned_at(self) -> tuple[str, int] | None:
@@ -81,55 +77,68 @@ class Modules(MetaPathFinder, Loader):
         self._hidden = {name: modules.pop(name) for name in self._local if name in modules}
         modules.update(self._own)
         self._outer_path, sys.path = sys.path, self._path
-        sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), self)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def close(self) -> None:
         self.take_over()
-        self._note_reached_modules()
         self._step_aside()
         for module, _, _ in self._loaded:
             vars(module).clear()  # as at Python's exit, this closes the files that it left open
 
-    def load(self, seed: int) -> ControlFunction:
+    def load(self, environment: Environment) -> ModuleType:
+        """Run the main file."""
+        self._globals = environment.module_globals()
         self.take_over()
-        folder = str(self._folder)
-        sys.path = [folder, *self._outer_path]
-        # Its folder may have changed since the last trial.
-        for each in [x for x in sys.path_importer_cache if x.startswith(folder)]:
-            del sys.path_importer_cache[each]
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+        sys.path = [str(self._folder), *self._outer_path]
         spec = ModuleSpec(_MAIN, self, origin=str(self._source.main))
         spec.has_location = True
         module = sys.modules[_MAIN] = importlib.util.module_from_spec(spec)
         self.exec_module(module)
-        self._note_reached_modules()
-        control: ControlFunction | None = getattr(module, "control", None)
-        if not callable(control):
-            raise InputError(
-                f"{shown_path(self._source.main)} has no function named control. "
-                "Add: def control(s, memory, api):"
-            )
-        return control
+        return module
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        """As Python's own finder, but it sees the user's folders as the program does."""
         if path is not None and name.partition(".")[0] not in self._modules:
             return None
-        spec = importlib.machinery.PathFinder.find_spec(name, path or [str(self._folder)])
-        if spec is None:
+        portions = []  # of a package with no __init__.py, which any other module comes before
+        for entry in path or sys.path:
+            folder = Path(entry).absolute()
+            place = folder / name.rpartition(".")[2]
+            is_own = bool(path) or folder == self._folder or not is_installed(str(folder))
+            for file in (place / "__init__.py", Path(f"{place}.py")) if is_own else ():
+                if file in self._source.files or file.is_file():
+                    inside = [str(place)] if file.parent == place else None
+                    return importlib.util.spec_from_file_location(
+                        name, file, loader=self, submodule_search_locations=inside
+                    )
+            if is_own:  # the folder may have changed, or been another under a relative name
+                sys.path_importer_cache.pop(entry, None)
+            if (other := PathFinder.find_spec(name, [entry])) and other.loader:
+                if is_own and folder.is_dir() and not Path(str(other.origin)).is_file():
+                    # It was made after the study began.
+                    raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+                return None
+            if is_own and (any(place in x.parents for x in self._source.files) or place.is_dir()):
+                portions.append(str(place))
+        if not portions:
             return None
-        if spec.origin and spec.origin.endswith(".py"):
-            spec.loader = self
-            return spec
-        self._modules.append(name)  # a plain folder, which Python's own finder takes from here
-        return None
+        self._modules.append(name)
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = portions
+        return spec
 
     def exec_module(self, module: ModuleType) -> None:
-        self._modules.append(module.__name__)
-        path = Path(str(module.__file__))
-        text = self._source.files.get(path) or read_text(path, MAX_BYTES)
+        name, path = module.__name__, Path(str(module.__file__))
+        self._modules.append(name)
+        vars(module).update(self._globals)
+        text, top = self._source.files.get(path), self._folder / name.partition(".")[0]
+        if text is None and not path.with_suffix("").is_relative_to(top):
+            # It was reached through the search path, so its constants are not the program's.
+            exec(SourceFileLoader(name, str(path)).get_code(name) or "", vars(module))
+            return
+        text = read_text(path, MAX_BYTES) if text is None else text
         setattr(module, _RETURN_LINE, self._return_line)
         exec(_compile(text, path, json.dumps(self._params)), vars(module))
         self._loaded.append((module, text, path))
@@ -155,28 +164,9 @@ class Modules(MetaPathFinder, Loader):
         sys.meta_path.remove(self)
         _in_force[0] = None
 
-    def _note_reached_modules(self) -> None:
-        usual = [str(self._folder), *self._outer_path]
-        self._modules += _modules_within([Path(x).resolve() for x in sys.path if x not in usual])
-
     @property
     def _folder(self) -> Path:
         return self._source.main.parent
-
-
-def _modules_within(folders: Sequence[Path]) -> list[str]:
-    """Those that a program reached by adding to `sys.path`. Installed packages stay loaded."""
-    if not folders:
-        return []
-    files = {name: getattr(module, "__file__", None) or "" for name, module in sys.modules.items()}
-    installed = (sys.prefix, sys.base_prefix, str(Path(__file__).parents[2]))
-    return [
-        name
-        for name, file in files.items()
-        if file.endswith(".py")
-        and not file.startswith(installed)
-        and any(Path(file).resolve().is_relative_to(folder) for folder in folders)
-    ]
 
 
 @lru_cache(maxsize=MAX_FILES)

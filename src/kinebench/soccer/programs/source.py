@@ -2,8 +2,11 @@
 
 import ast
 import copy
+import os
+import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +17,7 @@ from kinebench.core.files import read_text
 MAX_BYTES = 1_000_000
 MAX_FILES = 200
 
+_FILE_NAME = re.compile(r"[\w./\\: -]{1,200}\.\w{1,8}")
 _NEVER_A_NUMBER = ast.List | ast.Tuple | ast.Dict | ast.Set | ast.JoinedStr | ast.ListComp
 
 
@@ -22,6 +26,9 @@ class Source:
     main: Path
     files: dict[Path, str]  # the main file, and those beside it that it imports
     constants: tuple[str, ...]
+
+    def all_texts(self) -> dict[Path, str]:
+        return self.files
 
     def by_name(self) -> dict[str, str]:
         """The texts, under names that do not give away the user's folders."""
@@ -56,6 +63,24 @@ def _outline(text: str, path: Path, folder: Path) -> tuple[list[str], list[Path]
     """A file's constants, and the files that its imports would mean if they were there."""
     tree = parse(text, path)
     return [name for name, _ in constant_assignments(tree)], [*_imports(tree, path, folder)]
+
+
+def named_files(texts: Mapping[Path, str]) -> Iterator[Path]:
+    """The files whose names stand in quotes in Python code, which it is likely to open."""
+    for program, text in texts.items():
+        for name in _file_names(text) if program.suffix.lower() == ".py" else ():
+            for path in (program.parent / name, Path.cwd() / name):
+                if os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+                    yield Path(os.path.normpath(path))
+
+
+@lru_cache(maxsize=MAX_FILES)
+def _file_names(text: str) -> list[str]:
+    with suppress(InputError):  # a device's syntax is checked when it is loaded
+        nodes = ast.walk(parse(text, Path()))
+        values = (node.value for node in nodes if isinstance(node, ast.Constant))
+        return [each for each in values if isinstance(each, str) and _FILE_NAME.fullmatch(each)]
+    return []
 
 
 def shown_path(path: Path) -> Path:

@@ -1,20 +1,25 @@
 """The crew that hands batches to a Dask scheduler."""
 
+import errno
 import logging
+import secrets
 import socket
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from kinebench.core.errors import InputError, reason, shorten
 from kinebench.core.extras import require
+from kinebench.core.inputs import Request
 from kinebench.studies.batches import Batch, Keep
 from kinebench.studies.cluster.portable import dump_portably
+from kinebench.studies.cluster.shipment import Shipment, at_home
 from kinebench.studies.cluster.task import SAME_EVERYWHERE, play_remotely
 from kinebench.studies.digests import source_digest
 from kinebench.studies.parcel import Parcel, Play
@@ -31,17 +36,16 @@ class Cluster:
         self._address, self._keep = _answering(address), keep
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
         self._tasks: set[Any] = set()  # Dask cancels a task that nobody holds
+        self._snapshot, self._name = parcel.snapshot, secrets.token_hex(8)
+        self._shipments: list[Any] = []
+        self._shipped: set[Request] = set()
         self._client = _connect(self._address)
         try:
             self._await_workers()
-            # As a task's value it is sent once and, unlike scattered data, outlives any worker.
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Sending large graph")
-                files = self._client.submit(bytes, dump_portably(parcel), pure=False)
+            self._ship(self._snapshot.digests(), self._snapshot.texts)
         except BaseException:
             self.close()
             raise
-        self._study = source_digest(), parcel.digest, files
 
     def size(self) -> int:
         if (now := time.monotonic()) - self._counted_at > _COUNT_EVERY_S:
@@ -52,13 +56,8 @@ class Cluster:
         return max(self._threads, 1)
 
     def submit(self, plays: Sequence[Play]) -> Future[Batch]:
-        batch, future = dump_portably((self._keep, plays)), Future[Batch]()
-        try:
-            task = self._client.submit(play_remotely, *self._study, batch, pure=False)
-        except Exception:
-            raise self._lost() from None
-        self._tasks.add(task)
-        task.add_done_callback(partial(self._deliver, future))
+        future = Future[Batch]()
+        self._send(dump_portably((self._keep, plays)), future)
         return future
 
     def close(self) -> None:
@@ -66,12 +65,43 @@ class Cluster:
         with suppress(Exception):  # it may be gone
             self._client.close(timeout=GREETING_S)
 
-    def _deliver(self, future: Future[Batch], task: Any) -> None:
+    def _ship(self, requests: Iterable[Request], texts: Mapping[Path, str]) -> None:
+        new = [x for x in requests if x not in self._shipped and x.use != "variable"]
+        if new or not self._shipments:
+            packed = dump_portably(Shipment.of(self._snapshot, new, texts))
+            # As a task's value it is sent once and, unlike scattered data, outlives any worker.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._shipments.append(self._client.submit(bytes, packed, pure=False))
+            self._shipped.update(new)
+
+    def _send(self, batch: bytes, future: Future[Batch]) -> None:
+        study = source_digest(), self._name, list(self._shipments)
         try:
-            future.set_result(task.result())
+            task = self._client.submit(play_remotely, *study, batch, pure=False)
+        except Exception:
+            raise self._lost() from None
+        self._tasks.add(task)
+        task.add_done_callback(partial(self._deliver, batch, future))
+
+    def _deliver(self, batch: bytes, future: Future[Batch], task: Any) -> None:
+        """A batch that missed a file which is here is played again, with that file."""
+        self._tasks.discard(task)
+        try:
+            played, unanswered = task.result()
         except BaseException as error:
             future.set_exception(self._explained(error))
-        self._tasks.discard(task)
+            return
+        try:
+            requests = [at_home(each, self._snapshot) for each in unanswered]
+            answers = [(each.use, self._snapshot.answer(each)) for each in requests]
+            if all(use == "variable" or answer == errno.ENOENT for use, answer in answers):
+                future.set_result(played)
+            else:
+                self._ship(requests, {})
+                self._send(batch, future)
+        except Exception as error:
+            future.set_exception(error)
 
     def _explained(self, error: BaseException) -> Exception:
         if isinstance(error, InputError):

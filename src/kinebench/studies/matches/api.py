@@ -1,9 +1,9 @@
 """`kinebench.match`"""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 
 from kinebench.core.errors import RunError
+from kinebench.core.terminal import tell
 from kinebench.soccer.programs.choice import ControlFunction
 from kinebench.studies.executor import Means, Progress
 from kinebench.studies.matches.arranging import arrange
@@ -39,7 +39,7 @@ def match(
     means = Means(jobs, cluster, progress)
     found = arrange(blue, yellow, on, options, games, checked_seed("seed", seed), means)
     for warning in found.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+        tell(f"Warning: {warning}")
     if found.stopped_by:
         raise found.stopped_by
     if found.failure:

@@ -100,9 +100,10 @@ class SingleGame(Series):
     def trace(self) -> Trace:
         return self.outcome.trace
 
-    def save(self, path: FileName) -> None:
+    def save(self, path: FileName, *, force: bool = False) -> None:
         """In any of a run's formats."""
-        export.save(self.outcome.recording, Path(path))
+        inputs = () if force else self.parcel.snapshot.paths
+        export.save(self.outcome.recording, Path(path), inputs=inputs)
 
     @property
     def sentences(self) -> list[str]:

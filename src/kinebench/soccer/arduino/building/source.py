@@ -43,6 +43,9 @@ class SketchSource(Source):
     platformio_board: str
     devices: dict[Path, str]  # the Python files that the board names
 
+    def all_texts(self) -> dict[Path, str]:
+        return self.files | self.devices
+
     def by_name(self) -> dict[str, str]:
         return {self.name_of(path): text for path, text in self.files.items()}
 
