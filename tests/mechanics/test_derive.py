@@ -11,6 +11,8 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import kinebench
+from kinebench.core import catalog
+from kinebench.mechanics.functions import FUNCTIONS, TAKE_TWO
 from kinebench.mechanics.presenting import mathml
 from kinebench.mechanics.presenting.formula import EQUALS, row
 from kinebench.mechanics.presenting.latex import as_latex
@@ -20,7 +22,21 @@ from kinebench.mechanics.presenting.steps import lab_steps
 from kinebench.mechanics.presenting.text import as_text, line_as_text
 from tests.support import command
 
+ABOVE_ONE = ("asec", "acsc", "acosh", "arccosh", "acoth")
+EVERY_FUNCTION = " + ".join(
+    f"{name}({2 * (name in ABOVE_ONE)} + x{', 0.51' * (name in TAKE_TWO)})" for name in FUNCTIONS
+)
 OWN = {
+    "every-function": f"""
+        lagrangian = "100*x'^2"
+        forces.x = "{EVERY_FUNCTION}"
+        coordinates.x.start = 0.5
+    """,
+    "greek": """
+        lagrangian = "x'^2 - Σ*x^2 - Π_1*x"
+        parameters = { "Σ" = 1, "Π_1" = 2 }
+        coordinates.x.start = 0.5
+    """,
     "awkward-names": """
         lagrangian = "I*y'^2/2 + E*end'^2/2 + масса*y'*end'*cos(end - y) - lambda*y^2 - np*end^2"
         dissipation = "gamma*y'^2/2"
@@ -184,7 +200,7 @@ def test_mathml_is_core_and_comes_in_short_pieces(mechanism, monkeypatch):
         assert re.sub("[()/]", "", "".join(pieces)) == re.sub("[()/]", "", leaves(whole))
 
 
-@each_of(["double-pendulum", "awkward-names", "functions", "four-bar-linkage"])
+@each_of([*catalog.entries("mechanisms"), "awkward-names", "functions", "every-function"])
 def test_the_python_function_gives_the_same_motion_as_a_run(mechanism):
     names = python_of(mechanism)
     solution = solve_ivp(names["rhs"], (0, 0.5), names["START"], "DOP853", rtol=1e-10, atol=1e-12)
@@ -194,7 +210,7 @@ def test_the_python_function_gives_the_same_motion_as_a_run(mechanism):
 
 
 @pytest.mark.skipif(not shutil.which("octave"), reason="GNU Octave is not installed")
-@each_of(["awkward-names", "functions", "four-bar-linkage"])
+@each_of(["awkward-names", "every-function", "four-bar-linkage"])
 def test_the_matlab_function_agrees_with_the_python_one(mechanism, folder):
     (folder / "rhs.m").write_text(as_matlab(mechanism), "ascii")
     state = [each + 0.1 for each in mechanism.start]
@@ -202,6 +218,11 @@ def test_the_matlab_function_agrees_with_the_python_one(mechanism, folder):
     printed = subprocess.run(line, capture_output=True, text=True, check=True, timeout=60).stdout
     expected = python_of(mechanism)["rhs"](0.3, state)
     assert list(map(float, printed.split())) == pytest.approx(expected)
+
+
+@each_of(["greek"])
+def test_latex_spells_greek_capitals(mechanism):
+    assert {r"\Sigma", r"\Pi_{1}"} <= set(re.findall(r"\\[A-Z][\w{}]+", as_latex(mechanism)))
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="LaTeX is not installed")

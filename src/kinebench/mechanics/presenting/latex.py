@@ -26,6 +26,7 @@ from kinebench.mechanics.spec import Mechanism
 
 _MAX_WIDTH = 72
 _MARKS = {"−": "-", "·": r"\cdot", "(": r"\bigl(", ")": r"\bigr)", "/": r"\big/"}
+_OTHER_GREEK = {"Ξ": r"\Xi", "Π": r"\Pi", "Σ": r"\Sigma", "Υ": r"\Upsilon", "ς": r"\varsigma"}
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[fleqn]{amsmath}
 \usepackage[margin=2cm]{geometry}
@@ -91,5 +92,7 @@ def _latex(formula: Formula) -> str:
 def _word(text: str) -> str:
     if text in GREEK:
         return r"\varphi" if text == "phi" else f"\\{text}"
+    if text in _OTHER_GREEK:
+        return _OTHER_GREEK[text]
     plain = in_ascii(text).replace("_", r"\_")
     return plain if len(plain) == 1 or plain.isdigit() else rf"\mathit{{{plain}}}"

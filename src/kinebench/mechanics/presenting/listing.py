@@ -16,7 +16,15 @@ from kinebench.mechanics.spec import TIME_SYMBOL, Mechanism, symbol
 
 _MAX_SIZE_WRITTEN_OUT = 400
 _MAX_NAME_LENGTH = 50  # MATLAB reads only 63 letters of a name
-_RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin", "coth": "tanh"}
+_RECIPROCALS = {
+    "cot": "tan",
+    "sec": "cos",
+    "csc": "sin",
+    "coth": "tanh",
+    "sech": "cosh",
+    "csch": "sinh",
+}
+_OF_RECIPROCALS = {f"a{x}": f"a{y}" for x, y in _RECIPROCALS.items()}
 
 
 @dataclass(frozen=True)
@@ -121,7 +129,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     def _call(self, function: str, arguments: str) -> str:
         if function in _RECIPROCALS:
             return f"(1/{self._call(_RECIPROCALS[function], arguments)})"
-        if function == "acot":
-            return self._call("atan", f"1/({arguments})")
+        if function in _OF_RECIPROCALS:
+            return self._call(_OF_RECIPROCALS[function], f"1/({arguments})")
         name = self._language.functions.get(function, function)
         return f"{self._language.prefix}{name}({arguments})"
