@@ -5,14 +5,16 @@ import json
 import math
 import threading
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from matplotlib.text import Text
 from scipy.integrate import solve_ivp
 
 from kinebench import InputError
-from kinebench.mechanics.analyses import analyze
+from kinebench.mechanics.analyses import ANALYSES, analyze
 from kinebench.mechanics.analyses.drive import drive_period
 from kinebench.targets import load_as_mechanism, option_documents
 from tests.support import command
@@ -235,12 +237,12 @@ def test_a_click_on_the_flip_map_finds_its_start():
         imread(io.BytesIO(result.png())),
         result.summary["picture_box"],
     )
-    assert picture.shape[:2] == (800, 1100)
+    assert picture.shape[:2] == (1000, 1100)
     for theta, phi, flip_time in zip(*result.columns.values(), strict=True):
         for nudge in (-0.045, 0.045):  # near the corners of its cell
             across = left + (right - left) * (theta / math.tau + 0.5 + nudge)
             down = bottom + (top - bottom) * (phi / math.tau + 0.5 + nudge)
-            is_blank = picture[int(down * 800), int(across * 1100), :3].min() > 0.9
+            is_blank = picture[int(down * 1000), int(across * 1100), :3].min() > 0.9
             assert is_blank == np.isnan(flip_time)
 
 
@@ -267,6 +269,49 @@ def test_progress_that_raises_stops_the_work(name):
     assert time.monotonic() - raised_at[0] < 2
     assert set(callers) == {threading.current_thread()}
     assert not any(x.name.startswith("analysis") for x in threading.enumerate())
+
+
+def types_in(value):
+    inside = value.values() if isinstance(value, dict) else value if type(value) is list else ()
+    return {type(value)}.union(*map(types_in, inside))
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [*((x, "double-pendulum") for x in ANALYSES), ("poincare", "driven-pendulum")],
+)
+def test_all_that_an_analysis_tells_is_plain_json(name, target):
+    """The page's encoder refuses NumPy's numbers, though they pass for floats."""
+    shares, options = [], {"seconds": 60} if name != "modes" else {}
+    options |= {"size": 8} if name == "flip-map" else {}
+    result = analyze(name, load_as_mechanism(target, []), shares.append, **options)
+    assert types_in([shares, result.summary]) <= {dict, list, str, int, float, type(None)}
+    assert json.loads(json.dumps(result.summary, allow_nan=False)) == result.summary
+
+
+def test_a_share_from_the_middle_of_the_work_is_a_plain_float():
+    def progress(share):
+        assert type(share) is float
+        if 0 < share < 1:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        analyze("poincare", double(), progress, seconds=1e6)
+
+
+@pytest.mark.parametrize("name", ANALYSES)
+def test_a_picture_s_words_are_plain_text_that_fits_and_can_be_read_in_the_page(name):
+    options = {"modes": {}, "flip-map": {"size": 8}}.get(name, {"seconds": 60})
+    mechanism = replace(double(), name="a$_$b " + "W" * 90)
+    result, figures = quietly(name, mechanism, **options), []
+    replace(result, draw=lambda figure: (figures.append(figure), result.draw(figure))).png()
+    [figure] = figures
+    texts = [x for x in figure.findobj(Text) if x.get_visible() and x.get_text()]
+    assert any("a$_$b W" in each.get_text() for each in texts)
+    assert min(x.get_fontsize() for x in texts) * 500 / (72 * figure.get_figwidth()) >= 12
+    drawn = figure.get_tightbbox()
+    assert figure.bbox_inches.contains(*drawn.min)
+    assert figure.bbox_inches.contains(*drawn.max)
 
 
 def test_the_command(folder):

@@ -23,9 +23,9 @@ ANALYSES: dict[str, Callable[..., Analysis]] = {
 
 
 def analyze(name: str, mechanism: Mechanism, progress: Progress, **options: Any) -> Analysis:
-    """`progress` is called from this thread with the share done. If it raises, the work stops.
+    """`progress` is called from this thread with the share done, as a plain float.
 
-    An option that is None takes its default.
+    If it raises, the work stops. An option that is None takes its default.
     """
     if name not in ANALYSES:
         raise InputError(f"There is no analysis {shorten(name)}. {suggest(name, ANALYSES)}")
@@ -34,6 +34,6 @@ def analyze(name: str, mechanism: Mechanism, progress: Progress, **options: Any)
     if unknown := [key for key in given if key not in known]:
         raise InputError(f"{name} has no use for the option {unknown[0]}. Leave it out.")
     progress(0.0)
-    analysis = ANALYSES[name](mechanism, progress, **given)
+    analysis = ANALYSES[name](mechanism, lambda share: progress(float(share)), **given)
     progress(1.0)
     return analysis

@@ -10,9 +10,10 @@ import sympy as sp
 from kinebench.core.errors import InputError
 from kinebench.core.figures import RULE
 from kinebench.core.values import checked_count
-from kinebench.mechanics.analyses.analysis import HEIGHT, WIDTH, Analysis, Progress
+from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.options import checked_name
 from kinebench.mechanics.analyses.parallel import in_parallel
+from kinebench.mechanics.analyses.picture import HEADER, HEIGHT, WIDTH, short
 from kinebench.mechanics.analyses.survey import survey
 from kinebench.mechanics.solution import breakdown
 from kinebench.mechanics.solver.integrator import Batch, Integrator, Motions
@@ -29,7 +30,7 @@ _SIZE = 160
 _STEPS = 450
 _LOOSEST = 1e-8
 _LIVELY_START = (2.0, 2.5)
-_LEFT, _TOP, _SIDE = 170, 95, 640  # the map's place in the picture, in pixels
+_LEFT, _TOP, _SIDE = 160, HEADER + 15, 700  # the map's place in the picture, in pixels
 _NO_FLIP = "#eef1f4"
 
 
@@ -139,21 +140,22 @@ def _draw(times: Vector, limit: float, names: tuple[str, str], figure: "Figure")
         norm=LogNorm(soonest, limit),
     )
     for axis, name in zip((axes.xaxis, axes.yaxis), names, strict=True):
-        axis.set_ticks(range(-180, 181, 45))
+        axis.set_ticks(range(-180, 181, 90))
         axis.set_major_formatter("{x:g}°")
-        axis.set_label_text(f"{name} at the start", size=12)
-    left = (_LEFT + _SIDE + 35) / WIDTH
-    scale = figure.add_axes((left, bottom, 0.022, (_SIDE - 50) / HEIGHT))
+        axis.set_label_text(f"{short(name)} at the start", size=11)
+    left = (_LEFT + _SIDE + 30) / WIDTH
+    scale = figure.add_axes((left, bottom, 0.028, (_SIDE - 100) / HEIGHT))
     bar = figure.colorbar(image, scale, ticks=LogLocator(subs=(1, 2, 5)), format="%g")
     bar.ax.yaxis.set_minor_formatter(NullFormatter())
-    bar.set_label("time to the first flip, s", size=12)
+    bar.set_label("time to the first flip, s", size=11)
     figure.legend(
-        handles=[Patch(facecolor=_NO_FLIP, edgecolor=RULE, label=f"none in {limit:g} s")],
+        handles=[Patch(facecolor=_NO_FLIP, edgecolor=RULE, label=f"none in\n{limit:g} s")],
         loc="upper left",
         bbox_to_anchor=(left, 1 - _TOP / HEIGHT),
         frameon=False,
         borderpad=0,
         borderaxespad=0,
-        handlelength=1.75,
-        handleheight=2,
+        handlelength=1.1,
+        handleheight=1.4,
+        handletextpad=0.5,
     )

@@ -143,21 +143,21 @@ def _verdict(mean: float, error: float, seconds: float) -> str:
 
 
 def _draw(ends: Vector, estimates: Vector, figure: "Figure") -> None:
-    axes, mean = figure.add_axes((0.1, 0.09, 0.86, 0.78)), estimates.mean(axis=0)
+    axes, mean = figure.add_subplot(), estimates.mean(axis=0)
     error = estimates.std(axis=0, ddof=1) / math.sqrt(len(estimates))
-    lines = axes.plot(ends, estimates.T, color="#aeb8c2", linewidth=0.8)
+    lines = axes.plot(ends, estimates.T, color="#aeb8c2", linewidth=0.6)
     lines[0].set_label(f"each of {len(estimates)} nearby starts")
     axes.fill_between(
         ends, mean - error, mean + error, color=ACCENT, alpha=0.2, lw=0, label="standard error"
     )
-    axes.plot(ends, mean, color=ACCENT, linewidth=2.4, label="their mean")
+    axes.plot(ends, mean, color=ACCENT, linewidth=1.8, label="their mean")
     axes.axhline(0, color=INK, linewidth=0.8)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set_xlim(ends[0], ends[-1])
-    axes.set_xlabel("length of the run, s", size=12)
-    axes.set_ylabel("estimate of the exponent, 1/s", size=12)
+    axes.set_xlabel("length of the run, s", size=11)
+    axes.set_ylabel("estimate of the exponent, 1/s", size=11)
     axes.grid(color="#e8ebee")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="best", fontsize=11)
+    axes.legend(frameon=False, loc="best")

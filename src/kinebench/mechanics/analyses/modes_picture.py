@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from kinebench.core.figures import ACCENT, INK, MUTED
 from kinebench.mechanics import figure as mechanism_figure
+from kinebench.mechanics.analyses.picture import short
 from kinebench.mechanics.loading import ORIGIN
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.spec import Mechanism
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-MOST_SHOWN = 5
+MOST_SHOWN = 4
+_MOST_NAMED = 10  # of the bars
 _SWING = 0.35  # in radians, or of the mechanism's size
 _POSES = 25  # in one period; the first is at one end of the swing, the middle one at the other
 _PALE = "#b5d0f0"
@@ -27,26 +29,28 @@ def draw_modes(
     mechanism: Mechanism, place: Vector, frequencies: Vector, shapes: NDArray[Any], figure: "Figure"
 ) -> None:
     shapes, names = shapes[:MOST_SHOWN], mechanism.system.coordinate_names
-    grid = figure.add_gridspec(
-        2, len(shapes), height_ratios=(2, 1), left=0.1, right=0.96, top=0.81, bottom=0.09
-    )
+    grid = figure.add_gridspec(2, len(shapes), height_ratios=(8, min(1 + len(names), 12)))
+    has_room = len(shapes) <= 3 and len(names) <= _MOST_NAMED
+    named = range(0, len(names), math.ceil(len(names) / _MOST_NAMED))
     for i, shape in enumerate(shapes):
         axes, frequency = figure.add_subplot(grid[0, i]), frequencies[i]
-        pace = f"period {math.tau / frequency:.4g} s" if frequency else "no restoring force"
-        axes.set_title(f"Mode {i + 1}: {frequency:.4g} rad/s\n{pace}", size=12, color=INK)
+        pace = f"period {math.tau / frequency:.3g} s" if frequency else "moves freely"
+        axes.set_title(f"Mode {i + 1}\n{frequency:.4g} rad/s\n{pace}", size=10, color=INK)
         _draw_swing(axes, mechanism, place, shape)
 
         bars = figure.add_subplot(grid[1, i])
         amplitudes = np.abs(shape) if np.iscomplexobj(shape) else shape
-        drawn = bars.barh(range(len(names)), amplitudes, height=0.55, color=ACCENT)
-        if len(shapes) <= 3:
-            bars.bar_label(drawn, fmt="%.4g", padding=4, color=INK)
-        bars.set_yticks(range(len(names)), names if i == 0 else [""] * len(names))
-        bars.set_xlim(np.array([-1.9, 1.9]) * np.abs(shape).max())
+        bars.barh(range(len(names)), amplitudes, height=0.55, color=ACCENT)
+        for row, size in enumerate(amplitudes if has_room else ()):
+            # The side of zero that the bar leaves free always has room for its number.
+            side, text = ("left", f" −{-size:.3g}") if size < 0 else ("right", f"{size:.3g} ")
+            bars.text(0, row, text, ha=side, va="center", color=INK, in_layout=False)
+        bars.set_yticks(named, [short(names[row]) if i == 0 else "" for row in named])
+        bars.set_xlim(np.array([-1.1, 1.1]) * np.abs(shape).max())
         bars.set_ylim(len(names) - 0.3, -0.7)
+        bars.locator_params("x", nbins=3, steps=[1, 2, 5, 10])
         bars.axvline(0, color=MUTED, linewidth=0.8)
-        bars.set_xlabel("relative amplitude", color=MUTED)
-        bars.spines[["top", "right"]].set_visible(False)
+    figure.supxlabel("relative amplitude", size=10, color=MUTED)
 
 
 def _draw_swing(axes: "Axes", mechanism: Mechanism, place: Vector, shape: NDArray[Any]) -> None:
@@ -75,13 +79,13 @@ def _draw_swing(axes: "Axes", mechanism: Mechanism, place: Vector, shape: NDArra
     for pose, color in ((-1, "#d5dae0"), (_POSES // 2, _PALE), (0, ACCENT)):
         for link in body.links:
             ends = np.column_stack([paths[link.start][:, pose], paths[link.end][:, pose]])
-            axes.plot(*ends, color=color, linewidth=2.2, linestyle="--" if link.is_spring else "-")
+            axes.plot(*ends, color=color, linewidth=1.5, linestyle="--" if link.is_spring else "-")
         for bob in body.bobs:
-            size = (6 + 9 * math.sqrt(bob.weight)) * min(1.0, (4 / len(body.bobs)) ** 0.5)
+            size = (4 + 6 * math.sqrt(bob.weight)) * min(1.0, (4 / len(body.bobs)) ** 0.5)
             fill = color if bob.moves else INK
             axes.plot(*paths[bob.name][:, pose], "o", color=fill, markersize=size, clip_on=False)
         if body.has_pivot:
-            axes.plot(*paths[ORIGIN][:, pose], "o", color=INK, markersize=6)
+            axes.plot(*paths[ORIGIN][:, pose], "o", color=INK, markersize=4)
     axes.set_aspect("equal", adjustable="datalim")
     axes.margins(0.1)
     axes.set_axis_off()

@@ -14,6 +14,7 @@ from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.drive import drive_period, is_driven
 from kinebench.mechanics.analyses.options import checked_name, checked_time
 from kinebench.mechanics.analyses.parallel import in_parallel
+from kinebench.mechanics.analyses.picture import short
 from kinebench.mechanics.analyses.section import (
     Section,
     default_section,
@@ -196,19 +197,19 @@ def _draw(
 ) -> None:
     from matplotlib import colormaps
 
-    axes, orbit = figure.add_axes((0.1, 0.09, 0.86, 0.78)), columns["orbit"]
+    axes, orbit = figure.add_subplot(), columns["orbit"]
     names, is_angle, values = mechanism.system.state_names, model_of(mechanism).is_angle, []
     for name, axis in zip(plotted, (axes.xaxis, axes.yaxis), strict=True):
         coordinate, is_rate = divmod(names.index(name), 2)
         unit = (", rad/s" if is_rate else ", rad") if is_angle[coordinate] else ""
-        axis.set_label_text(names[2 * coordinate] + "′" * is_rate + unit, size=12)
+        axis.set_label_text(short(names[2 * coordinate]) + "′" * is_rate + unit, size=11)
         wraps = is_angle[coordinate] and not is_rate
         values.append(_wrapped(columns[name]) if wraps else columns[name])
     points = np.array(values)
     # A periodic orbit has many points in few places, and they must still be seen.
     spans = np.maximum(np.ptp(points, axis=1), 1e-3) if len(orbit) else np.ones(2)
     places = np.unique(np.round(points / spans[:, None] * 500), axis=1).shape[1]
-    size = float(np.clip(100 / math.sqrt(places + 1), 2, 9))
+    size = float(np.clip(60 / math.sqrt(places + 1), 1.2, 6))
     count = int(orbit.max(initial=1))
     for i in range(count, 0, -1):
         color: Any = colormaps["turbo"](0.08 + 0.87 * (i * 0.618 % 1))
@@ -226,9 +227,13 @@ def _draw(
             loc="lower right",
             bbox_to_anchor=(1, 0.99),
             frameon=False,
+            borderpad=0,
+            borderaxespad=0.2,
+            handletextpad=0,
             markerscale=6 / size,
         )
-    axes.ticklabel_format(useOffset=False)
+    axes.ticklabel_format(useOffset=False, scilimits=(-3, 4))
+    axes.locator_params(nbins=6)
     axes.spines[["top", "right"]].set_visible(False)
 
 
