@@ -1,7 +1,6 @@
 """Reading what a study varies and judges by, and drawing its trials."""
 
 import contextlib
-import math
 
 import pytest
 from hypothesis import given
@@ -84,20 +83,6 @@ def test_a_constant_is_found_in_each_language(folder, name, text, value, is_whol
     spec = Setup("entry", controller=name).load()
     assert present_value(spec, "params.GO") == value
     assert takes_whole_numbers(spec, "params.GO") == is_whole
-
-
-def test_a_score_is_arithmetic_and_never_code():
-    assert Score("", "2*goals - abs(-x)/4").of({"goals": 3, "x": 2}) == 5.5
-    assert math.isnan(Score("", "1/goals").of({"goals": 0}))
-    for text in ("print(goals)", "goals.real", "goals**9", "1", "[goals]"):
-        with pytest.raises(kinebench.InputError, match="Use results, numbers"):
-            Score("score", text)
-
-
-def test_a_contact_that_never_came_scores_as_the_whole_trial():
-    score = Score("", "first_contact_s")
-    assert score.is_lower_better
-    assert score.of({"first_contact_s": None, "simulated_s": 30.0}) == 30
 
 
 def test_drawn_starts_are_sound_and_cover_the_field():

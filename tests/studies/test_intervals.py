@@ -1,64 +1,104 @@
 """Intervals and verdicts, against simulated trials whose truth is known."""
 
 import math
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from kinebench.studies.comparison import Combination, Comparison
-from kinebench.studies.intervals import Interval, mean_interval, share_interval
+from kinebench.studies.estimates import Estimate
+from kinebench.studies.intervals import Interval, share_interval
 from kinebench.studies.robustness import effects
-from kinebench.studies.samples import Sample
 from kinebench.studies.scoring import Score
+from tests.studies.simulated import FAILED, compared, study_of
 
-REPEATS = 1000
+REPEATS = 400
 # 95 %, less 2.5 standard errors of the simulation itself.
 AT_LEAST = 0.95 - 2.5 * math.sqrt(0.95 * 0.05 / REPEATS)
-COUNTS = {"step": 1, "floor": 0}
-# How to draw n values, their true mean, and what is known of them.
+
+
+def trapped(usual, rare, share):
+    """As real robots are: now and then one is stuck, and its result is far from the rest."""
+
+    def draw(rng, n):
+        return np.where(rng.random(n) < share, rare, usual) * rng.uniform(0.8, 1.2, n)
+
+    return draw, (1 - share) * usual + share * rare
+
+
+# A result's name, how to draw n values, and their true mean.
 RESULTS = {
-    "path": (lambda rng, n: rng.normal(14, 3, n), 14, {"floor": 0}),
-    "goals": (lambda rng, n: rng.poisson(6, n), 6, COUNTS),
-    "few goals": (lambda rng, n: rng.poisson(1, n), 1, COUNTS),
-    "own goals": (lambda rng, n: rng.poisson(0.05, n), 0.05, COUNTS),
-    "often trapped": (lambda rng, n: rng.poisson(7, n) * (rng.random(n) < 0.8), 5.6, COUNTS),
-    "mostly ties": (lambda rng, n: rng.poisson(0.2, n) - rng.poisson(0.1, n), 0.1, {"step": 1}),
+    "even path": ("path_m", lambda rng, n: rng.normal(14, 3, n), 14),
+    "trapped path": ("path_m", *trapped(11, 1, 0.05)),
+    "slip": ("mean_slip_mps", *trapped(0.0015, 0.05, 0.06)),
+    "heading": ("rms_heading_deg", *trapped(1.3, 6, 0.05)),
+    "times": ("first_contact_s", lambda rng, n: rng.exponential(2, n), 2),
+    "goals": ("goals", lambda rng, n: rng.poisson(6, n), 6),
+    "few goals": ("goals", lambda rng, n: rng.poisson(1, n), 1),
+    "own goals": ("own_goals", lambda rng, n: rng.poisson(0.05, n), 0.05),
+    "bursts": ("wall_hits", lambda rng, n: rng.poisson(6, n) * (rng.random(n) < 0.03), 0.18),
 }
 
 
-def coverage(draw, truth, known, count):
-    rng = np.random.default_rng(count)
-    intervals = (mean_interval(draw(rng, count), **known) for _ in range(REPEATS))
-    return np.mean([each.low <= truth <= each.high for each in intervals])
+def holds(interval, truth):
+    return interval.low <= truth <= interval.high
 
 
-@pytest.mark.parametrize("count", [5, 20, 100])
-@pytest.mark.parametrize("name", RESULTS)
-def test_an_interval_covers_the_true_mean_95_times_in_100(name, count):
-    assert coverage(*RESULTS[name], count) >= AT_LEAST
+def interval_of(name, values):
+    return study_of(None, {name: values}).samples[0].interval(name)
 
 
-@pytest.mark.parametrize("name", ["path", "goals"])
-def test_an_interval_is_not_needlessly_wide(name):
-    assert coverage(*RESULTS[name], 50) <= 0.98
+@pytest.mark.parametrize("count", [6, 20, 100])
+@pytest.mark.parametrize("kind", RESULTS)
+def test_an_interval_covers_the_true_mean_95_times_in_100(kind, count):
+    (name, draw, truth), rng = RESULTS[kind], np.random.default_rng(count)
+    held = [holds(interval_of(name, draw(rng, count)), truth) for _ in range(REPEATS)]
+    assert np.mean(held) >= AT_LEAST
 
 
-def test_skewed_times_are_covered_from_fifty_trials():
-    assert coverage(lambda rng, n: rng.exponential(2, n), 2, {"floor": 0}, 50) >= AT_LEAST
+@pytest.mark.parametrize("count", [6, 40])
+def test_a_paired_difference_is_covered_though_only_one_side_is_ever_trapped(count):
+    (draw, mean), rng, held = trapped(0.0015, 0.05, 0.06), np.random.default_rng(count), []
+    for _ in range(REPEATS):
+        sides = draw(rng, count), rng.uniform(0.001, 0.002, count)
+        found = study_of("mean_slip_mps", *({"mean_slip_mps": each} for each in sides))
+        [gap] = found.differences
+        held.append(holds(gap.interval(), (mean - 0.0015) * (1 if gap.first.name == "A" else -1)))
+    assert np.mean(held) >= AT_LEAST
+
+
+@pytest.mark.parametrize(("count", "rate"), [(6, 1), (40, 0.03), (300, 0.5)])
+def test_a_ratio_of_totals_and_its_paired_difference_are_covered(count, rate):
+    rng, held = np.random.default_rng(count), []
+    score = Score("", "goals/own_goals")
+    for _ in range(REPEATS // 4):
+        luck = rng.poisson(2, count)
+        first, second = (
+            Estimate(score, {"goals": luck + more, "own_goals": rng.poisson(x, count)}, True)
+            for more, x in ((1, rate), (0, 2))
+        )
+        held.append([holds(first.interval, 3 / rate), holds(first.less(second), 3 / rate - 1)])
+    assert np.mean(held, axis=0).min() >= AT_LEAST
+
+
+@pytest.mark.parametrize(("count", "most"), [(50, 1.5), (1000, 1.1)])
+def test_an_interval_nears_students_as_the_trials_grow(count, most):
+    goals = np.random.default_rng(0).poisson(6, count)
+    interval, student = interval_of("goals", goals), stats.ttest_1samp(goals, 0)
+    assert 1 < (interval.high - interval.low) / np.ptp(student.confidence_interval()) < most
 
 
 def test_an_event_that_never_came_may_still_come():
-    interval = mean_interval([0] * 20, **COUNTS)
-    assert interval.low == 0
-    assert interval.high == pytest.approx(stats.beta.ppf(0.975, 0.5, 20))
+    interval = interval_of("own_goals", [0] * 20)
+    assert (interval.low, interval.high) == (0, pytest.approx(1 - 0.025 ** (1 / 20)))
 
 
-def test_missing_values_are_left_out_and_one_value_gives_no_interval():
-    assert mean_interval([math.nan, 2.0]) == Interval(2.0, None, None, 1)
-    assert mean_interval([math.nan]) == Interval(None, None, None, 0)
-    assert mean_interval([0.1] * 7) == Interval(0.1, 0.1, 0.1, 7)
+def test_too_few_values_give_no_interval():
+    assert interval_of("goals", [None, 1, 2, 3, 4, 5]) == Interval(3, None, None, 5)
+    assert interval_of("goals", [None]) == Interval(None, None, None, 0)
+    found = compared([1, 2, 3, 4, 5])
+    assert found.verdict.endswith("It takes at least 6 trials to tell how sure that is.")
+    assert "95" not in repr(found)
 
 
 @pytest.mark.parametrize("count", [1, 7, 40])
@@ -67,19 +107,6 @@ def test_a_share_is_covered_whatever_it_is(count):
     for truth in np.linspace(0, 1, 101):
         covering = [k for k, each in enumerate(intervals) if each.low <= truth <= each.high]
         assert stats.binom.pmf(covering, count, truth).sum() >= 0.95
-
-
-def compared(*goals):
-    score = Score("score", "goals")
-    trials = SimpleNamespace(spec=SimpleNamespace(warnings=()), is_exact=False, ranges={})
-    samples = [Sample(name, trials, score) for name in "ABCDEFGH"[: len(goals)]]
-    for sample, own in zip(samples, goals, strict=True):
-        for each in own:
-            failed = {"error": "It failed."}
-            sample.add(
-                {"warnings": []} | (failed if each is None else {"results": {"goals": each}})
-            )
-    return Comparison([Combination("", {}, each) for each in samples], score, None, None)
 
 
 @pytest.mark.parametrize(("programs", "rate"), [(2, 0.2), (2, 5), (6, 3)])
@@ -111,7 +138,7 @@ def test_the_trials_that_a_verdict_asks_for_are_about_those_that_the_power_needs
 
 
 def test_a_program_gains_nothing_by_failing_its_hard_trials():
-    found = compared([5, 5, 0, 0] * 5, [5, 5, None, None] * 5)
+    found = compared([5, 5, 0, 0] * 5, [5, 5, FAILED, FAILED] * 5)
     assert [each.interval("score").mean for each in found.samples] == [2.5, 2.5]
     assert found.ranked[0].name == "A"
     assert "B failed in 10 of 20 trials." in found.verdict
@@ -121,6 +148,7 @@ def test_the_effects_of_conditions_are_all_covered_together():
     rng, truth, covered = np.random.default_rng(0), np.array([3.0, 0.0, -1.0, 0.0]), []
     for _ in range(REPEATS):
         shares = rng.random((40, 4))
-        found = effects(shares, rng.poisson(2 + shares @ truth).astype(float))
+        goals = rng.poisson(2 + shares @ truth).astype(float)
+        found = effects(shares, Estimate(Score("", "goals"), {"goals": goals}, True))
         covered.append(all(x.low <= y <= x.high for x, y in zip(found, truth, strict=True)))
     assert np.mean(covered) >= AT_LEAST

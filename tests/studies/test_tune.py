@@ -55,6 +55,66 @@ def test_a_constant_that_only_stirs_the_noise_gives_no_gain_and_the_check_is_uns
     assert not set(seen[-40:]) & set(seen[:-40])
 
 
+# It does well with another GO on the seeds of the search, and badly on all others.
+OVERFIT = """import random
+GO = 2
+SEARCHED = random.random() in [random.Random(500_000 + n).random() for n in range(8)]
+def control(s, memory, api):
+    speed = 0.5 if GO == 2 else 1 if SEARCHED else {unseen}
+    return [speed, 0, -speed]
+"""
+
+
+@pytest.mark.parametrize(
+    ("unseen", "reason"),
+    [("0", "The old values are better, by "), ("random.choice([0.4, 0.6])", "may be luck")],
+)
+def test_values_that_are_no_better_on_unseen_seeds_are_not_taken(folder, unseen, reason):
+    Path("overfit.py").write_text(OVERFIT.format(unseen=unseen))
+    done = command(
+        *("tune", "--controller", "overfit.py", "--param", "GO=1..9", "--score", "path_m"),
+        *("--param", "speed=0.1..0.3 m/s", "--trials", 4, "--seeds", 2, "--seconds", 0.5),
+        *("--out", "tuned.toml", "--out", "tuned.html", "--json"),
+    )
+    found, tuned = json.loads(done.stdout), kinebench.load("tuned.toml")
+    kept = "No real gain was found. The old values are kept."
+    assert found["verdict"].startswith(kept) and reason in found["verdict"]
+    assert found["best"] == {"GO": 2, "speed": "0.8 m/s"} and found["found"]["GO"] != 2
+    assert (repr(tuned.params), tuned.speed) == ("{'GO': 2}", 0.8)
+    assert all(kept in Path(name).read_text("utf-8") for name in ("tuned.toml", "tuned.html"))
+
+
+@pytest.mark.parametrize("lines", ["GO = 0.1\nGO = 0.2", "HALF = 0.1\nGO = 2 * HALF"])
+def test_an_old_value_that_is_no_plain_number_is_left_to_the_program(folder, lines):
+    Path("idle.py").write_text(f"{lines}\ndef control(s, memory, api):\n    return [0, 0, 0]\n")
+    options = {"trials": 2, "seeds": 1, "seconds": 0.1}
+    found = kinebench.tune(controller="idle.py", params={"GO": (0.5, 0.9)}, **options)
+    found.save("tuned.toml")
+    assert found.best == kinebench.load("tuned.toml").params == {}
+
+
+def test_old_values_that_always_fail_are_replaced(folder):
+    Path("a.py").write_text("GO = 0.0\ndef control(s, memory, api):\n    return [0 / GO] * 3\n")
+    options = {"trials": 2, "seeds": 1, "seconds": 0.1}
+    found = kinebench.tune(controller="a.py", params={"GO": (0.5, 0.9)}, **options)
+    assert found.best["GO"] >= 0.5
+    assert found.verdict.startswith("Only the tuned values gave a score.")
+
+
+def test_a_ratio_is_tuned_by_its_totals(folder):
+    found = kinebench.tune(
+        params={"ORBIT_GAIN": (-1.0, 3.0)},
+        set={"params.ORBIT_GAIN": -1},
+        score="own_goals/goals",
+        trials=8,
+        seeds=6,
+    )
+    played = kinebench.compare(params=found.best, trials=30).summary["rows"][0]
+    ratio = played["own_goals"]["mean"] / played["goals"]["mean"]
+    assert found.summary["after"] == pytest.approx(ratio) and ratio < 0.2
+    assert found.is_gain
+
+
 def test_the_search_is_the_same_on_any_number_of_cores():
     one, three = (
         kinebench.tune(

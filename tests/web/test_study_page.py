@@ -70,6 +70,22 @@ def test_tuned_values_go_into_the_program(tab):
     expect(tab.editor).to_contain_text(f"GO = {best}")
 
 
+def test_values_that_are_no_better_cannot_be_applied(tab):
+    tab.set("duration", "0.2")
+    tab.show("Program")
+    tab.write(IDLE)
+    study = open_study(tab)
+    study.get_by_role("button", name="Tune", exact=True).click()
+    study.get_by_label("Lowest GO").fill("0,5")
+    study.get_by_label("Candidates").fill("2")
+    study.get_by_label("Score").fill("lowest path_m/simulated_s")
+    tab.button("Begin").click()
+    expect(study.locator(".verdict")).to_contain_text("The old values are kept.")
+    expect(study).to_contain_text("path_m/simulated_s over all trials, where lower is better.")
+    expect(study.locator("tbody td").first).to_have_text("0.0")
+    expect(tab.button("Apply the tuned values")).to_have_count(0)
+
+
 def test_a_mechanism_is_swept_in_russian(bench):
     tab = bench("simple-pendulum", locale="ru")
     tab.show("Сравнить")

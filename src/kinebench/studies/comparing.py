@@ -41,10 +41,11 @@ def compare(
     spec = setups[0].load()
     if score is None and spec.rig == "soccer":
         score = USUAL_SCORE
-    judge = None if score is None else Score(setup.label("score"), score)
+    is_exact = spec.rig == "mechanics" and not setup.draw
+    judge = None if score is None else Score(setup.label("score"), score, is_exact)
     combinations = _combinations(setups, choices, judge)
     samples = [each.sample for each in combinations]
-    count = 1 if samples[0].trials.is_exact else count
+    count = 1 if is_exact else count
 
     extras = list(judge.names if judge else ())
     if spec.rig == "mechanics":

@@ -1,6 +1,5 @@
 """What a comparison found: means, paired differences, sensitivities and a verdict."""
 
-import dataclasses
 import json
 import math
 from dataclasses import dataclass
@@ -11,11 +10,12 @@ import numpy as np
 
 from kinebench.studies import verdicts
 from kinebench.studies.findings import Findings, Table, failures_of
-from kinebench.studies.intervals import Interval, level_for
+from kinebench.studies.intervals import FEWEST_TRIALS, Interval, level_for
+from kinebench.studies.measures import MEASURES, label_of
 from kinebench.studies.parcel import Parcel
 from kinebench.studies.robustness import effects
 from kinebench.studies.samples import SCORE, Difference, Sample, settle_scores
-from kinebench.studies.scoring import MEASURES, Score, label_of
+from kinebench.studies.scoring import Score
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Comparison(Findings):
         self.is_exact = samples[0].trials.is_exact
         self.ranked, self.differences = samples, list[Difference]()
         if score:
-            settle_scores(samples, score)
+            settle_scores(samples)
             self.ranked = sorted(samples, key=lambda each: _rank(each, score))
             # The leader was picked from the data, so every pair has had its chance to mislead.
             level = level_for(math.comb(len(samples), 2))
@@ -78,16 +78,16 @@ class Comparison(Findings):
         """For each combination, the drawn conditions with the largest effect first."""
         found = {}
         for sample in self.samples:
-            if self.score and sample.trials.ranges and np.isfinite(sample.scores).all():
+            if sample.estimate and sample.trials.ranges:
                 shares = np.array([sample.trials.shares(trial) for trial in range(sample.count)])
-                pairs = zip(sample.trials.ranges, effects(shares, sample.scores), strict=True)
+                pairs = zip(sample.trials.ranges, effects(shares, sample.estimate), strict=True)
                 found[sample] = sorted(pairs, key=lambda pair: -abs(pair[1].mean or 0))
         return found
 
     @cached_property
     def sentences(self) -> list[str]:
         sentences = verdicts.on_ranking(self.ranked, self.differences, self.score)
-        sentences += verdicts.on_failures(self.samples, self.score)
+        sentences += verdicts.on_gaps(self.samples, self.score)
         sentences += verdicts.on_trust(self.samples)
         ranked = {x: self.sensitivities[x] for x in self.ranked if x in self.sensitivities}
         return sentences + verdicts.on_sensitivity(ranked)
@@ -99,9 +99,10 @@ class Comparison(Findings):
             "target": first.spec.name,
             "seed": int(first.setup.seed),
             "score": self.score and self.score.text,
+            "is_lower_better": self.score and self.score.is_lower_better,
             "rows": [self._row(each) for each in self.combinations],
             "differences": [
-                {name: dataclasses.asdict(each.interval(name)) for name in self.names}
+                {name: each.interval(name).as_json() for name in self.names}
                 | {"first": each.first.name, "second": each.second.name}
                 | {"level": each.level, "is_clear": each.is_clear}
                 for each in self.differences
@@ -117,8 +118,9 @@ class Comparison(Findings):
             + [_cell(each, name) for name in self.shown_names]
             for each in self.samples
         ]
-        title = "Results" if self.is_exact else "Means, with 95 % intervals"
-        tables = [Table(title, header, rows)]
+        has_intervals = self.samples[0].count >= FEWEST_TRIALS
+        title = "Means, with 95 % intervals" if has_intervals else "Means"
+        tables = [Table("Results" if self.is_exact else title, header, rows)]
         if self.differences and not self.is_exact:
             rows = [
                 [
@@ -151,10 +153,10 @@ class Comparison(Findings):
             "trials": sample.count,
             "failed": len(sample.errors),
         }
-        row |= {name: dataclasses.asdict(sample.interval(name)) for name in self.names}
+        row |= {name: sample.interval(name).as_json() for name in self.names}
         if sample in self.sensitivities:
             row["sensitivity"] = [
-                {"key": key, "range": str(sample.trials.ranges[key]), **dataclasses.asdict(effect)}
+                {"key": key, "range": str(sample.trials.ranges[key]), **effect.as_json()}
                 for key, effect in self.sensitivities[sample]
             ]
         return row | {"worst_trials": sample.worst(3), "failures": failures_of(sample)}
@@ -164,9 +166,11 @@ class Comparison(Findings):
         return len(np.unique(values[np.isfinite(values)])) <= 1
 
 
-def _rank(sample: Sample, score: Score) -> tuple[float, int]:
+def _rank(sample: Sample, score: Score) -> tuple[float, float, int]:
     mean = sample.interval(SCORE).mean
-    return math.inf if mean is None else -score.sign * mean, len(sample.errors)
+    if mean is None or sample.estimate is None:
+        return math.inf, math.inf, len(sample.errors)
+    return -score.sign * mean, -sample.estimate.merit, len(sample.errors)
 
 
 def _heading(name: str) -> str:
@@ -175,5 +179,5 @@ def _heading(name: str) -> str:
 
 def _cell(sample: Sample, name: str) -> str:
     interval = sample.interval(name)
-    is_partial = 0 < interval.count < sample.count - len(sample.errors)
+    is_partial = 0 < interval.count < sample.count
     return f"{interval} n={interval.count}" if is_partial else str(interval)

@@ -1,44 +1,77 @@
-"""Intervals that cover as they claim, also for a few trials with small counts and many ties."""
+"""Intervals that cover as they claim, also for skewed results, small counts and many ties.
+
+Each end is a quantile of a Bayesian bootstrap of the trials and of one more, unseen, that lies
+as far towards that end as a trial may.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
 
-LEVEL = 0.95
-Values = Sequence[float] | NDArray[np.float64]
+from kinebench.studies.unseen import Unseen
 
-_UNSEEN_WEIGHT = 0.5
+LEVEL = 0.95
+# A coin comes down the same way five times running more often than 5 times in 100.
+FEWEST_TRIALS = 6
+Array = NDArray[np.float64]
+
+_DRAWS, _GROUPS = 4000, 200
+_THINNEST_TAIL = 10 / _DRAWS
 
 
 @dataclass(frozen=True)
 class Interval:
-    """The mean of `count` values. Its ends are None when there are too few to tell."""
+    """An estimate from `count` trials. Its ends are None when those cannot support any."""
 
     mean: float | None
     low: float | None
     high: float | None
     count: int
 
+    @classmethod
+    def of(cls, mean: float, low: float, high: float, count: int) -> "Interval":
+        """From numbers, of which NaN stands for one that is not known."""
+        if math.isnan(mean):
+            return cls(None, None, None, count)
+        if count < FEWEST_TRIALS or not (math.isfinite(low) or math.isfinite(high)):
+            return cls(mean, None, None, count)
+        return cls(mean, min(low, mean), max(high, mean), count)
+
     @property
     def excludes_zero(self) -> bool:
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+
+    def as_json(self) -> dict[str, float | None]:
+        return {name: finite_or_none(number) for name, number in vars(self).items()}
+
+    def __neg__(self) -> "Interval":
+        mean, low, high = (None if x is None else -x for x in (self.mean, self.high, self.low))
+        return Interval(mean, low, high, self.count)
 
     def __str__(self) -> str:
         """To as many places as the interval's width makes meaningful."""
         if self.mean is None:
             return "–"
         if self.low is None or self.high is None or self.low == self.high:
-            return f"{self.mean + 0:.6g}"
-        places = max(0, 1 - math.floor(math.log10(self.high - self.low)))
+            return f"{self.mean + 0:.6g}".replace("inf", "∞")
+        numbers = self.mean, self.low, self.high
+        finite = [x for x in numbers if math.isfinite(x)]
+        width = max(finite) - min(finite) or abs(finite[0]) or 1
+        places = max(0, 1 - math.floor(math.log10(width)))
         mean, low, high = (
-            f"{round(x, places) + 0:.{places}f}" if places < 7 else f"{x:.7g}"
-            for x in (self.mean, self.low, self.high)
+            f"{round(x, places) + 0:.{places}f}" if places < 7 else f"{x:.7g}" for x in numbers
         )
-        return f"{mean} ({low} to {high})"
+        return f"{mean} ({low} to {high})".replace("inf", "∞")
+
+
+def finite_or_none(number: float | None) -> float | None:
+    """JSON has no infinity."""
+    return number if number is not None and math.isfinite(number) else None
 
 
 def load_library() -> None:
@@ -46,28 +79,37 @@ def load_library() -> None:
     import_module("scipy.special")
 
 
-def mean_interval(
-    values: Values, level: float = LEVEL, *, step: float = 0.0, floor: float = -math.inf
+def mean_interval(values: Array, unseen: Unseen, level: float = LEVEL) -> Interval:
+    """Of one or more finite values."""
+    least, most, tail = float(values.min()), float(values.max()), (1 - level) / 2
+    mean = least if least == most else float(values.mean())
+    if len(values) < FEWEST_TRIALS or unseen.low == unseen.high == 0:
+        return Interval(mean, None, None, len(values))
+    low = _mean_quantile(np.append(values, min(unseen.low, least)), tail)
+    high = _mean_quantile(np.append(values, max(unseen.high, most)), 1 - tail)
+    return Interval.of(mean, low, high, len(values))
+
+
+def ratio_interval(
+    rows: Array,
+    statistic: Callable[[Array], Array],
+    lowest: Array,
+    highest: Array,
+    level: float = LEVEL,
 ) -> Interval:
-    """Values that are NaN are left out. `step` is 1 for counts, and `floor` is the least possible.
+    """Of any function of the columns' means, which gives NaN where it has no value.
 
-    Student's interval alone is too sure of rare events: after twenty trials with no own goal it is
-    0 to 0. So each end is widened to that of a Bayesian bootstrap in which half a trial more fell
-    one step beyond all that were seen.
+    `lowest` and `highest` are the unseen rows that would move it furthest each way.
     """
-    from scipy.special import stdtrit
-
-    known = np.asarray(values, float)
-    known = known[np.isfinite(known)]
-    count = len(known)
-    if count < 2:
-        return Interval(float(known[0]) if count else None, None, None, count)
-    least, most, tail = float(known.min()), float(known.max()), (1 - level) / 2
-    mean = least if least == most else float(known.mean())
-    reach = float(stdtrit(count - 1, 1 - tail) * (known - mean).std(ddof=1)) / math.sqrt(count)
-    low = min(mean - reach, _bootstrap_quantile(known, max(least - step, floor), tail))
-    high = max(mean + reach, _bootstrap_quantile(known, most + step, 1 - tail))
-    return Interval(mean, max(low, floor), high, count)
+    count, tail = len(rows), (1 - level) / 2
+    # Trials are independent, so the totals of groups of them are too, and cost less to weigh.
+    starts = np.linspace(0, count, min(count, _GROUPS), endpoint=False).astype(int)
+    weights, unseen_weights = _weights()[:, 1 : len(starts) + 1], _weights()[:, :1]
+    totals = weights @ np.add.reduceat(rows, starts)
+    sizes = weights @ np.diff(starts, append=count)[:, None] + unseen_weights
+    low = _lower_quantile(statistic((totals + unseen_weights * lowest) / sizes), tail)
+    high = -_lower_quantile(-statistic((totals + unseen_weights * highest) / sizes), tail)
+    return Interval.of(float(statistic(rows.mean(axis=0))), low, high, count)
 
 
 def share_interval(successes: int, count: int, level: float = LEVEL) -> Interval:
@@ -87,17 +129,29 @@ def level_for(claims: int) -> float:
     return 1 - (1 - LEVEL) / max(claims, 1)
 
 
-def _bootstrap_quantile(known: NDArray[np.float64], unseen: float, share: float) -> float:
+def _mean_quantile(values: Array, share: float) -> float:
     """Of the mean under Dirichlet weights, from the beta distribution with its first moments."""
     from scipy.special import betaincinv
 
-    values = np.append(known, unseen)
-    weights = np.append(np.ones(len(known)), _UNSEEN_WEIGHT)
     least, span = float(values.min()), float(np.ptp(values))
     if span == 0:
         return least
     scaled = (values - least) / span
-    mean = np.average(scaled, weights=weights)
-    variance = np.average((scaled - mean) ** 2, weights=weights) / (weights.sum() + 1)
+    mean, variance = scaled.mean(), scaled.var() / (len(values) + 1)
     size = mean * (1 - mean) / variance - 1
     return least + span * float(betaincinv(mean * size, (1 - mean) * size, share))
+
+
+@cache
+def _weights() -> Array:
+    """The same for every study, so that its numbers repeat."""
+    return np.random.default_rng(0).standard_exponential((_DRAWS, _GROUPS + 1))
+
+
+def _lower_quantile(draws: Array, tail: float) -> float:
+    """A draw with no value may be anything. A tail too thin to count goes on exponentially."""
+    ordered = np.sort(np.where(np.isnan(draws), -math.inf, draws))
+    end, middle = (float(ordered[int(x * _DRAWS)]) for x in (max(tail, _THINNEST_TAIL), 0.5))
+    if tail >= _THINNEST_TAIL or math.isinf(end):
+        return end
+    return end - (middle - end) * (math.log(tail) / math.log(_THINNEST_TAIL) - 1)

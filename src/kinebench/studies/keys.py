@@ -1,9 +1,12 @@
 """Keys as people name them, and what a program's text says of its constants."""
 
 import re
+import tomllib
+from typing import Any
 
 from kinebench.core.errors import nearest
 from kinebench.core.settings import Setting, declarations, walk
+from kinebench.core.writing import to_toml
 from kinebench.soccer.languages import read_program
 from kinebench.soccer.spec import Scenario
 from kinebench.studies.choices import PARAMS
@@ -50,6 +53,28 @@ def present_value(spec: Spec, key: str) -> float | None:
         return None
     line = _declaration(spec, key)
     return spec.params.get(key.removeprefix(PARAMS), float(line["number"]) if line else None)
+
+
+def old_value(spec: Spec, key: str) -> object:
+    """A value that changes nothing if it is set. None where only running would tell it."""
+    name = key.removeprefix(PARAMS)
+    if spec.rig == "mechanics":
+        from kinebench.mechanics.expressions import spelled
+
+        return spec.parameters.get(spelled(name)) if name != key else None
+    if name == key:
+        value: Any = tomllib.loads(to_toml(spec, spec.rig))
+        for part in key.split("."):
+            value = value.get(part) if isinstance(value, dict) else None
+        return value
+    if name in spec.params:
+        return spec.params[name]
+    number, word, source = present_value(spec, key), re.escape(name), read_program(spec)
+    assignment = rf"^[^#/\n]*?(#\s*define\s+{word}\b|\b{word}\s*(:\s*\w+\s*|[-+*/])?=(?!=))"
+    text = "\n".join(source.files.values() if source else ())
+    if number is None or len(re.findall(assignment, text, re.MULTILINE)) != 1:
+        return None
+    return int(number) if takes_whole_numbers(spec, key) else number
 
 
 def _declaration(scenario: Scenario, key: str) -> re.Match[str] | None:

@@ -15,8 +15,8 @@ from kinebench.core.values import number_and_unit
 from kinebench.studies.choices import PARAMS, as_text
 from kinebench.studies.comparison import Comparison
 from kinebench.studies.intervals import Interval
+from kinebench.studies.measures import label_of
 from kinebench.studies.samples import SCORE, Sample
-from kinebench.studies.scoring import label_of
 from kinebench.studies.tuned import Tuning
 
 WIDTH = 1140
@@ -100,7 +100,7 @@ def field_map(samples: Sequence[Sample]) -> Figure:
 def search_plot(tuning: Tuning) -> Figure:
     """Each candidate's score, in the order of the search and against each value."""
     candidates, keys = tuning.candidates, list(tuning.ranges)[: MAX_PANELS - 1]
-    scores, winner = list(map(tuning.score_of, candidates)), candidates.index(tuning.winner)
+    scores, winner = [each.score for each in candidates], candidates.index(tuning.winner)
     places = {"Candidate": [float(n) for n in range(len(candidates))]}
     for key in keys:
         label = f"{key.removeprefix(PARAMS)}, {tuning.ranges[key].unit}".rstrip(", ")
@@ -110,7 +110,7 @@ def search_plot(tuning: Tuning) -> Figure:
         _title(axes, label)
         axes.scatter(across, scores, color=COLOURS[0], s=16, alpha=0.6)
         axes.scatter(across[winner], scores[winner], color=COLOURS[1], s=70, marker="D")
-    panels[0].set_ylabel(shorten(tuning.score.text, 30), color=MUTED)
+    panels[0].set_ylabel(shorten(tuning.score.formula, 30), color=MUTED)
     return figure
 
 
@@ -142,7 +142,11 @@ def _draw_intervals(axes: Any, lines: Sequence[tuple[str, Interval]]) -> None:
 
 
 def _ends(intervals: Sequence[Interval]) -> Any:
-    return np.array([(each.mean, each.low, each.high) for each in intervals], float).T
+    """A ratio's infinite end is drawn as far as the furthest finite number."""
+    numbers = np.array([(each.mean, each.low, each.high) for each in intervals], float).T
+    if len(finite := numbers[np.isfinite(numbers)]):
+        numbers[1:] = numbers[1:].clip(finite.min(), finite.max())
+    return numbers
 
 
 def _swept(comparison: Comparison) -> tuple[str, dict[str, list[tuple[float, Sample]]]] | None:

@@ -13,7 +13,9 @@ from kinebench.studies import plots
 from kinebench.studies.comparison import Comparison
 from kinebench.studies.findings import Findings, failures_of
 from kinebench.studies.samples import SCORE, Sample
+from kinebench.studies.scoring import Score
 from kinebench.studies.tuned import Tuning
+from kinebench.studies.verdicts import KEPT
 
 MAX_MAPS = 6
 MAX_REPLAYS, REPLAYS_FOR_EACH = 12, 3
@@ -39,10 +41,10 @@ def tuning_page(tuning: Tuning, _: Path) -> bytes:
         *_opening(tuning),
         report.heading("The search"),
         report.plot(plots.search_plot(tuning), "Each candidate's score"),
-        report.note("The diamond is the winner. Its score here is partly luck, so see the check."),
+        report.note("The diamond is the best candidate. The check played it on other trials."),
         *_maps(tuning.samples),
         *_failures(tuning),
-        *_replays(tuning, [tuning.after]),
+        *_replays(tuning, [tuning.after if tuning.is_gain else tuning.before]),
     ]
     return report.report_page(tuning.title, blocks)
 
@@ -52,7 +54,8 @@ def comparison_picture(comparison: Comparison, _: Path) -> bytes:
 
 
 def tuning_picture(tuning: Tuning, _: Path) -> bytes:
-    return _picture(plots.search_plot(tuning), tuning.title)
+    title = tuning.title if tuning.is_gain else f"{tuning.title}. {KEPT}"
+    return _picture(plots.search_plot(tuning), title)
 
 
 def _picture(figure: Figure, title: str) -> bytes:
@@ -103,14 +106,22 @@ def _replays(findings: Findings, samples: Sequence[Sample]) -> Iterator[Block]:
                 return
             with prints_to(lambda _: None):
                 outcome = findings.parcel.play(*sample.trials.play(trial))
-            yield (block := report.replay(_trial_label(sample, trial), outcome.recording))
+            label = _trial_label(sample, trial, findings.score)
+            yield (block := report.replay(label, outcome.recording))
             room -= len(block.markup)
             if command := sample.trials.setup.command(trial):
                 yield report.note(command)
 
 
-def _trial_label(sample: Sample, trial: int) -> str:
+def _trial_label(sample: Sample, trial: int, score: Score | None) -> str:
     label = sample.name if sample.trials.is_exact else f"{sample.name}, trial {trial}"
     if trial in sample.errors:
         return f"{label}: failed"
-    return f"{label}: score {sample.column(SCORE)[trial]:.4g}" if len(sample.scores) else label
+    if score is None:
+        return label
+    if trial in sample.unscored:
+        return f"{label}: no score"
+    if sample.estimate and score.is_ratio and not sample.trials.is_exact:
+        results = (f"{name} {sample.estimate.results[name][trial]:.4g}" for name in score.names)
+        return f"{label}: {', '.join(results)}"
+    return f"{label}: score {sample.column(SCORE)[trial]:.4g}"

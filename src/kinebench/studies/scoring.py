@@ -1,10 +1,8 @@
 """The one number by which a study judges its trials."""
 
 import ast
-import math
 import operator
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,34 +10,13 @@ from numpy.typing import NDArray
 
 from kinebench.core.errors import InputError
 from kinebench.core.values import shown
+from kinebench.studies.direction import direction_of
+from kinebench.studies.measures import MEASURES as MEASURES
 
 Column = NDArray[np.float64]
 USUAL_SCORE = "goals - own_goals"
 MAX_LENGTH = 300
-
-
-@dataclass(frozen=True)
-class Measure:
-    label: str
-    is_count: bool = False
-    is_bad: bool = False  # as a score by itself, less of it is better
-
-
-# None of these is ever below 0.
-MEASURES = {
-    "goals": Measure("Goals", is_count=True),
-    "own_goals": Measure("Own goals", is_count=True, is_bad=True),
-    "first_contact_s": Measure("First contact, s", is_bad=True),
-    "contacts": Measure("Contacts", is_count=True),
-    "kicks": Measure("Kicks", is_count=True),
-    "wall_hits": Measure("Wall hits", is_count=True, is_bad=True),
-    "path_m": Measure("Path, m"),
-    "mean_slip_mps": Measure("Slip, m/s", is_bad=True),
-    "energy_drift": Measure("Energy drift", is_bad=True),
-    "trusted_until_s": Measure("Trusted until, s"),
-    "steps": Measure("Solver steps", is_bad=True),
-    "simulated_s": Measure("Time, s"),
-}
+_DIRECTIONS = {"highest": 1, "lowest": -1}
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -50,14 +27,14 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
-def label_of(name: str) -> str:
-    return MEASURES[name].label if name in MEASURES else name
-
-
 class Score:
-    """A sum of a trial's results, such as `goals - 0.1*wall_hits`. It is parsed, never run."""
+    """Arithmetic on results, such as `goals - 0.1*wall_hits`. It is parsed, never run.
 
-    def __init__(self, label: str, text: object) -> None:
+    Its terms are its largest parts that divide by no result. Each is worked out trial by trial,
+    and the score is worked out from their means. So `goals/own_goals` is a ratio of totals.
+    """
+
+    def __init__(self, label: str, text: object, is_exact: bool = False) -> None:
         mend = f'Use results, numbers, + - * / and abs(), as in "{USUAL_SCORE}".'
         refusal = InputError(f"{label} is {shown(text)}. {mend}")
         if not isinstance(text, str):
@@ -65,55 +42,97 @@ class Score:
         if len(text) > MAX_LENGTH:
             raise InputError(f"{label} is over the limit of {MAX_LENGTH} characters. Shorten it.")
         self.text = text.replace("−", "-").strip()
+        word, _, rest = self.text.partition(" ")
+        stated = _DIRECTIONS.get(word.lower())
+        self.formula = rest.strip() if stated else self.text
         try:
-            self._tree = ast.parse(self.text, mode="eval").body
+            self._tree = ast.parse(self.formula, mode="eval").body
             names = (node.id for node in ast.walk(self._tree) if isinstance(node, ast.Name))
             self.names = tuple(name for name in dict.fromkeys(names) if name != "abs")
-            ones = dict.fromkeys(self.names, np.float64(1))
-            level = self._value(ones)
+            self._terms = list(_terms(self._tree))
+            unrelated = np.random.default_rng(0).random((len(self.names), 1))
+            example = self.of_means(self.terms(dict(zip(self.names, unrelated, strict=True))))
         except (SyntaxError, ValueError, KeyError, OverflowError, MemoryError):
             raise refusal from None
-        if not self.names:
-            raise refusal
-        self.is_lower_better = self.text in MEASURES and MEASURES[self.text].is_bad
-        self.sign = -1 if self.is_lower_better else 1
-        counts = [name for name in self.names if name in MEASURES and MEASURES[name].is_count]
-        changes = (abs(float(self._value(ones | {x: np.float64(2)}) - level)) for x in counts)
-        self.step = max(filter(math.isfinite, changes), default=0.0)  # of one event more
-        self.floor = 0.0 if self.text in MEASURES else -math.inf
+        if not np.isfinite(example).all():
+            raise InputError(f"{label} divides by 0 or overflows, whatever the results. {mend}")
+        self.is_ratio = _has_ratio(self._tree)
+        if not is_exact and any(
+            isinstance(x, ast.Call) and _has_ratio(x) for x in ast.walk(self._tree)
+        ):
+            raise InputError(
+                f"{label} has a ratio inside abs(). A ratio is one of totals, in which the trials' "
+                "errors would cancel. Divide outside it, as in abs(a - b)/b."
+            )
+        self.sign = stated or direction_of(label, self.formula, self._tree)
+
+    @property
+    def is_lower_better(self) -> bool:
+        return self.sign < 0
 
     def __str__(self) -> str:
-        return f"{self.text}, where {'lower' if self.is_lower_better else 'higher'} is better"
+        better = f"where {'lower' if self.is_lower_better else 'higher'} is better"
+        return f"{self.formula}{' over all trials' * self.is_ratio}, {better}"
 
-    def of(self, results: Mapping[str, float | None] | None) -> float:
-        """NaN if the trial failed, or lacks a result. A contact that never came is at its end."""
-        if results is None:
-            return math.nan
-        values = {name: np.float64(results[name]) for name in self.names}
-        if "first_contact_s" in values and results["first_contact_s"] is None:
-            values["first_contact_s"] = np.float64(results["simulated_s"])
-        score = float(self._value(values))
-        return score if math.isfinite(score) else math.nan
+    def terms(self, results: Mapping[str, Column]) -> Column:
+        """A row for each trial, with a column for each term."""
 
-    def with_failures_as_worst(self, scores: Column) -> Column:
-        """So that a program gains nothing by failing where it would have done badly."""
-        known = self.sign * scores[np.isfinite(scores)]
-        return np.where(np.isnan(scores), self.sign * known.min(), scores) if len(known) else scores
-
-    def _value(self, values: Mapping[str, np.float64]) -> np.float64:
-        def value_of(node: ast.expr) -> Any:
-            match node:
-                case ast.Name(name):
-                    return values[name]
-                case ast.Constant(int() | float() as number):
-                    return np.float64(number)
-                case ast.BinOp(left, op, right):
-                    return _OPERATORS[type(op)](value_of(left), value_of(right))
-                case ast.UnaryOp(op, operand):
-                    return _OPERATORS[type(op)](value_of(operand))
-                case ast.Call(ast.Name("abs"), [argument], []):
-                    return abs(value_of(argument))
-            raise ValueError
+        def result(node: ast.expr) -> Column | None:
+            return results[node.id] if isinstance(node, ast.Name) else None
 
         with np.errstate(all="ignore"):
-            return np.float64(value_of(self._tree))
+            return np.column_stack([_value(term, result) for term in self._terms])
+
+    def of_means(self, means: Column) -> Column:
+        """The score for each row of the terms' means. x/0 is infinite, and 0/0 is NaN."""
+        with np.errstate(all="ignore"):
+            return _value(self._tree, self._reader(means))
+
+    def divisors(self, means: Column) -> Column:
+        """What the score divides by, for each row of the terms' means."""
+        nodes = (x.right for x in ast.walk(self._tree) if isinstance(x, ast.BinOp) and _is_ratio(x))
+        with np.errstate(all="ignore"):
+            return np.stack([_value(node, self._reader(means)) for node in nodes], axis=-1)
+
+    def _reader(self, means: Column) -> Callable[[ast.expr], Column | None]:
+        return {term: means[..., n] for n, term in enumerate(self._terms)}.get
+
+
+def _value(node: ast.expr, known: Callable[[ast.expr], Column | None]) -> Column:
+    value: Any = known(node)
+    match node:
+        case _ if value is not None:
+            pass
+        case ast.Constant(int() | float() as number):
+            value = np.float64(number)
+        case ast.BinOp(left, op, right):
+            # Adding 0 turns -0 into 0, which keeps the sign of x/0 that of x.
+            value = _OPERATORS[type(op)](_value(left, known), _value(right, known) + 0)
+        case ast.UnaryOp(op, operand):
+            value = _OPERATORS[type(op)](_value(operand, known))
+        case ast.Call(ast.Name("abs"), [argument], []):
+            value = abs(_value(argument, known))
+        case _:
+            raise ValueError
+    return np.asarray(value)
+
+
+def _terms(node: ast.expr) -> Iterator[ast.expr]:
+    if not _has_ratio(node):
+        yield from [node] * _has_result(node)
+        return
+    for part in ast.iter_child_nodes(node):
+        if isinstance(part, ast.expr):
+            yield from _terms(part)
+
+
+def _has_result(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.Name) and each.id != "abs" for each in ast.walk(node))
+
+
+def _is_ratio(node: ast.BinOp) -> bool:
+    return isinstance(node.op, ast.Div) and _has_result(node.right)
+
+
+def _has_ratio(node: ast.AST) -> bool:
+    return any(isinstance(each, ast.BinOp) and _is_ratio(each) for each in ast.walk(node))

@@ -9,37 +9,42 @@ from kinebench.studies.choices import as_text
 from kinebench.studies.comparison import Comparison
 from kinebench.studies.samples import SCORE
 from kinebench.studies.tuned import Tuning
+from kinebench.studies.verdicts import notes_on
 
 
 def trials_sheet(comparison: Comparison, _: Path) -> bytes:
-    """A line for each trial of each combination."""
-    names, first = comparison.names, comparison.combinations[0]
+    """A line for each trial of each combination. A ratio of totals has no score for one."""
+    score, first = comparison.score, comparison.combinations[0]
+    is_pooled = score and score.is_ratio and not comparison.is_exact
+    names = [x for x in comparison.names if x != SCORE or not is_pooled]
     drawn = list(dict.fromkeys(key for each in comparison.samples for key in each.trials.ranges))
     has_ball = bool(len(first.sample.balls))
     is_robot = first.sample.trials.spec.rig == "soccer"
     header = ["controller" if is_robot else "mechanism", *first.values, "trial", "seed", *drawn]
-    header += ["ball_start_x_m", "ball_start_y_m"] * has_ball + [*names, "error"]
+    header += ["ball_start_x_m", "ball_start_y_m"] * has_ball + [*names, "error", "note"]
 
     def lines() -> Iterable[Sequence[object]]:
         yield header
         for combination in comparison.combinations:
             sample, trials = combination.sample, combination.sample.trials
             columns = [*sample.balls.T[:2]] * has_ball
-            columns += [sample.scores if x == SCORE else sample.column(x) for x in names]
+            columns += [sample.column(name) for name in names]
+            notes = notes_on(sample, score)
             for n in range(sample.count):
                 conditions = trials.drawn(n)
                 cells = [combination.program, *combination.values.values(), n, trials.seed(n)]
                 cells += [conditions.get(key) for key in drawn]
-                yield [*cells, *(float(each[n]) for each in columns), sample.errors.get(n)]
+                cells += [float(each[n]) for each in columns]
+                yield [*cells, sample.errors.get(n), notes.get(n)]
 
     return csv_of(lines())
 
 
 def candidates_sheet(tuning: Tuning, _: Path) -> bytes:
-    lines: list[Sequence[object]] = [["candidate", *tuning.best, "score", "failed"]]
+    lines: list[Sequence[object]] = [["candidate", *tuning.found, "score", "failed"]]
     for n, each in enumerate(tuning.candidates):
         values = [tuning.ranges[key].value(number) for key, number in each.values.items()]
-        lines.append([n, *values, tuning.score_of(each), each.failed])
+        lines.append([n, *values, each.score, each.failed])
     return csv_of(lines)
 
 

@@ -11,9 +11,9 @@ from kinebench.core.values import checked_count
 from kinebench.studies.choices import Range
 from kinebench.studies.comparing import MAX_PLAYS, MAX_TRIALS, play_in_step
 from kinebench.studies.executor import Executor, Means
-from kinebench.studies.keys import present_value
+from kinebench.studies.keys import old_value, present_value
 from kinebench.studies.proposing import Proposer
-from kinebench.studies.samples import Sample
+from kinebench.studies.samples import Sample, settle_scores
 from kinebench.studies.scoring import USUAL_SCORE, Score
 from kinebench.studies.trial_results import Keeper
 from kinebench.studies.trials import Setup, Trials
@@ -53,8 +53,9 @@ def tune(
     if score is None and old.spec.rig == "mechanics":
         mend = f'Give one to raise, such as "-abs(final_{old.spec.system.coordinate_names[0]})".'
         raise InputError(f"A mechanism has no usual {setup.label('score')}. {mend}")
-    judge = Score(setup.label("score"), USUAL_SCORE if score is None else score)
+    judge = Score(setup.label("score"), USUAL_SCORE if score is None else score, old.is_exact)
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
+    old_values = {key: old_value(old.spec, key) for key in spans}
     with Executor([old.playable], Keeper(judge.names), budget.total, means) as executor:
         search = _Search(setup, spans, judge, executor)
         candidates = search.explore(old.spec, budget)
@@ -62,7 +63,7 @@ def tune(
         before = Sample("old values", old, judge)
         after = Sample("tuned values", search.trials_with(best.values), judge)
         play_in_step(executor, [before, after], budget.check)
-    return Tuning(spans, candidates, best, before, after, judge, executor.parcel)
+    return Tuning(spans, old_values, candidates, best, before, after, judge, executor.parcel)
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class _Search:
         self, setup: Setup, spans: dict[str, Range], score: Score, executor: Executor
     ) -> None:
         self._setup, self._spans, self._score, self._executor = setup, spans, score, executor
-        self._worst = math.inf
+        self._stand_ins: list[Mapping[str, float]] = []
 
     def trials_with(self, numbers: dict[str, float]) -> Trials:
         values = {key: self._spans[key].value(number) for key, number in numbers.items()}
@@ -128,17 +129,17 @@ class _Search:
         numbers = range(first, first + _PLAY_OFF * budget.seeds)
         again = list(self._play([each.values for each in finalists], numbers))
         merits = [a.merit + _PLAY_OFF * b.merit for a, b in zip(finalists, again, strict=True)]
-        return finalists[int(np.argmax(merits))]
+        return finalists[int(np.argmax(np.nan_to_num(merits, nan=-math.inf)))]
 
     def _play(self, choices: Sequence[dict[str, float]], numbers: range) -> Iterator[Candidate]:
-        score, all_trials = self._score, [self.trials_with(each) for each in choices]
-        plays = (each.play(n) for each in all_trials for n in numbers)
-        kept = self._executor.results(plays, len(choices) * len(numbers))
-        scores = np.array([score.of(each.get("results")) for each in kept])
-        merits = score.sign * scores.reshape(len(choices), -1)
-        self._worst = min(self._worst, merits[np.isfinite(merits)].min(initial=math.inf))
-        for values, own in zip(choices, merits, strict=True):
-            failed = int(np.isnan(own).sum())
-            has_scored = failed < len(own)
-            merit = np.nan_to_num(own, nan=self._worst).mean() if has_scored else -math.inf
-            yield Candidate(values, float(merit), failed)
+        samples = [Sample("", self.trials_with(each), self._score) for each in choices]
+        plays = (each.trials.play(n) for each in samples for n in numbers)
+        for n, kept in enumerate(self._executor.results(plays, len(choices) * len(numbers))):
+            samples[n // len(numbers)].add(kept)
+        self._stand_ins = settle_scores(samples, self._stand_ins)
+        for values, sample in zip(choices, samples, strict=True):
+            estimate, failed = sample.estimate, len(sample.unscored)
+            if estimate and failed < sample.count:
+                yield Candidate(values, estimate.value, estimate.merit, failed)
+            else:
+                yield Candidate(values, math.nan, -math.inf, failed)

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from kinebench.studies.intervals import Interval
+from kinebench.studies.estimates import CONTACT
+from kinebench.studies.intervals import FEWEST_TRIALS, Interval
 from kinebench.studies.robustness import fewest_trials
 from kinebench.studies.samples import SCORE, Difference, Sample
 from kinebench.studies.scoring import Score
 
 MAX_NAMED = 3
-# To be seen four times in five, a difference must be this many half-widths of its interval.
-_POWER = 1.43
+_AS_WORST = "A trial with no score counts as the worst of the study."
+_AS_WHOLE_TIME = "A contact that never came counts as the whole time."
+KEPT = "The old values are kept."
 _HOPELESS_TRIALS = 100_000
 
 
@@ -21,18 +23,20 @@ def on_ranking(
     if score is None:
         return ["A mechanism has no noise, so each was solved once."] * leader.trials.is_exact
     if leader.interval(SCORE).mean is None:
-        return ["No trial gave a score."]
+        return ["No trial gave a score."] * (leader.estimate is None)
     if not differences:
-        return [f"{leader.name} has a score of {leader.interval(SCORE)}."]
+        return [f"{leader.name} has a score of {leader.interval(SCORE)}.", *_on_count(leader)]
     if leader.trials.is_exact:
-        return [f"{leader.name} has the best score, {leader.interval(SCORE)}."]
+        return [_on_solutions(leader, differences)]
     rivals = [each for each in differences if not each.is_clear]
     if not rivals:
         closest = differences[0]
-        lead = f"{leader.name} is better than {closest.second.name}, by {_gain(closest)}."
+        lead = f"{leader.name} is better than {closest.second.name}, by {closest.gain}."
         return [f"{leader.name} is the best."] * (len(differences) > 1) + [lead]
     rival = rivals[0]
     sentences = [f"Cannot tell yet whether {leader.name} or {rival.second.name} is better."]
+    if rival.trials_apart and rival.gain.mean is not None:
+        sentences.append(f"The difference is {rival.gain}.")
     sentences += _on_doubt(rival)
     if others := [each.second for each in rivals[1:]]:
         sentences.append(f"Also still in the running: {_listed(others)}.")
@@ -41,38 +45,58 @@ def on_ranking(
     return sentences
 
 
-def on_tuning(gain: Difference, is_gain: bool) -> list[str]:
-    before, after = gain.second.interval(SCORE), gain.first.interval(SCORE)
-    if after.mean is None:
-        return ["No trial gave a score."]
-    if before.mean is None:
-        return ["Only the tuned values gave a score."]
+def on_tuning(change: Difference, is_gain: bool) -> list[str]:
+    if is_gain and change.is_clear:
+        return [f"The tuned values are better, by {change.gain}."]
     if is_gain:
-        return [f"The tuned values are better, by {_gain(gain)}."]
-    if gain.is_clear:
-        return ["No real gain was found.", "The old values are better, so keep them."]
-    sentences = ["No real gain was found."]
-    if gain.trials_apart:
-        return [*sentences, f"The change of {_gain(gain)} may be luck.", *_on_few(gain)]
-    return [*sentences, "They scored the same in every trial."]
+        return ["Only the tuned values gave a score."]
+    sentences = ["No real gain was found.", KEPT]
+    if change.first.estimate is None:
+        return [*sentences, "The tuned values gave no score."]
+    if change.is_clear:
+        return [*sentences, f"The old values are better, by {-change.gain}."]
+    if change.first.trials.is_exact:
+        return sentences
+    if change.trials_apart and change.gain.mean is not None:
+        sentences.append(f"The change of {change.gain} may be luck.")
+    return sentences + _on_doubt(change)
 
 
-def on_failures(samples: Sequence[Sample], score: Score | None) -> list[str]:
-    failing = [each for each in samples if each.errors]
-    if not failing or failing[0].trials.is_exact:
-        return [f"The solution failed for {_listed(failing)}."] * bool(failing)
-    sentences = [
-        f"{each.name} failed in {len(each.errors)} of {each.count} trials."
-        for each in failing[:MAX_NAMED]
-    ]
-    if rest := failing[MAX_NAMED:]:
-        sentences.append(f"Trials also failed for {_listed(rest)}.")
-    return sentences + ["A failed trial takes the worst score of the study."] * bool(score)
+def on_gaps(samples: Sequence[Sample], score: Score | None) -> list[str]:
+    """Every trial that the score does not take as it was played, and every division by 0."""
+    if samples[0].trials.is_exact:
+        failing = [each for each in samples if each.errors]
+        sentences = [f"The solution failed for {_listed(failing)}."] * bool(failing)
+    else:
+        counts = {each: len(each.errors) for each in samples}
+        sentences = _counted(counts, "failed", "Trials also failed for")
+    if score is None:
+        return sentences
+    for name in score.names:
+        if name != CONTACT:
+            counts = {each: len(each.lacking(name)) for each in samples}
+            sentences += _counted(counts, f"had no {name}", f"There was also no {name} for")
+    if any(each.unscored and each.estimate for each in samples):
+        sentences.append(_AS_WORST)
+    if CONTACT in score.names:
+        counts = {each: len(each.lacking(CONTACT)) for each in samples}
+        missed = _counted(counts, "never touched the ball", "The ball was also missed by")
+        sentences += missed + [_AS_WHOLE_TIME] * bool(missed)
+    if endless := [x for x in samples if x.estimate and not math.isfinite(x.estimate.value)]:
+        sentences.append(f"The score divides by a total of 0 for {_listed(endless)}.")
+    return sentences
+
+
+def notes_on(sample: Sample, score: Score | None) -> dict[int, str]:
+    """For each trial that the score does not take as it was played, how it does."""
+    if score is None or sample.estimate is None:
+        return {}
+    missed = sample.lacking(CONTACT) if CONTACT in score.names else []
+    return dict.fromkeys(missed, _AS_WHOLE_TIME) | dict.fromkeys(sample.unscored, _AS_WORST)
 
 
 def on_trust(samples: Sequence[Sample]) -> list[str]:
-    doubted = [x for x in samples if (x.column("trusted_until_s") < x.column("simulated_s")).any()]
-    if not doubted:
+    if not (doubted := [each for each in samples if not each.is_trusted]):
         return []
     return [f"The motion is not trusted to its end, so doubt the results of {_listed(doubted)}."]
 
@@ -84,41 +108,48 @@ def on_sensitivity(effects: Mapping[Sample, Sequence[tuple[str, Interval]]]) -> 
             return [f"It takes at least {fewest} trials to tell which conditions matter."]
         clear = [(key, effect) for key, effect in found if effect.excludes_zero]
         for key, effect in clear[:1]:
-            sentences.append(f"{sample.name} is most sensitive to {key}.")
+            least = min(abs(effect.low or 0), abs(effect.high or 0))
+            is_ahead = all(abs(x.mean or 0) < least for other, x in found if other != key)
+            sentences.append(f"{sample.name} is {'most ' * is_ahead}sensitive to {key}.")
             sentences.append(f"Over {sample.trials.ranges[key]} its score changes by {effect}.")
         unmoved += [] if clear else [sample]
-    doubt = [f"No drawn condition has a clear effect yet on {_listed(unmoved)}."]
+    doubt = [f"No drawn condition shows a clear trend yet for {_listed(unmoved)}."]
     return sentences[: 2 * MAX_NAMED] + doubt * bool(unmoved)
 
 
-def _on_doubt(difference: Difference) -> list[str]:
-    if not difference.trials_apart:
+def _on_solutions(leader: Sample, differences: Sequence[Difference]) -> str:
+    if not differences[0].is_trusted:
+        return "Cannot tell which is best."
+    best = leader.interval(SCORE)
+    if tied := [x.second for x in differences if x.second.estimate and not x.trials_apart]:
+        return f"{_listed([leader, *tied])} share the best score, {best}."
+    return f"{leader.name} has the best score, {best}."
+
+
+def _on_count(sample: Sample) -> list[str]:
+    is_short = sample.count < FEWEST_TRIALS and not sample.trials.is_exact
+    return [f"It takes at least {FEWEST_TRIALS} trials to tell how sure that is."] * is_short
+
+
+def _on_doubt(unclear: Difference) -> list[str]:
+    """Why a difference settles nothing, or what would settle it."""
+    if not unclear.trials_apart:
         return ["They scored the same in every trial."]
-    gain = _gain(difference)
-    sentences = [f"The difference is {gain}.", *_on_few(difference)]
-    if gain.mean and gain.low is not None and gain.high is not None:
-        needed = gain.count * max((_POWER * (gain.high - gain.low) / 2 / gain.mean) ** 2, 2)
-        if needed < _HOPELESS_TRIALS:
-            unit = 10 ** math.floor(math.log10(needed))
-            sentences.append(
-                f"If it is real, about {unit * math.ceil(needed / unit)} trials would show it."
-            )
-    return sentences
+    if not unclear.is_past_luck:
+        count = unclear.trials_apart
+        return [f"Only {count} of the trials differ, which is too few to rule out luck."]
+    needed = unclear.trials_needed
+    if not needed < _HOPELESS_TRIALS:
+        return []
+    unit = 10 ** math.floor(math.log10(needed))
+    return [f"If it is real, about {unit * math.ceil(needed / unit)} trials would show it."]
 
 
-def _on_few(unclear: Difference) -> list[str]:
-    """Why an interval that is clear of 0 settles nothing."""
-    few = f"Only {unclear.trials_apart} of the trials differ, which is too few to rule out luck."
-    return [few] * unclear.interval().excludes_zero
-
-
-def _gain(difference: Difference) -> Interval:
-    """Positive where the first is better."""
-    gap = difference.interval()
-    if difference.score.sign > 0:
-        return gap
-    mean, low, high = (None if x is None else -x for x in (gap.mean, gap.high, gap.low))
-    return Interval(mean, low, high, gap.count)
+def _counted(counts: Mapping[Sample, int], what: str, also: str) -> list[str]:
+    found = [sample for sample, count in counts.items() if count]
+    named, rest = found[:MAX_NAMED], found[MAX_NAMED:]
+    sentences = [f"{each.name} {what} in {counts[each]} of {each.count} trials." for each in named]
+    return sentences + [f"{also} {_listed(rest)}."] * bool(rest)
 
 
 def _listed(samples: Sequence[Sample]) -> str:

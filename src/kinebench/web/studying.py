@@ -60,6 +60,8 @@ class Studying:
     @request(changes=True)
     def apply_tuned(self) -> None:
         values: dict[str, float] = getattr(self._found(), "values", {})
+        if not values:
+            raise InputError("No real gain was found. The old values are kept.")
         constants = {key.removeprefix(PARAMS): value for key, value in values.items()}
         known = {each["name"] for each in self._project.bench.state()["constants"]}
         for name in constants.keys() - known:
@@ -142,7 +144,9 @@ def _presented(findings: "Findings") -> dict[str, object]:
         (each.name, *next(iter(each.errors.items()))) for _, each in samples if each.errors
     ]
     return {
+        "score": findings.score and f"The score is {findings.score}.",
         "sentences": findings.sentences,
+        "is_gain": getattr(findings, "is_gain", False),
         "warnings": findings.warnings,
         "was_stopped": findings.stopped_by is not None,
         "trials": findings.samples[0].count,

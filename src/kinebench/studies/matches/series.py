@@ -4,15 +4,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from kinebench import export
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Trace
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.studies.findings import Table
-from kinebench.studies.intervals import mean_interval, share_interval
+from kinebench.studies.intervals import FEWEST_TRIALS, Interval, mean_interval, share_interval
 from kinebench.studies.matches.played import Games, Played, Round, Sitting
+from kinebench.studies.unseen import unseen_result
 from kinebench.targets import FileName, play
+
+
+def count_interval(counts: Sequence[float]) -> Interval:
+    """Of a side's goals or fouls in a game."""
+    values = np.array(counts, float)
+    return mean_interval(values, unseen_result("goals", values, is_robot=True))
 
 
 class Series(Games):
@@ -67,7 +76,7 @@ class Series(Games):
 
     def tables(self) -> list[Table]:
         def line(label: str, blue: Sequence[float], yellow: Sequence[float]) -> list[str]:
-            return [label, *(str(mean_interval(x, step=1, floor=0)) for x in (blue, yellow))]
+            return [label, *(str(count_interval(x)) for x in (blue, yellow))]
 
         colours, draws = (BLUE, YELLOW), str(self._margins.count(0))
         rows = [
@@ -79,7 +88,8 @@ class Series(Games):
         for rule in FOULS:
             counts = [[each.count(rule, colour) for each in self.played] for colour in colours]
             rows += [line(CALLS[rule], *counts)] if any(map(any, counts)) else []
-        title = f"{len(self.played)} games of {self._game.pitch.duration:g} s, with 95 % intervals"
+        title = f"{len(self.played)} games of {self._game.pitch.duration:g} s"
+        title += ", with 95 % intervals" * (len(self.played) >= FEWEST_TRIALS)
         return [Table(title, ["", "Blue", "Yellow"], rows)]
 
     def replayed(self) -> Sequence[Played]:

@@ -6,9 +6,9 @@ import { toast } from "./notices.js";
 import { table } from "./widgets.js";
 
 /** An interval's ends are joined by a sign, which needs no translation. */
-const neutral = (text) => text.replace(/(?<=\d) to (?=-?\d)/g, " … ");
+const neutral = (text) => text.replace(/(?<=[\d∞]) to (?=-?[\d∞])/g, " … ");
 
-export function presentFindings(found, isTuned, project, theatre) {
+export function presentFindings(found, project, theatre) {
   const save = (suffix, opens) => async () =>
     toast(t("Saved {0}", await project.ask("save_study", { suffix, opens })));
   const apply = async () => {
@@ -46,10 +46,11 @@ export function presentFindings(found, isTuned, project, theatre) {
   return [
     found.was_stopped && el("p.hint", {}, t("Stopped. Begin goes on from there.")),
     el("p.verdict", {}, verdict),
+    found.score && el("p.hint", {}, tMessage(found.score)),
     el(
       ".actions",
       {},
-      isTuned && action(t("Apply the tuned values"), apply),
+      found.is_gain && action(t("Apply the tuned values"), apply),
       action(t("Open the report"), save(".html", true)),
       action(t("Save the report"), save(".html", false)),
       action(t("Export CSV"), save(".csv", false)),

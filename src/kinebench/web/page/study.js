@@ -16,7 +16,7 @@ export class Study {
     const onsubmit = (event) => {
       event.preventDefault();
       const [name, values] = this.#form.request();
-      task.run(name, values, (found) => presentFindings(found, name === "tune", project, theatre));
+      task.run(name, values, (found) => presentFindings(found, project, theatre));
     };
     const form = el("form", { onsubmit }, this.#form.element, task.controls);
     this.element = el(".study", {}, form, task.outcome);

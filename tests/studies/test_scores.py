@@ -1,0 +1,191 @@
+"""What a score means, which way it is better, and what becomes of trials that give none."""
+
+import csv
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kinebench
+from kinebench.studies import plots
+from kinebench.studies.scoring import Score
+from tests.studies.simulated import FAILED, study_of
+
+CLEAN = {"goals": [4, 3] * 10, "own_goals": [0] * 20}
+SLOPPY = {"goals": [2, 1] * 10, "own_goals": [1, 2] * 10}
+
+
+def lines_of(found):
+    found.save("trials.csv")
+    with Path("trials.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_orbit_beats_chase_by_the_ratio_of_their_totals(folder):
+    found = kinebench.compare(
+        controller=["orbit", "chase"], trials=40, seconds=20, score="own_goals/goals"
+    )
+    lines = lines_of(found)
+    for row in found.summary["rows"]:
+        own = [x for x in lines if x["controller"] == row["name"]]
+        against, scored = (sum(int(x[name]) for x in own) for name in ("own_goals", "goals"))
+        assert row["score"]["mean"] == pytest.approx(against / scored)
+    assert found.verdict.startswith("orbit is better than chase, by ")
+    assert "score" not in lines[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("2*goals - abs(-final_x_m)/4", 2 * 2 - 2 / 4),
+        ("goals*path_m", (1 * 2 + 3 * 6) / 2),
+        ("goals/own_goals", 4 / 1),
+        ("goals/(goals + own_goals)", 4 / 5),
+        ("goals/path_m - own_goals/goals", 4 / 8 - 1 / 4),
+        ("goals*path_m/own_goals", 20 / 1),
+        ("-abs(final_x_m)/path_m", -4 / 8),
+        ("goals - 1/path_m", 2 - 1 / 4),
+    ],
+)
+def test_a_division_is_of_totals_and_the_rest_is_trial_by_trial(text, value):
+    trials = {"goals": [1, 3], "own_goals": [1, 0], "path_m": [2, 6], "final_x_m": [-2, 2]}
+    assert study_of(text, trials).summary["rows"][0]["score"]["mean"] == pytest.approx(value)
+
+
+def test_no_own_goal_at_all_is_the_best_ratio_and_is_said(folder):
+    found = study_of("goals/own_goals", SLOPPY, CLEAN)
+    assert found.verdict.startswith("B is better than A, by ∞ (")
+    assert found.verdict.endswith("The score divides by a total of 0 for B.")
+    score = json.loads(json.dumps(found.summary, allow_nan=False))["rows"][1]["score"]
+    # Up to 3.7 own goals may be expected where none was seen (Poisson).
+    assert score == {
+        "mean": None,
+        "low": pytest.approx(70 / 3.7, rel=0.2),
+        "high": None,
+        "count": 20,
+    }
+    found.save("ratio.png")
+
+
+@pytest.mark.parametrize("other", [CLEAN | {"goals": [0, 1] * 10}, CLEAN | {"goals": [0] * 20}])
+def test_two_ratios_that_divide_by_zero_give_no_winner(other):
+    found = study_of("goals/own_goals", other, CLEAN)
+    assert found.verdict.startswith("Cannot tell yet whether B or A is better.")
+
+
+def test_a_divisor_that_may_be_of_either_sign_gives_no_interval():
+    found = study_of("goals/final_x_m", {"goals": [1] * 20, "final_x_m": [-1, 1.1] * 10})
+    assert found.summary["rows"][0]["score"]["low"] is None
+
+
+def test_the_worst_trials_of_a_ratio_are_those_that_harm_it():
+    trials = {"goals": [5, 0, 5, 5, 4], "own_goals": [0, 0, 0, 2, 0]}
+    assert study_of("goals/own_goals", trials).samples[0].worst(3) == [3, 1, 4]
+    assert study_of("own_goals/goals", trials).samples[0].worst(3) == [3, 1, 4]
+    assert study_of("goals/own_goals", trials | {"own_goals": [0] * 5}).samples[0].worst(1) == [1]
+
+
+LOWER = """own_goals; 2*own_goals; own_goals/goals; first_contact_s + wall_hits; own_goals - goals;
+(own_goals); wall_hits/path_m; simulated_s/goals; own_goals/(goals + own_goals); final_own_goals;
+wall_hits + rms_heading_deg; 1000*mean_slip_mps; lowest abs(final_x_m); Lowest goals"""
+HIGHER = """goals; -own_goals; -2*own_goals; own_goals*-2; 1/first_contact_s; goals/contacts;
+goals - 0.1*wall_hits; (goals - 2*own_goals)/first_contact_s; path_m; max_theta; 1/rms_x_m;
+(goals - own_goals)/(goals + own_goals); -rms_heading_deg; 10 - abs(first_contact_s - 2);
+highest wall_hits"""
+
+
+@pytest.mark.parametrize(("texts", "way"), [(LOWER, "lower"), (HIGHER, "higher")])
+def test_a_score_goes_the_way_that_its_results_do(texts, way):
+    assert [x for x in texts.split(";") if f"{way} is better" not in str(Score("", x))] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        *((x, "Use results, numbers") for x in ("print(goals)", "goals.real", "goals**9", "1")),
+        *((x, "Use results, numbers") for x in ("[goals]", "abs", "min(a/b)", "lowest 2")),
+        ("goals/0", "divides by 0"),
+        ("goals/(kicks - kicks)", "divides by 0"),
+        ("goals + wall_hits", "With goals it would be high, and with wall_hits low"),
+        ("-goals", "minus sign"),
+        ("rms_heading_deg", 'Write "lowest rms_heading_deg"'),
+        ("abs(final_x_m - 1)", "may be an error or an aim"),
+        ("-abs(final_x_m/path_m - 1)", "ratio inside abs"),
+    ],
+)
+def test_a_score_with_no_plain_meaning_is_refused_with_the_cause(text, message):
+    with pytest.raises(kinebench.InputError, match=message):
+        Score("score", text)
+
+
+FORMULAS = st.recursive(
+    st.sampled_from(["goals", "own_goals", "final_x_m", "0", "2"]),
+    lambda x: (
+        st.builds("({} {} {})".format, x, st.sampled_from("+-*/"), x) | x.map("abs({})".format)
+    ),
+    max_leaves=5,
+)
+TRIALS = st.lists(st.sampled_from([0, 0, 0, 1, 3, None, FAILED]), min_size=8, max_size=8)
+
+
+@given(FORMULAS, TRIALS, TRIALS)
+@pytest.mark.filterwarnings("error")
+def test_any_score_gives_sound_numbers_and_no_winner_among_twins(formula, goals, against):
+    trials = {"goals": goals, "own_goals": against, "final_x_m": np.linspace(-1, 1, 8)}
+    try:
+        found = study_of(f"highest {formula}", trials, trials)
+    except kinebench.InputError:
+        return
+    json.dumps(found.summary, allow_nan=False)
+    assert not found.differences[0].is_clear and "nan" not in repr(found)
+
+
+def test_every_trial_that_is_replaced_is_said(folder):
+    trials = {"mean_wide": [1, None, 3, FAILED], "first_contact_s": [2, 2, None, 2]}
+    found = study_of("mean_wide - first_contact_s", trials)
+    assert found.sentences[2:] == [
+        "A failed in 1 of 4 trials.",
+        "A had no mean_wide in 1 of 4 trials.",
+        "A trial with no score counts as the worst of the study.",
+        "A never touched the ball in 1 of 4 trials.",
+        "A contact that never came counts as the whole time.",
+    ]
+    worst, whole = found.sentences[4::2]
+    lines = [(x["score"], x["note"]) for x in lines_of(found)]
+    assert lines == [("-1", ""), ("-27", worst), ("-27", whole), ("-27", worst)]
+    assert found.tables()[0].rows[0][-2:] == ["2 n=2", "2 n=2"]
+
+
+def test_failing_does_not_raise_a_ratio():
+    honest = {"goals": [3, 0] * 10, "own_goals": [0, 2] * 10}
+    found = study_of("goals/own_goals", honest | {"own_goals": [0, FAILED] * 10}, honest)
+    assert [row["score"]["mean"] for row in found.summary["rows"]] == [1.5, 1.5]
+
+
+def test_solutions_that_tie_share_the_best_score():
+    found = kinebench.compare("simple-pendulum", vary={"m": [1, 2]}, score="max_theta", seconds=1)
+    assert found.verdict.endswith(f" share the best score, {math.radians(120):.6g}.")
+
+
+def test_a_solution_that_has_gone_astray_is_not_called_the_best():
+    options = {"vary": {"l": [1, 1.1]}, "score": "final_phi", "seconds": 300}
+    found = kinebench.compare("double-pendulum", **options)
+    assert found.verdict.startswith("Cannot tell which is best. The motion is not trusted")
+
+
+def test_names_stay_text_in_every_plot(folder):
+    Path("$_$.py").write_text("GO = 0.1\ndef control(s, memory, api):\n    return [GO, 0, -GO]\n")
+    Path("$_$.toml").write_text('controller = "$_$.py"\nduration = "0.1 s"\n')
+    Path("_$^$.py").write_text(Path("$_$.py").read_text())
+    study = {"controller": ["$_$.py", "_$^$.py"], "trials": 6, "draw": {"carpet.grip": (0.5, 1)}}
+    swept = kinebench.compare("$_$.toml", vary={"GO": [0.1, 0.2, 0.3]}, **study)
+    tuned = kinebench.tune("$_$.toml", params={"GO": (0.1, 0.5)}, trials=2, seeds=1)
+    for found in (kinebench.compare("$_$.toml", **study), swept, tuned):
+        found.save("plot.png")  # as formulas, these names would raise
+        found.save("report.html")
+    [legend] = plots.results_plot(swept).legends
+    assert [each.get_text().strip() for each in legend.texts] == study["controller"]
