@@ -41,7 +41,8 @@ class Sample:
     def add(self, kept: dict[str, Any]) -> None:
         for name, value in kept.get("results", {}).items():
             column = self._columns[name]
-            column.extend([math.nan] * (self.count - len(column)))
+            if len(column) < self.count:
+                column.extend([math.nan] * (self.count - len(column)))
             column.append(math.nan if value is None else value)
         self._balls.extend(math.nan if x is None else x for x in kept.get("ball", ()))
         if "error" in kept:
