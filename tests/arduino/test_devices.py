@@ -70,7 +70,7 @@ def test_a_device_keeps_its_pace_after_a_minute_off_the_field(folder):
     scenario = kinebench.load("entry")
     cockpit = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, ())).cockpit
     wiring = OwnDevice(file=path, serial=1, every=0.1)
-    device = Device(wiring, {path: "def send(s, memory, api): return 1"}, cockpit, link)
+    device = Device(wiring, {path: "def send(s, memory, api): return 1"}, cockpit, link, 0)
     for step in [*range(50), *range(15050, 15100)]:
         device.step(step * 0.004)
     device.close()

@@ -40,6 +40,7 @@ def began(trace, column):
         ("import time\nclass Pid:\n    clock = time.monotonic", "Pid().clock()"),
         ("from beside import now", "now()"),
         ("import sys; sys.path.append('lib'); from far import now", "now()"),
+        ("import builtins, time; builtins.ticks = time.monotonic", "ticks()"),
         ("import logging", "logging.makeLogRecord({}).created"),
         ("from datetime import *\nT = datetime.now()", "(datetime.now() - T).total_seconds()"),
         ("import datetime as d", "d.datetime.now(d.UTC).timestamp() - 946684800"),

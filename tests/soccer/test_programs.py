@@ -1,5 +1,6 @@
 """Programs from files: loading, constants, plots, and every way to fail."""
 
+import random
 import textwrap
 
 import numpy as np
@@ -146,6 +147,23 @@ def test_globals_memory_and_random_numbers_start_afresh(folder):
     assert first["calls"] == 150
     assert first == second
     assert first["m1"] != other["m1"]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "np.random.default_rng().random()",
+        "random.Random().random()",
+        "random.seed() or random.random()",
+    ],
+)
+def test_a_generator_with_no_seed_follows_the_trials(folder, draw):
+    own = "np.random.default_rng(seed=5).random() - random.Random(5).random()"
+    text = f"import random, numpy as np\n{HEAD}    return [{draw}, {own}, 0]"
+    first, second, other = (play(folder, text, seed=seed).trace for seed in (1, 1, 2))
+    assert first["m1"].tolist() == second["m1"].tolist() != other["m1"].tolist()
+    assert len(set(first["m1"])) == 51
+    assert other["m2"][-1] == np.random.default_rng(5).random() - random.Random(5).random()
 
 
 def test_an_edit_beside_the_program_takes_effect_at_once(folder):

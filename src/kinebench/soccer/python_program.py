@@ -41,9 +41,8 @@ class PythonFile:
         self._environment: Environment | None = None
 
     def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        self._environment = Environment(clock := clock_for(cockpit))
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+        self._environment = Environment(clock := clock_for(cockpit), seed)
+        seed_generators(seed)
         control = getattr(self._modules.load(self._environment), "control", None)
         if not callable(control):
             raise InputError(
@@ -71,6 +70,11 @@ class PythonFile:
         self._modules.close()
         if self._environment:
             self._environment.close()
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def clock_for(cockpit: Cockpit) -> Clock:

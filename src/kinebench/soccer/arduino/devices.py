@@ -31,14 +31,19 @@ class DeviceError(Exception):
 
 class Device:
     def __init__(
-        self, wiring: OwnDevice, texts: Mapping[Path, str], cockpit: Cockpit, link: Link
+        self,
+        wiring: OwnDevice,
+        texts: Mapping[Path, str],
+        cockpit: Cockpit,
+        link: Link,
+        seed: object,
     ) -> None:
         assert wiring.file
         self._source = Source(wiring.file, {wiring.file: texts[wiring.file]}, ())
         self._link, self._every, self._due = link, wiring.every, 0.0
         self._clock = clock = clock_for(cockpit)
         self._arguments: tuple[Any, ...] = (DeviceSenses(cockpit), {}, DeviceApi(cockpit, clock))
-        self._environment, self._modules = Environment(clock), Modules(self._source, {})
+        self._environment, self._modules = Environment(clock, seed), Modules(self._source, {})
         try:
             self._send, self._receive, self._receive_line = self._load(wiring.file)
         except BaseException:

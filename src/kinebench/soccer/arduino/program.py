@@ -1,7 +1,6 @@
 """A sketch as a robot's program: each act runs its board for one step of simulated time."""
 
 import codecs
-import random
 import re
 import struct
 import sys
@@ -18,6 +17,7 @@ from kinebench.soccer.arduino.usage import Usage, waiting_for, wiring_warnings
 from kinebench.soccer.cockpit import Cockpit
 from kinebench.soccer.programs.blame import blame_error
 from kinebench.soccer.programs.source import Source, shown_path, source_line
+from kinebench.soccer.python_program import seed_generators
 from kinebench.soccer.spec import Scenario
 
 # A monitor shows no control characters, and a terminal must not obey them.
@@ -61,10 +61,10 @@ class Sketch:
         for name, numbers in harness(cockpit.scenario, cockpit.step, seed):
             shared.wire(name, numbers)
         if self._board.devices:
-            random.seed(seed)
+            seed_generators(seed)
         devices = self._all_devices
-        for wiring in self._board.devices:
-            devices.append(Device(wiring, self._source.devices, cockpit, shared))
+        for n, wiring in enumerate(self._board.devices):
+            devices.append(Device(wiring, self._source.devices, cockpit, shared, (seed, n)))
         self._devices = {
             (device.kind, device.channel): device for device in devices if not device.only_types
         }

@@ -1,20 +1,22 @@
-"""What a Python program or a device meets outside itself: a simulated clock, and its files.
+"""What a Python program or a device meets outside itself: a simulated clock, files and chance.
 
-The functions of `time`, `os` and `io` are replaced for the whole process, so it does not matter
+The functions of `time`, `os`, `io` and `random` are replaced for the whole process, so it does not matter
 how a program or a library has imported them. Each looks up the call stack for a program's code.
 With none there, it is the original.
 """
 
 import builtins
+import datetime
+import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial, update_wrapper
-from types import FrameType
+from functools import cache, partial, update_wrapper
+from types import FrameType, ModuleType
 from typing import Any
 
 from kinebench.core.inputs import current_inputs
-from kinebench.soccer.programs.environment import clock, file_access
+from kinebench.soccer.programs.environment import clock, entropy, file_access
 from kinebench.soccer.programs.environment.installed import is_installed
 
 _MARK = "__environment__"
@@ -26,15 +28,19 @@ _holders = 0
 class Environment:
     """One program's, for one trial."""
 
-    def __init__(self, own_clock: clock.Clock) -> None:
+    def __init__(self, own_clock: clock.Clock, seed: object) -> None:
+        self.seeds = random.Random(f"{seed} generators")
         self.clock = own_clock
         self.files = file_access.FileAccess(current_inputs())
         self.is_open = True
         replace_functions()
+        self._builtins = ModuleType("builtins")
+        vars(self._builtins).update(vars(builtins), __import__=self._import)
+        self._datetime = cache(partial(clock.datetime_module, own_clock.now))
 
     def module_globals(self) -> dict[str, Any]:
         """Names that make a module's code this program's."""
-        return {_MARK: self, "__builtins__": vars(builtins) | {"__import__": self.clock.importer()}}
+        return {_MARK: self, "__builtins__": vars(self._builtins)}
 
     def adopted(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """The function as this program's own, though a library may have defined it."""
@@ -47,6 +53,12 @@ class Environment:
         self.clock.stop()
         self.is_open = False
         _restore_functions()
+
+    def _import(self, /, *arguments: Any, **named: Any) -> ModuleType:
+        module = builtins.__import__(*arguments, **named)
+        if module is datetime:
+            return self._datetime()
+        return self._builtins if module is builtins else module
 
 
 class _Replacement:
@@ -75,7 +87,8 @@ def replace_functions() -> None:
         _holders += 1
         if _holders > 1:
             return
-        for part, table in (("clock", clock.REPLACED), ("files", file_access.REPLACED)):
+        tables = clock.REPLACED, file_access.REPLACED, entropy.replaced()
+        for part, table in zip(("clock", "files", "seeds"), tables, strict=True):
             for owner, name, simulated in table:
                 original = getattr(owner, name)
                 kind = _MethodReplacement if isinstance(owner, type) else _Replacement

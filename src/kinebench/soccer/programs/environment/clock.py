@@ -4,7 +4,6 @@ A program senses nothing new during a call, so a sleep need not stop it. The sle
 ahead, and what it does after that waits until the world has caught up.
 """
 
-import builtins
 import copy
 import datetime
 import math
@@ -12,7 +11,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -92,16 +90,6 @@ class Clock:
     def stop(self) -> None:
         self._has_stopped.set()
 
-    def importer(self) -> Callable[..., Any]:
-        """An `__import__` for the program's files. `datetime` reads the system's clock from C."""
-        dates = cache(lambda: _datetime_module(self.now))
-
-        def import_module(name: str, *arguments: Any, **named: Any) -> Any:
-            module = builtins.__import__(name, *arguments, **named)
-            return dates() if module is datetime else module
-
-        return import_module
-
     def _is_due(self, moment: float) -> bool:
         """Things happen at the call that is nearest to their time."""
         return moment < self._world_time() + self._step / 2
@@ -113,7 +101,9 @@ class Clock:
                 raise SystemExit
 
 
-def _datetime_module(now: Callable[[], float]) -> ModuleType:
+def datetime_module(now: Callable[[], float]) -> ModuleType:
+    """A stand-in, since the real one reads the system's clock from C."""
+
     class AnyDatetime(type):
         def __instancecheck__(cls, value: object) -> bool:
             return isinstance(value, datetime.datetime)
