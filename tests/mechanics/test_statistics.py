@@ -140,13 +140,21 @@ def test_a_column_that_cannot_be_followed_is_refused(monkeypatch):
 
 @both_methods
 def test_the_drift_is_found_between_the_rows(method):
-    """An orbit's error is largest close to its star, which neither row is."""
     settings = {"tolerance": 1e-5, "method": method}
     fine = kinebench.run("kepler-orbit", set=settings | {"output_step": 0.001})
     coarse = kinebench.run("kepler-orbit", set=settings | {"output_step": 1000})
     largest = np.abs(fine.trace["energy_error"]).max()
     assert fine.summary["energy_drift"] >= largest
     assert coarse.summary["energy_drift"] == approx(largest, abs=1e-5)
+
+
+def test_a_barrier_is_found_late_in_a_long_run():
+    starts = {"x": {"rate": 1}, "y": {"rate": 1}}
+    lagrangian = "x'^2/2 - x^2/2 + y'^2/2 - sign(y - 9000) + sign(y - 9000.001)"
+    path = written(lagrangian, 10_000, coordinates=starts)
+    summary = kinebench.run(path).summary
+    assert summary["steps"] > 5000
+    assert (summary["trusted_until_s"], summary["energy_drift"]) == approx((9000, 2))
 
 
 @pytest.mark.parametrize("output_step", [0.02, 0.7, 10])

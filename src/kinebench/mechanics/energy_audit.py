@@ -15,11 +15,13 @@ from kinebench.mechanics.trace import trace_of
 _MIDDLE = np.array([[0.5]])  # at a step's ends, a sign() may have either value
 # With no impact, a step changes the error by about the tolerance, so some may be passed over.
 _ENOUGH_STEPS = 500  # of a block
+_LONG_RUN_STRIDE = 20
 
 
 class EnergyAudit:
     def __init__(self, mechanism: Mechanism, model: Model, balance: float) -> None:
         self.drift, self.impacts = 0.0, ImpactSearch(mechanism)
+        self.stride = 1 if self.impacts.are_possible else _LONG_RUN_STRIDE
         self._model, self._parameters, self._balance = model, mechanism.parameters, balance
 
     def add_steps(self, steps: Steps) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sympy as sp
 
@@ -118,6 +119,7 @@ def _may_be_a_product(unit: str, known: Mapping[str, float], name: str) -> bool:
     return is_of_one_family or (unit != "g" and _size_of(unit) != 1)
 
 
+@lru_cache(maxsize=256)
 def _size_of(unit: str) -> float | None:
     """`kg*m^2`, `1/s` or `N/(m/s)`."""
     unit = re.sub(r"^1?\s*/", "rad/", unit.strip(" .").replace("**", "^").translate(_PLAIN_POWERS))

@@ -88,7 +88,8 @@ def run_mechanism(mechanism: Mechanism) -> Outcome:
 
     def on_steps(steps: Steps) -> None:
         nonlocal latest
-        latest = steps
+        # A run that goes on past its first block is too long to keep, and only the audit is left.
+        latest, integrator.stride = steps, audit.stride
         audit.add_steps(steps)
 
     times = np.union1d(wanted, check_times(wanted[-1]))

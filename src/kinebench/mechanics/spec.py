@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import sympy as sp
@@ -70,6 +70,9 @@ class System:
     forces: tuple[Expr, ...]
     constraints: tuple[Expr, ...]
 
+    def __repr__(self) -> str:
+        return _written(self)
+
     @property
     def coordinates(self) -> list[Expr]:
         return [symbol(name) for name in self.coordinate_names]
@@ -86,6 +89,12 @@ class System:
     def state_names(self) -> list[str]:
         """In the lab's order: θ, θ′, φ, φ′."""
         return [each for name in self.coordinate_names for each in (name, f"{name}_dot")]
+
+
+@lru_cache(maxsize=32)
+def _written(system: System) -> str:
+    """A study names each trial by its text, and SymPy takes as long to print as a run to solve."""
+    return f"System({vars(system)})"
 
 
 @dataclass(frozen=True)

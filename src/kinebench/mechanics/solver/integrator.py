@@ -90,6 +90,7 @@ class Integrator(_Lanes):
     ) -> None:
         super().__init__(model, tolerance, method, most_steps, 1)
         self.status, self._motions = DONE, allocate(Motion)
+        self.stride = 1  # `on_steps` gets one in so many steps
         self._motion, self._state = record(Motion, self._motions), self._motions["state"][0]
 
     def start(
@@ -107,7 +108,7 @@ class Integrator(_Lanes):
         """A row for each of the rising `times`, which go on from those of the last call.
 
         There are fewer rows if an event, a failure or Ctrl-C comes first. `status` says which, and
-        `time` and `state` where. `on_steps` gets all steps that are taken, some thousands at once.
+        `time` and `state` where. `on_steps` gets the steps that are taken, some thousands at once.
         """
         wanted = np.minimum(np.asarray(times, dtype=float), self._run.horizon)
         states, run = np.empty((len(wanted), self.size)), self._run
@@ -126,7 +127,7 @@ class Integrator(_Lanes):
     ) -> bool:
         """One call of the kernel. True when it is done."""
         run, log = self._run, _NO_LOG
-        run.logged = run.logged_terms = 0
+        run.logged, run.logged_terms, run.log_stride = 0, 0, self.stride
         if on_steps:
             run.logged_terms = 1 + (INTERPOLATION_ORDER if run.uses_dormand_prince else run.order)
             log = np.empty(stepping.STEPS_PER_CALL * (2 + self.size * run.logged_terms))

@@ -78,6 +78,7 @@ class Integration(Struct):
     stalls: int
     delivered: int
     logged_terms: int  # of each state's polynomial; 0 if no steps are logged
+    log_stride: int
     logged: int  # how many numbers the log holds
 
     # The step that is being tried, or the last one. It ends at the inputs' time.

@@ -76,7 +76,8 @@ def advance(
         for run in runs:
             if run.status == BUSY:
                 check_step(run)
-        if first.logged_terms > 0 and first.status == BUSY and first.tries == 0:
+        has_stepped = first.status == BUSY and first.tries == 0
+        if has_stepped and first.logged_terms > 0 and first.steps % first.log_stride == 0:
             log_step(first, log)
     return False
 
