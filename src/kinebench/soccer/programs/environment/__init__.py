@@ -1,8 +1,8 @@
 """What a Python program or a device meets outside itself: a simulated clock, files and chance.
 
-The functions of `time`, `os`, `io` and `random` are replaced for the whole process, so it does not matter
-how a program or a library has imported them. Each looks up the call stack for a program's code.
-With none there, it is the original.
+Functions of `time`, `os`, `io` and `random` are replaced for the whole process, so it does not
+matter how a program or a library has imported them. Each looks up the call stack for a program's
+code. With none there, it is the original.
 """
 
 import builtins
