@@ -93,6 +93,13 @@ def test_a_log_as_a_spreadsheet_saves_it_gives_the_clean_result(lab, command):
         assert found["value"] == pytest.approx(clean[key]["value"], rel=1e-6)
 
 
+def test_dollars_in_names_stay_text_in_the_plots(lab):
+    for old, new in (("a.csv", "a$_$.csv"), ("b.csv", "b$^$.csv"), ("spring.toml", "${x$.toml")):
+        (lab / old).rename(lab / new)
+    fit = kinebench.fit("${x$.toml", "a$_$.csv", free="k c", check="b$^$.csv")
+    assert fit.png().startswith(b"\x89PNG") and b"a$_$.csv" in fit.html()
+
+
 def test_a_fit_that_fails_says_so_and_writes_no_model(lab, command):
     status, out, err = command("spring.toml a.csv --free c --param k=100 --out x.toml --out x.html")
     assert status == 1 and "did not converge" in err and "95 %" not in out

@@ -9,6 +9,7 @@ import pytest
 import kinebench
 from benchmarks import fit as bench
 from benchmarks.fit import NOISE, ROBOT, TRUTH, noisy, write_log
+from kinebench.web.stopwatch import Reading, form_text
 
 G = 9.81
 MOTOR = [key for key in ROBOT if key.startswith("robot.")]
@@ -195,6 +196,27 @@ def test_a_stopwatch_and_a_tape_give_speed_resistance_and_the_ball(folder):
     assert "left out [[spin]], [[drive]], [[turn]]" in ball["remarks"][0]
 
 
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 2, 3, 0), (2, 0, 3, 1)])
+def test_the_pages_form_holds_whatever_the_wheels_order(folder, order):
+    angles, readings = np.array([55, 125, -125, -55]), []
+    settings = bench.OPEN_FLOOR | {
+        "robot.x": 0,
+        "robot.wheels.angles": [f"{x} deg" for x in angles],
+    }
+    for way, signs in (("forward", [-1, -1, 1, 1]), ("left", [1, -1, -1, 1])):
+        trace = kinebench.run(
+            controller=lambda s, *_, signs=signs: 0.6 * np.array(signs) * (s.time < 0.999),
+            seconds=3,
+            set=settings | {"robot.motor.no_load_speed": "750 rpm"},
+        ).trace
+        far = math.hypot(trace["x_m"][-1], trace["y_m"][-1])
+        readings += [Reading("drive", {"power": "60", "time": "1", "stopped_at": f"{far} m"}, way)]
+    (folder / "form.toml").write_text(form_text(readings), "utf-8")
+    reordered = {"robot.wheels.angles": [f"{x} deg" for x in angles[list(order)]]}
+    result = kinebench.fit("entry", "form.toml", free=MAIN[0], set=reordered)
+    assert_recovers(result, {MAIN[0]: 750 * math.pi / 30}, 0.003)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -204,6 +226,7 @@ def test_a_stopwatch_and_a_tape_give_speed_resistance_and_the_ball(folder):
         ('[[roll]]\ntime = "2 s"', "number 1: it has no distance"),
         ("[[roll]]\ntime = 2", "with no unit"),
         ('[[drive]]\ntime = "2 s"\ncommands = [1, 0, 1]', "either distance or stopped_at"),
+        ('[[drive]]\ntime = "2 s"\ndistance = "1 m"', "either forward or left or commands"),
         ('[[turn]]\ntime = "2 s"\nturns = 2\ncommands = [1]', "Give 3, one for each motor"),
         ('[[bounce]]\nfree_roll = "1 m"\nto_wall = "2 m"\nback = "1 m"', "never gets there"),
     ],

@@ -152,14 +152,12 @@ def test_a_clean_log_has_no_remarks(read):
     [
         (table("t,theta,phi", columns=IN_MS), "t", ["t=time (ms)"]),
         (table("frame,theta,phi", columns=(MS // 20, THETA, PHI)), "frame", ["frame=t (1/50 s)"]),
-        (table("ms,theta,phi (rad)", columns=(*IN_DEGREES[:2], PHI)), "theta", ["theta=θ (deg)"]),
-        (table("ms,theta (deg),phi", columns=IN_DEGREES), "phi", ["phi=phi (deg)"]),
         (table("t,theta (V),phi", columns=(TIME, -THETA, PHI)), "theta (V)", ["2=theta (-1 rad)"]),
         (table("t,a,b"), "a", ["a=theta", "b=phi"]),
         (table("t,theta,θ,phi", "{},{},0,{}"), "θ", ["θ=none"]),
         (table(""), "1", ["1=time", "2=theta", "3=phi"]),
     ],
-    ids=["ms", "frames", "degrees", "one unit", "odd unit", "names", "twice", "no header"],
+    ids=["ms", "frames", "odd unit", "names", "twice", "no header"],
 )
 def test_a_doubt_is_asked_and_the_answer_settles_it(read, text, asked, answers):
     with pytest.raises(ColumnError) as refusal:
@@ -168,9 +166,40 @@ def test_a_doubt_is_asked_and_the_answer_settles_it(read, text, asked, answers):
     assert_is_the_clean_log(read(text, columns=answers))
 
 
-def test_a_rate_with_no_unit_beside_an_angle_in_degrees_is_asked(read):
-    with pytest.raises(ColumnError, match="theta'"):
-        read(table("t,theta (deg),theta'"))
+def test_a_long_log_in_steps_of_half_a_unit_could_be_in_milliseconds(read):
+    steps = np.arange(4000) / 2
+    with pytest.raises(ColumnError, match="seconds or milliseconds"):
+        read(table("t,theta", "{},{}", (steps, np.sin(steps / 100))))
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("Zeit (ms),Angle (deg),Other [°]", ["Zeit (ms)=t", "Angle (deg)=θ", "Other [°]=phi"]),
+        ("Zeit (ms),angle_deg,otherDeg", ["Zeit (ms)=time_s", "angle_deg=theta", "otherDeg=phi"]),
+        ("millis,a in degrees,b (1 deg)", ["1=time_s", "2=theta", "3=phi"]),
+        ("z,a,b\nms,deg,deg", ["z (ms)=time", "a (deg)=theta", "b=phi"]),
+        ("ms,a (left),b (rad)", ["a (left)=theta (deg)", "b (rad)=phi (deg)"]),
+        ("t (ms),theta (deg),phi_deg", ["t=time (s)", "theta=theta (rad)", "phi=phi (2 rad)"]),
+    ],
+    ids=["brackets", "suffixes", "numbers", "row of units", "overruled", "about other logs"],
+)
+def test_a_named_column_keeps_its_headers_unit(read, header, options):
+    assert_is_the_clean_log(read(table(header, columns=IN_DEGREES), columns=options))
+
+
+def test_a_named_column_keeps_its_scale_and_a_sign_turns_any_unit(read):
+    text = "t,pwm (1/255),place_cm,yaw_rad\n0,255,1,1\n0.1,51,2,1\n0.2,0,3,1\n"
+    options = ["pwm (1/255)=m1", "place_cm=x_m", "yaw=yaw (-1 deg)"]
+    columns = read(text, ROBOT, options).columns
+    assert [columns[x][1] for x in ("m1", "x_m", "yaw_deg")] == pytest.approx(
+        [0.2, 0.02, -57.29578]
+    )
+
+
+def test_a_named_column_whose_own_unit_does_not_suit_is_asked(read):
+    with pytest.raises(ColumnError, match='in "V", which is no unit for theta'):
+        read(table("t,Pot (V),phi"), columns=["Pot (V)=theta"])
 
 
 def test_a_robots_columns_come_in_the_traces_units(read):
@@ -182,10 +211,9 @@ def test_a_robots_columns_come_in_the_traces_units(read):
     assert columns["encoder1"] == pytest.approx([0, math.nan, 9], nan_ok=True)
 
 
-@pytest.mark.parametrize("name", ["x", "yaw", "m1"])
-def test_a_robots_column_whose_size_tells_no_unit_is_asked(read, name):
-    with pytest.raises(ColumnError, match=f'--column "{name}='):
-        read(f"t,{name}\n0,0\n0.1,6\n0.2,12\n", ROBOT)
+def test_a_command_beyond_one_is_asked(read):
+    with pytest.raises(ColumnError, match='--column "m1='):
+        read("t,m1\n0,0\n0.1,6\n0.2,12\n", ROBOT)
 
 
 @pytest.mark.parametrize("error", ["#N/A", "#Н/Д", "#DIV/0!", "#ИМЯ?"])

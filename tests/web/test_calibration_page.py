@@ -66,6 +66,28 @@ def test_a_pendulums_untidy_logs_are_mended_fitted_and_saved(bench, team):
     expect(page.locator("dialog")).to_contain_text("ours.toml exists already")
 
 
+def test_a_unit_that_the_data_cannot_tell_is_asked_and_a_headers_own_is_kept(bench):
+    tab = bench("simple-pendulum")
+    tab.reset()
+    tab.show("Calibrate")
+    tab.page.locator('.unknowns [value="l"]').check()
+    time = np.arange(300) / 50
+    angles = 0.8 * np.cos(time * math.sqrt(9.81 / 0.7)) + np.random.default_rng(0).normal(
+        0, 0.03, 300
+    )
+    rows = (f"{1000 * t:.0f},{x:.3f}" for t, x in zip(time, angles, strict=True))
+    card = upload(tab, "small.csv", "\n".join(["Zeit (ms),theta", *rows]))
+    card.get_by_label("Zeit (ms)").fill("time_s")
+    tab.page.keyboard.press("Enter")
+    expect(card).to_contain_text("Rows: 300, over 6.0 s")
+    tab.button("Fit").click()
+    outcome = tab.page.locator(".calibration .outcome")
+    expect(outcome).to_contain_text('"theta" needs a unit. The data suit both rad and deg')
+    outcome.get_by_role("button", name="theta (deg)").click()
+    found = outcome.locator(".found").inner_text()
+    assert float(found.removesuffix(" m")) == pytest.approx(0.7, rel=0.01)
+
+
 def test_a_stopwatch_form_is_fitted_once_its_slip_is_mended(tab, team):
     page = tab.page
     tab.reset()
@@ -86,7 +108,7 @@ def test_a_stopwatch_form_is_fitted_once_its_slip_is_mended(tab, team):
     tab.button("Add").click()
     expect(page.locator(".log")).to_contain_text("Measurements: 3")
     form = tomllib.loads((team / "logs" / "stopwatch.toml").read_text("utf-8"))
-    assert form["drive"] == [{"commands": [-0.5, 0, 0.5], "time": "1 s", "stopped_at": "64 cm"}]
+    assert form["drive"] == [{"forward": 0.5, "time": "1 s", "stopped_at": "64 cm"}]
 
     # Both clicks in one turn of the page, so that the fit cannot end between them.
     page.locator(".calibration .launch button").evaluate_all("(all) => all.map((x) => x.click())")

@@ -53,13 +53,18 @@ class Descent:
     """The search's present point. It moves the experiments' starts along with it."""
 
     def __init__(self, experiments: Sequence[Experiment], space: Space, point: Floats) -> None:
-        self.experiments, self.space = experiments, space
+        self.experiments, self.space, self._is_exact = experiments, space, False
         for experiment in experiments:
             settle(experiment, space.spec_at(point))
         self._move_to(point)
 
+    def use_exact_slopes(self) -> None:
+        """From now on they are central differences."""
+        self._is_exact = True
+        self._move_to(self.point)
+
     def _move_to(self, point: Floats) -> None:
-        spec, nudged = self.space.spec_at(point), self.space.nudged(point)
+        spec, nudged = self.space.spec_at(point), self.space.nudged(point, both_ways=self._is_exact)
         self.point, self.slopes = point, [Slopes(x, spec, nudged) for x in self.experiments]
         self.cost = float(sum(each.costs.sum() for each in self.slopes)) + self._pull(point)
 

@@ -64,6 +64,7 @@ class Experiment(ABC):
     stride: float  # in nudges: the farthest that one step of the search may move a start
     stated_errors: Floats | None = None  # as `measured`, for readings too few to show their own
     has_set_windows = False  # whose length `cut` changes
+    hides_state = False  # its signals leave a coordinate open, so a first descent may go astray
     swings = False  # to and fro, many times
     doubts = "the log's units and signs"  # what to check when no values follow it
 

@@ -1,6 +1,5 @@
 """From a spec, logs and the free keys to a fit."""
 
-import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,17 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from kinebench.calibration.comparison import Comparison, why_unfit
+from kinebench.calibration.deciding import Decider, agreed, followed_check, require_followed
 from kinebench.calibration.descent import Descent
 from kinebench.calibration.estimates import estimates_of
 from kinebench.calibration.experiment import Experiment
-from kinebench.calibration.glitches import without_glitches
 from kinebench.calibration.intervals import Intervals, intervals_of
-from kinebench.calibration.logs import read_log
+from kinebench.calibration.readings import Sources
 from kinebench.calibration.result import Fit, Origin
 from kinebench.calibration.rig import Rig, rig_for
-from kinebench.calibration.search import Search, followed, search, shift_with_half_windows
+from kinebench.calibration.search import Search, followed, shift_with_half_windows
 from kinebench.calibration.suspects import suspects
-from kinebench.calibration.unknowns import Space, Unknown, chosen
+from kinebench.calibration.unknowns import Space, chosen
 from kinebench.core.errors import InputError
 from kinebench.targets import Spec
 
@@ -46,20 +45,21 @@ def fit_logs(
     unknowns = chosen(rig.unknowns(), free, rig.why_fixed)
     _require_logs(fitted, check)
     progress("Reading the logs", 0.0)
-    remarks: list[str] = []
-    reader = _Reader(rig, unknowns, renames, lifted, remarks)
-    experiments = reader.experiments(fitted)
-    unseen = reader.experiments(check) if check else []
-    space, windows = Space(unknowns, rig.with_values, rig.nudge), rig.windows(experiments, window)
-    remedy = partial(rig.remedy, experiments=experiments)
+    sources = Sources(rig, unknowns, fitted, renames, lifted)
+    unseen = Sources(rig, unknowns, check, renames) if check else None
+    space = Space(unknowns, rig.with_values, rig.nudge)
 
-    def tick(stage: int) -> None:
+    def tick(windows: Sequence[float], stage: int) -> None:
         share = _SEARCH_SHARE * (stage + 0.5) / len(windows)
         progress(f"Fitting in windows of {windows[stage]:.3g} s", share)
 
     with np.errstate(all="ignore"):  # a trial value may make the model overflow
-        found = search(experiments, space, windows, tick, may_stop_short=window is None)
+        decider = Decider(space, partial(rig.windows, longest=window), tick, window is None)
+        winner, rivals = decider.decide(sources)
+        found, windows = winner.search, winner.windows
         descent, best = found.descent, space.spec_at(found.descent.point)
+        remedy = partial(rig.remedy, experiments=descent.experiments)
+        remarks = list(sources.remarks(winner.reading, [each.reading for each in rivals]))
         working = partial(progress, "Working out the intervals")
         shift = shift_with_half_windows(found, partial(working, 0.75))
         intervals = intervals_of(descent, shift, partial(working, 0.85))
@@ -67,7 +67,14 @@ def fit_logs(
         compared = partial(_compared, guess=spec, best=best, window=found.windows[-1])
         comparisons = [compared(each, is_check=False) for each in descent.experiments]
         cause = why_unfit(comparisons) or _why_open(found, intervals, remedy(unknowns[0]))
-        comparisons += [compared(followed(x, best, found.windows), is_check=True) for x in unseen]
+        if not cause:
+            require_followed(sources, winner, comparisons)
+            for each in [agreed(sources, winner, rival, intervals) for rival in rivals]:
+                intervals = intervals.including(each.low, each.high)
+        if unseen:
+            experiments, of_the_check = followed_check(unseen, winner, best)
+            comparisons += [compared(each, is_check=True) for each in experiments]
+            remarks += of_the_check
         if found.windows[-1] < windows[-1]:
             remarks.append(f"Windows over {found.windows[-1]:.3g} s lose track of the motion.")
         if not cause:
@@ -118,36 +125,3 @@ def _require_logs(fitted: Sequence[Path], check: Sequence[Path]) -> None:
     for path in check:
         if path.resolve() in {each.resolve() for each in fitted}:
             raise InputError(f"{path} is in the fit, so it cannot check it. Name another log.")
-
-
-@dataclasses.dataclass(frozen=True)
-class _Reader:
-    rig: Rig
-    free: Sequence[Unknown]
-    renames: Mapping[str, str]
-    lifted: Sequence[Path]
-    remarks: list[str]
-
-    def experiments(self, paths: Sequence[Path]) -> list[Experiment]:
-        known = len(self.remarks)
-        experiments = [each for path in paths for each in self._of(path)]
-        if not experiments:
-            raise InputError("\n".join(["There is nothing to compare.", *self.remarks[known:]]))
-        return experiments
-
-    def _form(self, path: Path) -> list[Experiment]:
-        kinds = self.rig.from_form(path)
-        used = [each for each in kinds if any(each.depends_on(x.path) for x in self.free)]
-        if idle := ", ".join(f"[[{x.signals[0].name}]]" for x in kinds if x not in used):
-            self.remarks.append(f"{path.name}: left out {idle}. No free value bears on it.")
-        return used
-
-    def _of(self, path: Path) -> list[Experiment]:
-        if path.suffix.lower() == ".toml":
-            return self._form(path)
-        known = self.rig.columns()
-        log = without_glitches(read_log(path, known, self.renames), known)
-        self.remarks.extend(f"{log.name}: {remark}" for remark in log.remarks)
-        if path in self.lifted:
-            log = self.rig.as_lifted(log)
-        return self.rig.from_log(log, self.free, self.remarks)

@@ -6,7 +6,7 @@ other (Bell and McCaffrey's cluster-robust variance), which holds for any errors
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,9 @@ class Intervals:
     high: Floats
     correlations: Floats
     effects: Floats  # how much each value alone changes the weighted errors
+
+    def including(self, low: Floats, high: Floats) -> "Intervals":
+        return replace(self, low=np.minimum(self.low, low), high=np.maximum(self.high, high))
 
 
 def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> Intervals:

@@ -1,5 +1,6 @@
 """Measured against simulated, before and after the fit."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ _WIDTH, _ROW_HEIGHT = 1100, 190
 _MOST_ROWS = 12  # in a picture
 _MOST_WINDOWS = 5  # of a motion that swings, or its curves would merge into a band
 _MOST_DOTS = 400
+_TITLE_LETTERS = 90  # in a line
 _FAILED = "#c62828"
 
 _HOW_TO_READ = (
@@ -36,7 +38,9 @@ def picture_of(fit: "Fit") -> bytes:
     # Each log's leading measure comes before any log's second.
     kept = sorted(range(len(panels)), key=lambda n: panels[n][1])[:_MOST_ROWS]
     figure = _figure([panels[n] for n in sorted(kept)], has_failed=bool(fit.failure))
-    figure.suptitle(fit.title, color=_FAILED if fit.failure else INK, weight="bold", wrap=True)
+    # Matplotlib's own wrapping measures text between two $ as a formula, whatever it is told.
+    title = textwrap.fill(fit.title, _TITLE_LETTERS)
+    figure.suptitle(title, color=_FAILED if fit.failure else INK, weight="bold")
     return png_of(figure)
 
 
@@ -102,7 +106,9 @@ def _figure(panels: Sequence[tuple[Comparison, int]], *, has_failed: bool) -> "F
             axes.set_xlabel("entry" if experiment.is_form else "time, s", fontsize=8)
             axes.tick_params(labelsize=8)
         before.set_ylabel(f"{measure.name}, {unit}".strip(", "), fontsize=9)
-        error.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, frameon=False)
+        # A legend that collects its own labels leaves out those that begin with an underscore.
+        names = [experiment.signals[j].name for j in columns]
+        error.legend(names, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, frameon=False)
     return figure
 
 
@@ -125,6 +131,6 @@ def _draw(
         breaks = 1 + np.flatnonzero(np.diff(numbers[kept]))
         x, y = (np.insert(each[kept], breaks, np.nan) for each in (time, lines[rows, j]))
         style = {"marker": "_", "ms": 16} if is_form else {"lw": 0.9}
-        axes.plot(x, y, color=colour, label=experiment.signals[j].name, **style)
+        axes.plot(x, y, color=colour, **style)
     if is_form:
         axes.set(xlim=(0.5, len(time) + 0.5), xticks=time[:: 1 + len(time) // 12])

@@ -30,7 +30,8 @@ class Rig(ABC):
         """Of a key that is not among the unknowns. Empty if it is no key at all."""
 
     @abstractmethod
-    def columns(self) -> dict[str, Column]: ...
+    def columns(self, free: Sequence[Unknown] = ()) -> dict[str, Column]:
+        """Those that can bear on these values, or else all that a log may have."""
 
     @abstractmethod
     def with_values(self, values: Mapping[Key, float]) -> Spec: ...

@@ -27,26 +27,29 @@ class Search:
     has_settled: bool
 
 
-def search(
-    experiments: Sequence[Experiment],
-    space: Space,
-    windows: Sequence[float],
-    tick: Callable[[int], None],
-    *,
-    may_stop_short: bool,
-) -> Search:
-    """`tick` gets the index of the present window."""
-    descent = _descent(experiments, space, space.guess, windows[0])
+def first_descent(
+    experiments: Sequence[Experiment], space: Space, window: float, tick: Callable[[], None]
+) -> Descent:
+    """A rough one, from the guess."""
+    descent = _descent(experiments, space, space.guess, window)
     descent.leap(only_if_idle=True)  # before the others have made up for it
-    _descend(descent, _ROUGHLY, partial(tick, 0))
+    _descend(descent, _ROUGHLY, tick)
+    return descent
+
+
+def search(
+    descent: Descent, windows: Sequence[float], tick: Callable[[int], None], *, may_stop_short: bool
+) -> Search:
+    """Go on from a descent in the first of the windows. `tick` gets the present window's index."""
     reached = 0
     for i in range(1, len(windows)):
-        longer = _descent(descent.experiments, space, descent.point, windows[i])
+        longer = _descent(descent.experiments, descent.space, descent.point, windows[i])
         longer.run(_ROUGHLY, partial(tick, i))
         chaotic = max(_CHAOTIC_MISS, _CHAOTIC_GROWTH * _worst_miss(descent))
         if may_stop_short and _worst_miss(longer) > chaotic:
             break
         descent, reached = longer, i
+    descent.use_exact_slopes()
     has_settled = _descend(descent, _FINELY, partial(tick, len(windows) - 1))
     return Search(descent, windows[: reached + 1], has_settled)
 

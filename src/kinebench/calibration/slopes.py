@@ -19,10 +19,10 @@ _LEAST_DAMPING = 1e-10
 
 @dataclass(frozen=True)
 class Nudged:
-    """The spec on either side of the present one, in one of the values."""
+    """The spec on either side of the present one, in one of the values. None is the present one."""
 
-    below: Spec
-    above: Spec
+    below: Spec | None
+    above: Spec | None
     distance: float
 
 
@@ -44,9 +44,9 @@ class Slopes:
         self.costs, weights = self.weighing.costs(errors), self.weighing.weights(errors)
         # All runs are nudged at once.
         columns = [errors_of(spec, starts + x) - errors for x in np.diag(experiment.nudges)]
-        columns += [
-            (errors_of(x.above, starts) - errors_of(x.below, starts)) / x.distance for x in nudged
-        ]
+        for each in nudged:
+            below, above = (errors_of(x, starts) if x else errors for x in (each.below, each.above))
+            columns.append((above - below) / each.distance)
         self._count = starts.shape[1]
         # Rows × signals × (the starts' slopes, the values' slopes, the error).
         self._table = np.stack([*columns, errors], axis=-1) * weights[..., None]

@@ -118,7 +118,13 @@ class Space:
         paths = (each.path for each in self.unknowns)
         return self._build(dict(zip(paths, self.values_at(point), strict=True)))
 
-    def nudged(self, point: Floats) -> list[Nudged]:
-        steps = self._nudge * np.eye(len(point))
-        ends = [(self.within(point - step), self.within(point + step)) for step in steps]
-        return [Nudged(self.spec_at(a), self.spec_at(b), float(np.sum(b - a))) for a, b in ends]
+    def nudged(self, point: Floats, *, both_ways: bool = True) -> list[Nudged]:
+        """One way takes half the work. It will do to find the way down, but not for an interval."""
+        nudged = []
+        for step in self._nudge * np.eye(len(point)):
+            below, above = self.within(point - step), self.within(point + step)
+            if not both_ways and (above == point + step).all():
+                below = point
+            ends = (None if (x == point).all() else self.spec_at(x) for x in (below, above))
+            nudged.append(Nudged(next(ends), next(ends), float(np.sum(above - below))))
+        return nudged

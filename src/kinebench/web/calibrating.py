@@ -17,6 +17,7 @@ from kinebench.web.stopwatch import Reading, form_text
 from kinebench.web.uploads import Uploads
 
 if TYPE_CHECKING:
+    from kinebench.calibration.logs import ColumnError
     from kinebench.calibration.result import Fit
 
 
@@ -57,9 +58,7 @@ class Calibrating:
 
     @request()
     def write_form(self, readings: list[Reading]) -> str:
-        spec = self._spec()
-        assert spec.rig == "soccer"
-        return self._uploads.keep_form(form_text(readings, spec.robot.wheels.angles))
+        return self._uploads.keep_form(form_text(readings))
 
     @request()
     def preview_log(self, name: str, renames: dict[str, str]) -> Callable[[Progress], object]:
@@ -71,6 +70,7 @@ class Calibrating:
         self, logs: list[ChosenLog], free: list[str], renames: dict[str, str]
     ) -> Callable[[Progress], object]:
         from kinebench.calibration.fitting import fit_logs
+        from kinebench.calibration.logs import ColumnError
         from kinebench.calibration.result import Origin
 
         spec, view = self._spec(), self._project.desk.view()
@@ -94,6 +94,8 @@ class Calibrating:
                         progress=lambda _stage, share: progress(share),
                         origin=origin,
                     )
+            except ColumnError as error:
+                return _question(error)
             except InputError as error:
                 raise InputError(self._project.desk.shortened(str(error))) from None
             shown = _presented(fit)
@@ -132,12 +134,16 @@ def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:
             return {"readings": sum(len(each.time) for each in rig.from_form(path))}
         log = read_log(path, rig.columns(), renames)
     except ColumnError as error:
-        return {"fault": error.fault, "header": error.header, "choices": error.choices}
+        return _question(error)
     except InputError as error:
         return {"fault": str(error).replace(str(path), path.name)}
     seconds = float(log.time[-1] - log.time[0])
     headers = list(log.headers.items())
     return {"rows": len(log.time), "seconds": seconds, "headers": headers, "remarks": log.remarks}
+
+
+def _question(error: "ColumnError") -> dict[str, Any]:
+    return {"fault": error.fault, "header": error.header, "answers": error.answers}
 
 
 def _presented(fit: "Fit") -> dict[str, Any]:

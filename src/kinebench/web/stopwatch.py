@@ -1,6 +1,5 @@
 """The page's stopwatch form, as the file that a fit reads."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -17,19 +16,17 @@ class Reading:
     way: Literal["forward", "left"] = "forward"
 
 
-def form_text(readings: Sequence[Reading], wheel_angles: Sequence[float]) -> str:
+def form_text(readings: Sequence[Reading]) -> str:
     if not readings:
         raise InputError("The form is empty. Fill in at least one row.")
     lines = [f"format = {FORMAT}"]
     for reading in readings:
-        values = dict(
-            _value(reading, key, wheel_angles) for key in reading.cells if key.isidentifier()
-        )
+        values = dict(_value(reading, key) for key in reading.cells if key.isidentifier())
         lines += ["", f"[[{reading.kind}]]", *(f"{k} = {toml_value(x)}" for k, x in values.items())]
     return "\n".join(lines) + "\n"
 
 
-def _value(reading: Reading, key: str, wheel_angles: Sequence[float]) -> tuple[str, object]:
+def _value(reading: Reading, key: str) -> tuple[str, object]:
     try:
         number, unit = split_number(reading.cells[key])
     except BadValueError:
@@ -38,14 +35,5 @@ def _value(reading: Reading, key: str, wheel_angles: Sequence[float]) -> tuple[s
         return key, number
     if key != "power":
         return key, f"{number:g} {unit or ('s' if key == 'time' else 'cm')}"
-    if reading.kind == "spin":
-        return "command", number / 100
-    # As the sketch drives: the wheel that works hardest gets the power.
-    shares = [_share(reading, angle) for angle in wheel_angles]
-    return "commands", [round(number / 100 * x / max(map(abs, shares)), 3) + 0 for x in shares]
-
-
-def _share(reading: Reading, angle: float) -> float:
-    if reading.kind == "turn":
-        return 1.0
-    return math.cos(angle) if reading.way == "left" else -math.sin(angle)
+    # The form keeps the move and not each motor's command, which would go with the wheels' order.
+    return reading.way if reading.kind == "drive" else "command", number / 100

@@ -1,7 +1,7 @@
 """Reads logs as people have them. `docs/logs.md` lists the forms."""
 
 from kinebench.calibration.logs.headers import parse_renames
-from kinebench.calibration.logs.model import Column, ColumnError, Log
+from kinebench.calibration.logs.model import Column, ColumnError, Family, Log
 from kinebench.calibration.logs.reading import read_log
 
-__all__ = ["Column", "ColumnError", "Log", "parse_renames", "read_log"]
+__all__ = ["Column", "ColumnError", "Family", "Log", "parse_renames", "read_log"]

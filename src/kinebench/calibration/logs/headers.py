@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kinebench.calibration.logs.model import TIME, Column
 from kinebench.core import units
@@ -30,6 +30,7 @@ class Meaning:
     name: str
     unit: str = ""  # as the user wrote it
     rank: int = 0  # of two headers for one column, the higher rank wins
+    is_trace_name: bool = False  # as `x_m`, whose unit the user did not choose
 
 
 class Vocabulary:
@@ -54,16 +55,39 @@ class Vocabulary:
         header = _tidy(header)
         for key in (header, str(position + 1)):
             if key in self._renames:
-                return self._renames[key]
+                asked = self._renames[key]
+                return asked and self._with_own_unit(asked, header)
         for stem, unit in _cuts(header):
             if stem in self._renames and (asked := self._renames[stem]) and self._fits(asked, unit):
-                return Meaning(asked.name, asked.unit or unit, asked.rank)
+                return replace(asked, unit=self._rescaled(asked, unit))
         return self._read(header)
+
+    def _with_own_unit(self, asked: Meaning, header: str) -> Meaning:
+        """A new name keeps the header's unit, unless the user wrote another beside the name."""
+        if asked.unit and not asked.is_trace_name:
+            return asked
+        units = [header] if asked.name == TIME and len(header) > 1 else []
+        units += [unit for _, unit in _cuts(header) if unit != "-"]
+        own = [unit for unit in units if self._fits(asked, unit)]
+        # In brackets may stand a scale, or a unit that does not suit and must be asked about.
+        if bracketed := _BRACKETED.fullmatch(header):
+            unit, column = bracketed[2], self.columns[asked.name]
+            is_scale = not unit.isdigit() and unit_size(column, unit) is not None
+            own += [unit] if unit != "-" and (is_scale or is_unit(unit)) else []
+        return replace(asked, unit=own[0]) if own else asked
+
+    def _rescaled(self, asked: Meaning, own: str) -> str:
+        """`x=x (cm)` is about a bare x, and must not overrule another log's `x (mm)`."""
+        column, scaled = self.columns[asked.name], _SCALED.fullmatch(asked.unit)
+        if scaled and unit_size(column, scaled[3] or "1") == unit_size(column, own):
+            return asked.unit
+        return f"-1 {own}" if asked.unit.startswith("-") else own
 
     def _read(self, header: str) -> Meaning | None:
         if header in self.columns:
             has_unit = self.stem(header) != header
-            return Meaning(header, self.columns[header].unit if has_unit else "", int(has_unit))
+            unit = self.columns[header].unit if has_unit else ""
+            return Meaning(header, unit, int(has_unit), is_trace_name=True)
         if name := self._named(header):
             has_unit = _folded(header) == _folded(name) != _folded(self.stem(name))
             return Meaning(name, self.columns[name].unit if has_unit else "")
@@ -91,7 +115,7 @@ class Vocabulary:
 
     def _asked(self, header: str, text: str) -> Meaning | None:
         if meaning := self._read(_tidy(text)):
-            return Meaning(meaning.name, meaning.unit, ASKED)
+            return replace(meaning, rank=ASKED)
         if text.strip().lower() in (UNUSED, ""):
             return None
         mend = suggest(text.partition("(")[0].strip(), self.columns)

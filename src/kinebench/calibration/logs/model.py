@@ -16,6 +16,20 @@ TIME = "time_s"
 
 
 @dataclass(frozen=True)
+class Family:
+    """Like columns, and the units that they may share where their headers name none.
+
+    A `usual` unit need only suit the data better than the others. A `rare` one must also suit it
+    better than a scale beside it, since the log may count pixels or a sensor's own steps.
+    """
+
+    name: str
+    usual: tuple[str, ...]
+    rare: tuple[str, ...] = ()
+    spans: tuple[float, float] = (0.0, math.inf)  # what the widest column can cover, in SI
+
+
+@dataclass(frozen=True)
 class Column:
     """A column of the trace. A log's values are converted to its `unit`."""
 
@@ -24,11 +38,22 @@ class Column:
     wraps: bool
     aliases: tuple[str, ...] = ()
     limit: float = math.inf  # a larger size shows that the log has another scale
+    family: Family | None = None  # None for a plain number, which needs no unit
 
     @property
     def size(self) -> float:
         """Of the unit, in SI."""
         return (self.kind.factor(self.unit) if self.kind else None) or 1.0
+
+
+@dataclass(frozen=True)
+class Series:
+    """A column as the log has it."""
+
+    header: str
+    name: str
+    unit: str
+    values: Values
 
 
 @dataclass(frozen=True)
@@ -40,15 +65,22 @@ class Log:
     columns: dict[str, Values]
     remarks: tuple[str, ...] = ()
     headers: dict[str, str] = field(default_factory=dict)  # each one's column, or "" if unused
+    # The columns with no unit. Until one is chosen, `columns` takes them to be in the trace's.
+    bare: tuple[Series, ...] = ()
 
 
 class ColumnError(InputError):
-    """Only the user can say what a column holds. `choices` are likely answers."""
+    """Only the user can say what a column holds. Each likely answer gives headers a meaning."""
 
-    def __init__(self, file: str, fault: str, header: str, choices: Iterable[str]) -> None:
-        self.fault, self.header, self.choices = fault, header, tuple(choices)
-        answers = self.choices or ("NAME (UNIT)",)
-        options = " or ".join(f'--column "{header}={answer}"' for answer in answers)
+    def __init__(
+        self, file: str, fault: str, header: str, answers: Iterable[str | dict[str, str]]
+    ) -> None:
+        self.fault, self.header = fault, header
+        self.answers = [{header: x} if isinstance(x, str) else x for x in answers]
+        options = " or ".join(
+            " ".join(f'--column "{header}={meaning}"' for header, meaning in answer.items())
+            for answer in self.answers or [{header: "NAME (UNIT)"}]
+        )
         super().__init__(f"{file}: {fault} Add {options}.")
 
 

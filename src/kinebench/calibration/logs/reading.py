@@ -11,14 +11,15 @@ from kinebench.calibration.logs.cells import clock_seconds
 from kinebench.calibration.logs.choosing import choose_columns, handle_of
 from kinebench.calibration.logs.headers import ASKED, Meaning, Vocabulary, unit_size
 from kinebench.calibration.logs.layout import Layout, filled_width, find_layout, split
-from kinebench.calibration.logs.model import TIME, Column, Log, Skipped, Values, some
+from kinebench.calibration.logs.model import TIME, Column, Log, Series, Skipped, Values, some
 from kinebench.calibration.logs.rows import CLOCK, TEXT, UNREADABLE, Rows, read_rows
-from kinebench.calibration.logs.scales import Converter, Series
+from kinebench.calibration.logs.scales import Converter
 from kinebench.calibration.logs.timing import rising_rows, since_start
 from kinebench.core.errors import InputError, shorten
 
 _FEWEST_ROWS = 3
 _TEXT_LINES_CHECKED = 50
+_ONLY_IN_A_TRACE = "energy_error"  # of a mechanism, whose other columns name no units
 
 
 def read_log(path: Path, known: Mapping[str, Column], renames: Mapping[str, str] = {}) -> Log:
@@ -59,13 +60,9 @@ class _Reader:
         from kinebench.export.mcap_file import read_mcap
 
         trace = read_mcap(self._path).trace
-        found = choose_columns(str(self._path), list(trace), self._vocabulary)
-        meanings = {
-            i: replace(meaning, unit=meaning.unit or self._vocabulary.columns[meaning.name].unit)
-            for i, meaning in found.items()
-        }
+        meanings = choose_columns(str(self._path), list(trace), self._vocabulary)
         rows = Rows(dict(enumerate(trace.values())), np.arange(len(trace[TIME])) + 1)
-        return self._log(list(trace), meanings, rows, None)
+        return replace(self._log(list(trace), meanings, rows, None), bare=())
 
     def page(self, lines: list[str]) -> Log:
         stamps = text.take_stamps(lines)
@@ -88,7 +85,8 @@ class _Reader:
             seconds = [clock_seconds(stamps[line - 1]) for line in rows.lines.tolist()]
             clock = since_start(np.array(seconds, dtype=float))
         lines.clear()  # or they would take as much memory as all the rest
-        return self._log(layout.headers, meanings, rows, clock)
+        log = self._log(layout.headers, meanings, rows, clock)
+        return replace(log, bare=()) if {TIME, _ONLY_IN_A_TRACE} <= set(layout.headers) else log
 
     def _require_one_table(
         self, lines: list[str], layout: Layout, meanings: dict[int, Meaning], count: int
@@ -126,14 +124,16 @@ class _Reader:
         filled = [series for series in found.values() if not np.isnan(series.values[kept]).all()]
         if not filled:
             raise InputError(f"{self._path} has no numbers under {some(found)}. Fill them in.")
-        cut = (replace(series, values=series.values[kept]) for series in filled)
-        columns = {series.name: self._converter.convert(series, time, filled) for series in cut}
+        cut = [replace(series, values=series.values[kept]) for series in filled]
+        columns = {series.name: self._converter.convert(series, time) for series in cut}
+        known = self._vocabulary.columns
+        bare = tuple(x for x in cut if known[x.name].family and not x.unit)
         names = {i: m.name for i, m in meanings.items() if m.name in (TIME, *columns)}
         used = {handle_of(headers, i): names.get(i, "") for i, text in enumerate(headers) if text}
         if unused := [shorten(header, 30) for header, name in used.items() if not name]:
             self._remarks.append(f"Columns not used: {some(unused)}.")
         remarks = (*self._skipped.remarks(), *self._remarks)
-        return Log(self._path.name, time, columns, remarks, used)
+        return Log(self._path.name, time, columns, remarks, used, bare)
 
     def _series(self, headers: list[str], i: int, meaning: Meaning, rows: Rows) -> Series:
         series = Series(handle_of(headers, i), meaning.name, meaning.unit, rows.values[i])

@@ -1,28 +1,18 @@
-"""Brings a column to the trace's unit, or asks for its unit where the log leaves that in doubt."""
+"""Brings a column to the trace's unit, and says which units a column with none could have."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kinebench.calibration.logs.headers import Vocabulary, unit_size
-from kinebench.calibration.logs.model import Column, ColumnError, Values
+from kinebench.calibration.logs.model import Column, ColumnError, Family, Log, Series, Values
 from kinebench.core import units
 
-# A robot's field is under this many metres, and any run on it is over this many centimetres.
-_FIELD = 5.0
-_OVER_A_TURN = 1.1 * math.tau
 _USUAL_UNITS = {units.TIME: ("s", "ms", "us"), units.ANGLE: ("deg", "rad")}
-
-
-@dataclass(frozen=True)
-class Series:
-    """A column as the log has it."""
-
-    header: str
-    name: str
-    unit: str
-    values: Values
+# Times that would be closer or cover less than this, as milliseconds, are seconds.
+_FINEST_STEP_MS, _SHORTEST_LOG_MS = 0.05, 500.0
 
 
 @dataclass(frozen=True)
@@ -40,9 +30,9 @@ class Converter:
             self.remarks.append(f"{series.header} was read in {unit}, by the monitor's timestamps.")
         return self._scaled(series, unit)
 
-    def convert(self, series: Series, time: Values, others: list[Series]) -> Values:
+    def convert(self, series: Series, time: Values) -> Values:
         column = self.vocabulary.columns[series.name]
-        values = self._scaled(series, series.unit or self._missing_unit(series, time, others))
+        values = self._scaled(series, series.unit)
         if (peak := _peak(values)) > column.limit:
             stem, scales = self.vocabulary.stem(series.name), ("1/255", "%")
             fault = f'"{series.header}" reaches {peak:g}, but {stem} ends at {column.limit:g}.'
@@ -64,27 +54,32 @@ class Converter:
         # Dividing by 1000 gives the double nearest to 0.07 s for 70 ms. Multiplying does not.
         return series.values / (column.size / size)
 
-    def _missing_unit(self, series: Series, time: Values, others: list[Series]) -> str:
-        column, peak = self.vocabulary.columns[series.name], _peak(series.values)
-        if not column.kind or not peak:
-            return ""
-        if self.vocabulary.stem(series.name) != series.name:
-            unit = _likely_unit(column, series.values)
-            if not unit:
-                raise self._ask(series, f'"{series.header}" needs a unit.')
-            self.remarks.append(f"By its size, {series.header} was read in {unit}.")
-            return unit
-        # A mechanism's columns are in SI, unless the log gives cause for doubt.
-        for other in others:
-            sizes = {unit_size(column, unit) for unit in (other.unit, f"{other.unit}/s")}
-            if other.unit and sizes - {None, column.size, -column.size}:
-                raise self._ask(
-                    series, f'"{other.header}" has a unit, so "{series.header}" needs one.'
-                )
-        if column.kind is units.ANGLE and _looks_like_degrees(series.values, time):
-            fault = f'"{series.header}" has no unit, and swings to {peak:.3g}, a lot for radians.'
-            raise self._ask(series, fault)
-        return ""
+
+def in_units(log: Log, known: Mapping[str, Column], chosen: Mapping[Family, str]) -> Log:
+    """With each bare column read in its family's unit."""
+    converter, columns = Converter(log.name, Vocabulary(known, {}), []), dict(log.columns)
+    for series in log.bare:
+        family = known[series.name].family
+        assert family
+        columns[series.name] = converter.convert(replace(series, unit=chosen[family]), log.time)
+    return replace(log, columns=columns)
+
+
+def possible_units(column: Column, bare: Sequence[Series]) -> list[str]:
+    """Those that the numbers' sizes allow. `bare` are of the family of `column`."""
+    assert column.family
+    known = [each.values[~np.isnan(each.values)] for each in bare]
+    (least, most), span = column.family.spans, max(map(np.ptp, known))
+
+    def is_possible(unit: str) -> bool:
+        size = unit_size(column, unit) or 1.0
+        # An angle that wraps leaps by one turn, and no log could follow a larger leap.
+        steps = (size * np.abs(np.diff(x, prepend=x[0])) for x in known)
+        leaps = max(np.mean(each > 1.1 * math.tau) for each in steps)
+        return least <= size * span <= most and not (column.wraps and leaps > 0.02)
+
+    listed = [*column.family.usual, *column.family.rare]
+    return list(filter(is_possible, listed)) or listed
 
 
 def _time_unit(values: Values, clock: Values | None) -> str:
@@ -95,30 +90,8 @@ def _time_unit(values: Values, clock: Values | None) -> str:
         for unit in _USUAL_UNITS[units.TIME]:
             if 0.5 < size / units.TIME.units[unit] < 2:
                 return unit
-    # A step under one is far more likely in seconds than in milliseconds.
-    return "s" if step < 1 else ""
-
-
-def _likely_unit(column: Column, values: Values) -> str:
-    if column.kind in (units.LENGTH, units.SPEED) and _peak(values) < _FIELD:
-        return "m" if column.kind is units.LENGTH else "m/s"
-    if column.kind is units.ANGLE and _peak(values) > 4 * math.tau:
-        return "deg"
-    return ""
-
-
-def _looks_like_degrees(values: Values, time: Values) -> bool:
-    """Whether, in radians, it would swing by whole turns to and fro, or leap between rows."""
-    known = ~np.isnan(values)
-    values, time = values[known], time[known]
-    if np.ptp(values) < _OVER_A_TURN:
-        return bool(np.abs(values).min() > 4 * math.tau)
-    offset = values - np.median(values)
-    far = np.abs(offset) > math.tau
-    swings = time[far][1:][np.diff(np.sign(offset[far])) != 0]
-    if len(swings) >= 3 and np.median(np.diff(swings)) < 4:
-        return True
-    return bool(np.mean(np.abs(np.diff(values)) > math.tau) > 0.02)
+    lasts = step * len(values) >= _SHORTEST_LOG_MS
+    return "" if step >= 1 or (step >= _FINEST_STEP_MS and lasts) else "s"
 
 
 def _unwrapped(values: Values, time: Values, turn: float) -> Values:

@@ -29,7 +29,7 @@ class MechanismRig(Rig):
         is_start = key.startswith("coordinates.") or key in self.spec.system.state_names
         return STARTS_ARE_FITTED if is_start else ""
 
-    def columns(self) -> dict[str, Column]:
+    def columns(self, free: Sequence[Unknown] = ()) -> dict[str, Column]:
         return mechanism_columns(self.spec)
 
     def with_values(self, values: Mapping[Key, float]) -> Mechanism:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from kinebench.calibration.experiment import Floats, Measure, Signal
-from kinebench.calibration.logs import Column
+from kinebench.calibration.logs import Column, Family
 from kinebench.core.units import ANGLE, LENGTH, TURN_RATE
 from kinebench.mechanics.lagrange import angles_of
 from kinebench.mechanics.solver.graph import Node
@@ -15,6 +15,19 @@ from kinebench.mechanics.spec import Mechanism, System
 
 ANGLES, PLACES = Measure(0, "angles", "rad"), Measure(2, "positions", "m")
 TURN_RATES = Measure(3, "turn rates", "rad/s")
+
+_LENGTHS = Family("lengths", ("m",), ("cm", "mm"))
+_SPEEDS = Family("speeds", ("m/s",), ("cm/s", "mm/s"))
+# A coordinate that places no point may be of any kind. The 1 stands for its SI unit.
+_OTHERS = Family("coordinates", ("1",), ("cm", "mm", "deg"))
+_OTHER_RATES = Family("rates", ("1",), ("cm/s", "mm/s", "deg/s"))
+_COLUMNS = {
+    ANGLES: Column(ANGLE, "rad", True, family=Family("angles", ("rad", "deg"))),
+    PLACES: Column(LENGTH, "m", False, family=_LENGTHS),
+    TURN_RATES: Column(
+        TURN_RATE, "rad/s", False, family=Family("turn rates", ("rad/s", "deg/s"), ("rpm",))
+    ),
+}
 
 
 def signals_of(system: System) -> list[Signal]:
@@ -30,10 +43,14 @@ def signals_of(system: System) -> list[Signal]:
 
 
 def mechanism_columns(mechanism: Mechanism) -> dict[str, Column]:
-    kinds = {ANGLES: ANGLE, PLACES: LENGTH, TURN_RATES: TURN_RATE}
+    system, families = mechanism.system, {}
+    for name, coordinate in zip(system.coordinate_names, system.coordinates, strict=True):
+        is_length = any(x.x.has(coordinate) or x.y.has(coordinate) for x in system.points)
+        families[name] = _LENGTHS if is_length else _OTHERS
+        families[f"{name}_dot"] = _SPEEDS if is_length else _OTHER_RATES
     return {
-        each.name: Column(kinds.get(each.measure), each.measure.unit, each.measure == ANGLES)
-        for each in signals_of(mechanism.system)
+        each.name: _COLUMNS.get(each.measure) or Column(None, "", False, family=families[each.name])
+        for each in signals_of(system)
     }
 
 

@@ -47,11 +47,11 @@ class Swinging(Experiment):
         rows = self._used_rows(time, measured, remarks)
         self.time, self.measured = time[rows], measured[rows]
         self._stretches = after_gaps(self.time, self.period / 3)
-        self._is_open = not set(mechanism.system.coordinate_names) <= set(self._names)
+        self.hides_state = not set(mechanism.system.coordinate_names) <= set(self._names)
         leading = self.is_measured[:, 0]
         self.spacing = float(np.median(np.diff(self.time[leading]))) if leading.sum() > 1 else 0.0
         self.shortest_window = max(
-            self.period * (1.0 if self._is_open else 0.4), FEWEST_ROWS * self.spacing
+            self.period * (1.0 if self.hides_state else 0.4), FEWEST_ROWS * self.spacing
         )
         self.runs = self.windows = divided(self.time, self._stretches, self.shortest_window)
         self.starts = self._guess(mechanism, np.array([mechanism.start] * len(self.runs)))
@@ -84,7 +84,7 @@ class Swinging(Experiment):
 
     def other_starts(self, spec: Spec) -> list[Floats]:
         assert spec.rig == "mechanics"
-        if not self._is_open:
+        if not self.hides_state:
             return [self._guess(spec, self.starts)]
         shape = (_OTHER_STARTS, *self.starts.shape)
         scatter = np.random.default_rng(0).normal(size=shape) * self._sizes

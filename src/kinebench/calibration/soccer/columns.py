@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from kinebench.calibration.experiment import Measure, Signal
-from kinebench.calibration.logs import Column
+from kinebench.calibration.logs import Column, Family
 from kinebench.calibration.soccer import replay
 from kinebench.core.units import ANGLE, LENGTH, SPEED, TURN_RATE
 from kinebench.soccer.parts import Robot
@@ -35,19 +35,46 @@ def _channel(header: str, measure: Measure, place: int, column: Column) -> Chann
     return Channel(header, column, Signal(name, measure), place)
 
 
-_METRES, _SPEED = Column(LENGTH, "m", False), Column(SPEED, "m/s", False)
+def _lengths(measure: Measure) -> Column:
+    family = Family(measure.name, ("m",), ("cm", "mm"), spans=(0.05, 20.0))
+    return Column(LENGTH, "m", False, family=family)
+
+
+def _angles(measure: Measure) -> Column:
+    return Column(ANGLE, "deg", True, family=Family(measure.name, ("deg", "rad")))
+
+
+_SPEED = Column(
+    SPEED, "m/s", False, family=Family(SPEEDS.name, ("m/s",), ("cm/s", "mm/s"), (0.05, 20.0))
+)
+_TURN_RATE = Column(
+    TURN_RATE,
+    "deg/s",
+    False,
+    ("gyro_z",),
+    family=Family(TURN.name, (), ("deg/s", "rad/s", "rpm"), (0.0, 200.0)),
+)
+_WHEEL_SPEED = Column(
+    TURN_RATE,
+    "rpm",
+    False,
+    family=Family(WHEEL_SPEEDS.name, (), ("rpm", "rad/s", "deg/s", "rev/s"), (1.0, 1000.0)),
+)
 BALL_CHANNELS = [
-    _channel("ball_x_m", BALL_PLACES, replay.BALL_X, _METRES),
-    _channel("ball_y_m", BALL_PLACES, replay.BALL_Y, _METRES),
+    _channel("ball_x_m", BALL_PLACES, replay.BALL_X, _lengths(BALL_PLACES)),
+    _channel("ball_y_m", BALL_PLACES, replay.BALL_Y, _lengths(BALL_PLACES)),
+]
+_PLACE_CHANNELS = [
+    _channel("x_m", PLACES, replay.X, _lengths(PLACES)),
+    _channel("y_m", PLACES, replay.Y, _lengths(PLACES)),
 ]
 _BODY_CHANNELS = [
-    _channel("x_m", PLACES, replay.X, _METRES),
-    _channel("y_m", PLACES, replay.Y, _METRES),
-    _channel("heading_deg", HEADING, replay.HEADING, Column(ANGLE, "deg", True)),
-    _channel("yaw_deg", YAW, replay.HEADING, Column(ANGLE, "deg", True)),
+    *_PLACE_CHANNELS,
+    _channel("heading_deg", HEADING, replay.HEADING, _angles(HEADING)),
+    _channel("yaw_deg", YAW, replay.HEADING, _angles(YAW)),
     _channel("vx_mps", SPEEDS, replay.VX, _SPEED),
     _channel("vy_mps", SPEEDS, replay.VY, _SPEED),
-    _channel("omega_dps", TURN, replay.OMEGA, Column(TURN_RATE, "deg/s", False, ("gyro_z",))),
+    _channel("omega_dps", TURN, replay.OMEGA, _TURN_RATE),
 ]
 
 
@@ -55,9 +82,9 @@ def robot_channels(robot: Robot, *, is_lifted: bool = False) -> list[Channel]:
     channels = [] if is_lifted else list(_BODY_CHANNELS)
     for n in range(1, robot.wheel_count + 1):
         place = replay.WHEELS + 2 * (n - 1)
-        counts, speed = Column(None, "", False, (f"enc{n}",)), Column(TURN_RATE, "rpm", False)
+        counts = Column(None, "", False, (f"enc{n}",))
         channels.append(_channel(f"encoder{n}", WHEEL_ANGLES, place, counts))
-        channels.append(_channel(f"wheel{n}_rpm", WHEEL_SPEEDS, place + 1, speed))
+        channels.append(_channel(f"wheel{n}_rpm", WHEEL_SPEEDS, place + 1, _WHEEL_SPEED))
     return sorted(channels, key=lambda each: each.signal.measure)
 
 
@@ -68,6 +95,11 @@ def command_names(robot: Robot) -> list[str]:
 def surplus_command(robot: Robot) -> str:
     """In a log, it shows that the scenario may have too few wheels."""
     return f"m{robot.wheel_count + 1}"
+
+
+def ball_columns() -> dict[str, Column]:
+    """The robot's place shows when it touches the ball."""
+    return {each.header: each.column for each in (*_PLACE_CHANNELS, *BALL_CHANNELS)}
 
 
 def scenario_columns(robot: Robot) -> dict[str, Column]:

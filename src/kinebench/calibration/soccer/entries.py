@@ -57,7 +57,7 @@ class Tools(Section):
 @dataclass(frozen=True, kw_only=True)
 class Entry(Section):
     measure: ClassVar[Measure]
-    one_of: ClassVar[tuple[str, ...]] = ()  # all other keys with no default are needed
+    one_of: ClassVar[tuple[tuple[str, ...], ...]] = ()  # of each group, one key is needed
 
     @abstractmethod
     def reading(self, tools: Tools) -> tuple[float, float]:
@@ -114,10 +114,13 @@ class Spin(Counted):
 class Turn(Counted):
     """The turns of the robot, from rest."""
 
+    one_of = (("command", "commands"),)
+    command: float = setting(Number(-1, 1), None, "")
     commands: tuple[float, ...] = setting(CommandList(), None, "")
 
     def predicted(self, scenario: Scenario) -> float:
-        return abs(float(_driven(scenario, self.commands, self.time)[HEADING]))
+        commands = self.commands or (self.command,) * scenario.robot.wheel_count
+        return abs(float(_driven(scenario, commands, self.time)[HEADING]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +128,9 @@ class Drive(Entry):
     """From rest: timed to a mark, or for a time that the program keeps and then to a stop."""
 
     measure = DISTANCES
-    one_of = ("distance", "stopped_at")
+    one_of = (("forward", "left", "commands"), ("distance", "stopped_at"))
+    forward: float = setting(Number(-1, 1), None, "")
+    left: float = setting(Number(-1, 1), None, "")
     commands: tuple[float, ...] = setting(CommandList(), None, "")
     time: float = _time()
     distance: float = _length()
@@ -138,9 +143,17 @@ class Drive(Entry):
         return self.distance, math.hypot(self.distance * tools.stopwatch / self.time, tools.tape)
 
     def predicted(self, scenario: Scenario) -> float:
-        rests = bool(self.stopped_at)
-        row = _driven(scenario, self.commands, self.time, heading=self.heading, then_rest=rests)
+        commands, rests = self.commands or self._mixed(scenario), bool(self.stopped_at)
+        row = _driven(scenario, commands, self.time, heading=self.heading, then_rest=rests)
         return math.hypot(row[X], row[Y])
+
+    def _mixed(self, scenario: Scenario) -> tuple[float, ...]:
+        """As the calibration's sketch drives: the wheel that works hardest gets the command."""
+        angles = np.array(scenario.robot.wheels.angles)
+        shares = -np.sin(angles) if self.forward is not None else np.cos(angles)
+        # Rounding gives an idle wheel a true zero, at which its driver may coast.
+        shares = np.round(shares / np.abs(shares).max(), 9)
+        return tuple((self.forward or self.left or 0.0) * shares)
 
 
 @dataclass(frozen=True, kw_only=True)

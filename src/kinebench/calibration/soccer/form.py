@@ -73,11 +73,16 @@ def _entries(document: Document, kind: str, scenario: Scenario) -> Iterator[Entr
 
 def _fault(entry: Entry, wheels: int) -> str:
     missing = [each.name for each in fields(entry) if getattr(entry, each.name) is None]
-    if needed := [name for name in missing if name not in entry.one_of]:
+    if needed := [name for name in missing if not any(name in x for x in entry.one_of)]:
         return f"it has no {' and no '.join(needed)}. Add what you measured."
-    if entry.one_of and len(missing) != len(entry.one_of) - 1:
-        return f"give either {' or '.join(entry.one_of)}."
-    if isinstance(entry, Drive | Turn) and len(entry.commands) != wheels:
+    for group in entry.one_of:
+        if len(set(group) - set(missing)) != 1:
+            return f"give either {' or '.join(group)}."
+    if (
+        isinstance(entry, Drive | Turn)
+        and entry.commands is not None
+        and len(entry.commands) != wheels
+    ):
         return f"commands has {len(entry.commands)} values. Give {wheels}, one for each motor."
     if isinstance(entry, Bounce) and entry.to_wall >= entry.free_roll:
         return "to_wall is not shorter than free_roll, so the ball never gets there. Check both."

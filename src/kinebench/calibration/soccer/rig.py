@@ -38,7 +38,9 @@ class SoccerRig(Rig):
             return f"Set it by hand. A fit takes: {', '.join(self.unknowns())}."
         return ""
 
-    def columns(self) -> dict[str, Column]:
+    def columns(self, free: Sequence[Unknown] = ()) -> dict[str, Column]:
+        if {subject_of(each.path) for each in free} == {"ball"}:
+            return columns.ball_columns()
         return columns.scenario_columns(self.spec.robot)
 
     def with_values(self, values: Mapping[Key, float]) -> Scenario:

@@ -138,13 +138,23 @@ export class Logs {
     if (number === log.asked) refill(log.body, this.#present(preview));
   }
 
-  #present({ fault, header, choices, readings, rows, seconds, headers, remarks }) {
+  /** What is wrong, with a box and buttons to say what a column holds. */
+  question({ fault, header, answers }, onAnswer = () => {}) {
+    const answer = (meanings) => {
+      this.#rename(meanings);
+      return onAnswer();
+    };
+    const button = (meanings) =>
+      el("button", { onclick: () => answer(meanings) }, Object.values(meanings).join(", "));
+    const mend =
+      header && el(".actions", {}, this.#nameBox(header, "", answer), answers.map(button));
+    return [el("p.error", {}, tMessage(fault)), mend ?? ""];
+  }
+
+  #present(preview) {
+    const { fault, readings, rows, seconds, headers, remarks } = preview;
     if (readings) return [el("p", {}, t("Measurements: {0}", readings))];
-    if (fault) {
-      const answer = (text) => el("button", { onclick: () => this.#rename(header, text) }, text);
-      const mend = header && el(".actions", {}, this.#nameBox(header, ""), choices.map(answer));
-      return [el("p.error", {}, tMessage(fault)), mend ?? ""];
-    }
+    if (fault) return this.question(preview);
     const used = headers.map(([, column]) => column).filter(Boolean);
     const boxes = headers.map(([each, column]) => this.#nameBox(each, column || "none"));
     return [
@@ -154,17 +164,19 @@ export class Logs {
     ];
   }
 
-  #nameBox(header, placeholder) {
+  #nameBox(header, placeholder, answer = (meanings) => this.#rename(meanings)) {
     const value = this.#renames.get(header) ?? "";
     const box = el("input", { type: "text", value, placeholder, spellcheck: false });
-    box.onchange = () => this.#rename(header, box.value.trim());
+    box.onchange = () => answer({ [header]: box.value.trim() });
     box.setAttribute("list", this.#columns.id);
     return el("label", {}, el("code", {}, header), "=", box);
   }
 
-  #rename(header, meaning) {
-    if (meaning) this.#renames.set(header, meaning);
-    else this.#renames.delete(header);
+  #rename(meanings) {
+    for (const [header, meaning] of Object.entries(meanings)) {
+      if (meaning) this.#renames.set(header, meaning);
+      else this.#renames.delete(header);
+    }
     this.#showRenames();
     this.#onChange();
     return this.readAll();
@@ -174,7 +186,7 @@ export class Logs {
     const chip = ([header, meaning]) =>
       el(
         "button.chip",
-        { title: t("Forget this name"), onclick: () => this.#rename(header, "") },
+        { title: t("Forget this name"), onclick: () => this.#rename({ [header]: "" }) },
         `${header} = ${meaning} ×`,
       );
     this.#named.replaceChildren(...[...this.#renames].map(chip));

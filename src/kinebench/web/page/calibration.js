@@ -104,7 +104,9 @@ export class Calibration {
       return this.#task.fail(t("Add a log to fit to."));
     if (!free.length) return this.#task.fail(t("Tick at least one value to fit."));
     return this.#task.run("start_fit", { logs, free, renames }, (fit) =>
-      presentFit(fit, this.#project, this.#openScenario),
+      fit.fault
+        ? this.#logs.question(fit, () => this.#fit())
+        : presentFit(fit, this.#project, this.#openScenario),
     );
   }
 

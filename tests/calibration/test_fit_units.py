@@ -1,0 +1,149 @@
+"""Columns with no unit: the data decide, or the fit asks, or the unit does not matter."""
+
+import math
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+import kinebench
+from benchmarks.fit import TRUTH, own_trace, write_log
+from benchmarks.fit_intervals import G, solved
+from kinebench.calibration.logs import ColumnError, parse_renames
+
+TIME = np.arange(0, 6, 0.02)
+SPEED = "robot.motor.no_load_speed"
+SPRING = """
+potential = "k*x^2/2 + c*x^4/4"
+parameters = { k = 5, c = 0 }
+coordinates.x = { start = 0.1 }
+points.A = { x = "x", y = 0, mass = 0.2 }
+"""
+
+
+def swing(degrees):
+    """The angle and the rate of a pendulum 0.7 m long."""
+    return solved(lambda t, y: (y[1], -G / 0.7 * math.sin(y[0])), (math.radians(degrees), 0), TIME)
+
+
+def blurred(values, share):
+    return values + share * np.std(values) * np.random.default_rng(0).normal(size=len(values))
+
+
+def fit(folder, target, free, columns, time=TIME, **options):
+    log = write_log(folder / "log.csv", {"t": time, **columns})
+    return kinebench.fit(target, log, free=free, **options).summary
+
+
+def answer(question, unit):
+    """The options that the message offers for a unit."""
+    offers = str(question.value).partition(" Add ")[2].split(" or ")
+    return parse_renames(re.findall('"(.*?)"', next(x for x in offers if f"({unit})" in x)))
+
+
+@pytest.mark.parametrize(
+    ("degrees", "unit"),
+    [(0.5, "deg"), (2, "deg"), (6, "deg"), (40, "deg"), (30, "rad"), (115, "rad")],
+)
+def test_a_swings_shape_tells_its_unit(folder, degrees, unit):
+    theta = swing(degrees)[0] * (180 / math.pi if unit == "deg" else 1)
+    summary = fit(folder, "simple-pendulum", "l", {"theta": blurred(theta, 3e-4)})
+    assert summary["values"]["l"]["value"] == pytest.approx(0.7, rel=1e-3)
+    assert ("unit of theta is deg" in " ".join(summary["remarks"])) == (unit == "deg")
+
+
+@pytest.mark.parametrize(("degrees", "unit"), [(0.7, "deg"), (40, "rad")])
+def test_a_swing_too_noisy_to_tell_is_asked_and_the_answer_settles_it(folder, degrees, unit):
+    theta = blurred(swing(degrees)[0] * (180 / math.pi if unit == "deg" else 1), 0.05)
+    with pytest.raises(ColumnError, match="suit both rad and deg, which give l = ") as question:
+        fit(folder, "simple-pendulum", "l", {"theta": theta})
+    answered = kinebench.fit("simple-pendulum", "log.csv", free="l", columns=answer(question, unit))
+    assert answered.spec.parameters["l"] == pytest.approx(0.7, rel=0.005)
+
+
+def test_where_both_units_give_one_value_the_interval_holds_both(folder):
+    summary = fit(folder, "simple-pendulum", "l", {"theta": blurred(swing(0.1)[0] * 57.3, 0.002)})
+    found = summary["values"]["l"]
+    assert found["low"] < 0.7 < found["high"] < 1.005 * found["low"]
+    assert "do not depend on the unit of theta" in summary["remarks"][0]
+
+
+def test_a_rate_and_a_point_get_units_of_their_own(folder):
+    theta, rate = swing(25)
+    columns = {"theta (deg)": np.degrees(theta), "theta_dot": rate, "A_x": 70 * np.sin(theta)}
+    summary = fit(folder, "simple-pendulum", "l", {k: blurred(x, 0.01) for k, x in columns.items()})
+    assert summary["values"]["l"]["value"] == pytest.approx(0.7, rel=1e-3)
+    assert summary["remarks"] == ["log.csv: The data show that the unit of A_x is cm."]
+
+
+def test_pixels_are_not_taken_for_millimetres(folder):
+    with pytest.raises(ColumnError, match='"A_x" needs a unit'):
+        columns = {"theta (rad)": swing(30)[0], "A_x": 620 * np.sin(swing(30)[0])}
+        fit(folder, "simple-pendulum", "l g", {k: blurred(x, 0.01) for k, x in columns.items()})
+
+
+def test_a_length_is_asked_only_if_a_value_depends_on_its_unit(folder):
+    (folder / "spring.toml").write_text(SPRING, "utf-8")
+    linear = {"x": blurred(4 * np.cos(math.sqrt(8 / 0.2) * TIME), 0.01)}
+    found = fit(folder, "spring.toml", "k", linear)["values"]["k"]
+    assert found["value"] == pytest.approx(8, rel=1e-3)
+    x = solved(lambda t, y: (y[1], -(8 * y[0] + 3e4 * y[0] ** 3) / 0.2), (0.01, 0), TIME)[0]
+    with pytest.raises(ColumnError, match="which give c = "):
+        fit(folder, "spring.toml", "k c", {"x": 100 * x}, params={"c": 100})
+
+
+@pytest.mark.parametrize("name", ["run.csv", "run.mcap"])
+def test_our_own_files_are_never_asked_about(folder, name):
+    (folder / "spring.toml").write_text(SPRING, "utf-8")
+    kinebench.run("spring.toml", params={"k": 8, "c": 300}, seconds=4).save(name)
+    summary = kinebench.fit("spring.toml", name, free="k c", params={"c": 100}).summary
+    assert summary["values"]["c"]["value"] == pytest.approx(300, rel=1e-3)
+    assert not any("unit" in each for each in summary["remarks"])
+
+
+def test_a_check_in_another_unit_is_read_in_its_own(folder):
+    write_log(folder / "check.csv", {"t": TIME, "theta": np.degrees(swing(2)[0])})
+    summary = fit(folder, "simple-pendulum", "l", {"theta": swing(60)[0]}, check="check.csv")
+    assert summary["check_rms"] < 1e-5
+
+
+@cache
+def curve():
+    return own_trace(3)
+
+
+def fit_robot(folder, columns, free=SPEED, **options):
+    commands = {name: curve()[name] for name in ("m1", "m2", "m3")}
+    guess = TRUTH | {SPEED: "600 rpm"}
+    return fit(folder, "entry", free, commands | columns, curve()["time_s"], set=guess, **options)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "unit"),
+    [
+        ({"heading": ("heading_deg", math.pi / 180)}, "rad"),
+        ({"heading": ("heading_deg", 1)}, "deg"),
+        ({"omega": ("omega_dps", math.pi / 180)}, "rad/s"),
+        ({"x": ("x_m", 100), "y": ("y_m", 100), "heading_deg": ("heading_deg", 1)}, "cm"),
+        ({"wheel1": ("wheel1_rpm", 1), "heading_deg": ("heading_deg", 1)}, "rpm"),
+    ],
+    ids=["radians", "degrees", "turn rate", "centimetres", "wheel"],
+)
+def test_a_robots_motion_tells_its_units(folder, sizes, unit):
+    columns = {name: blurred(size * curve()[x], 0.002) for name, (x, size) in sizes.items()}
+    summary = fit_robot(folder, columns)
+    assert summary["values"][SPEED]["value"] == pytest.approx(54, rel=0.01)
+    assert summary["remarks"][0].endswith(f" is {unit}.")
+
+
+def test_a_balls_track_that_suits_two_units_is_asked_whatever_the_commands(folder):
+    time = np.arange(0, 3, 1 / 30)
+    way = 100 * (1.5 * time - 0.045 * G * time**2 / 2)
+    columns = {"ball_x": 0.6 * way, "ball_y": 0.8 * way, "m1": np.full(len(time), 255)}
+    with pytest.raises(ColumnError, match='"ball_x" needs a unit') as question:
+        fit(folder, "entry", "ball.rolling_resistance", columns, time)
+    answered = kinebench.fit(
+        "entry", "log.csv", free="ball.rolling_resistance", columns=answer(question, "cm")
+    )
+    assert answered.spec.ball.rolling_resistance == pytest.approx(0.045, rel=0.01)
