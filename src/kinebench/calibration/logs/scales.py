@@ -75,8 +75,8 @@ def possible_units(column: Column, bare: Sequence[Series]) -> list[str]:
         size = unit_size(column, unit) or 1.0
         # An angle that wraps leaps by one turn, and no log could follow a larger leap.
         steps = (size * np.abs(np.diff(x, prepend=x[0])) for x in known)
-        leaps = max(np.mean(each > 1.1 * math.tau) for each in steps)
-        return least <= size * span <= most and not (column.wraps and leaps > 0.02)
+        leaps = max(float(np.mean(each > 1.1 * math.tau)) for each in steps)
+        return bool(least <= size * span <= most) and not (column.wraps and leaps > 0.02)
 
     listed = [*column.family.usual, *column.family.rare]
     return list(filter(is_possible, listed)) or listed
