@@ -56,8 +56,8 @@ def _usual_rows(experiment: Experiment, errors: Floats, j: int) -> NDArray[np.bo
     is_measured = experiment.is_measured[:, j]
     counts = np.add.reduceat(is_measured, experiment.windows, dtype=float)
     squares = np.add.reduceat(errors[:, j] ** 2, experiment.windows) / np.maximum(counts, 1)
-    is_usual = squares <= _UNUSUAL * np.quantile(squares[counts > 0] if counts.any() else 0, 0.75)
-    return is_measured & (experiment.for_each_row(is_usual, experiment.windows) > 0)
+    usual = np.quantile(squares[counts > 0], 0.75) if counts.any() else 0.0
+    return is_measured & (experiment.for_each_row(squares, experiment.windows) <= _UNUSUAL * usual)
 
 
 def beats(one: Errors, other: Errors) -> bool:
