@@ -97,9 +97,10 @@ def test_bumps_in_a_game_do_not_bend_the_fit(folder):
 
 
 def test_a_servo_limit_that_the_guess_never_reaches_is_found(folder):
-    truth = {"robot.motor.torque_limit": 0.1, "robot.motor.response_time": 0.03}
-    settings = {"robot.motor.torque_limit": "0.1 N*m", "robot.motor.response_time": "30 ms"}
-    servo = kinebench.load(set={"robot.motor.preset": "mf4015"})
+    truth = {"robot.motor.torque_limit": 0.15, "robot.motor.response_time": 0.03}
+    settings = {"robot.motor.torque_limit": "0.15 N*m", "robot.motor.response_time": "30 ms"}
+    # With less grip the wheels would slip before the motors reach their limit.
+    servo = kinebench.load(set={"robot.motor.preset": "mf4015", "carpet.grip": 3})
     trace = kinebench.run(servo, controller=bench.manoeuvres(3), seconds=3, set=settings).trace
     log = write_log(folder / "log.csv", noisy(trace, NOISE, 0))
     assert_recovers(kinebench.fit(servo, log, free=truth), truth)

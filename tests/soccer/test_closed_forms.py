@@ -130,7 +130,7 @@ def test_a_servo_follows_with_its_time_constant(ideal):
 def test_a_servo_at_its_torque_limit_accelerates_steadily(ideal):
     result = drive(FORWARD, 0.3, ideal, SERVO, {"robot.motor.torque_limit": "0.05 N*m"})
     acceleration = math.sqrt(3) * 0.05 / R_WHEEL / (M + 1.5 * J / R_WHEEL**2)
-    assert at(result, "vx_mps", 0.3) == approx(0.3 * acceleration, rel=0.01)
+    assert at(result, "vx_mps", 0.3) == approx(0.3 * acceleration, rel=CLOSE)
 
 
 def test_a_servo_cannot_outrun_its_motor(ideal):

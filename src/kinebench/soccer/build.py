@@ -11,7 +11,7 @@ import numpy as np
 from kinebench.soccer.field import Field
 from kinebench.soccer.parts import Motor, Robot
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model, MotorModel, RobotModel
-from kinebench.soccer.physics.motors import driven_inertia
+from kinebench.soccer.physics.scalars import in_steps
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.sensors.notch import fit_zone
 from kinebench.soccer.spec import Scenario
@@ -25,8 +25,8 @@ def build_model(model: Model, scenario: Scenario, robots: Sequence[Robot], seed:
     model.dt, model.steps_per_second = scenario.dt, float(f"{1 / scenario.dt:.14g}")
     model.pile_x = carpet.pile_strength * math.cos(carpet.pile_direction)
     model.pile_y = carpet.pile_strength * math.sin(carpet.pile_direction)
-    model.fall = GRAVITY * scenario.dt
-    model.ball_slowing = ball.rolling_resistance * GRAVITY * scenario.dt
+    model.gravity = GRAVITY
+    model.ball_slowing = ball.rolling_resistance * GRAVITY
     body = model.bodies[BALL]
     body.radius, body.mass, body.inverse_mass = ball.diameter / 2, ball.mass, 1 / ball.mass
     body.restitution = ball.restitution
@@ -102,22 +102,22 @@ def _motors_of(robot: Robot, seed: str) -> list[Motor]:
 def _build_robot(
     design: RobotModel, robot: Robot, scenario: Scenario, motors: Sequence[Motor]
 ) -> None:
-    carpet, dt = scenario.carpet, scenario.dt
-    damping = robot.motor.stall_torque / robot.motor.no_load_speed
-    design.wheel_count = robot.wheel_count
+    carpet, motor = scenario.carpet, robot.motor
+    design.wheel_count, design.wheel_inertia = robot.wheel_count, robot.wheel_inertia
+    design.damping = motor.stall_torque / motor.no_load_speed
+    design.response_time = motor.response_time if motor.kind == "servo" else 0.0
+    design.delay_steps, design.arrival = in_steps(motor.delay, scenario.dt)
     shares = load_shares(robot.wheels.angles, robot.would_tip)
     for i, (angle, share) in enumerate(zip(robot.wheels.angles, shares, strict=True)):
-        wheel, load = design.wheels[i], share * robot.mass * GRAVITY * dt
+        wheel, load = design.wheels[i], share * robot.mass * GRAVITY
         wheel.cos, wheel.sin = math.cos(angle), math.sin(angle)
         wheel.distance, wheel.radius = robot.wheel_distance, robot.wheels.diameter / 2
-        wheel.free_inertia = robot.wheel_inertia
-        wheel.driven_inertia = driven_inertia(robot.wheel_inertia, damping, dt)
         wheel.body_mass = 1 / (1 / robot.mass + robot.wheel_distance**2 / robot.inertia)
         wheel.load = load
         wheel.grip = carpet.grip * robot.tyre_grip * load
         wheel.rolling = carpet.rolling_resistance * load
         wheel.roller = carpet.side_resistance * load
-        _build_motor(wheel.motor, motors[i], dt)
+        _build_motor(wheel.motor, motors[i])
     if battery := robot.battery:
         design.battery.fitted = True
         design.battery.full_voltage = battery.full_voltage
@@ -132,13 +132,12 @@ def _build_robot(
         design.dribbler.recovery = robot.dribbler.recovery
 
 
-def _build_motor(design: MotorModel, motor: Motor, dt: float) -> None:
+def _build_motor(design: MotorModel, motor: Motor) -> None:
     design.is_servo = motor.kind == "servo"
     design.coasts = motor.kind == "dc" and motor.at_zero == "coast"
     design.no_load_speed, design.stall_torque = motor.no_load_speed, motor.stall_torque
     design.voltage, design.stall_current = motor.voltage, motor.stall_current
     design.dead_zone = motor.effective_dead_zone
+    design.live_gain = 1 / (1 - motor.effective_dead_zone)
     design.top_speed = motor.full_command_speed
     design.torque_limit = motor.torque_limit or motor.stall_torque
-    design.response = -math.expm1(-dt / motor.response_time) if motor.response_time else 1.0
-    design.delay_steps = round(motor.delay / dt, 9)

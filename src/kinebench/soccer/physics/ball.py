@@ -14,7 +14,8 @@ def roll_ball(model: Model, state: State) -> None:
     """A steady deceleration, down to rest."""
     ball = state.bodies[BALL]
     speed = length(ball.vx, ball.vy)
-    kept = 1.0 - model.ball_slowing / speed if speed > model.ball_slowing else 0.0
+    loss = model.ball_slowing * state.span
+    kept = 1.0 - loss / speed if speed > loss else 0.0
     ball.vx *= kept
     ball.vy *= kept
 

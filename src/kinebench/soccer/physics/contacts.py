@@ -36,7 +36,7 @@ def find_contacts(model: Model, state: State, fastest: float) -> None:
         note_touch(model, state, pair)
         row = block.rows[block.count]
         row.pair, row.impulse = i, 0.0
-        row.allowed_speed = clamp(pair.gap / model.dt, 0.0, 0.5 * RESTING_SPEED)
+        row.allowed_speed = clamp(pair.gap / state.span, 0.0, 0.5 * RESTING_SPEED)
         for j in range(block.count + 1):
             other = block.rows[j]
             both = coupling(model, pair, state.pairs[other.pair])

@@ -69,7 +69,10 @@ def skid_ball(model: Model, state: State, is_driven: bool) -> None:
     ball, spin = state.bodies[BALL], state.spin
     skid_x, skid_y = ball.vx + spin.x, ball.vy + spin.y
     spin_gain = 0.0 if is_driven else 1.0 / BALL_INERTIA
-    to_stop, most = length(skid_x, skid_y) / (1.0 + spin_gain), spin.grip * model.fall
+    to_stop, most = (
+        length(skid_x, skid_y) / (1.0 + spin_gain),
+        spin.grip * model.gravity * state.span,
+    )
     share = (most / to_stop if to_stop > most else 1.0) / (1.0 + spin_gain)
     ball.vx -= share * skid_x
     ball.vy -= share * skid_y

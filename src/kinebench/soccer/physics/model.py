@@ -51,26 +51,23 @@ class MotorModel(Struct):
     stall_current: float
     voltage: float
     dead_zone: float
+    live_gain: float  # 1/(1 − dead_zone)
     top_speed: float
     torque_limit: float
-    response: float  # the share of a servo's speed error that one step removes
-    delay_steps: float
 
 
 class WheelModel(Struct):
-    """A wheel at the angle α round the body, with its limits as impulses per step."""
+    """A wheel at the angle α round the body, with its limits as forces."""
 
     cos: float
     sin: float
     distance: float  # L
     radius: float  # r
-    free_inertia: float  # J
-    driven_inertia: float  # J with the back-EMF folded in: see `motors`
     body_mass: float  # 1 / (1/m + L²/I): the body's mass as this wheel feels it
-    load: float  # N dt
-    grip: float  # μ N dt
-    rolling: float  # c_r N dt
-    roller: float  # c_s N dt
+    load: float  # N
+    grip: float  # μ N
+    rolling: float  # c_r N
+    roller: float  # c_s N
     motor: MotorModel
 
 
@@ -105,6 +102,11 @@ class DribblerModel(Struct):
 class RobotModel(Struct):
     body: int
     wheel_count: int
+    wheel_inertia: float  # J
+    damping: float  # τ_stall/Ω₀, which a mismatch leaves the same for all motors
+    response_time: float  # of a servo's speed loop; 0 for a DC motor
+    delay_steps: int  # the whole steps of the motors' delay
+    arrival: float  # the rest of it: how far into a step a command takes effect, as a share
     wheels: Annotated[Array[WheelModel], MAX_WHEELS]
     battery: BatteryModel
     kicker: KickerModel
@@ -116,8 +118,8 @@ class Model(Struct):
     steps_per_second: float  # dividing by it gives 0.06 s, where multiplying by dt may not
     pile_x: float  # the pile's direction times its strength
     pile_y: float
-    fall: float  # g dt
-    ball_slowing: float  # speed lost per step
+    gravity: float
+    ball_slowing: float  # its deceleration as it rolls
     wedge_slope: float  # its height over its width; 0 on a field with no wedge along the walls
     wedge_width: float
     wedge_gap: float  # half the width of each end wall's middle, which has no wedge

@@ -11,72 +11,85 @@ stable however light the wheel is.
 import math
 
 from kinebench.core.kernels import kernel
-from kinebench.soccer.physics.model import HISTORY, MotorModel, RobotModel, WheelModel
+from kinebench.soccer.physics.model import HISTORY, MotorModel, RobotModel
 from kinebench.soccer.physics.scalars import clamp
-from kinebench.soccer.physics.state import Robot, Wheel
-
-
-def driven_inertia(inertia: float, damping: float, dt: float) -> float:
-    return damping * dt / -math.expm1(-damping * dt / inertia)
+from kinebench.soccer.physics.state import Robot
 
 
 @kernel
-def drive_motors(design: RobotModel, robot: Robot, step: int, dt: float) -> None:
+def send_commands(design: RobotModel, robot: Robot, step: int) -> None:
     for i in range(design.wheel_count):
-        motor = design.wheels[i].motor
         robot.past_commands[step % HISTORY, i] = robot.commands[i]
-        if not motor.is_servo:
-            robot.wheels[i].duty = delayed_demand(motor, robot, i, step)
+
+
+@kernel
+def command_jolts(design: RobotModel, robot: Robot, step: int, span: float) -> bool:
+    """Whether a new command arrives in this step, and its mean with the old one would not do.
+
+    The mean does while the motion is linear in it: a DC motor that brakes, on a wheel that rolls
+    on and keeps its grip. The wheels' impulses are those of the last substep, `span` long.
+    """
+    for i in range(design.wheel_count):
+        shape, wheel, motor = design.wheels[i], robot.wheels[i], design.wheels[i].motor
+        older, newer = delayed_demands(design, robot, i, step)
+        jump = abs(newer - older) * motor.stall_torque * max(robot.supply, 1.0)
+        may_slip = jump * span >= (wheel.most_grip - abs(wheel.grip)) * shape.radius
+        stands = abs(wheel.rolling) < wheel.most_rolling
+        if jump > 0.0 and (may_slip or stands or motor.is_servo or motor.coasts):
+            return True
+    return False
+
+
+@kernel
+def delayed_demands(design: RobotModel, robot: Robot, index: int, step: int) -> tuple[float, float]:
+    """What is asked of a motor in this step, before and after `design.arrival`."""
+    motor, sent = design.wheels[index].motor, step - design.delay_steps
+    older = past_dead_zone(motor, robot.past_commands[(sent - 1) % HISTORY, index])
+    return older, past_dead_zone(motor, robot.past_commands[sent % HISTORY, index])
+
+
+@kernel
+def scale_motors(design: RobotModel, robot: Robot, dt: float) -> None:
+    """Work out what depends on the substep's length."""
+    decay = design.damping * dt
+    robot.inverse_driven_inertia = -math.expm1(-decay / design.wheel_inertia) / decay
+    robot.response = -math.expm1(-dt / design.response_time) if design.response_time else 1.0
+
+
+@kernel
+def drive_motors(design: RobotModel, robot: Robot, step: int, early: float, dt: float) -> None:
+    """`early` is the share of the substep that lies before a new command's arrival."""
+    for i in range(design.wheel_count):
+        motor, wheel = design.wheels[i].motor, robot.wheels[i]
+        older, newer = delayed_demands(design, robot, i, step)
+        demand = early * older + (1.0 - early) * newer
+        if motor.is_servo:
+            error = demand * motor.top_speed - wheel.speed
+            wheel.target_speed = wheel.speed + robot.response * error
+        else:
+            wheel.duty = demand
+    robot.supply = 1.0
     if design.battery.fitted:
         drain_battery(design, robot, dt)
+        robot.supply = robot.supply_voltage / design.wheels[0].motor.voltage
     for i in range(design.wheel_count):
-        shape, wheel = design.wheels[i], robot.wheels[i]
-        motor = shape.motor
-        supply = robot.supply_voltage / motor.voltage if design.battery.fitted else 1.0
-        if motor.is_servo:
-            aim_servo(motor, wheel, delayed_demand(motor, robot, i, step), supply)
-        else:
-            wheel.effort = wheel.duty * supply
-        spin(shape, wheel, dt)
-
-
-@kernel
-def delayed_demand(motor: MotorModel, robot: Robot, index: int, step: int) -> float:
-    """The mean over this step, so that a delay need not be a whole number of steps."""
-    whole = int(motor.delay_steps)
-    part = motor.delay_steps - whole
-    newer = robot.past_commands[(step - whole) % HISTORY, index]
-    older = robot.past_commands[(step - whole - 1) % HISTORY, index]
-    return (1.0 - part) * past_dead_zone(motor, newer) + part * past_dead_zone(motor, older)
+        motor, wheel = design.wheels[i].motor, robot.wheels[i]
+        if not motor.is_servo:
+            wheel.effort = wheel.duty * robot.supply
+        wheel.start_speed = wheel.speed
+        if motor.coasts and wheel.effort == 0.0:
+            wheel.inverse_inertia = 1.0 / design.wheel_inertia
+            continue
+        wheel.inverse_inertia = robot.inverse_driven_inertia
+        wheel.effort_gain = motor.stall_torque * dt * wheel.inverse_inertia
+        wheel.speed += wheel.effort_gain * (wheel.effort - wheel.speed / motor.no_load_speed)
 
 
 @kernel
 def past_dead_zone(motor: MotorModel, command: float) -> float:
     """e = sign(c)·max(0, |c| − d)/(1 − d)"""
     dead = motor.dead_zone
-    return (command - clamp(command, -dead, dead)) / (1.0 - dead)
-
-
-@kernel
-def aim_servo(motor: MotorModel, wheel: Wheel, command: float, supply: float) -> None:
-    """The speed loop may use any effort that the supply and the torque limit allow."""
-    wheel.target_speed = wheel.speed + motor.response * (command * motor.top_speed - wheel.speed)
-    back_emf = wheel.speed / motor.no_load_speed
-    spare = motor.torque_limit / motor.stall_torque
-    wheel.least_effort = clamp(back_emf - spare, -supply, supply)
-    wheel.most_effort = clamp(back_emf + spare, -supply, supply)
-    wheel.effort = clamp(wheel.effort, wheel.least_effort, wheel.most_effort)
-
-
-@kernel
-def spin(shape: WheelModel, wheel: Wheel, dt: float) -> None:
-    motor = shape.motor
-    if motor.coasts and wheel.effort == 0.0:
-        wheel.inverse_inertia = 1.0 / shape.free_inertia
-        return
-    wheel.inverse_inertia = 1.0 / shape.driven_inertia
-    wheel.effort_gain = motor.stall_torque * dt * wheel.inverse_inertia
-    wheel.speed += wheel.effort_gain * (wheel.effort - wheel.speed / motor.no_load_speed)
+    return (command - clamp(command, -dead, dead)) * motor.live_gain
 
 
 @kernel

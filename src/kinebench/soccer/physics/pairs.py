@@ -1,8 +1,10 @@
 """Which things are near each other, and the geometry and impulses between two of them.
 
 Only pairs within SKIN of each other are listed. The list holds until the bodies together have moved
-that far, so most steps look at no wall at all.
+as far as the least gap of the others, so most steps look at no wall at all.
 """
+
+import math
 
 from kinebench.core.kernels import kernel
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, GROUND, Model, Wall
@@ -11,6 +13,8 @@ from kinebench.soccer.physics.scalars import clamp, length
 from kinebench.soccer.physics.state import NO_WALL, Pair, State
 
 SKIN = 0.04
+# The list is made again after this much travel at the latest, so that it drops what has parted.
+_FAR = 4 * SKIN
 # A pair within this gap is touching.
 SLOP = 0.0005
 # Slower than this, two things come to rest against each other without a bounce. The longest
@@ -23,24 +27,31 @@ _HEAD_ON = 0.999999
 @kernel
 def find_pairs(model: Model, state: State) -> None:
     state.pair_count = 0
-    state.clearance = SKIN
+    state.clearance = _FAR
     end = FIRST_ROBOT + model.robot_count
     for index in range(FIRST_ROBOT if state.ball_held else BALL, end):
-        body, reach = state.bodies[index], model.bodies[index].radius + SKIN + SLOP
+        body, radius = state.bodies[index], model.bodies[index].radius + SLOP
         if body.is_off:
             continue
+        least_square = math.inf
         for wall in range(model.wall_count):
             dx, dy = offset_from_wall(model.walls[wall], body.x, body.y)
-            if dx * dx + dy * dy < reach * reach:
+            if dx * dx + dy * dy < (radius + SKIN) ** 2:
                 add_pair(state, index, GROUND, wall, WHOLE)
+            else:
+                least_square = min(least_square, dx * dx + dy * dy)
+        state.clearance = min(state.clearance, math.sqrt(least_square) - radius)
         for other in range(index + 1, end):
             if state.bodies[other].is_off:
                 continue
             dx, dy = body.x - state.bodies[other].x, body.y - state.bodies[other].y
-            if dx * dx + dy * dy < (reach + model.bodies[other].radius) ** 2:
-                is_notched = index == BALL and model.bodies[other].notch_half_width > 0.0
-                for piece in range(BACK, RIGHT + 1) if is_notched else range(WHOLE, WHOLE + 1):
-                    add_pair(state, index, other, NO_WALL, piece)
+            gap = length(dx, dy) - radius - model.bodies[other].radius
+            if gap >= SKIN:
+                state.clearance = min(state.clearance, gap)
+                continue
+            is_notched = index == BALL and model.bodies[other].notch_half_width > 0.0
+            for piece in range(BACK, RIGHT + 1) if is_notched else range(WHOLE, WHOLE + 1):
+                add_pair(state, index, other, NO_WALL, piece)
 
 
 @kernel

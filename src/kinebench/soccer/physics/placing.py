@@ -14,7 +14,7 @@ def remove_robot(model: Model, state: State, index: int) -> None:
     body.vx = body.vy = body.omega = body.unsettled = 0.0
     for i in range(design.wheel_count):
         wheel = robot.wheels[i]
-        wheel.speed = wheel.slip = wheel.effort = wheel.duty = 0.0
+        wheel.speed = wheel.slip = wheel.axle_speed = wheel.effort = wheel.duty = 0.0
         wheel.grip = wheel.rolling = wheel.roller = 0.0
         for step in range(HISTORY):
             robot.past_commands[step, i] = 0.0

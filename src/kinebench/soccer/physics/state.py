@@ -34,20 +34,25 @@ class Wheel(Struct):
     speed: float  # Ω
     angle: float
     slip: float  # rΩ − u
+    slips: bool
+    axle_speed: float  # of the body along the axle
     effort: float  # the share of the motor's rated voltage that it gets
     duty: float  # the share of the supply's voltage that it gets
-    # The step's own values.
+    # The substep's own values.
+    start_speed: float
     inverse_inertia: float
     effort_gain: float  # Ω gained per unit of effort
-    least_effort: float
-    most_effort: float
     target_speed: float
-    drive_x: float  # the rolling direction, in field axes
+    drive_x: float  # the rolling direction, in field axes, at the middle of the substep
     drive_y: float
+    end_x: float  # the same at its end
+    end_y: float
+    most_grip: float
+    most_rolling: float
     least_roller: float
     most_roller: float
     grip_mass: float
-    # The solver's impulses, kept as its first guess for the next step.
+    # The solver's impulses, kept as its first guess for the next substep.
     grip: float
     rolling: float
     roller: float
@@ -63,6 +68,10 @@ class Robot(Struct):
     supply_voltage: float
     current: float
     charge_used: float
+    # The substep's own values.
+    supply: float  # the share of the motors' rated voltage that is there
+    inverse_driven_inertia: float  # 1/J with the back-EMF folded in: see `motors`
+    response: float  # the share of a servo's speed error that the substep removes
     wheels: Annotated[Array[Wheel], MAX_WHEELS]
     past_commands: Annotated[Array[float], (HISTORY, MAX_WHEELS)]
 
@@ -111,6 +120,7 @@ class Spin(Struct):
 class State(Struct):
     steps: int
     time: float
+    span: float  # the length of the substep
     ball_held: bool
     goal: int  # that of the back wall which the ball has touched, until the rules clear it
     clearance: float  # no two things outside `pairs` are closer than this

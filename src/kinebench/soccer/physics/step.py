@@ -1,4 +1,8 @@
-"""One physics step: half a move, all forces as impulses, and the other half (Moreau's scheme)."""
+"""One physics step: half a move, all forces as impulses, and the other half (Moreau's scheme).
+
+A delayed command may reach its motor partway through a step. A wheel that slips under the whole
+torque may well grip under the step's mean, so such a step is cut there into substeps.
+"""
 
 from kinebench.core.kernels import kernel, linked_kernel
 from kinebench.soccer.physics.ball import roll_ball
@@ -11,8 +15,14 @@ from kinebench.soccer.physics.contacts import (
 from kinebench.soccer.physics.dribbler import skid_ball, spin_ball
 from kinebench.soccer.physics.flight import move_bodies
 from kinebench.soccer.physics.model import Model
-from kinebench.soccer.physics.motors import drive_motors
+from kinebench.soccer.physics.motors import (
+    command_jolts,
+    drive_motors,
+    scale_motors,
+    send_commands,
+)
 from kinebench.soccer.physics.pairs import RESTING_SPEED
+from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.physics.wedge import lean_on_wedge
 from kinebench.soccer.physics.wheels import finish_wheels, prepare_wheels, solve_wheels
@@ -25,16 +35,56 @@ _MAX_SWEEPS = 60
 
 @linked_kernel
 def step(model: Model, state: State) -> None:
-    for half in range(2):  # a loop, so that the move is compiled once
-        move_bodies(model, state, 0.5 * model.dt)
-        if half == 0:
-            apply_forces(model, state)
+    for i in range(model.robot_count):
+        if not state.bodies[model.robots[i].body].is_off:
+            send_commands(model.robots[i], state.robots[i], state.steps)
+    start = last_span = 0.0
+    while True:
+        end = substep_end(model, state, start)
+        span = (end - start) * model.dt
+        if span > 0.0:
+            set_span(model, state, span)
+        # One move is the second half of the last substep's and the first half of this one's.
+        move_bodies(model, state, 0.5 * (last_span + span))
+        if span == 0.0:
+            break
+        apply_forces(model, state, start, end)
+        start, last_span = end, span
     state.steps += 1
     state.time = state.steps / model.steps_per_second
 
 
 @kernel
-def apply_forces(model: Model, state: State) -> None:
+def substep_end(model: Model, state: State, start: float) -> float:
+    """When a command next jolts a wheel, or else 1. Both times are shares of the step."""
+    end = 1.0
+    for i in range(model.robot_count):
+        design, robot = model.robots[i], state.robots[i]
+        if start < design.arrival < end and command_jolts(design, robot, state.steps, state.span):
+            end = design.arrival
+    return end
+
+
+@kernel
+def set_span(model: Model, state: State, span: float) -> None:
+    """Scale the last impulses, which are the solver's first guess, to the substep's length."""
+    if span == state.span:
+        return
+    ratio = span / state.span if state.span > 0.0 else 0.0
+    state.span = span
+    for i in range(state.pair_count):
+        state.pairs[i].impulse *= ratio
+    for i in range(model.robot_count):
+        design, robot = model.robots[i], state.robots[i]
+        scale_motors(design, robot, span)
+        for n in range(design.wheel_count):
+            robot.wheels[n].grip *= ratio
+            robot.wheels[n].rolling *= ratio
+            robot.wheels[n].roller *= ratio
+
+
+@kernel
+def apply_forces(model: Model, state: State, start: float, end: float) -> None:
     is_driven = spin_ball(model, state)
     if state.spin.grip == 0.0:
         roll_ball(model, state)
@@ -50,8 +100,9 @@ def apply_forces(model: Model, state: State) -> None:
         design, robot = model.robots[i], state.robots[i]
         body = state.bodies[design.body]
         if not body.is_off:
-            drive_motors(design, robot, state.steps, model.dt)
-            prepare_wheels(model, design, robot, body)
+            early = clamp((design.arrival - start) / (end - start), 0.0, 1.0)
+            drive_motors(design, robot, state.steps, early, state.span)
+            prepare_wheels(model, design, robot, body, state.span)
             body.unsettled = _TOLERANCE
     for _ in range(_MAX_SWEEPS):
         if sweep(model, state):
@@ -59,7 +110,7 @@ def apply_forces(model: Model, state: State) -> None:
     for i in range(model.robot_count):
         design = model.robots[i]
         if not state.bodies[design.body].is_off:
-            finish_wheels(design, state.robots[i], state.bodies[design.body], model.dt)
+            finish_wheels(design, state.robots[i], state.bodies[design.body], state.span)
 
 
 @kernel
@@ -69,7 +120,8 @@ def sweep(model: Model, state: State) -> bool:
         design = model.robots[i]
         mass, body = model.bodies[design.body], state.bodies[design.body]
         if body.unsettled >= _TOLERANCE:
-            body.unsettled = solve_wheels(mass, design, state.robots[i], body) * mass.inverse_mass
+            correction = solve_wheels(mass, design, state.robots[i], body, state.span)
+            body.unsettled = correction * mass.inverse_mass
     if state.block.count > 0:
         solve_contacts(model, state)
     most = 0.0

@@ -13,7 +13,7 @@ def lean_on_wedge(model: Model, state: State) -> None:
     ball = state.bodies[BALL]
     if not state.ball_held:
         down_x, down_y = downhill(model, ball.x, ball.y)
-        gain = model.fall / ((1.0 + BALL_INERTIA) * (1.0 + model.wedge_slope**2))
+        gain = model.gravity * state.span / ((1.0 + BALL_INERTIA) * (1.0 + model.wedge_slope**2))
         ball.vx += gain * down_x
         ball.vy += gain * down_y
     for i in range(model.robot_count):
@@ -21,11 +21,11 @@ def lean_on_wedge(model: Model, state: State) -> None:
         body, reach = state.bodies[design.body], model.wedge_width + design.wheels[0].distance
         room = min(model.half_length - abs(body.x), model.half_width - abs(body.y))
         if room < reach and not body.is_off:
-            lean_on_wheels(model, design, body)
+            lean_on_wheels(model, design, body, state.span)
 
 
 @kernel
-def lean_on_wheels(model: Model, design: RobotModel, body: Body) -> None:
+def lean_on_wheels(model: Model, design: RobotModel, body: Body, span: float) -> None:
     """Raising a wheel's load N takes the force N tan θ, at that wheel."""
     mass = model.bodies[design.body]
     cos, sin = math.cos(body.heading), math.sin(body.heading)
@@ -34,9 +34,10 @@ def lean_on_wheels(model: Model, design: RobotModel, body: Body) -> None:
         x = shape.distance * (cos * shape.cos - sin * shape.sin)
         y = shape.distance * (sin * shape.cos + cos * shape.sin)
         down_x, down_y = downhill(model, body.x + x, body.y + y)
-        body.vx += shape.load * down_x * mass.inverse_mass
-        body.vy += shape.load * down_y * mass.inverse_mass
-        body.omega += shape.load * (x * down_y - y * down_x) * mass.inverse_inertia
+        load = shape.load * span
+        body.vx += load * down_x * mass.inverse_mass
+        body.vy += load * down_y * mass.inverse_mass
+        body.omega += load * (x * down_y - y * down_x) * mass.inverse_inertia
 
 
 @kernel

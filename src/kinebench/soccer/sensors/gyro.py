@@ -52,6 +52,7 @@ class GyroUnit(Struct):
     offset: float  # what it reads, less the true heading
     read_at: float
     sampled_at: float
+    sampled_heading: float  # in radians
     last_rate: float
     last_angle: float  # the heading with its drift, at the last reading
     last_vx: float
@@ -86,6 +87,7 @@ def carry_gyro(unit: GyroUnit, body: Body, zero: float | None) -> None:
         unit.offset = -math.degrees(zero)
     angle = math.degrees(body.heading) + unit.offset
     unit.owed_turn = wrap_degrees(unit.owed_turn + angle - unit.last_angle)
+    unit.sampled_heading = body.heading
     unit.last_angle, unit.last_rate, unit.last_vx, unit.last_vy = angle, 0.0, 0.0, 0.0
 
 
@@ -95,15 +97,16 @@ def sample_gyro(unit: GyroUnit, body: Body, time: float) -> None:
         return
     rate, span = math.degrees(body.omega), time - unit.sampled_at
     while (unit.samples_taken + 1) * SAMPLE_S <= time + 1e-9:
-        # The rate at the middle of the sample, between the two ends of the physics step.
+        # The rate at the middle of the sample, on a slope whose mean gives the step's whole turn.
         share = max((unit.samples_taken + 0.5) * SAMPLE_S - unit.sampled_at, 0.0) / span
         error = unit.rate_spread * normal(unit.noise)
-        true_rate = unit.last_rate + share * (rate - unit.last_rate)
+        mean_rate = math.degrees(body.heading - unit.sampled_heading) / span
+        true_rate = mean_rate + (share - 0.5) * (rate - unit.last_rate)
         unit.rates[unit.rate_count] = true_rate + unit.bias + error
         unit.offset += error * SAMPLE_S
         unit.rate_count += 1
         unit.samples_taken += 1
-    unit.sampled_at, unit.last_rate = time, rate
+    unit.sampled_at, unit.sampled_heading, unit.last_rate = time, body.heading, rate
 
 
 @kernel
