@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import kinebench
-from tests.support import Pitch
+from tests.support import Pitch, drive
 
 EXACT = {"robot.rangers.noise": 0, "robot.camera.noise": 0, "robot.floor_sensors.noise": 0}
 AWAY = {"ball.x": "0.3 m", "ball.y": "-0.5 m"}
@@ -94,6 +94,16 @@ def test_the_camera_gives_bearings_within_its_view():
     )
     s = sensed("entry", 0.3, 0.3, **{"robot.camera.field_of_view": "70 deg"})
     assert (s.camera_ball, s.camera_own_goal) == (None, None) and s.camera_goal < 0
+
+
+@pytest.mark.parametrize(("interval_ms", "count"), [(0, 300), (20, 300), (30, 200), (50, 120)])
+def test_cameras_and_rangers_keep_their_rate_whatever_the_control_step(interval_ms, count):
+    timing = dict.fromkeys(
+        ["robot.camera.frame_time", "robot.rangers.interval"], f"{interval_ms} ms"
+    )
+    trace = drive([0, 0, 0], 6, timing).trace
+    for column in ("camera_ball_deg", "range1_m"):
+        assert np.count_nonzero(np.diff(trace[column])) == count  # noise tells the readings apart
 
 
 def test_mismatched_motors_turn_at_different_speeds_that_follow_the_seed():

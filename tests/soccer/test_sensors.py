@@ -63,6 +63,18 @@ def test_a_delayed_bearing_is_the_one_from_that_long_ago(delay_ms):
     assert seen == approx(prompt["ball_angle_deg"][rows])
 
 
+@pytest.mark.parametrize("delay_ms", [1, 10, 131])
+def test_a_bearings_delay_need_not_be_whole_steps(delay_ms):
+    """A millisecond is 0.2° here."""
+    fine = {"robot.ball_sensor.count": 36000, "ball.vy": "0.4 m/s"}
+    _, true = readings("ball_angle", SPINNING, 1, fine, {"control_step": "1 ms"})
+    seen, _ = readings(
+        "ball_angle", SPINNING, 1, fine, {"robot.ball_sensor.delay": f"{delay_ms} ms"}
+    )
+    rows = np.maximum(20 * np.arange(50) - delay_ms, 0)
+    assert np.abs(wrapped(seen - true["true_ball_angle_deg"][rows])).max() < 0.02
+
+
 @pytest.mark.parametrize(("reach", "expected"), [("46 cm", 0), ("44 cm", None)])
 def test_the_ball_is_lost_out_of_range(reach, expected):
     assert readings("ball_angle", STANDING, 0.02, {"robot.ball_sensor.range": reach})[0] == [
@@ -132,7 +144,7 @@ def test_encoders_count_the_wheels_turns():
     encoders = {"robot.encoders.counts_per_turn": 1000}
     seen, trace = readings("encoders", [-1, 0, 1], 2, IDEAL, encoders)
     turns = trace["x_m"][-2] * math.sin(math.pi / 3) / (math.pi * 0.05)
-    assert seen[-1] == approx([-1000 * turns, 0, 1000 * turns], rel=0.002)
+    assert seen[-1] == approx([-1000 * turns, 0, 1000 * turns], abs=0.5)
 
 
 def test_encoders_go_on_counting_while_the_wheels_slip():

@@ -10,9 +10,8 @@ from kinebench.core.settings import Section, number, quantity
 from kinebench.core.structs import Array, Struct
 from kinebench.core.units import ANGLE, LENGTH, TIME
 from kinebench.core.values import ListOf, Quantity
-from kinebench.soccer.physics.ball import gap_to_ball
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, HISTORY, Model
-from kinebench.soccer.physics.scalars import clamp, length, wrap_degrees
+from kinebench.soccer.physics.scalars import clamp, in_steps, length, wrap_degrees
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise, uniform
 
@@ -49,7 +48,8 @@ class BallRing(Struct):
     spread: float  # degrees
     dropout: float
     range: float
-    delay_steps: int
+    delay_steps: int  # the whole steps of the delay
+    lag: float  # the rest of it, in seconds
     gap_count: int
     gaps: Annotated[Array[float], _MAX_GAPS]
     noise: Noise
@@ -63,7 +63,8 @@ def fit_ball_ring(ring: BallRing, sensor: BallSensor, dt: float, seed: str) -> N
     ring.spread = math.degrees(sensor.noise)
     ring.dropout = sensor.dropout
     ring.range = sensor.range
-    ring.delay_steps = round(sensor.delay / dt)
+    ring.delay_steps, rest = in_steps(sensor.delay, dt)
+    ring.lag = rest * dt
     ring.gap_count = len(sensor.active_gaps)
     for i, gap in enumerate(sensor.active_gaps):
         ring.gaps[i] = gap
@@ -89,16 +90,23 @@ def look(ring: BallRing, model: Model, state: State, index: int, sighting: Sight
     # Both are drawn whatever happens, so that two programs meet the same noise at the same time.
     dropped, error = uniform(ring.noise) < ring.dropout, normal(ring.noise) * ring.spread
     ball, body = state.bodies[BALL], state.bodies[index]
-    sighting.distance = length(ball.x - body.x, ball.y - body.y)
+    # The rest of the delay lies within the last step, so the bodies are traced back along it.
+    lag = min(ring.lag, state.time)
+    dx, dy = (
+        ball.x - body.x - lag * (ball.vx - body.vx),
+        ball.y - body.y - lag * (ball.vy - body.vy),
+    )
+    sighting.distance = length(dx, dy)
     if dropped or sighting.distance > ring.range or is_hidden(model, state, index):
         sighting.bearing, sighting.direction, sighting.active = math.nan, math.nan, 0
         return
-    bearing = true_bearing(state, index)
+    bearing = wrap_degrees(math.degrees(math.atan2(dy, dx) - body.heading + lag * body.omega))
     sighting.direction = wrap_degrees(bearing + error)
     sighting.bearing = wrap_degrees(round(bearing / ring.spacing) * ring.spacing + error)
     sighting.active = 1
+    gap = sighting.distance - model.bodies[BALL].radius - model.bodies[index].radius
     for i in range(ring.gap_count):
-        sighting.active += gap_to_ball(model, state, index) <= ring.gaps[i]
+        sighting.active += gap <= ring.gaps[i]
 
 
 @kernel

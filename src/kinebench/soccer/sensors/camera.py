@@ -8,7 +8,7 @@ from kinebench.core.settings import Section, quantity
 from kinebench.core.structs import Array, Struct
 from kinebench.core.units import ANGLE, TIME
 from kinebench.soccer.physics.model import BALL, Model
-from kinebench.soccer.physics.scalars import length, wrap_degrees
+from kinebench.soccer.physics.scalars import length, next_tick, wrap_degrees
 from kinebench.soccer.physics.state import Body, State
 from kinebench.soccer.sensors.ball_ring import is_hidden
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
@@ -45,7 +45,7 @@ def fit_camera(unit: CameraUnit, camera: Camera, goal_x: float, seed: str) -> No
 def take_frame(unit: CameraUnit, time: float) -> bool:
     is_due = unit.fitted and time >= unit.due_at - 1e-9
     if is_due:
-        unit.due_at = time + unit.frame_time
+        unit.due_at = next_tick(time, unit.frame_time)
     return is_due
 
 

@@ -11,7 +11,7 @@ from kinebench.core.units import ANGLE, LENGTH, TIME
 from kinebench.core.values import ListOf, Quantity
 from kinebench.soccer.physics.model import FIRST_ROBOT, Model, Wall
 from kinebench.soccer.physics.pairs import offset_from_wall
-from kinebench.soccer.physics.scalars import length
+from kinebench.soccer.physics.scalars import length, next_tick
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
 
@@ -70,7 +70,7 @@ def read_rangers(
 ) -> None:
     if state.time < unit.due_at - 1e-9:
         return
-    unit.due_at = state.time + unit.interval
+    unit.due_at = next_tick(state.time, unit.interval)
     body, radius, beam = state.bodies[index], model.bodies[index].radius, unit.beam
     for i in range(unit.count):
         angle = body.heading + unit.angles[i]
