@@ -289,25 +289,6 @@ def test_only_what_an_edit_changes_is_compiled_again(folder, monkeypatch):
     assert [sum(flag in each for each in commands) for flag in ("-E", "-c")] == [2, 1]
 
 
-def test_the_cache_drops_what_was_used_longest_ago(folder, monkeypatch):
-    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
-    monkeypatch.setattr(cache, "MAX_BYTES", 30)
-    for age, name in enumerate("abc"):
-        cache.keep(name, b"0123456789")
-        os.utime(cache.path_of(name), (age, age))
-    cache.fetch("a")
-    cache.trim()
-    assert [name for name in "abc" if cache.fetch(name)] == ["a", "c"]
-
-
-@pytest.mark.parametrize("damage", [lambda x: b"", lambda x: x[:-1], lambda x: x[:-1] + b"?"])
-def test_a_damaged_entry_of_the_cache_is_made_again(folder, monkeypatch, damage):
-    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
-    assert cache.kept("a", lambda: b"first") == cache.kept("a", lambda: b"second") == b"first"
-    cache.path_of("a").write_bytes(damage(cache.path_of("a").read_bytes()))
-    assert cache.kept("a", lambda: b"third") == cache.fetch("a") == b"third"
-
-
 @pytest.mark.parametrize("stage", ["-ast-dump", "-c"])
 def test_a_build_that_the_system_fails_leaves_nothing_wrong_in_the_cache(
     folder, printed, monkeypatch, stage

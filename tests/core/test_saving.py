@@ -66,7 +66,7 @@ def test_a_kernel_runs_though_its_code_cannot_be_cached(folder, monkeypatch):
     def double(x):
         return 2 * x
 
-    monkeypatch.setattr(kernels, "_cache_folder", lambda: folder)
+    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
     monkeypatch.setattr(kernels, "_announce_compiling", lambda: None)
     with disk_full_after(10):
         assert kernels.compiled(double, float)(1.5) == 3

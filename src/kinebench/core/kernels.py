@@ -1,26 +1,23 @@
 """Compiling with Numba, late and with a cache that cannot go stale."""
 
-import hashlib
 import inspect
-import re
+import pickle
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from kinebench.core.caching import cache_folder
+from kinebench.core.caching import Store, digest
 from kinebench.core.structs import Struct, allocate
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels never allocate, so they need no reference counts; nor checks for a zero divisor.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
-# Numba names its cache after the path, and fails on one that the locale cannot spell.
-_CAN_CACHE = not re.search("[\udc80-\udcff]", __file__)
+_STORE = Store("kernels")
 _unregistered: list[Callable[..., Any]] = []
 _kernels: set[object] = set()
 _linked: set[object] = set()
@@ -53,15 +50,18 @@ def compiled(
     What comes back skips Numba's check of the arguments' types, which costs more than a step.
     """
     import numba
+    from numba.core.compiler_lock import global_compiler_lock
     from numba.extending import register_jitable
 
     while _unregistered:
         register_jitable(**_OPTIONS, forceinline=True, no_cfunc_wrapper=True)(_unregistered.pop())
     signature = tuple(numba.typeof(_example_of(each)) for each in arguments)
-    with _compiling():
+    with global_compiler_lock:
         _link_reachable(function, set())
-        dispatcher = _compile(numba.njit, function, signature, nogil=nogil)
-        entry_point: Callable[..., Any] = dispatcher.get_overload(signature)
+        dispatcher = numba.njit(function, nogil=nogil, **_OPTIONS)
+        dispatcher._cache = _CodeCache(function, nogil)
+        entry_point: Callable[..., Any] = dispatcher.compile(signature)
+    _keep_alive.append(dispatcher)
     return entry_point
 
 
@@ -81,12 +81,16 @@ def _link(function: Callable[..., Any]) -> None:
     """Callers name it as a C function, so their cached code finds it at any address."""
     import llvmlite.binding
     import numba
+    from numba.core.ccallback import CFunc
     from numba.extending import overload
 
     kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
     examples = (allocate(kind)[0] if issubclass(kind, Struct) else kind() for kind in kinds)
     signature = numba.void(*map(numba.typeof, examples))
-    code = _compile(numba.cfunc, function, signature)
+    code: Any = CFunc(function, (signature.args, numba.void), locals={}, options=dict(_OPTIONS))
+    code._cache = _CodeCache(function)
+    code.compile()
+    _keep_alive.append(code)
     name = f"{function.__module__}.{function.__name__}"
     llvmlite.binding.add_symbol(name, code.address)
     external = numba.types.ExternalFunction(name, signature)
@@ -97,35 +101,34 @@ def _link(function: Callable[..., Any]) -> None:
     overload(function, jit_options={**_OPTIONS, "forceinline": True}, strict=False)(lambda *_: call)
 
 
-def _compile(jit: Any, function: Callable[..., Any], signature: object, **options: bool) -> Any:
-    try:
-        code = jit(signature, cache=_CAN_CACHE, **options, **_OPTIONS)(function)
-    except OSError:  # the cache's disk is full
-        code = jit(signature, **options, **_OPTIONS)(function)
-    _keep_alive.append(code)
-    return code
+class _CodeCache:
+    """Stands in for Numba's cache, which loads damaged files and passes over read-only ones."""
 
+    def __init__(self, function: Callable[..., Any], *options: object) -> None:
+        source = Path(inspect.getfile(function)).read_bytes()
+        self._identity = digest(_sources_digest(), source, function.__qualname__, options)
 
-@contextmanager
-def _compiling() -> Iterator[None]:
-    """Use our own cache, one thread at a time, and tell the user if the code is not there."""
-    import numba
-    from numba.core import event
-    from numba.core.compiler_lock import global_compiler_lock
+    def load_overload(self, signature: object, context: Any) -> Any:
+        from numba.core.compiler import CompileResult
 
-    class Announcer(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: object) -> None:
-            _announce_compiling()
+        context.refresh()
+        if entry := _STORE.fetch(self._name(signature, context)):
+            return CompileResult._rebuild(context, *pickle.loads(entry))
+        _announce_compiling()
+        return None
 
-        def on_end(self, _: object) -> None:
-            pass
+    def save_overload(self, signature: object, result: Any) -> None:
+        from numba.core.serialize import dumps
 
-    with global_compiler_lock, event.install_listener("numba:compile", Announcer()):
-        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
-        try:
-            yield
-        finally:
-            numba.config.CACHE_DIR = users_folder
+        if not result.library.has_dynamic_globals:  # those are addresses in this process
+            _STORE.keep(self._name(signature, result.target_context), dumps(result._reduce()))
+            _STORE.trim()
+
+    def _name(self, signature: object, context: Any) -> str:
+        import numba
+
+        versions = (numba.__version__, sys.version_info[:2], getattr(sys, "abiflags", ""))
+        return digest(self._identity, signature, versions, context.codegen().magic_tuple())
 
 
 def _example_of(kind: type) -> object:
@@ -144,12 +147,8 @@ def _announce_compiling() -> None:
 
 
 @cache
-def _cache_folder() -> Path:
-    """Named after all sources, since Numba only notices a change in the entry's own file."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
-        source = path.read_bytes()
-        if b"kinebench.core.kernels" in source or b"kinebench.core.structs" in source:
-            digest.update(source)
-    digest.update(Path(__file__).read_bytes())
-    return cache_folder(f"kernels-{digest.hexdigest()[:16]}")
+def _sources_digest() -> str:
+    """Of all files that hold kernels or their records, since any may be compiled into another."""
+    sources = map(Path.read_bytes, sorted(Path(__file__).parent.parent.rglob("*.py")))
+    marks = (b"kinebench.core.kernels", b"kinebench.core.structs")
+    return digest(*(source for source in sources if any(mark in source for mark in marks)))

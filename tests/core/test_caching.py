@@ -1,0 +1,110 @@
+"""Damaged entries of the cache are made again, and a read-only cache is used as it is."""
+
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+
+from kinebench.core import caching
+from kinebench.core.caching import Store
+
+DAMAGES = {
+    "emptied": lambda data: b"",
+    "cut": lambda data: data[:-1],
+    "zeroed": lambda data: bytes(len(data)),
+    "garbled": lambda data: data[: len(data) // 2] + b"?" * 9 + data[len(data) // 2 + 9 :],
+}
+# One kernel of each sort. It prints 2·1.5 + 1.
+PROGRAM = """
+from kinebench.core.kernels import compiled, linked_kernel
+from kinebench.core.structs import Struct, allocate
+
+class Box(Struct):
+    value: float
+
+@linked_kernel
+def put_double(box: Box, x: float):
+    box.value = 2 * x
+
+def work(boxes, x):
+    put_double(boxes[0], x)
+    return boxes[0].value + 1
+
+print(compiled(work, Box, float)(allocate(Box), 1.5))
+"""
+# Permissions do not bind root, so the disk itself refuses.
+READ_ONLY = """
+import errno, os, sys
+
+def refuse(event, arguments):
+    writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    if writes or event in ("os.utime", "os.mkdir", "os.remove", "os.rename"):
+        if str(arguments[0]).startswith(os.environ["KINEBENCH_CACHE"]):
+            raise OSError(errno.EROFS, "Read-only file system")
+
+sys.addaudithook(refuse)
+"""
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("KINEBENCH_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def compiles(cache, *, prelude=""):
+    """Whether the program had to, in a process of its own."""
+    path = cache.parent / "program.py"
+    path.write_text(PROGRAM)
+    code = f"{prelude}\nimport runpy; runpy.run_path({str(path)!r}, run_name='__main__')"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (0, "4.0\n"), done.stderr
+    return "Compiling" in done.stderr
+
+
+def test_damaged_kernels_are_compiled_again_once(cache):
+    assert compiles(cache)
+    files = [path for path in cache.rglob("*") if path.is_file()]
+    for path, damage in zip(files, ("emptied", "garbled"), strict=True):
+        path.write_bytes(DAMAGES[damage](path.read_bytes()))
+    assert compiles(cache)
+    assert not compiles(cache)
+
+
+def test_kernels_in_a_read_only_cache_are_used(cache):
+    assert compiles(cache, prelude=READ_ONLY)
+    assert not cache.exists()
+    assert compiles(cache)
+    assert not compiles(cache, prelude=READ_ONLY)
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_entry_is_made_again(cache, damage):
+    store, first = Store("things"), b"first" * 10
+    assert store.kept("a", lambda: first) == store.kept("a", lambda: b"second") == first
+    store.path_of("a").write_bytes(DAMAGES[damage](store.path_of("a").read_bytes()))
+    assert store.kept("a", lambda: b"third") == store.fetch("a") == b"third"
+
+
+def test_what_a_read_only_cache_lacks_is_made_once_in_a_process(cache, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    store = Store("read-only")
+    store.keep("old", b"warm")
+    monkeypatch.setattr(caching.tempfile, "TemporaryFile", refuse)
+    assert store.kept("old", lambda: b"again") == b"warm"
+    assert store.kept("new", lambda: b"first") == store.kept("new", lambda: b"second") == b"first"
+    assert [path.name for path in (cache / "read-only").iterdir()] == ["old"]
+
+
+def test_trimming_drops_what_was_used_longest_ago(cache):
+    store = Store("things", max_bytes=30)
+    for age, name in enumerate("abc"):
+        store.keep(name, b"0123456789")
+        os.utime(store.path_of(name), (age, age))
+    store.fetch("a")
+    store.trim()
+    assert [name for name in "abc" if store.fetch(name)] == ["a", "c"]
