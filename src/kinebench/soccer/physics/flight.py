@@ -30,8 +30,8 @@ _RATTLE = 12
 _MAX_LEGS = 1000
 # A turning notch is approached in ever shorter legs, until the gap is as small as this.
 _ARRIVED = 1e-6
-# A ball that rests in a turning notch is looked at again before it can sink further than this.
-_SINK = 1e-4
+# A ball that rests in a turning notch is stopped again before it can sink further than this.
+_SINK = 2e-6
 
 
 @kernel
@@ -81,15 +81,16 @@ def glide(model: Model, state: State, duration: float) -> None:
 
 @kernel
 def bounce(model: Model, state: State, pair: Pair) -> bool:
-    """P = (1 + e)·v / (1/m₁ + 1/m₂ + arm²/I₂). False if the pair has not met after all."""
+    """P = (1 + e)·v / (1/m₁ + 1/m₂ + arm²/I₂). False if the pair only rests, or has not met."""
     measure(model, state, pair)
-    speed = max(closing_speed(state, pair), 0.0)
-    if pair.piece != WHOLE and (pair.gap > _ARRIVED or speed <= RESTING_SPEED):
+    if pair.piece != WHOLE and pair.gap > _ARRIVED:
         return False
-    impulse = (1.0 + restitution(model, state, pair)) * speed / coupling(model, pair, pair)
-    push_apart(model, state, pair, impulse)
+    speed = max(closing_speed(state, pair), 0.0)
+    rests = pair.piece != WHOLE and speed <= RESTING_SPEED
+    rebound = 0.0 if rests else restitution(model, state, pair)
+    push_apart(model, state, pair, (1.0 + rebound) * speed / coupling(model, pair, pair))
     note_touch(model, state, pair)
-    return True
+    return not rests
 
 
 @kernel
