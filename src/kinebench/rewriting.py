@@ -137,7 +137,7 @@ def _marked(text: str, marks: Mapping[str, str]) -> str:
     lines, document = text.split("\n"), Document("", {}, text=text)
     by_line: dict[int, list[str]] = {}
     for dotted, mark in marks.items():
-        number = int(document.place(tuple(dotted.split("."))).lstrip(":") or 1)
+        number = document.line_of(tuple(dotted.split("."))) or 1
         by_line.setdefault(number - 1, []).append(_one_line(mark))
     for number, line_marks in by_line.items():
         earlier = rf"\s*# {re.escape(re.split(r'[ :,]', line_marks[0])[0])}\b[^\"']*$"

@@ -24,6 +24,11 @@ window.cancelAnimationFrame = (number) => clearTimeout(number);
 _tabs = itertools.count()
 
 
+def is_a_fault(line):
+    """A test that ends the server leaves the page trying to reach it."""
+    return line.type == "error" and not line.text.startswith("WebSocket connection to")
+
+
 @pytest.fixture(scope="session")
 def home(tmp_path_factory):
     """The user's folder and the data folder of the server that tests share."""
@@ -66,9 +71,11 @@ def visit(browser):
     contexts, trouble = [], []
 
     def visit(server, tab="", **options):
-        contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}, **options))
+        options.setdefault("viewport", {"width": 1366, "height": 768})
+        contexts.append(browser.new_context(**options))
         page, home = contexts[-1].new_page(), f"http://127.0.0.1:{server.port}/"
         page.on("pageerror", lambda error: trouble.append(error))
+        page.on("console", lambda line: is_a_fault(line) and trouble.append(line.text))
         page.on("request", lambda asked: asked.url.startswith(home) or trouble.append(asked.url))
         page.set_default_timeout(PATIENCE_MS)
         page.add_init_script(FEWER_FRAMES)
@@ -85,13 +92,15 @@ def visit(browser):
 @pytest.fixture
 def bench(home, team, shared_server, visit):
     """Opens a new tab of the shared server on a target, and waits for its first run."""
-    for name in home.trials.names():
-        home.trials.remove(name)
+    for name in home.trials.rows.names():
+        home.trials.rows.remove(name)
+    for name in home.drafts.names():
+        home.drafts.remove(name)
 
     def bench(target="entry", *, waits=True, **options):
         name, project = f"test{next(_tabs)}", Project(team, Draft(""))
         path = team / target if target.endswith(".toml") else locate_target(target)
-        project.open_scenario(project.desk.name_of(path))
+        project.open_scenario(project.files.name_of(path))
         home.drafts.put(name, project.draft())
         tab = visit(shared_server, name, **options)
         if waits:

@@ -121,7 +121,7 @@ def test_another_editors_save_is_merged_with_unsaved_edits(own, team):
 @pytest.mark.parametrize(("choice", "kept", "spare"), [("Keep mine", 3, 7), ("Take theirs", 7, 3)])
 def test_clashing_edits_both_survive(own, team, choice, kept, spare):
     own.write(BOT.replace("0.2", "3"))
-    expect(own.page.get_by_role("spinbutton", name="SPEED")).to_have_value("3")
+    expect(own.page.get_by_role("textbox", name="SPEED")).to_have_value("3")
     (team / "bot.py").write_text(BOT.replace("0.2", "7"))
     own.button("Save").click()
     expect(own.page.get_by_text("First choose which one to keep")).to_be_visible()

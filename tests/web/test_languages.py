@@ -24,8 +24,8 @@ from kinebench.soccer.scene import make_scene
 from kinebench.soccer.spec import Scenario
 from kinebench.targets import play
 from kinebench.web import form
-from kinebench.web.presenting import located
 from kinebench.web.project import Draft, Project
+from kinebench.web.refusals import refusal_of
 
 PACKAGE = Path(kinebench.__file__).parent
 PAGE = PACKAGE / "web" / "page"
@@ -38,7 +38,7 @@ PLACEHOLDER = re.compile(r"\{\d\}")
 SYMBOL = re.compile(r"v?[xy]|M?\d+|[RT]|[-+−.,←→° ]*")
 # Texts that reach `t` through a variable: a file, and patterns that each capture some of them.
 TABLES = {
-    "analyses.js": [rf', ((?:"[A-Z]){STRING[1:]})\]'],
+    "analyses.js": [rf', ((?:"[A-Z]){STRING[1:]})\]', r"(?s)const PHRASES = \[(.*?)\];"],
     "equations.js": [r"(?s)const FORMATS = \{(.*?)\};"],
     "filing.js": [r"(?s)const FORMATS = \{(.*?)\};"],
     "reference.js": [rf"({STRING}),?\s*\]", rf'\[((?:"[A-Z]){STRING[1:]}),'],
@@ -88,6 +88,7 @@ SCENARIO_FAULTS = [
     "robot.wheels.mass = 0\nrobot.motor.rotor_inertia = 0",
     'field.length = "3 m"',
     "durration = 1",
+    "seed = 1",
     "step = 1",
     "diameter = 1",
     "zzz = 1",
@@ -207,7 +208,7 @@ def scene_texts():
         results = analyze(
             name, kinebench.load("double-pendulum"), lambda _: None, **options
         ).results
-        yield from (label for label, _ in results)
+        yield from (re.sub(r"\d+", "{0}", label) for label, _ in results)
     yield from (step.title for step in lab_steps(kinebench.load("simple-pendulum")))
 
 
@@ -248,11 +249,11 @@ class Learner:
     def refusal(self, action, *arguments):
         with pytest.raises(InputError) as refused:
             action(*arguments)
-        return str(refused.value)
+        return refused.value.fault
 
     def scenario_fault(self, scenario, program=""):
         project = self.open(scenario, program)
-        return located(project.problem or project.bench.settings.warnings[0], project)["text"]
+        return refusal_of(project.problem or project.bench.settings.warnings[0], project.files).text
 
     def program_fault(self, body, header="def control(s, memory, api):"):
         project = self.open('controller = "team.py"', f"{header}\n    {body}\n")
@@ -260,7 +261,7 @@ class Learner:
             failure = play(project.bench.settings, 0).failure
         except InputError as error:
             failure = error
-        return located(str(failure), project)["text"]
+        return refusal_of(str(failure), project.files).text
 
 
 @pytest.fixture(scope="module")
@@ -273,7 +274,7 @@ def messages(learner):
     project = learner.open()
     found = [learner.refusal(project.set_fields, {key: typed}) for key, typed in FORM_FAULTS]
     (learner.folder / "taken.toml").touch()
-    found += [learner.refusal(project.save, name) for name in ("a/b", "taken")]
+    found += [learner.refusal(project.save, name) for name in ("a/b", "taken", "_a", "math")]
     found += [
         blame_death(Death(limit, []), 0.5, read_source(project.bench.settings.controller)).message
         for limit in (2, None)

@@ -14,6 +14,7 @@ from kinebench.export.mcap_file import read_mcap
 from kinebench.mechanics.presenting.latex import as_latex
 from kinebench.mechanics.start import ready
 from kinebench.web import mechanics_bench
+from kinebench.web.presenting import project_state
 from kinebench.web.project import Draft, Project
 
 SPRING = """rig = "mechanics"
@@ -46,7 +47,9 @@ def test_the_rigs_switch_and_each_keeps_its_edits(tab):
     assert tab.page.locator(".steps math").first.bounding_box()["height"] > 0
     tab.button("Soccer").click()
     expect(tab.editor).to_contain_text("Step 4")
-    expect(tab.page.locator("button.file b")).to_have_count(1)
+    expect(tab.page.locator(".files button:has(b)")).to_have_text(
+        ["my-orbit.py•", "my-entry.toml•"]
+    )
 
 
 def test_the_animation_ends_where_the_command_does(lab, team):
@@ -178,3 +181,59 @@ def test_a_mechanisms_replay_plays_from_its_recording(browser, folder):
     expect(page.locator(".clock")).to_have_text("3.00 s")
     expect(page.locator(".chart.phase")).to_be_visible()
     page.close()
+
+
+WOUND = """rig = "mechanics"
+potential = "theta^2/2 + x^2/2"
+
+[parameters]
+l = 1
+L = "2*l"
+
+[coordinates]
+theta = { start = "170 deg", rate = "1 deg/s" }
+x = { start = 0, rate = 1 }
+
+[points.A]
+x = "L*cos(theta)"
+y = "L*sin(theta)"
+mass = 1
+
+[points.B]
+x = "x"
+y = 0
+mass = 1
+"""
+
+
+def test_a_click_changes_nothing_and_a_drag_only_what_it_moves(bench, team):
+    (team / "wound.toml").write_text(WOUND)
+    tab = bench("wound.toml")
+    tab.reset()
+    expect(tab.page.locator(".slider", has_text="= 2*l").get_by_role("slider")).to_have_count(0)
+    left, bottom, right, top = project_state(opened(team, "wound.toml"))["scene"].bounds
+
+    def pixel(degrees):
+        x, y = 2 * math.cos(math.radians(degrees)), 2 * math.sin(math.radians(degrees))
+        span = right - left, top - bottom
+        return tab.pixel(x - (left + right) / 2, y - (bottom + top) / 2, span)
+
+    tab.page.mouse.click(*pixel(170))
+    tab.button("Save").click()
+    expect(tab.page.get_by_text("Everything is saved.")).to_be_visible()
+    tab.page.mouse.move(*pixel(170))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*pixel(200), steps=4)
+    tab.page.mouse.up()
+    expect(tab.editor).not_to_contain_text("170 deg")
+    theta, x = tomllib.loads("\n".join(tab.page.locator(".cm-line").all_inner_texts()))[
+        "coordinates"
+    ].values()
+    assert (float(theta["start"].split()[0]), theta["rate"]) == (approx(200, abs=2), 0)
+    assert x == {"start": 0, "rate": 1}
+
+
+def opened(team, name):
+    project = Project(team, Draft(name))
+    project.check()
+    return project

@@ -11,10 +11,10 @@ import kinebench
 from kinebench.core import catalog
 from kinebench.core.files import EditorView
 from kinebench.web.listing import sides, users_files
-from kinebench.web.presenting import located, project_state
+from kinebench.web.presenting import project_state
 from kinebench.web.project import Draft, Project
 from kinebench.web.studying import Studying
-from kinebench.web.wiring import Wiring
+from kinebench.web.wiring import wired
 
 SCRIPT = """const SPEED = 0.2; // m/s
 const HALF = SPEED / 2;
@@ -65,9 +65,13 @@ def slide(project, name, value):
     return project_state(project)
 
 
+def take_wiring(project, draft):
+    project.rewrite(wired(project.files.open(project.name).text, project.bench.scenario, draft))
+
+
 def test_programs_of_every_language_are_offered_and_their_helpers_are_not(project):
     offered = {"bot.js", "pio/platformio.ini", "robot/old.ino", "robot/robot.ino"}
-    assert set(users_files(project.desk)["programs"]) == offered
+    assert set(users_files(project.files)["programs"]) == offered
 
 
 def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(project, team):
@@ -80,16 +84,16 @@ def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(proje
         "logs/stopwatch.toml": "[[drive]]",
     }.items():
         (team / name).write_text(text)
-    found = users_files(project.desk)
+    found = users_files(project.files)
     assert [found[kind] for kind in ("scenarios", "mechanisms", "teams", "logs")] == [
         ["broken.toml", "my.toml"],
         ["lab.toml"],
         ["pair.toml"],
         ["logs/stopwatch.toml"],
     ]
-    alone, paired = (str(sides(project.desk, with_teams=x)) for x in (False, True))
-    assert all(name in paired and name not in alone for name in ("pair.toml", "sparring"))
-    assert not any(name in paired for name in ("lab.toml", "calibrate", "square"))
+    offered = str(sides(project.files))
+    assert all(name in offered for name in ("pair.toml", "sparring"))
+    assert not any(name in offered for name in ("lab.toml", "calibrate", "square"))
 
 
 def test_drafted_wiring_replaces_the_board_and_keeps_the_robot(project):
@@ -100,57 +104,57 @@ def test_drafted_wiring_replaces_the_board_and_keeps_the_robot(project):
         *(f"[[board.motors]]  # a guess\npwm = {pin}\ndir = {pin + 9}" for pin in (3, 5, 6, 9)),
         "[robot.kicker]\n[board.kicker]\npin = 2",
     ]
-    project.desk.sheet("my.toml").text = (
+    project.files.open("my.toml").text = (
         'extends = "orbit-sketch"\ncontroller = "robot"\n[board]\nunused = [13]\n'
         '[robot.wheels]  # ours\ndiameter = "58 mm"\n'
     )
     project.check()
-    Wiring(project).take_wiring("\n\n".join(draft))
+    take_wiring(project, "\n\n".join(draft))
     project.check()
     robot, board = project.bench.scenario.robot, project.bench.scenario.board
     assert (robot.wheel_count, robot.wheels.diameter) == (4, 0.058) and robot.kicker
     assert (board.model, len(board.motors), board.unused) == ("nano", 4, ())
     assert board.kicker and not board.imu and not board.ball_ring
-    assert "# ours" in project.desk.sheet("my.toml").text
+    assert "# ours" in project.files.open("my.toml").text
 
 
 def test_a_sketch_shows_its_own_files_with_the_main_one_first(project):
-    assert project.shown == ["robot/robot.ino", "robot/maths.ino", "robot/pins.h", "my.toml"]
+    assert project.used == ["robot/robot.ino", "robot/maths.ino", "robot/pins.h", "my.toml"]
     project.use_program("pio/platformio.ini")
     project.check()
-    assert project.programs() == ["pio/src/main.cpp", "pio/lib/Drive/Drive.h", "pio/platformio.ini"]
+    assert project.program == ["pio/src/main.cpp", "pio/lib/Drive/Drive.h", "pio/platformio.ini"]
     assert [each["name"] for each in project_state(project)["constants"]] == ["KP"]
 
 
 def test_a_teams_device_has_a_tab_and_its_unsaved_text_is_what_runs(project, team):
     (team / "camera.py").write_text("def send(s, memory, api): return 'a'")
-    project.desk.sheet("my.toml").text += '[[board.devices]]\nfile = "camera.py"\nserial = 0'
+    project.files.open("my.toml").text += '[[board.devices]]\nfile = "camera.py"\nserial = 0'
     project.check()
     before = project.bench.code_key
-    assert project.shown[-2:] == ["my.toml", "camera.py"]
-    project.desk.sheet("camera.py").text = edited = "def send(s, memory, api): return 'b'"
+    assert project.used[-2:] == ["my.toml", "camera.py"]
+    project.files.open("camera.py").text = edited = "def send(s, memory, api): return 'b'"
     project.check()
     assert [*project.bench.source.devices.values()] == [edited]
     assert project.bench.code_key != before
 
 
 def test_the_files_stay_while_the_scenario_or_the_program_is_broken(project):
-    shown = project.shown
-    project.desk.sheet("my.toml").text += "speed ="
+    shown = project.used
+    project.files.open("my.toml").text += "speed ="
     project.check()
-    assert project.problem and project.shown == shown
-    project.desk.sheet("my.toml").text = 'controller = "bot.js"'
-    project.desk.sheet("bot.js").text = "\nlet = ;"
+    assert project.problem and project.used == shown
+    project.files.open("my.toml").text = 'controller = "bot.js"'
+    project.files.open("bot.js").text = "\nlet = ;"
     project.check()
-    assert project.shown == ["bot.js", "my.toml"]
-    assert located(project.problem, project)["line"] == 2
+    assert project.used == ["bot.js", "my.toml"]
+    assert project_state(project)["problem"].line == 2
 
 
 def test_a_check_reads_each_file_once_and_builds_nothing(project, monkeypatch):
     monkeypatch.setattr("subprocess.Popen", None)
-    view = EditorView([project.desk.folder, catalog.ROOT], {})
+    view = EditorView([project.files.folder, catalog.ROOT], {})
     with view.in_force():
-        project.bench.load(project.desk.path_of("my.toml"))
+        project.bench.load(project.files.path_of("my.toml"))
     assert len(view.read) == len(set(view.read)) == 5
 
 
@@ -164,8 +168,8 @@ def test_a_sketchs_slider_sets_params_until_it_is_back_at_the_sketchs_number(pro
 
 
 def test_a_pins_number_gets_no_slider(project):
-    project.desk.sheet("robot/pins.h").text += "#define LED 13\nconst int EYE = 7;\n"
-    project.desk.sheet(
+    project.files.open("robot/pins.h").text += "#define LED 13\nconst int EYE = 7;\n"
+    project.files.open(
         "robot/maths.ino"
     ).text += "void blink() { digitalWrite( LED, digitalRead(EYE)); analogWrite(3, POWER); }"
     project.check()
@@ -187,8 +191,8 @@ def test_drafted_motors_name_the_places_of_the_robots_own_wheels(project):
         f"[[board.motors]]  # a guess: the wheel at {angle} deg\npwm = {pin}"
         for pin, angle in ((3, 60), (5, 180), (6, -60))
     ]
-    Wiring(project).take_wiring("\n\n".join(["[board]", *motors]))
-    text = project.desk.sheet("my.toml").text
+    take_wiring(project, "\n\n".join(["[board]", *motors]))
+    text = project.files.open("my.toml").text
     assert re.findall(r"wheel at (\S+)", text) == ["-60", "60", "180"]
 
 
@@ -206,11 +210,12 @@ def test_an_edited_example_sketch_is_saved_as_the_arduino_ide_wants_it(team):
     project.open_scenario("example:scenarios/football111-sketch.toml")
     project.check()
     texts = [*project.bench.source.files.values()]
-    project.desk.sheets[project.shown[0]].text += "// ours\n"
+    project.edit(project.used[0], texts[0], texts[0] + "// ours\n")
     assert project.save("ours")[0] == "ours/ours.ino"
     assert kinebench.load(team / "ours.toml").controller == team / "ours" / "ours.ino"
     saved = sorted(path.read_text("utf-8") for path in (team / "ours").iterdir())
     assert saved == sorted([texts[0] + "// ours\n", *texts[1:]])
+    assert sorted(path.name for path in team.iterdir()) == ["ours", "ours.toml"]
 
 
 def test_a_script_is_opened_tuned_and_blamed(files, tab):

@@ -16,7 +16,7 @@ from kinebench.web.merging import merge
 from kinebench.web.project import Draft, Project
 from kinebench.web.session import Session
 from kinebench.web.store import Shelf
-from kinebench.web.trials import TrialRow, as_csv
+from kinebench.web.trials import TrialRow, TrialStore
 from kinebench.web.workplace import Workplace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -130,10 +130,10 @@ def test_a_mechanism_that_is_emptied_in_the_editor_stays_a_mechanism(folder):
     project = Project(folder.resolve(), Draft(""))
     project.open_scenario("example:mechanisms/simple-pendulum.toml")
     project.check()
-    project.desk.sheet(project.name).text = ""
+    project.files.open(project.name).text = ""
     project.check()
     assert project.bench.rig == "mechanics"
-    assert "coordinates is missing" in project.problem
+    assert "coordinates is missing" in str(project.problem)
 
 
 def test_a_reload_keeps_the_scenario_that_the_command_named(folder):
@@ -152,7 +152,8 @@ def test_the_samples_of_format_1_still_open():
     assert Shelf(SAMPLES, TrialRow).get("trial1").summary["goals"] == 1
 
 
-def test_exported_results_hold_no_formula():
+def test_exported_results_hold_no_formula(folder):
     row = TrialRow("2026-01-01 10:00:00", {"controller": "=cmd.py", "error": "+1"}, False, [])
-    cells = as_csv([row]).decode("utf-8-sig").splitlines()[1].split(",")
-    assert (cells[1], cells[-2]) == ("'=cmd.py", "'+1")
+    (store := TrialStore(folder)).add(row)
+    cells = store.as_csv().decode("utf-8-sig").splitlines()[1].split(",")
+    assert (cells[1], cells[-3]) == ("'=cmd.py", "'+1")

@@ -70,10 +70,9 @@ def test_it_reads_and_writes_only_inside_the_folder(serve, team):
         for name in ("../secret.toml", str(secret), "link.toml", "example:../bench.py"):
             for request in ("open_scenario", "use_program", "open_recording", "revert"):
                 reply, _ = ask(link, request, name=name)
-                assert "error" in reply or name.startswith("example:"), (request, name)
-            assert (
-                "outside the folder" in ask(link, "edit", name=name, seen="", text="x")[0]["error"]
-            )
+                assert "refusal" in reply, (request, name)
+            reply, _ = ask(link, "edit", name=name, seen="", text="x")
+            assert "outside the folder" in reply["refusal"]["text"]
         ask(link, "open_scenario", name="example:scenarios/entry.toml")
         for key, file in (("extends", "toml"), ("carpet.preset", "toml"), ("controller", "py")):
             seen = ask(link, "revert", name="my-entry.toml")[1]["files"][-1]["text"]
@@ -81,10 +80,13 @@ def test_it_reads_and_writes_only_inside_the_folder(serve, team):
             _, project = ask(link, "edit", name="my-entry.toml", seen=seen, text=text)
             assert "outside the folder" in project["problem"]["text"]
             assert "hidden" not in json.dumps(project["files"]).lower()
-        assert "error" in ask(link, "save", stem="../escape")[0]
-        assert "error" in ask(link, "save_recording", name="../escape.csv")[0]
-        assert "error" in ask(link, "delete_trials", names=["../../token"])[0]
-        assert "error" in ask(link, "close")[0]
+        assert "refusal" in ask(link, "save", stem="../escape")[0]
+        assert "refusal" in ask(link, "save_recording", name="../escape.csv")[0]
+        assert "refusal" in ask(link, "delete_trials", names=["../../token"])[0]
+        assert "refusal" in ask(link, "close")[0]
+        assert "refusal" in ask(link, "begin_import", name="..")[0]
+        ask(link, "begin_import", name="theirs")
+        assert "refusal" in ask(link, "import_file", parts=["..", "..", "x.py"], data="")[0]
         assert ask(link, "list_files")[0]["value"]["scenarios"] == ["my-entry.toml"]
     assert sorted(path.name for path in outside.iterdir() if path.is_file()) == [
         "secret.py",

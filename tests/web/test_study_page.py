@@ -35,10 +35,10 @@ def test_unsaved_text_is_compared_and_its_trials_replayed_and_reported(tab, team
     study.get_by_label("Key or constant").first.fill("carpet.grip")
     tab.page.keyboard.press("Enter")
     expect(study.locator(".verdict")).to_contain_text(
-        "striker carpet.grip=0.8 is better than orbit carpet.grip=0.8, by"
+        "striker carpet.grip=0.8 is better than my-orbit.py carpet.grip=0.8, by"
     )
     study.get_by_role("button", name=re.compile("^Trial ")).first.click()
-    expect(tab.page.locator(".caption")).to_contain_text("orbit carpet.grip=0.8, trial")
+    expect(tab.page.locator(".caption")).to_contain_text("my-orbit.py carpet.grip=0.8, trial")
     tab.wait_until(0.2)
     tab.button("Save the report").click()
     expect(tab.page.locator(".toast")).to_have_text("Saved study.html")

@@ -83,7 +83,7 @@ def test_a_trial_in_the_page_is_the_trial_of_the_command(bench, target):
     summary = kinebench.run(target).summary
     for key in ("goals", "contacts", "path_m", "mean_slip_mps", "wall_hits"):
         assert float(row[key]) == summary[key]
-    expect(tab.trials.locator("td").nth(3)).to_have_text(str(summary["goals"]))
+    expect(tab.trials.locator("td").nth(2)).to_have_text(str(summary["goals"]))
 
 
 def test_without_training_a_goal_ends_the_trial(tab):

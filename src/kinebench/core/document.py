@@ -28,13 +28,16 @@ class Document:
     text: str = ""
 
     def place(self, key: Key) -> str:
-        """The file and the line of `key`, or of the nearest table that holds it."""
+        return place(self.name, self.line_of(key))
+
+    def line_of(self, key: Key) -> int | None:
+        """The line of `key`, or of the nearest table that holds it."""
         lines = _key_lines(self.text)
         for length in range(len(key), 0, -1):
             for found, line in lines:
                 if found[:length] == key[:length] and (length == len(key) or len(found) == length):
-                    return place(self.name, line)
-        return self.name
+                    return line
+        return None
 
     def has(self, key: Key) -> bool:
         value: object = self.table
@@ -46,8 +49,13 @@ class Document:
             value = value[name]
         return True
 
-    def refusal(self, key: Key, fault: object) -> InputError:
-        return InputError(f"{self.place(key)}: {shorten('.'.join(key))} {fault}")
+    def key_at(self, line: int) -> Key:
+        return next((key for key, number in _key_lines(self.text) if number == line), ())
+
+    def refusal(self, key: Key, fault: object, *, kind: str = "", mend: str = "") -> InputError:
+        dotted, line = ".".join(key), self.line_of(key)
+        text = f"{shorten(dotted)} {fault}"
+        return InputError(text, source=self.name, line=line, key=dotted, kind=kind, mend=mend)
 
     def path(self, name: str) -> Path:
         """A file that this document names. Backslashes separate folders on every system."""

@@ -1,5 +1,6 @@
 """Changing one value in a user's file, and leaving the rest as they wrote it."""
 
+import re
 import tomllib
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
@@ -11,6 +12,26 @@ from tomlkit.exceptions import TOMLKitError
 from kinebench.core.document import Key, toml_value
 from kinebench.core.errors import InputError
 from kinebench.core.pasting import as_toml
+
+_NOTE = re.compile(r"\s*# (fitted[:,]|tuned within)[^\"']*$")
+
+
+def without_outdated_notes(before: str, text: str) -> str:
+    """A note of a fit or a tune is untrue once the value on its line has been changed."""
+
+    def value_of(line: str) -> str:
+        return "".join(_NOTE.sub("", line).split())
+
+    old = before.split("\n")
+    notes, values = {x[0].strip() for x in map(_NOTE.search, old) if x}, set(map(value_of, old))
+    return "\n".join(
+        line[: note.start()]
+        if (note := _NOTE.search(line))
+        and note[0].strip() in notes
+        and value_of(line) not in values
+        else line
+        for line in text.split("\n")
+    )
 
 
 def with_key(text: str, key: Key, value: object) -> str:

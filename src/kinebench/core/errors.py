@@ -7,9 +7,28 @@ from typing import Any
 
 
 class InputError(ValueError):
-    """The input was refused. The message gives the place, the fault and the mend."""
+    """The input was refused. The message gives the place, the fault and the mend.
+
+    The parts are kept, so that the page can word a refusal and show it at the control concerned.
+    `source` is the file or the option that gave the input, and `key` the setting or name in it.
+    `mend` is advice for the command line alone; the page has its own for each `kind`.
+    """
 
     __module__ = "kinebench"
+
+    def __init__(
+        self,
+        fault: str,
+        *,
+        source: str = "",
+        line: int | None = None,
+        key: str = "",
+        kind: str = "",
+        mend: str = "",
+    ) -> None:
+        lead = f"{place(source, line)}: " if source else ""
+        super().__init__(lead + fault + (f" {mend}" if mend else ""))
+        self.fault, self.source, self.line, self.key, self.kind = fault, source, line, key, kind
 
 
 class RunError(RuntimeError):

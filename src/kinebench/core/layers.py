@@ -78,7 +78,8 @@ def read_profile(section_type: type[PresetSection], path: Path) -> Profile:
         raise document.refusal(("preset",), "cannot stand in a profile. Give the values.")
     values = layer.update(section_type(), document.table, (), _PROFILE_KEYS)
     if set(document.table) <= set(_PROFILE_KEYS):
-        raise InputError(f"{path} has no values. `kinebench new` writes a profile to start from.")
+        mend = "`kinebench new` writes a profile to start from."
+        raise InputError(f"{path} has no values.", mend=mend)
     sources = document.table.get("sources", {})
     if not isinstance(sources, Mapping):
         raise document.refusal(("sources",), "must be a table, with a line for each value.")
@@ -132,6 +133,9 @@ class _Layer:
 
     def _read(self, base: Section, name: str, raw: object, at: Key) -> object:
         declared = declarations(type(base)).get(name)
+        if declared is None and (*at, name) == ("seed",):
+            fault, mend = "is not a known key.", "Give it as --seed."
+            raise self.document.refusal((name,), fault, kind="seed", mend=mend)
         if declared is None:
             raise BadValueError(f"is not a known key. {self._suggestion(base, name, at)}")
         inherited = getattr(base, name)
@@ -175,8 +179,6 @@ class _Layer:
         return tuple(sections)
 
     def _suggestion(self, base: Section, name: str, at: Key) -> str:
-        if name == "seed" and not at:
-            return "Give it as --seed."
         if at and name in _FILE_KEYS and self.document.text:
             return "Move it above the first [table]."
         siblings = [*declarations(type(base))]

@@ -32,7 +32,8 @@ class ValueType(Protocol):
 
 def checked_count(label: str, value: object, low: int, high: int) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{label} is {shown(value)}. Give a whole number from {low} to {high}.")
+        fault = f"{label} is {shown(value)}. Give a whole number from {low} to {high}."
+        raise InputError(fault, key=label)
     return int(value)
 
 

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 from kinebench.core.document import read_option, toml_value
 from kinebench.core.errors import BadValueError, InputError, shorten
@@ -50,34 +51,35 @@ class Range:
 
 def read_range(label: str, key: str, raw: object) -> Range:
     """From `0.5..1.2 kg` or a pair. It is whole if both its ends are written as whole numbers."""
+    refusal = partial(InputError, source=label, key=key)
     ends = raw.split("..") if isinstance(raw, str) and "..." not in raw else raw
     if not isinstance(ends, list | tuple) or len(ends) != 2:
-        raise InputError(f"{label}: {key} is {shown(raw)}. Give a range, such as 0.1..0.5.")
+        raise refusal(f"{key} is {shown(raw)}. Give a range, such as 0.1..0.5.")
     try:
         (low, low_unit), (high, unit) = map(number_and_unit, ends)
     except BadValueError as error:
-        raise InputError(f"{label}: an end of {key} {error}") from None
+        raise refusal(f"an end of {key} {error}") from None
     if low_unit and unit and low_unit != unit:
-        raise InputError(f"{label}: {key} has two units. Give both ends in {shorten(unit)}.")
+        raise refusal(f"{key} has two units. Give both ends in {shorten(unit)}.")
     if not 0 < high - low < math.inf:
-        raise InputError(
-            f"{label}: {key} is {shown(raw)}. Give the lower end first, then a higher."
-        )
+        typed = shown("..".join(map(str, ends)))
+        raise refusal(f"{key} is {typed}. Give the lower end first, then a higher.")
     is_whole = all(re.fullmatch(r"\s*[-+−]?\d+\s*", str(end)) for end in ends)
     return Range(low, high, unit or low_unit, is_whole)
 
 
 def read_values(label: str, key: str, raw: object) -> list[object]:
     """From a list, from `A,B`, from `0,5;0,8`, or from `LOW..HIGH:COUNT`."""
+    refusal = partial(InputError, source=label, key=key)
     if isinstance(raw, str) and (evenly := _EVENLY.fullmatch(raw)):
         span, count = read_range(label, key, evenly[1]), int(evenly[2])
         if not 2 <= count <= MAX_VALUES:
-            raise InputError(f"{label}: {key} has {count} values. Give 2 to {MAX_VALUES}.")
+            raise refusal(f"{key} has {count} values. Give 2 to {MAX_VALUES}.")
         numbers = (span.low + (span.high - span.low) * i / (count - 1) for i in range(count))
         return [span.value(_plain(span.rounded(each, 10))) for each in numbers]
     if isinstance(raw, str):
         if re.fullmatch(r"[-+\d.e ]+\.\.[-+\d][^,;/]*", raw):
-            raise InputError(f"{label}: {key} is a range. Add how many values, as in {raw}:5.")
+            raise refusal(f"{key} is a range. Add how many values, as in {raw}:5.")
         values = [read_option(label, f"value={each}")[1] for each in _split(raw)]
     elif isinstance(raw, Iterable):
         first = itertools.islice(raw, MAX_VALUES + 1)
@@ -85,12 +87,12 @@ def read_values(label: str, key: str, raw: object) -> list[object]:
     else:
         values = [raw]
     if len(values) > MAX_VALUES:
-        raise InputError(f"{label}: {key} has over {MAX_VALUES} values. Give fewer.")
+        raise refusal(f"{key} has over {MAX_VALUES} values. Give fewer.")
     if not values or "" in values:
-        raise InputError(f"{label}: {key} lacks a value. Write {key}=A,B.")
+        raise refusal(f"{key} lacks a value.", mend=f"Write {key}=A,B.")
     if len(values) != len(set(map(repr, values))):
         mend = "Give each once. With decimal commas, part the values with semicolons."
-        raise InputError(f"{label}: {key} has a value twice. {mend}")
+        raise refusal(f"{key} has a value twice. {mend}")
     return values
 
 

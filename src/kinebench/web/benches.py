@@ -1,5 +1,6 @@
 """What the page needs of a rig, and the rigs that there are."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +8,10 @@ from typing import Any, Protocol
 
 from kinebench.core.document import Key
 from kinebench.core.live import Live, OnReport
+from kinebench.core.recording import Recording
 from kinebench.core.settings import Section
-from kinebench.web.desk import Desk
+from kinebench.web.open_files import OpenFiles
+from kinebench.web.store import digest
 from kinebench.web.trials import TrialRow
 
 
@@ -23,36 +26,62 @@ class RunOptions:
 
 
 class Editable(Protocol):
-    desk: Desk
+    files: OpenFiles
 
     def change(self, values: dict[Key, object]) -> None:
         """Set keys of the open file."""
 
-    def rewrite_programs(self, edit: Callable[[str], str]) -> None: ...
+    def rewrite_program(self, edit: Callable[[str], str]) -> None: ...
+
+    def require_sound(self) -> None:
+        """Raise what is wrong with the texts as they are now, if anything is."""
 
 
-class Bench(Protocol):
+class Bench(ABC):
     """It keeps the last spec that could be read, so the page stays whole while a line is typed."""
 
     rig: str
     settings: Section
-    code_key: str  # changes with what a run cannot take in as it goes
-    tunables: Mapping[str, float]  # what it can
+    settings_key: str  # a change of it starts a new run
+    code_key: str  # a change of it waits for the next run
+    tunables: Mapping[str, float]  # a run takes these in as it goes
 
+    def __init__(self, project: Editable) -> None:
+        self._project = project
+        self.program_files: list[Path] = []
+        self.device_files: list[Path] = []
+        self.inherited_params: dict[str, float] = {}  # from the scenarios that this one extends
+
+    @property
+    def source_key(self) -> str:
+        """It changes with whatever can change a result."""
+        return digest(repr((self.settings_key, self.code_key, self.tunables)))
+
+    @abstractmethod
     def validate(self, path: Path) -> None:
         """Raise InputError if the file itself is at fault."""
 
+    @abstractmethod
     def load(self, path: Path) -> None: ...
 
+    @abstractmethod
     def state(self) -> dict[str, Any]:
-        """Has warnings, notes, constants, settings_key, scene and start."""
+        """Has warnings, notes, constants, scene and start."""
 
+    @abstractmethod
     def set_constant(self, name: str, value: float) -> None: ...
 
-    def live(self, options: RunOptions, on_report: OnReport) -> Live: ...
+    @abstractmethod
+    def live(self, options: RunOptions, on_report: OnReport) -> "Run": ...
 
-    def row_of(self, run: Live) -> TrialRow | None:
-        """For the table of results, if such a run belongs there."""
+
+@dataclass(frozen=True)
+class Run:
+    """A live run, with the ways to keep it. They hold on to what it began from."""
+
+    live: Live
+    recorder: Callable[[], Callable[[], Recording]]  # its slow part is a second call
+    row: Callable[[], TrialRow] | None = None  # for the table of results, if it belongs there
 
 
 def make_bench(rig: str, project: Editable) -> Bench:

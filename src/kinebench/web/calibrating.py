@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from kinebench.core.errors import InputError
 from kinebench.core.files import EditorView
 from kinebench.targets import Spec, prepare
-from kinebench.web.desk import plain_name
 from kinebench.web.listing import users_files
+from kinebench.web.open_files import plain_name
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
 from kinebench.web.stopwatch import Reading, form_text
@@ -112,7 +112,7 @@ class Calibrating:
             raise InputError("There is no fit to save. Press Fit first.")
         desk, (fit, view) = self._project.desk, self._found
         name = Path(self._project.name).with_name(plain_name(name)).as_posix()
-        if desk.path_of(name).exists() or name in desk.sheets:
+        if desk.path_of(name).exists() or name in desk.by_name:
             raise InputError(f"{name} exists already. Choose another name.")
         with view.in_force():
             fit.save(desk.path_of(name))

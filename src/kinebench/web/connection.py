@@ -1,7 +1,6 @@
 """One tab's WebSocket: its requests go to its session one at a time, and messages come back."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,13 +11,13 @@ import orjson
 from numpy.typing import NDArray
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from kinebench.core.errors import InputError, reason
 from kinebench.web.presenting import pack
-from kinebench.web.requests import Progress, StoppedError
+from kinebench.web.requests import Progress, StoppedError, attempt
 from kinebench.web.session import Session
 from kinebench.web.workplace import Workplace
 
 _LOOK_AROUND_S = 0.3
+_CLOSING_S = 3  # after a reload the tab's old socket may still be closing; a duplicate's never does
 
 
 async def converse(workplace: Workplace, socket: WebSocket) -> None:
@@ -34,7 +33,7 @@ async def converse(workplace: Workplace, socket: WebSocket) -> None:
 
     async def in_turn(job: Callable[[], Any]) -> dict[str, Any]:
         async with turn:
-            return await asyncio.to_thread(_attempt, job)
+            return await asyncio.to_thread(attempt, job, session.project.files)
 
     def progress_of(asked: dict[str, Any]) -> Progress:
         def progress(share: float, /, **details: object) -> None:
@@ -52,7 +51,8 @@ async def converse(workplace: Workplace, socket: WebSocket) -> None:
         latest[asked["name"]] = asked["id"]
         reply = await in_turn(lambda: session.answer(asked["name"], asked["arguments"]))
         if callable(reply.get("value")):
-            reply = await asyncio.to_thread(_attempt, partial(reply["value"], progress_of(asked)))
+            job = partial(reply["value"], progress_of(asked))
+            reply = await asyncio.to_thread(attempt, job, session.project.files)
         tell("reply", id=asked["id"], **reply)
 
     async def deliver() -> None:
@@ -64,7 +64,10 @@ async def converse(workplace: Workplace, socket: WebSocket) -> None:
             await asyncio.sleep(_LOOK_AROUND_S)
             await in_turn(session.look_around)
 
-    session = Session(workplace, socket.query_params.get("tab", ""), tell)
+    tab, patience = socket.query_params.get("tab", ""), loop.time() + _CLOSING_S
+    while tab in workplace.open_tabs and loop.time() < patience:
+        await asyncio.sleep(0.02)
+    session = await asyncio.to_thread(Session, workplace, tab, tell)
     try:
         async with asyncio.TaskGroup() as tasks:
             chores = [tasks.create_task(deliver()), tasks.create_task(keep_looking())]
@@ -78,17 +81,3 @@ async def converse(workplace: Workplace, socket: WebSocket) -> None:
     finally:
         latest.clear()
         await in_turn(session.close)
-
-
-def _attempt(job: Callable[[], Any]) -> dict[str, Any]:
-    try:
-        return {"value": job()}
-    except StoppedError:
-        return {"value": None}
-    except InputError as error:
-        return {"error": str(error)}
-    except OSError as error:
-        return {"error": f"That could not be done: {reason(error)}."}
-    except Exception as error:
-        logging.getLogger("kinebench").exception("A request from the page failed.")
-        return {"error": f"Kinebench has a fault: {error!r}. Its terminal has the details."}

@@ -17,6 +17,7 @@ class Constant:
     is_whole: bool
     comment: str
     unit: str = ""
+    formula: str = ""  # as it is written; then it has no slider
 
 
 @lru_cache(maxsize=64)

@@ -36,21 +36,24 @@ def layout(root: Section) -> list[dict[str, Any]]:
 
 
 def values_of(section: Section, at: Key = ()) -> dict[str, dict[str, Any]]:
-    """By key: what a field shows, its value in SI, and its source if it is still the preset's."""
+    """By key: what a field shows, that as text with its unit, its value in SI, and its source if
+    it is still the preset's.
+    """
     values: dict[str, dict[str, Any]] = {}
     preset = section.preset if isinstance(section, PresetSection) else None
     if preset:
         is_changed = any(getattr(section, name) != x for name, x in preset.values.items())
-        values[".".join((*at, "preset"))] = {"shown": preset.name, "is_changed": is_changed}
+        values[".".join((*at, "preset"))] = _entry(preset.name) | {"is_changed": is_changed}
     for name, declared in _settings(type(section)).items():
         value = getattr(section, name)
-        values[".".join((*at, name))] = entry = {"shown": _shown(declared.type, value), "si": value}
+        entry = _entry(_shown(declared.type, value), _field((), declared)["unit"]) | {"si": value}
+        values[".".join((*at, name))] = entry
         if preset and name in preset.values and preset.values[name] == value:
             entry |= {"source": preset.source(name), "confirmed": preset.is_confirmed(name)}
     for name, member in declarations(type(section)).items():
         if isinstance(member, Subsection) and name != _OFF_THE_FORM:
             inner = getattr(section, name)
-            values[".".join((*at, name))] = {"shown": inner is not None}
+            values[".".join((*at, name))] = _entry(inner is not None)
             values |= values_of(inner, (*at, name)) if inner else {}
     return values
 
@@ -68,6 +71,11 @@ def change_for(root: Section, dotted: str, typed: str | bool) -> tuple[Key, obje
     if isinstance(typed, bool):
         return key, typed
     return key, _as_written(declared.type, typed.strip()) if typed.strip() else None
+
+
+def _entry(shown: str | bool, unit: object = "") -> dict[str, Any]:
+    text = str(shown).lower() if isinstance(shown, bool) else shown and f"{shown} {unit}".strip()
+    return {"shown": shown, "text": text}
 
 
 def _settings(section_type: type[Section]) -> dict[str, Setting]:

@@ -11,7 +11,7 @@ from kinebench.shelves import describe
 from kinebench.soccer.match.sides import catalogue_sides
 from kinebench.soccer.programs.recognising import is_program
 from kinebench.targets import rig_of
-from kinebench.web.desk import Desk, example_name
+from kinebench.web.open_files import OpenFiles, example_name
 
 _MAX_LISTED = 500
 _MAX_FOLDERS = 300
@@ -19,6 +19,7 @@ _MAX_DEPTH = 4
 _LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".dat", ".xlsx", ".xls", ".ods"}
 _KINDS = ("scenarios", "mechanisms", "teams", "programs", "recordings", "logs")
 _TABLES_OF_OTHER_FILES = {"project", "tool", "build-system", "package", "sources"}
+_OURS = ("src", "tests", "benchmarks", "tools", "docs", "build")
 LOGS = "logs"  # the folder of those that were added in the page
 
 _FIRST = ("entry", "infrared", "orbit-sketch", "double-pendulum", "simple-pendulum")
@@ -39,29 +40,27 @@ def examples() -> dict[str, list[dict[str, str]]]:
     }
 
 
-def sides(desk: Desk, *, with_teams: bool) -> dict[str, list[str]]:
-    found, teams = users_files(desk), catalog.entries("teams")
+def sides(files: OpenFiles) -> dict[str, list[str]]:
+    found = users_files(files)
     return {
-        "own": found["scenarios"] + found["programs"] + (found["teams"] if with_teams else []),
+        "own": found["scenarios"] + found["programs"] + found["teams"],
         "examples": [
             example_name(path)
             for name, path in sorted(catalogue_sides().items())
-            if name not in _NOT_PLAYERS and (with_teams or name not in teams)
+            if name not in _NOT_PLAYERS
         ],
     }
 
 
-def users_files(desk: Desk) -> dict[str, list[str]]:
+def users_files(files: OpenFiles) -> dict[str, list[str]]:
     """By kind, the nearest first."""
     found: dict[str, list[str]] = {kind: [] for kind in _KINDS}
-    # One that was edited but never saved can be gone back to as well.
-    unsaved = [
-        desk.folder / name for name, x in desk.sheets.items() if x.is_edited and not x.on_disk
-    ]
-    with desk.view().in_force():
-        for path in (*_files_in(desk.folder), *unsaved):
+    # One that was never saved can be gone back to as well.
+    unsaved = [files.folder / name for name, x in files.by_name.items() if not x.on_disk]
+    with files.view().in_force():
+        for path in (*_files_in(files.folder), *unsaved):
             if (kind := _kind_of(path)) and len(found[kind]) < _MAX_LISTED:
-                found[kind].append(desk.name_of(path))
+                found[kind].append(files.name_of(path))
     return found
 
 
@@ -75,8 +74,14 @@ def _files_in(folder: Path) -> Iterator[Path]:
                     continue
                 if not path.is_dir():
                     yield path
-                elif len(path.parts) - len(folder.parts) < _MAX_DEPTH:
+                elif len(path.parts) - len(folder.parts) < _MAX_DEPTH and not _is_foreign(path):
                     waiting += [path] if len(waiting) < _MAX_FOLDERS else []
+
+
+def _is_foreign(folder: Path) -> bool:
+    """Whether it is a Python environment, or part of a clone of Kinebench."""
+    is_in_clone = (folder.parent / "src" / "kinebench" / "catalog").is_dir()
+    return (is_in_clone and folder.name in _OURS) or (folder / "pyvenv.cfg").is_file()
 
 
 def _kind_of(path: Path) -> str | None:

@@ -1,9 +1,11 @@
 """The mechanics rig in the page."""
 
-import base64
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +13,12 @@ import numpy as np
 
 from kinebench.core import catalog
 from kinebench.core.document import Document, Key
-from kinebench.core.errors import InputError
+from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.layers import read_chain
-from kinebench.core.live import Live, OnReport
-from kinebench.core.recording import last_row
+from kinebench.core.live import OnReport, Orders, Report
+from kinebench.core.recording import Recording, last_row
 from kinebench.core.saving import require_writable, write_bytes
-from kinebench.core.settings import Section
-from kinebench.mechanics.analyses import analyze
+from kinebench.core.units import split_number
 from kinebench.mechanics.expressions import spelled
 from kinebench.mechanics.live import LiveMotion, Preview
 from kinebench.mechanics.loading import load_mechanism, merged_table
@@ -28,13 +29,14 @@ from kinebench.mechanics.presenting.matlab import as_matlab
 from kinebench.mechanics.presenting.python import as_python
 from kinebench.mechanics.presenting.steps import lab_steps
 from kinebench.mechanics.presenting.text import as_text
+from kinebench.mechanics.running import run_mechanism
 from kinebench.mechanics.scene import make_scene
 from kinebench.mechanics.spec import RIG, Mechanism
 from kinebench.mechanics.start import Vector, ready
 from kinebench.mechanics.trace import trace_of
-from kinebench.web.benches import Editable, RunOptions
-from kinebench.web.desk import plain_name
+from kinebench.web.benches import Bench, Editable, Run, RunOptions
 from kinebench.web.editing import Constant
+from kinebench.web.open_files import plain_name
 from kinebench.web.requests import Progress, request
 from kinebench.web.store import digest
 
@@ -45,16 +47,22 @@ _FORMATS: dict[str, Callable[[Mechanism], str]] = {
     ".py": as_python,
     ".m": as_matlab,
 }
-_WITH_UNIT = re.compile(r"\s*([-+]?[\d.]+(?:e[-+]?\d+)?)\s+([^\W\d].*)")
+_UNIT = re.compile(r"[^\W\d]|[°%]|1?/s\b")  # what else follows a number makes it a formula
 
 
-class MechanicsBench:
+class MechanicsBench(Bench):
     rig = RIG
 
     def __init__(self, project: Editable) -> None:
-        self._project = project
+        super().__init__(project)
         self._is_loaded = False
         self._last_read: tuple[list[Document], Mechanism] | None = None
+
+    @property
+    def mechanism(self) -> Mechanism:
+        """That of the text as it is now. An earlier one only keeps the stage filled."""
+        self._project.require_sound()
+        return self._mechanism
 
     def validate(self, path: Path) -> None:
         self._read(path)
@@ -75,7 +83,6 @@ class MechanicsBench:
             "warnings": mechanism.warnings,
             "notes": mechanism.notes,
             "constants": [self._constant(name) for name in mechanism.parameters if self._is_loaded],
-            "settings_key": self.code_key,
             "scene": make_scene(preview.model, preview.figure, start),
             "start": start,
             "coordinates": mechanism.system.coordinate_names,
@@ -83,39 +90,43 @@ class MechanicsBench:
         }
 
     def set_constant(self, name: str, value: float) -> None:
-        unit = self._constant(name).unit
-        self._project.change(
-            {self._key("parameters", name): f"{value:g} {unit}" if unit else value}
+        if (constant := self._constant(name)).formula:
+            raise InputError(f"{name} is a formula. Change it in the text.", key=name)
+        written = f"{value:.12g} {constant.unit}" if constant.unit else value
+        self._project.change({self._key("parameters", name): written})
+
+    def live(self, options: RunOptions, on_report: OnReport) -> Run:
+        fan = min(max(options.fan, 0), _MAX_FAN)
+        # What is saved is the whole run of the file as it stands then.
+        return Run(
+            LiveMotion(self._mechanism, fan, on_report),
+            lambda: partial(_recording, self.mechanism, fan),
         )
-
-    def live(self, options: RunOptions, on_report: OnReport) -> LiveMotion:
-        return LiveMotion(self._mechanism, min(max(options.fan, 0), _MAX_FAN), on_report)
-
-    def row_of(self, run: Live) -> None:
-        """A motion has no row of results."""
 
     @request()
     def pull(self, bob: str, places: list[float], x: float, y: float) -> dict[str, float | None]:
         """The row that shows the mechanism with a mass pulled toward a place."""
         [held] = [each for each in self._preview.figure.bobs if each.name == bob]
         return self._row(
-            pulled(self._preview.model, self._mechanism, held, np.array(places), (x, y))
+            pulled(self._preview.model, self.mechanism, held, np.array(places), (x, y))
         )
 
     @request(changes=True)
-    def start_from_rest(self, places: dict[str, float]) -> None:
-        system, changes = self._mechanism.system, dict[Key, object]()
+    def release(self, places: dict[str, float]) -> None:
+        """The coordinates that a hand has moved start there, from rest."""
+        self.start_at(places, at_rest=places)
+
+    def start_at(self, places: dict[str, float], *, at_rest: Iterable[str]) -> None:
+        """An angle keeps its whole turns, since a spring may be wound by them."""
+        system, changes = self.mechanism.system, dict[Key, object]()
         digits = 10 if system.constraints else 5  # enough to stay on the constraints
-        for name, is_angle in zip(
-            system.coordinate_names, self._preview.model.is_angle, strict=True
-        ):
-            key = self._key("coordinates", name)
-            changes[(*key, "rate")] = 0
-            if name in places:
-                degrees = f"{math.degrees(math.remainder(places[name], math.tau)):.{digits}g} deg"
-                changes[(*key, "start")] = (
-                    degrees if is_angle else float(f"{places[name]:.{digits}g}")
-                )
+        is_angle = dict(zip(system.coordinate_names, self._preview.model.is_angle, strict=True))
+        for name, place in places.items():
+            degrees, plain = f"{math.degrees(place):.{digits}g} deg", float(f"{place:.{digits}g}")
+            changes[(*self._key("coordinates", name), "start")] = (
+                degrees if is_angle[name] else plain
+            )
+        changes |= {(*self._key("coordinates", name), "rate"): 0 for name in at_rest}
         self._project.change(changes)
 
     @request()
@@ -128,8 +139,8 @@ class MechanicsBench:
 
     @request()
     def save_equations(self, name: str) -> Callable[[Progress], str]:
-        mechanism, desk = self._mechanism, self._project.desk
-        path = desk.path_of(name := desk.free_name(plain_name(name)))
+        mechanism, files = self.mechanism, self._project.files
+        path = files.path_of(name := files.free_name(plain_name(name)))
         require_writable(path, _FORMATS)
 
         def write(_: Progress) -> str:
@@ -137,18 +148,6 @@ class MechanicsBench:
             return name
 
         return write
-
-    @request()
-    def analyze(self, name: str) -> Callable[[Progress], object]:
-        mechanism = self._mechanism
-
-        def work(progress: Progress) -> object:
-            analysis = analyze(name, mechanism, progress)
-            picture = base64.b64encode(analysis.png()).decode()
-            shown = {key: analysis.summary.get(key) for key in ("picture_box", "x", "y")}
-            return {"results": analysis.results, "picture": picture, **shown}
-
-        return work
 
     def _read(self, path: Path) -> Mechanism:
         """A slider's change is checked and then loaded, and need not be worked out twice."""
@@ -160,10 +159,10 @@ class MechanicsBench:
     def _take(self, mechanism: Mechanism) -> None:
         self._preview, self._mechanism = Preview(mechanism), mechanism
         self._table = merged_table(mechanism.documents)
-        self.settings: Section = mechanism.solving
-        self.tunables: Mapping[str, float] = mechanism.parameters
+        self.settings, self.tunables = mechanism.solving, mechanism.parameters
         # As written, since a start that is moved onto the constraints follows the parameters.
         self.code_key = digest(repr([self._table | {"parameters": list(mechanism.parameters)}]))
+        self.settings_key = self.code_key
 
     def _row(self, state: Vector) -> dict[str, float | None]:
         preview = self._preview
@@ -181,6 +180,23 @@ class MechanicsBench:
     def _constant(self, name: str) -> Constant:
         """In the unit that the file gives it."""
         _, key = self._key("parameters", name)
-        if written := _WITH_UNIT.fullmatch(str(self._table["parameters"][key])):
-            return Constant(name, float(written[1]), False, "", written[2])
-        return Constant(name, float(f"{self._mechanism.parameters[name]:.7g}"), False, "")
+        written, value = str(self._table["parameters"][key]), self._mechanism.parameters[name]
+        with suppress(BadValueError):
+            number, unit = split_number(written)
+            if not unit or _UNIT.match(unit):
+                return Constant(name, number, False, "", unit)
+        return Constant(name, float(f"{value:.7g}"), False, "", formula=written)
+
+
+def _recording(mechanism: Mechanism, fan: int) -> Recording:
+    """As the command gives it. With a fan, its frames are those that the page shows."""
+    recording = run_mechanism(mechanism).recording
+    if not fan:
+        return recording
+    reports: list[Report] = []
+    motion = LiveMotion(mechanism, fan, reports.append)
+    while not reports[-1].is_last:
+        motion.order(Orders(until=math.inf))
+    scene, rows = reports[0].scene, np.hstack([report.block for report in reports])
+    assert scene
+    return replace(recording, scene=scene, frames=dict(zip(reports[0].columns, rows, strict=True)))

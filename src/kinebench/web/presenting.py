@@ -1,9 +1,8 @@
 """A project, its problems and a run's rows, in the shape in which the page takes them."""
 
-import os
-import re
 import struct
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,14 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from kinebench.core import catalog
 from kinebench.core.document import parse_document
 from kinebench.core.errors import InputError
-from kinebench.soccer.programs.source import shown_path
 from kinebench.web import form
+from kinebench.web.open_files import OpenFile
 from kinebench.web.project import Project
+from kinebench.web.refusals import refusal_of
+
+_MAX_LETTERS = 1_000_000
 
 
 def pack(message: dict[str, Any], values: NDArray[np.float64] | None = None) -> bytes:
@@ -29,11 +30,11 @@ def pack(message: dict[str, Any], values: NDArray[np.float64] | None = None) -> 
 
 
 def project_state(project: Project) -> dict[str, Any]:
-    bench, sheets = project.bench, project.desk.sheets
+    bench, files = project.bench, project.files
     own = bench.state()
     values = form.values_of(bench.settings)
     with suppress(InputError, KeyError):
-        document = parse_document(sheets[project.name].text, Path(project.name))
+        document = parse_document(files.by_name[project.name].text, Path(project.name))
         for key, value in values.items():
             value["is_own"] = document.has(tuple(key.split(".")))
     return own | {
@@ -42,34 +43,27 @@ def project_state(project: Project) -> dict[str, Any]:
         "files": [
             {
                 "name": name,
-                "text": sheets[name].text,
-                "is_edited": sheets[name].is_edited,
-                "on_disk": sheets[name].on_disk,
-                "clashes": sheets[name].theirs is not None,
+                "text": file.text,
+                "origin": file.origin,
+                "is_used": name in project.used,
+                "is_edited": file.is_edited,
+                "on_disk": file.on_disk,
+                "clashes": file.theirs is not None,
             }
-            for name in project.shown
+            for name, file in _shown_files(project).items()
         ],
-        "problem": project.problem and located(project.problem, project),
-        "warnings": [located(each, project) for each in own["warnings"]],
+        "problem": project.problem and refusal_of(project.problem, files),
+        "warnings": [refusal_of(each, files) for each in own["warnings"]],
         "values": values,
         "code_key": bench.code_key,
+        "settings_key": bench.settings_key,
     }
 
 
-def located(message: str, project: Project) -> dict[str, object]:
-    """A message without its leading place, and that place as one of the project's files.
-
-    A compiler gives several, each on a line of its own with its code indented below.
-    """
-    first, *others = (_placed(each, project) for each in re.split(r"\n(?=\S.*:\d+: )", message))
-    return first | {"others": others} if others else first
-
-
-def _placed(message: str, project: Project) -> dict[str, object]:
-    for name in project.shown:
-        path = project.desk.path_of(name)
-        spellings = "|".join(re.escape(str(each)) for each in (path, shown_path(path)))
-        if place := re.match(rf"(?:{spellings})(?::(\d+))?: ", message):
-            text = project.desk.shortened(message[place.end() :])
-            return {"text": text, "file": name, "line": int(place[1]) if place[1] else None}
-    return {"text": message.replace(f"{catalog.ROOT / 'programs'}{os.sep}", "")}
+def _shown_files(project: Project) -> dict[str, OpenFile]:
+    """Each edit sends the page all of these texts, which a sketch's libraries could make slow."""
+    by_name = project.files.by_name
+    sizes = accumulate(len(by_name[name].text) for name in project.program)
+    left_out = {x for x, size in zip(project.program, sizes, strict=True) if size > _MAX_LETTERS}
+    edited = [name for name, file in by_name.items() if file.is_edited]
+    return {x: by_name[x] for x in (*(x for x in project.used if x not in left_out), *edited)}

@@ -1,22 +1,19 @@
-"""One tab's open scenario or mechanism: its files, what they come to, and saving them."""
+"""One tab's open scenario or mechanism: the files that it uses, changing them and saving them."""
 
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import accumulate
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
 
-from kinebench.core.document import FORMAT, Key, toml_value
-from kinebench.core.editing import with_key
+from kinebench.core.document import FORMAT, Key, parse_document, toml_value
+from kinebench.core.editing import with_key, without_outdated_notes
 from kinebench.core.errors import InputError
+from kinebench.soccer.loading import load_settings
 from kinebench.targets import rig_of
-from kinebench.web import form
+from kinebench.web import copies, form
 from kinebench.web.benches import make_bench
-from kinebench.web.desk import EXAMPLE, Desk, Sheet, plain_name
-from kinebench.web.soccer_bench import SoccerBench
-
-_MAX_SHOWN_LETTERS = 1_000_000
+from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example
 
 
 @dataclass
@@ -24,193 +21,258 @@ class Draft:
     """What is stored of a project, so that its unsaved edits outlive the tab and the server."""
 
     scenario: str
-    sheets: dict[str, Sheet] = field(default_factory=dict)
+    sheets: dict[str, OpenFile] = field(default_factory=dict)
+    program: list[str] = field(default_factory=list)  # which a syntax error would hide
+
+    @property
+    def edited(self) -> list[str]:
+        return [name for name, file in self.sheets.items() if file.is_edited]
 
 
 class Project:
+    """A file stays open while the scenario uses it, or while it has unsaved edits."""
+
     def __init__(self, folder: Path, draft: Draft) -> None:
-        self.desk = Desk(folder, draft.sheets)
+        own = {name: file for name, file in draft.sheets.items() if not is_example(name)}
+        self.files = self.desk = OpenFiles(folder, own)
         self.name = draft.scenario
+        self.program = draft.program  # the names of its files, the main one first
+        self.used: list[str] = []  # the program, and then the user's TOML files and devices
         self.bench = make_bench("soccer", self)
-        self.shown: list[str] = []
-        self._programs: list[str] = []
-        self.problem: str | None = None
-        self.desk.follow_disk()
+        self.problem: InputError | None = None
+        self._pending: dict[Key, object] = {}  # changes that wait until the scenario is TOML again
+        self.files.follow_disk()
+        for name in filter(is_example, draft.edited):  # the first release edited them in place
+            self.check()
+            self.edit(name, self.files.open(name).text, draft.sheets[name].text)
 
     def draft(self) -> Draft:
-        kept = {name: x for name, x in self.desk.sheets.items() if x.is_edited or not x.on_disk}
-        return Draft(self.name, kept)
-
-    def check(self) -> None:
-        view = self.desk.view()
-        path = self.desk.path_of(self.name)
-        try:
-            with view.in_force():
-                # A file that has just been emptied, to be typed anew, keeps its rig.
-                rig = rig_of(path, self.bench.rig) if self.shown else rig_of(path)
-                if rig != self.bench.rig:
-                    self.bench = make_bench(rig, self)
-                self.bench.load(path)
-            self.problem = None
-        except InputError as error:
-            self.problem = str(error)
-        self._show([self.desk.name_of(each) for each in view.read])
-
-    def require_sound(self) -> None:
-        if self.problem:
-            raise InputError(self.problem)
-
-    def _show(self, read: list[str]) -> None:
-        """The program's files, and then the user's own TOML files and devices."""
-        own = [x for x in read if x.endswith(".toml")]
-        programs = [x for x in read if not x.endswith(".toml")]
-        if isinstance(self.bench, SoccerBench):
-            if source := self.bench.source:  # a sketch's neighbours were read too
-                programs = self._names_of(_within_reason(source.files))
-                own += self._names_of(self.bench.scenario.board.files())
-            elif self.shown and not programs:  # the fault came before the program was reached
-                programs, own = self._programs, own + self.shown
-        self.shown = []
-        for name in dict.fromkeys(programs + [x for x in own if not x.startswith(EXAMPLE)]):
-            with suppress(InputError):  # `problem` says why
-                self.desk.sheet(name)
-                self.shown.append(name)
-        self._programs = [name for name in self.shown if name in programs]
-
-    def _names_of(self, paths: Iterable[Path]) -> list[str]:
-        view, names = self.desk.view(), []
-        for path in paths:
-            with suppress(InputError):
-                names.append(self.desk.name_of(view.admit(path)))
-        return names
+        kept = {name: x for name, x in self.files.by_name.items() if x.is_unsaved or x.origin}
+        return Draft(self.name, kept, self.program)
 
     @property
     def is_there(self) -> bool:
         """Whether its scenario is in the draft or on the disk."""
-        return self.name in self.desk.sheets or (self.desk.folder / self.name).is_file()
+        return self.name in self.files.by_name or (self.files.folder / self.name).is_file()
+
+    def check(self) -> None:
+        """Read the scenario anew from the texts as they are now."""
+        if self._pending:
+            with suppress(InputError):
+                self.files.open(self.name).text = self._changed(self._pending)
+                self._pending = {}
+        view, path = self.files.view(), self.files.path_of(self.name)
+        try:
+            with view.in_force():
+                # A file that has just been emptied, to be typed anew, keeps its rig.
+                rig = rig_of(path, self.bench.rig) if self.used else rig_of(path)
+                if rig != self.bench.rig:
+                    self.bench, self.program = make_bench(rig, self), []
+                self.bench.load(path)
+            self.problem = None
+        except InputError as error:
+            self.problem = error
+        self._take_stock(view.read)
+
+    def require_sound(self) -> None:
+        if self.problem:
+            raise self.problem
 
     def open_scenario(self, name: str) -> None:
-        if name.startswith(EXAMPLE):
-            path = self.desk.path_of(name)
+        """An example opens as a new file, which is not saved yet."""
+        if is_example(name):
+            path = self.files.path_of(name)
             # A scenario need only say what differs. A mechanism's text is what one learns from.
             text = f'format = {FORMAT}\nrig = "soccer"\nextends = {toml_value(path.stem)}\n'
             text = text if rig_of(path) == "soccer" else path.read_text("utf-8")
-            name = self.desk.free_name(f"my-{path.name}")
-            self.desk.sheets.setdefault(name, Sheet(text, text, on_disk=False))
-        self.desk.sheet(name)
-        self.name, self.shown = name, []
+            self.used = []
+            self._close_unneeded()
+            name = self.files.free_name(f"my-{path.name}")
+            self.files.by_name[name] = OpenFile(text, text, on_disk=False)
+        self.files.open(name)
+        self.name, self.used, self.program, self._pending = name, [], [], {}
 
     def use_program(self, name: str) -> None:
-        self.desk.sheet(name)
+        """A scenario that has `params` for its program stays as it is, and a copy takes over."""
+        self.files.open(name)
         if self.bench.rig != "soccer":
             self.open_scenario(f"{EXAMPLE}scenarios/entry.toml")
-            self.check()
-        assert isinstance(self.bench, SoccerBench)
-        controller = self.bench.scenario.controller
-        if not isinstance(controller, Path) or self._names_of([controller]) != [name]:
-            self.change({("controller",): self._reference_to(name), ("params",): None})
+        scenario = self.files.open(self.name)
+        for each in filter(None, (self.name, scenario.origin)):
+            if self._plays(each, name):
+                return self.open_scenario(each) if each != self.name else None
+        text = self._changed({("controller",): self._reference_to(name), ("params",): None})
+        if parse_document(scenario.text, Path(self.name)).table.get("params"):
+            copy = self.files.free_name(str(self._home / f"my-{Path(name).stem}.toml"))
+            self.files.by_name[copy] = OpenFile(text, text, on_disk=False, origin=self.name)
+            return self.open_scenario(copy)
+        is_new = not scenario.on_disk and not scenario.is_edited
+        self.rewrite(text)
+        if is_new:  # looking at a program is no work that must be kept
+            scenario.base = scenario.text
+        return None
+
+    def edit(self, name: str, seen: str, text: str) -> None:
+        """The user has changed `seen` into `text`."""
+        self.files.edit(self._own(self.files.name_of(self.files.path_of(name))), seen, text)
+
+    def rewrite_program(self, edit: Callable[[str], str]) -> None:
+        for name in list(self.program):
+            if (text := edit(before := self.files.open(name).text)) != before:
+                self.files.open(self._own(name)).text = text
 
     def set_fields(self, typed: dict[str, str | bool]) -> None:
         self.change(dict(form.change_for(self.bench.settings, *each) for each in typed.items()))
 
-    def rewrite_programs(self, edit: Callable[[str], str]) -> None:
-        for name in self.programs():
-            self.desk.sheets[name].text = edit(self.desk.sheets[name].text)
-
-    def programs(self) -> list[str]:
-        return self._programs
-
     def change(self, values: dict[Key, object]) -> None:
-        text = self.desk.sheet(self.name).text
-        for key, value in values.items():
-            text = with_key(text, key, value)
-        self.rewrite(text)
+        self.rewrite(without_outdated_notes(self.files.open(self.name).text, self._changed(values)))
 
     def rewrite(self, text: str) -> None:
         """Replace the scenario's text, unless that would spoil a scenario that was sound."""
-        sheet = self.desk.sheet(self.name)
-        before, sheet.text = sheet.text, text
+        scenario = self.files.open(self.name)
+        before, scenario.text = scenario.text, text
         if fault := self._fault():
-            sheet.text = before
+            scenario.text = before
             if not self._fault():
-                raise InputError(
-                    fault.partition(": ")[2] if fault.startswith(self._place) else fault
-                )
-            sheet.text = text
+                raise fault
+            scenario.text = text
 
-    def save(self, stem: str | None) -> list[str]:
-        """Write what is unsaved, the scenario under a new name if one is given. Gives the names."""
-        self.desk.follow_disk(thoroughly=True)
-        if stem:
-            self._rename(stem)
-        examples = [name for name in self.programs() if name.startswith(EXAMPLE)]
-        copies = []
-        if examples and (stem or any(self.desk.sheets[name].is_edited for name in examples)):
-            copies = self._copy_examples(examples)
+    def save(self, typed: str | None = None) -> list[str]:
+        """Write every file that is unsaved, and give their names.
+
+        `typed` names a scenario that was never saved, and its program if that began as an example.
+        """
+        self.files.follow_disk(thoroughly=True)
+        is_new = any(is_example(x) or self.files.open(x).origin for x in self.program[:1])
+        named = self.save_as(typed, with_program=is_new) if typed else []
         self.check()
-        sheets = {name: self.desk.sheets[name] for name in self.shown if name not in examples}
-        unsaved = [name for name, sheet in sheets.items() if sheet.is_edited or not sheet.on_disk]
+        unsaved = [name for name, file in self.files.by_name.items() if file.is_unsaved]
         for name in unsaved:
-            self.desk.save(name)
-        return copies + unsaved
+            self.files.save(name)
+        for file in self.files.by_name.values():
+            file.origin = ""
+        return named + unsaved
 
-    def _rename(self, stem: str) -> None:
-        name = (
-            Path(self.name).with_name(f"{plain_name(stem).removesuffix('.toml')}.toml").as_posix()
-        )
-        if name == self.name:
-            return
-        if self.desk.path_of(name).exists():
-            raise InputError(f"{name} exists already. Choose another name.")
-        old = self.desk.sheets.pop(self.name)
-        self.desk.sheets[name], self.name = Sheet(old.text, "", on_disk=False), name
+    def save_as(self, typed: str, *, with_program: bool = True) -> list[str]:
+        """Write the scenario and its program as new files, all or none, and go on in those.
 
-    def _copy_examples(self, examples: list[str]) -> list[str]:
-        """Files that need each other keep their names, so they go into a folder of their own."""
-        assert isinstance(self.bench, SoccerBench)
-        stem, main = Path(self.name).with_suffix("").as_posix(), Path(examples[0])
-        if len(examples) == 1 and main.suffix != ".ino":
-            copies = [self.desk.free_name(stem + main.suffix)]
-        else:
-            folder = self.desk.free_name(stem)
-            copies = [f"{folder}/{os.path.relpath(name, main.parent)}" for name in examples]
-            copies = [Path(name).as_posix() for name in copies]
-            if main.suffix == ".ino":  # the Arduino IDE wants it named after its folder
-                copies[0] = f"{folder}/{Path(folder).name}.ino"
-            for copy in copies:
-                self.desk.path_of(copy).parent.mkdir(parents=True, exist_ok=True)
-        for example, copy in zip(examples, copies, strict=True):
-            self.desk.sheets[copy] = Sheet(self.desk.sheets[example].text, "", on_disk=False)
-            self.desk.save(copy)
-        # Those that the scenario inherits would be dropped with the example's program.
+        The old files stay as they were last saved.
+        """
+        self.check()
+        stem, program = copies.stem_for(typed), self.program if with_program else []
+        names = copies.names_for(program, stem, self._home) if program else {}
+        new = {old: self.files.open(old) for old in (*names, self.name)}
+        if names:
+            if fault := self._fault():  # then it is not sure which program the scenario has
+                raise fault
+            text = self._changed(self._link_to([*names.values()]))
+            new[self.name] = replace(new[self.name], text=text)
+        names[self.name] = str(self._home / f"{stem}.toml")
+        copies.require_room(self.files, names)
+        self._write_all(names, new)
+        for old in names.keys() - names.values():
+            file = self.files.by_name.pop(old)
+            if file.on_disk and file.origin and file.saved == self.files.open(file.origin).text:
+                self.files.delete(old)  # it was only the example's copy
+        self.open_scenario(names[self.name])
+        self.program = [names.get(name, name) for name in program]
+        return [*names.values()]
+
+    def _write_all(self, names: dict[str, str], new: dict[str, OpenFile]) -> None:
+        before = dict(self.files.by_name)
+        try:
+            for old, name in names.items():
+                self.files.write(name, new[old], like=old)
+        except (InputError, OSError):
+            for name in names.values():
+                self.files.delete(name)
+            self.files.by_name = before
+            raise
+
+    def _own(self, name: str) -> str:
+        """The file that takes the edits to `name`. An example's first edit copies its program."""
+        if not is_example(name):
+            return name
+        for each in self.program:
+            if self.files.open(each).origin == name:
+                return each
+        is_in_use = name in self.program
+        program = self.program if is_in_use else copies.example_program(self.files, name)
+        names = copies.copy_example(self.files, program, self._home)
+        if is_in_use:
+            self.program = [*names.values()]
+            self._pending = self._link_to(self.program)
+        return names[name]
+
+    def _link_to(self, program: list[str]) -> dict[Key, object]:
+        """The scenario's changes for a copy of its program. Inherited `params` would be dropped."""
         params: dict[Key, object] = {
-            ("params", name): x for name, x in self.bench.scenario.params.items()
+            ("params", k): x for k, x in self.bench.inherited_params.items()
         }
-        self.change({("controller",): self._reference_to(copies[0]), **params})
-        for example in examples:
-            del self.desk.sheets[example]
-        return copies
+        return {("controller",): self._reference_to(copies.controller_among(program)), **params}
 
-    def _reference_to(self, name: str) -> str:
-        path = self.desk.path_of(name)
-        if name.startswith(EXAMPLE):
-            return path.stem
-        return Path(os.path.relpath(path, self.desk.path_of(self.name).parent)).as_posix()
+    def _take_stock(self, read: list[Path]) -> None:
+        own = self._opened(path for path in read if path.suffix.lower() == ".toml")
+        if not self.problem:
+            self.program = self._opened(self.bench.program_files)
+            own += self._opened(self.bench.device_files)
+        else:
+            code = self._opened(path for path in read if path.suffix.lower() != ".toml")
+            if not code or code[0] in self.program:  # the fault hides the files after it
+                code, own = (
+                    self._opened(map(self.files.path_of, self.program + code)),
+                    own + self.used,
+                )
+            self.program = code
+        self.used = [*dict.fromkeys([*self.program, *(x for x in own if not is_example(x))])]
+        self._close_unneeded()
+
+    def _opened(self, paths: Iterable[Path]) -> list[str]:
+        names = []
+        for path in paths:
+            with suppress(InputError):  # `problem` says why
+                self.files.open(name := self.files.name_of(self.files.admit(path)))
+                names.append(name)
+        return [*dict.fromkeys(names)]
+
+    def _close_unneeded(self) -> None:
+        """An example's copy that is not edited any more may still be another scenario's program."""
+        by_name = self.files.by_name
+        edited = [file.text for file in by_name.values() if file.is_edited]
+        for name, file in list(by_name.items()):
+            is_named = file.origin and any(Path(name).name in text for text in edited)
+            if not (name in self.used or file.is_edited or is_named):
+                del by_name[name]
 
     @property
-    def _place(self) -> str:
-        return str(self.desk.path_of(self.name))
+    def _home(self) -> PurePosixPath:
+        return PurePosixPath(self.name).parent
 
-    def _fault(self) -> str | None:
+    def _changed(self, values: dict[Key, object]) -> str:
+        text = self.files.open(self.name).text
+        for key, value in values.items():
+            text = with_key(text, key, value)
+        return text
+
+    def _plays(self, scenario: str, program: str) -> bool:
         try:
-            with self.desk.view().in_force():
-                self.bench.validate(self.desk.path_of(self.name))
+            with self.files.view().in_force():
+                controller = load_settings(self.files.path_of(scenario), [])[0].controller
+        except InputError:
+            return False
+        path = self.files.path_of(program)
+        return isinstance(controller, Path) and controller.resolve() in (path, path.parent)
+
+    def _reference_to(self, name: str) -> str:
+        path = self.files.path_of(name)
+        if is_example(name):
+            return path.stem
+        return Path(os.path.relpath(path, self.files.path_of(self.name).parent)).as_posix()
+
+    def _fault(self) -> InputError | None:
+        try:
+            with self.files.view().in_force():
+                self.bench.validate(self.files.path_of(self.name))
         except InputError as error:
-            return str(error)
+            return error
         return None
-
-
-def _within_reason(files: dict[Path, str]) -> list[Path]:
-    """Each edit sends the page all of its texts, which a sketch's libraries could make slow."""
-    sizes = accumulate(map(len, files.values()))
-    return [path for path, size in zip(files, sizes, strict=True) if size <= _MAX_SHOWN_LETTERS]

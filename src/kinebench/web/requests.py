@@ -3,6 +3,7 @@
 One that gives back a function of a `Progress` has that run beside the tab's other requests.
 """
 
+import logging
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeVar, get_type_hints
 
@@ -10,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.decoding import decode
-from kinebench.core.errors import InputError
+from kinebench.core.errors import InputError, reason
+from kinebench.web.open_files import OpenFiles
+from kinebench.web.refusals import Refusal, refusal_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -53,3 +56,19 @@ def call(
                 if _changes_project[method]:
                     on_change()
     raise InputError(f"The server does not know how to {name}. Reload the page.")
+
+
+def attempt(job: Callable[[], Any], files: OpenFiles) -> dict[str, Any]:
+    """The job's `value`, which is None if it was stopped, or else its `refusal`."""
+    try:
+        return {"value": job()}
+    except StoppedError:
+        return {"value": None}
+    except InputError as error:
+        return {"refusal": refusal_of(error, files)}
+    except OSError as error:
+        return {"refusal": Refusal(f"That could not be done: {reason(error)}.")}
+    except Exception as error:
+        logging.getLogger("kinebench").exception("A request from the page failed.")
+        text = f"Kinebench has a fault: {error!r}. Its terminal has the details."
+        return {"refusal": Refusal(text, kind="fault")}

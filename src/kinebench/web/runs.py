@@ -1,19 +1,21 @@
 """A tab's requests about runs: playing one live, its row of results, and recordings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from kinebench.core.errors import InputError
-from kinebench.core.live import Live, Orders, Report, Steering
+from kinebench.core.live import Orders, Report, Steering
 from kinebench.core.recording import Recording
 from kinebench.core.scene import Point
 from kinebench.export import require_output, save
 from kinebench.export.mcap_file import read_mcap
 from kinebench.export.replay import playable
-from kinebench.web.benches import RunOptions
-from kinebench.web.desk import plain_name
-from kinebench.web.presenting import located
+from kinebench.web.benches import Run, RunOptions
+from kinebench.web.open_files import plain_name
 from kinebench.web.project import Project
+from kinebench.web.refusals import refusal_of
 from kinebench.web.requests import Progress, Tell, request
 from kinebench.web.trials import TrialTable
 
@@ -25,8 +27,8 @@ class Runs:
 
     def __init__(self, project: Project, table: TrialTable, tell: Tell) -> None:
         self._project, self._table, self._tell = project, table, tell
-        self._run: Live | None = None
-        self._opened: Recording | None = None
+        self._run: Run | None = None
+        self._recording: Recording | None = None  # on the stage in place of a run
         self._number = 0
         self._is_tabled = False
         self._code_key = ""
@@ -42,7 +44,7 @@ class Runs:
             project.require_sound()
             self._run = bench.live(options, partial(self._report, number))
         except InputError as error:
-            self._tell("ended", run=number, problem=located(str(error), project))
+            self._tell("ended", run=number, problem=refusal_of(error, project.files))
 
     @request()
     def advance(
@@ -59,7 +61,7 @@ class Runs:
             if self._project.bench.code_key == self._code_key:
                 changed = dict(self._project.bench.tunables.items() - self._constants.items())
             self._constants |= changed
-            self._run.order(Orders(until, ball_at, holds_ball, changed, steering))
+            self._run.live.order(Orders(until, ball_at, holds_ball, changed, steering))
 
     @request()
     def finish(self, number: int) -> None:
@@ -70,52 +72,55 @@ class Runs:
     @request()
     def reset(self) -> None:
         try:
-            if self._run and self._run.time >= _SHORTEST_TRIAL_S:
+            if self._run and self._run.live.time >= _SHORTEST_TRIAL_S:
                 self._table_the_run()
         finally:
-            self.close()
+            run, self._run, self._recording, self._number = self._run, None, None, 0
+            if run:
+                run.live.close()
+
+    def show(self, recording: Recording) -> dict[str, object]:
+        """Put a recording on the stage, from where Save the run takes it."""
+        self.reset()
+        self._recording = recording
+        error = recording.summary.get("error")
+        return playable(recording) | {"error": error and self._project.files.shortened(error)}
 
     @request()
     def open_recording(self, name: str) -> dict[str, object]:
-        recording = read_mcap(self._project.desk.path_of(name))
-        self.reset()
-        self._opened = recording
-        return playable(recording)
+        return self.show(read_mcap(self._project.files.path_of(name)))
 
     @request()
     def save_recording(self, name: str) -> Callable[[Progress], str]:
         """Gives the slow part back as a job, so that a video holds up nothing else."""
-        desk, run = self._project.desk, self._run
-        name = desk.free_name(plain_name(name))
-        require_output(desk.path_of(name))
-        recording = run.recording() if run and run.time else self._opened
-        if recording is None:
+        files, run, shown = self._project.files, self._run, self._recording
+        name = files.free_name(plain_name(name))
+        require_output(files.path_of(name))
+        if not shown and not (run and run.live.time):
             raise InputError("There is no run to save yet. Press Run first.")
+        record = run.recorder() if run else lambda: cast(Recording, shown)
 
         def write(progress: Progress) -> str:
-            save(recording, desk.path_of(name), progress)
+            save(record(), files.path_of(name), progress)
             return name
 
         return write
 
-    def close(self) -> None:
-        run, self._run, self._opened, self._number = self._run, None, None, 0
-        if run:
-            run.close()
-
     def _table_the_run(self) -> None:
-        if self._run and self._run.time and not self._is_tabled:
+        if self._run and self._run.row and self._run.live.time and not self._is_tabled:
             self._is_tabled = True
-            if row := self._project.bench.row_of(self._run):
-                self._table.add(row)
+            self._table.add(self._run.row())
 
     def _report(self, number: int, report: Report) -> None:
         if number != self._number:
             return
-        news = {key: getattr(report, key) for key in ("end", "events", "printed", "is_last")}
+        files = self._project.files
+        news = {key: getattr(report, key) for key in ("end", "is_last")}
+        news["events"] = [replace(x, text=files.shortened(x.text)) for x in report.events]
+        news["printed"] = files.shortened(report.printed)
         if report.scene:
             news |= {"columns": report.columns, "scene": report.scene}
         self._tell("rows", report.block, run=number, took=report.took_s, **news)
         if report.is_last:
-            problem = report.failure and located(str(report.failure), self._project)
+            problem = report.failure and refusal_of(str(report.failure), files)
             self._tell("ended", run=number, problem=problem)

@@ -26,7 +26,6 @@ from kinebench.soccer.trial import warm_up
 from kinebench.web.connection import converse
 from kinebench.web.guard import Guard
 from kinebench.web.store import data_folder, lasting_token
-from kinebench.web.trials import as_csv
 from kinebench.web.workplace import Workplace
 
 _PAGE = Path(__file__).parent / "page"
@@ -82,8 +81,7 @@ def _application(workplace: Workplace, token: str) -> Starlette:
         )
 
     def results(_: Request) -> Response:
-        rows = map(workplace.trials.get, workplace.trials.names())
-        return Response(as_csv(filter(None, rows)), media_type="text/csv")
+        return Response(workplace.trials.as_csv(), media_type="text/csv")
 
     def words(request: Request) -> Response:
         return JSONResponse(translations(request.path_params["language"]))

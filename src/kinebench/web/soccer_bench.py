@@ -1,47 +1,49 @@
 """The soccer rig in the page."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
 from kinebench.core import catalog
-from kinebench.core.live import Live, OnReport
-from kinebench.core.settings import Section
+from kinebench.core.live import OnReport
+from kinebench.core.recording import Recording
+from kinebench.soccer.languages import read_program
 from kinebench.soccer.live import LiveRun
 from kinebench.soccer.loading import RIG, load_program, load_settings
 from kinebench.soccer.match.fixture import Fixture
 from kinebench.soccer.match.game import Game
-from kinebench.soccer.match.sides import load_side, stock_of
-from kinebench.soccer.programs.choice import language_of
+from kinebench.soccer.match.sides import load_side, read_team, stock_of
+from kinebench.soccer.programs.choice import controller_name, language_of
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.scene import make_scene
 from kinebench.soccer.solo import Solo
-from kinebench.web.benches import Editable, RunOptions
+from kinebench.soccer.spec import Scenario
+from kinebench.web import form
+from kinebench.web.benches import Bench, Editable, Run, RunOptions
 from kinebench.web.editing import Constant
 from kinebench.web.listing import sides
 from kinebench.web.requests import request
 from kinebench.web.store import digest
-from kinebench.web.trials import TrialRow, trial_row
+from kinebench.web.trials import Conditions, trial_row
 from kinebench.web.tuning import DIALECTS, Dialect
 
 MAX_SLIDERS = 100  # a sketch's libraries may have thousands of numbers; its own come first
 
 
-class SoccerBench:
+class SoccerBench(Bench):
     rig = RIG
 
     def __init__(self, project: Editable) -> None:
-        self._project = project
+        super().__init__(project)
         self._constants: dict[str, Constant] = {}  # as the program has them
-        self._inherited: set[str] = set()  # the params of the scenarios that this one extends
-        self.code_key = ""
-        self.tunables: Mapping[str, float] = {}
-        self.scenario, _ = load_settings(catalog.entries("scenarios")["entry"], [])
-        self.settings: Section = self.scenario
+        self._in_bases: set[str] = set()  # the params that the scenarios which it extends set
+        self.code_key, self.tunables = "", {}
         self.source: Source | None = None  # None while the program cannot be read
+        self._take(load_settings(catalog.entries("scenarios")["entry"], [])[0])
 
     def validate(self, path: Path) -> None:
         load_settings(path, [])
@@ -49,11 +51,18 @@ class SoccerBench:
     def load(self, path: Path) -> None:
         """Reads a sketch, and leaves building it to a run."""
         self.source = None
-        self.scenario, documents = load_settings(path, [])
-        self.settings, params = self.scenario, self.scenario.params
-        self._inherited = {x for x in params for d in documents[:-1] if d.has(("params", x))}
-        self.source = load_program(self.scenario, documents)
+        scenario, documents = load_settings(path, [])
+        self._take(scenario)
+        params, controller = scenario.params, scenario.controller
+        self._in_bases = {x for x in params for d in documents[:-1] if d.has(("params", x))}
+        self.inherited_params = {
+            x: params[x] for x in params if not documents[-1].has(("params", x))
+        }
+        if isinstance(controller, Path) and controller.resolve() in self._unwritten():
+            read_program(scenario)  # `load_program` would take its faults for a missing file's
+        self.source = load_program(scenario, documents)
         assert self.source
+        self.program_files, self.device_files = [*self.source.files], scenario.board.files()
         dialect, texts = self._dialect, self.source.files.values()
         found = {each.name: each for text in texts for each in dialect.constants_in(text)}
         offered = set(self.source.constants).difference(*map(dialect.pins_in, texts))
@@ -66,9 +75,6 @@ class SoccerBench:
     def state(self) -> dict[str, Any]:
         scenario = self.scenario
         robot, ball = scenario.robot, scenario.ball
-        # A running sketch cannot take in a new constant, so that counts as a new setting.
-        params = {} if self._dialect.with_constant else scenario.params
-        settings = replace(scenario, name="", warnings=(), controller=Path(), params=params)
         places = {"x_m": robot.x, "y_m": robot.y, "ball_x_m": ball.x, "ball_y_m": ball.y}
         return {
             "warnings": scenario.warnings,
@@ -79,39 +85,66 @@ class SoccerBench:
                 vars(each) | {"value": scenario.params.get(name, each.value), "written": each.value}
                 for name, each in self._constants.items()
             ],
-            "settings_key": digest(repr(settings)),
             "scene": make_scene(scenario),
             "start": {"time_s": 0, "heading_deg": math.degrees(robot.heading), **places},
         }
 
     def set_constant(self, name: str, value: float) -> None:
         if (rewrite := self._dialect.with_constant) and name not in self.scenario.params:
-            self._project.rewrite_programs(lambda text: rewrite(text, name, value))
+            self._project.rewrite_program(lambda text: rewrite(text, name, value))
             return
         # Back at the sketch's own number, the sketch has the say again.
         is_own = name in self._constants and self._constants[name].value == value
-        is_dropped = is_own and not rewrite and name not in self._inherited
+        is_dropped = is_own and not rewrite and name not in self._in_bases
         self._project.change({("params", name): None if is_dropped else value})
 
-    def live(self, options: RunOptions, on_report: OnReport) -> LiveRun:
+    def live(self, options: RunOptions, on_report: OnReport) -> Run:
         if not options.opponent:
-            return LiveRun(Solo(self.scenario, options.seed, self.source), on_report)
-        own, desk = self.scenario, self._project.desk
+            run = LiveRun(Solo(self.scenario, options.seed, self.source), on_report)
+            row = partial(trial_row, run, self._conditions(options.seed))
+            return Run(run, partial(_recorder, run), row)
+        own, files = self.scenario, self._project.files
         pitch = replace(own, duration=own.rules.game_time)
-        with desk.view().in_force():
+        with files.view().in_force():
             stock, teammate = stock_of(pitch), options.teammate
-            mates = load_side(desk.path_of(teammate), stock)[-1:] if teammate else ()
-            game = Game(pitch, (own, *mates), load_side(desk.path_of(options.opponent), stock))
+            mates = load_side(files.path_of(teammate), stock)[-1:] if teammate else ()
+            game = Game(pitch, (own, *mates), load_side(self.side(options.opponent), stock))
             run = LiveRun(Fixture(game.checked(), options.seed), on_report)
         run.print("".join(f"Warning: {text}\n" for text in game.warnings))
-        return run
+        return Run(run, partial(_recorder, run))
 
-    def row_of(self, run: Live) -> TrialRow | None:
-        return trial_row(run) if isinstance(run, LiveRun) and isinstance(run.play, Solo) else None
+    def side(self, name: str) -> Path | list[object]:
+        """A team with more robots than this field allows plays with its first ones."""
+        path, allowed = self._project.files.path_of(name), self.scenario.rules.robots
+        with self._project.files.view().in_force():
+            team = read_team(path)
+        return [each.given for each in team[:allowed]] if len(team) > allowed else path
 
     @request()
     def list_sides(self) -> dict[str, list[str]]:
-        return sides(self._project.desk, with_teams=self.scenario.rules.robots > 1)
+        return sides(self._project.files)
+
+    def _take(self, scenario: Scenario) -> None:
+        self.settings = self.scenario = scenario
+        # A running sketch cannot take in a new constant, so that counts as a new setting.
+        params = {} if self._dialect.with_constant else scenario.params
+        plain = replace(scenario, name="", notes="", warnings=(), controller=Path(), params=params)
+        self.settings_key = digest(repr(plain))
+
+    def _unwritten(self) -> list[Path]:
+        files = self._project.files
+        return [files.path_of(name) for name, file in files.by_name.items() if not file.on_disk]
+
+    def _conditions(self, seed: int) -> Conditions:
+        scenario, settings = self.scenario, form.values_of(self.scenario)
+        values = {key: each["text"] for key, each in settings.items()}
+        numbers = {**{x.name: x.value for x in self._constants.values()}, **scenario.params}
+        values |= {name: f"{number:.12g}" for name, number in numbers.items()}
+        values[controller_name(scenario.controller)] = f"#{self.code_key[:4]}"
+        if language_of(scenario.controller) == "sketch":
+            values["board"] = f"#{digest(repr(scenario.board))[:4]}"
+        implied = [key for key, each in settings.items() if "source" in each]
+        return Conditions(values | {"seed": str(seed)}, implied)
 
     @property
     def _dialect(self) -> Dialect:
@@ -128,3 +161,9 @@ class SoccerBench:
         if heading is not None:
             values["heading"] = f"{round(math.remainder(heading, 360))} deg"
         self._project.change({(thing, key): text for key, text in values.items()})
+
+
+def _recorder(run: LiveRun) -> Callable[[], Recording]:
+    """The rows are taken now, since the run goes on or ends while they are saved."""
+    recording = run.recording()
+    return lambda: recording

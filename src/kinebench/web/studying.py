@@ -12,8 +12,7 @@ from kinebench.export.replay import playable
 from kinebench.soccer.running import prints_to
 from kinebench.studies.choices import PARAMS
 from kinebench.studies.trials import Setup
-from kinebench.web.desk import EXAMPLE
-from kinebench.web.presenting import located
+from kinebench.web.open_files import EXAMPLE
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, StoppedError, request
 
@@ -83,26 +82,25 @@ class Studying:
     @request()
     def save_study(self, suffix: Literal[".html", ".csv"], opens: bool) -> Job:
         """A report has scripts of its own, so it opens as a file, apart from this server."""
-        findings, desk = self._found(), self._project.desk
-        name = desk.free_name(f"study{suffix}")
+        findings, files = self._found(), self._project.files
+        name = files.free_name(f"study{suffix}")
 
         def write(_: Progress) -> str:
-            findings.save(desk.path_of(name))
+            findings.save(files.path_of(name))
             if opens:
-                webbrowser.open(desk.path_of(name).as_uri())
+                webbrowser.open(files.path_of(name).as_uri())
             return name
 
         return write
 
     def _setup(self, common: Common) -> Setup:
         self._project.check()
-        if self._project.problem:
-            raise InputError(str(located(self._project.problem, self._project)["text"]))
+        self._project.require_sound()
         opponent = self._reference_to(common.opponent) if common.opponent else None
         return Setup(Path(self._project.name), robust=common.robust, opponent=opponent)
 
     def _reference_to(self, name: str) -> str | Path:
-        path = self._project.desk.path_of(name)
+        path = self._project.files.path_of(name)
         return path.stem if name.startswith(EXAMPLE) else Path(name)
 
     def _found(self) -> "Findings":
@@ -113,7 +111,7 @@ class Studying:
     def _job(self, study: Callable[["Means"], "Findings"]) -> Job:
         from kinebench.studies import executor
 
-        view = self._project.desk.view()
+        view = self._project.files.view()
 
         def work(progress: Progress) -> object:
             def on_progress(now: executor.Progress) -> None:

@@ -1,8 +1,11 @@
-"""The table of results: a row for each trial played in the page."""
+"""The table of results: a row for each trial played in the page, the latest first."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import threading
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,57 +25,123 @@ _CSV_COLUMNS = (
 
 
 @dataclass(frozen=True)
+class Conditions:
+    """What a trial began with: settings, constants, the seed and the code's version, as text."""
+
+    values: dict[str, str] = field(default_factory=dict)
+    implied: list[str] = field(default_factory=list)  # keys whose values follow from a preset
+
+
+@dataclass(frozen=True)
 class TrialRow:
     played_at: str
     summary: dict[str, Any]
     was_steered: bool  # the ball was dragged or a slider moved, so the seed does not repeat it
     path: list[list[float]]
+    conditions: Conditions = field(default_factory=Conditions)
+    number: int = 0  # given when it is stored
+
+    @property
+    def values(self) -> dict[str, str]:
+        """A row of the first release has only what its summary says."""
+        told = (key for key in ("wheels", "motors", "seed") if key in self.summary)
+        return self.conditions.values or {key: str(self.summary[key]) for key in told}
+
+
+class TrialStore:
+    """A row keeps its number for good, and the number of a deleted one is not given again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.rows, self._counts = Shelf(folder, TrialRow), Shelf(folder / "count", int)
+        self._lock = threading.RLock()
+
+    def add(self, row: TrialRow, name: str | None = None) -> TrialRow:
+        with self._lock:
+            row = replace(row, number=(self._counts.get("last") or 0) + 1)
+            self._counts.put("last", row.number)
+            self.rows.put(name or new_name(), row)
+        return row
+
+    def read(self, names: list[str]) -> dict[str, TrialRow]:
+        """Without their paths. The first release gave rows no numbers, so they get them here."""
+        with self._lock:
+            rows = {name: row for name in names if (row := self.rows.get(name))}
+            if not all(row.number for row in rows.values()):
+                for name in self.rows.names():
+                    if (row := self.rows.get(name)) and not row.number:
+                        rows[name] = self.add(row, name)
+        return {name: replace(rows[name], path=[]) for name in names if name in rows}
+
+    def as_csv(self) -> bytes:
+        rows = [*self.read(self.rows.names()[::-1]).values()]
+        keys = [key for key in differing_keys(rows) if key not in _CSV_COLUMNS]
+        lines = [text_row(["played_at", *_CSV_COLUMNS, "steered", "number", *keys])]
+        for row in rows:
+            cells = [row.played_at, *map(row.summary.get, _CSV_COLUMNS), int(row.was_steered)]
+            lines.append(text_row([*cells, row.number, *(_cell(row.values.get(x)) for x in keys)]))
+        return "".join(lines).encode("utf-8-sig")
 
 
 class TrialTable:
     """One tab's view of the trials that all tabs share."""
 
-    def __init__(self, shelf: Shelf[TrialRow], tell: Tell) -> None:
-        self._shelf, self._tell = shelf, tell
+    def __init__(self, store: TrialStore, tell: Tell) -> None:
+        self._store, self._tell = store, tell
         self._names: list[str] | None = None
+        self._rows: dict[str, TrialRow] = {}
 
     def add(self, row: TrialRow) -> None:
-        self._shelf.put(new_name(), row)
+        self._store.add(row)
         self.refresh()
 
     def refresh(self) -> None:
-        if (names := self._shelf.names()) == self._names:
+        if (names := self._store.rows.names()[::-1][:_MAX_SHOWN]) == self._names:
             return
-        sent, self._names = set((self._names or [])[-_MAX_SHOWN:]), names
-        shown = list(enumerate(names, start=1))[-_MAX_SHOWN:]
-        rows = {name: self._shelf.get(name) for _, name in shown if name not in sent}
-        fresh = {name: replace(row, path=[]) for name, row in rows.items() if row}
-        self._tell("trials", order=shown, fresh=fresh)
+        fresh = self._store.read([name for name in names if name not in self._rows])
+        known = self._rows | fresh
+        self._names, self._rows = names, {name: known[name] for name in names if name in known}
+        keys = differing_keys(self._rows.values())
+        order = [(name, _differences(row, keys)) for name, row in self._rows.items()]
+        brief = {name: replace(row, conditions=Conditions()) for name, row in fresh.items()}
+        self._tell("trials", order=order, fresh=brief)
 
     @request()
     def path_of_trial(self, name: str) -> list[list[float]]:
-        row = self._shelf.get(name)
+        row = self._store.rows.get(name)
         return row.path if row else []
 
     @request()
     def delete_trials(self, names: list[str]) -> None:
         for name in names:
-            self._shelf.remove(name)
+            self._store.rows.remove(name)
         self.refresh()
 
 
-def trial_row(run: LiveRun) -> TrialRow:
+def trial_row(run: LiveRun, conditions: Conditions) -> TrialRow:
     step = run.play.scenario.control_step
     trace = run.trace(until_row=round(_PATH_SPAN_S / step) + 1)
     path = np.column_stack([trace["x_m"], trace["y_m"]])[:: max(1, round(_PATH_STEP_S / step))]
     played_at = datetime.now().isoformat(" ", "seconds")
     summary = run.outcome(whole=False).summary
-    return TrialRow(played_at, summary, run.was_steered, path.round(3).tolist())
+    return TrialRow(played_at, summary, run.was_steered, path.round(3).tolist(), conditions)
 
 
-def as_csv(rows: Iterable[TrialRow]) -> bytes:
-    lines = [text_row(["played_at", *_CSV_COLUMNS, "steered"])]
+def differing_keys(rows: Collection[TrialRow]) -> list[str]:
+    seen = defaultdict(set)
     for row in rows:
-        cells = (row.summary.get(name) for name in _CSV_COLUMNS)
-        lines.append(text_row([row.played_at, *cells, int(row.was_steered)]))
-    return "".join(lines).encode("utf-8-sig")
+        for key, value in row.values.items():
+            seen[key].add(value)
+    return [key for key, values in seen.items() if len(values) > 1]
+
+
+def _differences(row: TrialRow, keys: list[str]) -> list[tuple[str, str]]:
+    values, implied = row.values, row.conditions.implied
+    return [(key, values[key]) for key in keys if key in values and key not in implied]
+
+
+def _cell(text: str | None) -> object:
+    """A negative number must reach a spreadsheet as a number, and not as quoted text."""
+    try:
+        return float(text) if text and text.startswith("-") else text
+    except ValueError:
+        return text

@@ -3,15 +3,15 @@
 from kinebench.core import catalog
 from kinebench.core.errors import InputError
 from kinebench.core.saving import write_bytes
-from kinebench.web.desk import Desk, plain_name
 from kinebench.web.listing import LOGS
+from kinebench.web.open_files import OpenFiles, plain_name
 
 _PROCEDURES = {"sketch": "sketches/calibrate/calibrate.ino", "python": "programs/calibrate.py"}
 
 
 class Uploads:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, files: OpenFiles) -> None:
+        self._files = files
         self._data = bytearray()
         self._form: tuple[str, bytes] | None = None
 
@@ -34,7 +34,7 @@ class Uploads:
         """A form that is filled in again replaces the last, unless that was edited since."""
         name, data = self._form or (f"{LOGS}/stopwatch.toml", None)
         if data is not None and self._holds(name, data):
-            write_bytes(self._desk.path_of(name), text.encode())
+            write_bytes(self._files.path_of(name), text.encode())
         else:
             name = self._keep(name, text.encode())
         self._form = name, text.encode()
@@ -45,17 +45,17 @@ class Uploads:
         name, data = source.name, source.read_bytes()
         if language == "sketch":  # the Arduino IDE wants it in a folder of the same name
             is_there = self._holds(f"{source.stem}/{name}", data)
-            folder = source.stem if is_there else self._desk.free_name(source.stem)
+            folder = source.stem if is_there else self._files.free_name(source.stem)
             name = f"{folder}/{folder}.ino"
         return self._keep(name, data)
 
     def _keep(self, name: str, data: bytes) -> str:
         if not self._holds(name, data):
-            name = self._desk.free_name(name)
-            self._desk.path_of(name).parent.mkdir(exist_ok=True)
-            write_bytes(self._desk.path_of(name), data)
+            name = self._files.free_name(name)
+            self._files.path_of(name).parent.mkdir(exist_ok=True)
+            write_bytes(self._files.path_of(name), data)
         return name
 
     def _holds(self, name: str, data: bytes) -> bool:
-        path = self._desk.path_of(name)
+        path = self._files.path_of(name)
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data

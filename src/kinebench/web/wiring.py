@@ -3,7 +3,6 @@
 import math
 import re
 import tomllib
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,6 +15,7 @@ from kinebench.core.files import EditorView
 from kinebench.core.tape import Log
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec import Scenario
+from kinebench.web.jobs import Jobs
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
 
@@ -25,27 +25,27 @@ _WHEELS_PLACE = re.compile(r"(?<=# a guess: the wheel at ).*")
 
 
 class Wiring:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, jobs: Jobs) -> None:
+        self._project, self._jobs = project, jobs
 
-    @request()
-    def draft_wiring(self) -> Callable[[Progress], object]:
-        job = partial(_survey, self._scenario(), self._project.desk.view())
+    @request(changes=True)
+    def draft_wiring(self) -> None:
+        job = partial(_survey, self._scenario(), self._project.files.view())
 
-        def work(progress: Progress) -> object:
+        def work(progress: Progress) -> tuple[str, object]:
             with worker.borrow(WARM_UP) as helper:
                 found = helper.run(job, Log(helper.tape, 0, ()))
             progress(1.0)
             if not isinstance(found, dict):
                 raise InputError("The sketch could not be run.")
-            return found
+            return found["draft"], found
 
-        return work
+        self._jobs.start("wiring", work)
 
     @request(changes=True)
-    def take_wiring(self, draft: str) -> None:
-        project = self._project
-        project.rewrite(wired(project.desk.sheet(project.name).text, self._scenario(), draft))
+    def take_wiring(self) -> None:
+        project, draft = self._project, self._jobs.current("wiring").found
+        project.rewrite(wired(project.files.open(project.name).text, self._scenario(), draft))
 
     def _scenario(self) -> Scenario:
         self._project.require_sound()

@@ -1,12 +1,17 @@
 """What all tabs share: the user's folder, and what is stored for it."""
 
+import threading
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from kinebench.core import catalog
+from kinebench.web.jobs import Jobs
 from kinebench.web.project import Draft, Project
 from kinebench.web.store import Shelf, new_name, place_for
-from kinebench.web.trials import TrialRow
+from kinebench.web.trials import TrialStore
+
+_RELOAD_S = 60  # a tab that is away for longer was closed, and its jobs end
 
 
 @dataclass
@@ -15,25 +20,50 @@ class Workplace:
     target: Path
     data: Path
     open_tabs: set[str] = field(default_factory=set)
+    _jobs: dict[str, Jobs] = field(default_factory=dict)
+    _timers: dict[str, threading.Timer] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
     def drafts(self) -> Shelf[Draft]:
         return Shelf(place_for(self.data, "drafts", self.folder), Draft)
 
-    @property
-    def trials(self) -> Shelf[TrialRow]:
-        return Shelf(place_for(self.data, "trials", self.folder), TrialRow)
+    @cached_property
+    def trials(self) -> TrialStore:
+        return TrialStore(place_for(self.data, "trials", self.folder))
 
-    def claim_tab(self, wanted: str) -> tuple[str, Project]:
-        """A tab's name and project. A new tab takes up the latest draft that a closed one left."""
+    def left_drafts(self) -> dict[str, Draft]:
+        """Those of closed tabs: first the ones with unsaved edits, and of those the latest."""
+        names = sorted(set(self.drafts.names()) - self.open_tabs, key=self.drafts.written_at)
+        drafts = [(name, draft) for name in reversed(names) if (draft := self.drafts.get(name))]
+        return dict(sorted(drafts, key=lambda each: not each[1].edited))
+
+    def claim_tab(self, wanted: str) -> tuple[str, Project, Jobs]:
+        """A new tab takes up a draft that a closed one left."""
         is_known = wanted.isalnum()
-        left = [name for name in self.drafts.names() if name not in self.open_tabs]
-        tab = wanted if is_known else max(left, key=self.drafts.written_at, default=new_name())
-        project = Project(self.folder, self.drafts.get(tab) or Draft(""))
+        with self._lock:
+            tab = wanted if is_known else next(iter(self.left_drafts()), new_name())
+            draft = self.drafts.get(tab) or Draft("")
+            if tab in self.open_tabs:  # the tab was duplicated
+                tab = new_name()
+            self.open_tabs.add(tab)
+            if timer := self._timers.pop(tab, None):
+                timer.cancel()
+            jobs = self._jobs.setdefault(tab, Jobs())
+        project = Project(self.folder, draft)
         is_asked_for = not is_known and self.target != catalog.entries("scenarios")["entry"]
         if is_asked_for or not project.is_there:
-            project.open_scenario(project.desk.name_of(self.target))
-        if tab in self.open_tabs:  # the tab was duplicated
-            tab = new_name()
-        self.open_tabs.add(tab)
-        return tab, project
+            project.open_scenario(project.files.name_of(self.target))
+        return tab, project, jobs
+
+    def release_tab(self, tab: str) -> None:
+        with self._lock:
+            self.open_tabs.discard(tab)
+            self._timers[tab] = timer = threading.Timer(_RELOAD_S, self._forget, [tab])
+            timer.daemon = True
+            timer.start()
+
+    def _forget(self, tab: str) -> None:
+        with self._lock:
+            if self._timers.pop(tab, None):
+                self._jobs.pop(tab).stop_all()

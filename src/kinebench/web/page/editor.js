@@ -136,6 +136,13 @@ export class Editor {
     });
   }
 
+  /** The file goes on under another name, with its cursor and its undo history. */
+  rename(old, name) {
+    if (this.#name === old) this.#name = name;
+    else if (this.#left.has(old)) this.#left.set(name, this.#left.get(old));
+    this.#left.delete(old);
+  }
+
   reveal(lineNumber) {
     const { doc } = this.#view.state;
     const { from } = doc.line(Math.min(lineNumber, doc.lines));

@@ -1,9 +1,10 @@
 // Opening and saving scenarios, programs and recordings, all within the user's folder.
 
 import { el } from "../../player/dom.js";
-import { t } from "./language.js";
+import { importControls, importDrops } from "./imports.js";
+import { language, t } from "./language.js";
 import { dialog, toast } from "./notices.js";
-import { stemOf } from "./project.js";
+import { labelOf, stemOf } from "./project.js";
 
 const FORMATS = {
   mcap: "Recording, to open again",
@@ -17,15 +18,19 @@ const FORMATS = {
 export class Filing {
   #project;
   #examples;
-
-  constructor(project, examples) {
-    this.#project = project;
-    this.#examples = examples;
-  }
+  #openers;
 
   /** `openers` has a function of a file's name for each kind. */
-  async open(openers) {
+  constructor(project, examples, openers) {
+    this.#project = project;
+    this.#examples = examples;
+    this.#openers = openers;
+    importDrops(project, () => this.open());
+  }
+
+  async open() {
     const found = await this.#project.ask("list_files");
+    const drafts = await this.#project.ask("list_drafts");
     const column = (kind, title) => {
       const entry = (name, ...label) => el("button.entry", { name: kind, value: name }, ...label);
       const own = found[kind].map((name) => entry(name, name));
@@ -47,37 +52,51 @@ export class Filing {
       column("mechanisms", t("Mechanisms")),
       column("recordings", t("Recordings")),
     ];
-    dialog(t("Open"), [where(this.#project), el(".shelves", {}, columns)], {
-      submit: ({ name, value }) => openers[name](value),
+    const imports = importControls(this.#project, () => this.open());
+    const content = [
+      where(this.#project),
+      imports,
+      leftDrafts(drafts),
+      el(".shelves", {}, columns),
+    ];
+    dialog(t("Open"), content.filter(Boolean), {
+      submit: ({ name, value }) => this.#openers[name](value),
     });
+  }
+
+  async mentionDrafts() {
+    const drafts = await this.#project.ask("list_drafts");
+    if (drafts.length) toast(t("A closed tab has left unsaved edits. Open lists them."));
   }
 
   async save() {
     const { files, state } = this.#project;
-    if (files.find(({ name }) => name === state.name)?.on_disk) await this.#write(null);
-    else this.saveAs();
+    if (files.find(({ name }) => name === state.name)?.on_disk) return this.#write("save", null);
+    const hint = t("The scenario takes this name. An example program is copied beside it.");
+    return this.#askName("save", t("Save"), hint);
   }
 
   saveAs() {
-    const name = nameBox(stemOf(this.#project.state.name));
-    const hint = el(
-      "p.hint",
-      {},
-      t("The scenario takes this name. An example program is copied beside it."),
-    );
-    dialog(t("Save as"), [where(this.#project), el("label", {}, t("Name"), name), hint], {
-      action: t("Save"),
-      submit: () => this.#write(name.value),
-    });
-    name.select();
+    const hint = t("These become new files. The old ones stay as they were last saved.");
+    this.#askName("save_as", t("Save as"), hint);
   }
 
   saveRun() {
     saveDialog(this.#project, "save_recording", t("Save the run"), "run", FORMATS);
   }
 
-  async #write(stem) {
-    const names = await this.#project.ask("save", { stem });
+  #askName(request, title, hint) {
+    const name = nameBox(stemOf(this.#project.state.name));
+    const line = el("label", {}, t("Name"), name);
+    dialog(title, [where(this.#project), line, el("p.hint", {}, hint)], {
+      action: t("Save"),
+      submit: () => this.#write(request, name.value),
+    });
+    name.select();
+  }
+
+  async #write(request, stem) {
+    const names = await this.#project.ask(request, { stem });
     toast(names.length ? t("Saved {0}", names.join(", ")) : t("Everything is saved."));
   }
 }
@@ -89,12 +108,18 @@ export function saveDialog(project, request, title, stem, formats, onSaved = () 
     el("option", { value: `.${suffix}` }, `.${suffix} — ${t(what)}`),
   );
   const format = el("select", { "aria-label": t("Format") }, options);
+  // The name and the list always agree, whichever was changed last.
+  const typedSuffix = () =>
+    options.find(({ value }) => name.value.trim().toLowerCase().endsWith(value))?.value;
+  name.oninput = () => (format.value = typedSuffix() ?? format.value);
+  format.onchange = () => {
+    if (typedSuffix()) name.value = name.value.trim().replace(/\.\w+$/, format.value);
+  };
   const bar = el("progress", { "aria-label": t("Saving…"), hidden: true });
   const submit = async (button) => {
     [button.disabled, bar.hidden] = [true, false];
     try {
-      const typed = name.value.trim();
-      const values = { name: typed.endsWith(format.value) ? typed : typed + format.value };
+      const values = { name: name.value.trim() + (typedSuffix() ? "" : format.value) };
       const saved = await project.ask(request, values, ({ share }) => (bar.value = share));
       if (!saved) return; // cancelled
       toast(t("Saved {0}", saved));
@@ -107,6 +132,20 @@ export function saveDialog(project, request, title, stem, formats, onSaved = () 
   const box = dialog(title, [where(project), line, bar], { action: t("Save"), submit });
   box.addEventListener("close", () => project.stop(request));
   name.select();
+}
+
+/** The tab becomes the one that was closed. Its own edits are then listed in their turn. */
+function leftDrafts(drafts) {
+  const entry = ({ tab, names, at }) => {
+    const onclick = () => {
+      sessionStorage.tab = tab;
+      location.reload();
+    };
+    const time = el("span.hint", {}, new Date(1000 * at).toLocaleString(language));
+    return el("button.entry", { type: "button", onclick }, names.map(labelOf).join(", "), time);
+  };
+  const title = el("h3", {}, t("Unsaved edits of closed tabs"));
+  return drafts.length > 0 && el("section.drafts", {}, title, drafts.map(entry));
 }
 
 const where = ({ folder }) => el("p.hint", {}, t("Folder: {0}", folder));

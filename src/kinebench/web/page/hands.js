@@ -8,12 +8,12 @@ const HANDLE_AT = 1.75; // of the robot's radius
 
 export class Hands {
   #stage;
-  #theatre;
+  #controller;
   #drag = null;
 
-  constructor(stage, theatre) {
+  constructor(stage, controller) {
     this.#stage = stage;
-    this.#theatre = theatre;
+    this.#controller = controller;
     onDrag(stage, {
       find: (at) => this.#thingAt(at),
       grab: (found, at) => this.#grab(found, at),
@@ -24,7 +24,7 @@ export class Hands {
 
   /** The columns that a hand overrides for now. */
   get moved() {
-    const { hand, time } = this.#theatre.playback;
+    const { hand, time } = this.#controller.playback;
     if (this.#drag?.moved) return this.#drag.moved;
     return hand && time >= hand.since ? { ball_x_m: hand.at[0], ball_y_m: hand.at[1] } : {};
   }
@@ -51,15 +51,15 @@ export class Hands {
   }
 
   get #showsHandle() {
-    return this.#theatre.playback.phase === "idle";
+    return this.#controller.playback.phase === "idle";
   }
 
   #radius(thing) {
-    return this.#theatre.project.setting(`${thing}.diameter`) / 2;
+    return this.#controller.project.setting(`${thing}.diameter`) / 2;
   }
 
   #thingAt(at) {
-    const valueOf = this.#theatre.sampler();
+    const valueOf = this.#controller.sampler();
     if (!valueOf) return null;
     const pose = {
       x: valueOf("x_m"),
@@ -86,7 +86,7 @@ export class Hands {
   }
 
   #grab(found, at) {
-    const isInPlay = found.thing === "ball" && this.#theatre.playback.phase === "live";
+    const isInPlay = found.thing === "ball" && this.#controller.playback.phase === "live";
     this.#drag = { ...found, isInPlay };
     if (isInPlay) this.#move(at);
   }
@@ -94,11 +94,11 @@ export class Hands {
   #move(at) {
     const drag = this.#drag;
     if (drag.isInPlay)
-      return this.#theatre.playback.holdBall(this.#withinWalls(at.x, at.y, "ball"));
+      return this.#controller.playback.holdBall(this.#withinWalls(at.x, at.y, "ball"));
     if (!drag.moved) {
       if (Math.hypot(at.x - drag.from.x, at.y - drag.from.y) * this.#stage.pixelsPerMetre < 3)
         return;
-      this.#theatre.onLift();
+      this.#controller.onLift();
     }
     const { pose, from, thing } = drag;
     if (thing === "handle") {
@@ -115,9 +115,9 @@ export class Hands {
 
   async #drop() {
     const drag = this.#drag;
-    this.#theatre.playback.releaseBall();
+    this.#controller.playback.releaseBall();
     try {
-      if (drag.place) await this.#theatre.onPlace("place", drag.place);
+      if (drag.place) await this.#controller.onPlace("place", drag.place);
     } finally {
       this.#drag = null;
     }
@@ -125,7 +125,7 @@ export class Hands {
 
   /** Roughly: the server takes care of the corners. */
   #withinWalls(x, y, thing) {
-    const field = (name) => this.#theatre.project.setting(`field.${name}`);
+    const field = (name) => this.#controller.project.setting(`field.${name}`);
     const radius = this.#radius(thing);
     const outside = field("outer_area");
     const isAtGoal = Math.abs(y) < field("goal_width") / 2 - radius;

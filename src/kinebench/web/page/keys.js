@@ -1,10 +1,14 @@
 // The keyboard's shortcuts. They go by a key's place where they can, so any layout works.
 
-export function bindKeys(theatre, rig, { save, saveAs, open }) {
-  const { actions, playback, transport } = theatre;
+export function bindKeys(controller, rig, { save, saveAs, open }) {
+  const { actions, playback, transport } = controller;
+  const restart = () => {
+    if (rig.steering) document.activeElement.blur(); // or the driver would type into the editor
+    return actions.restart();
+  };
   const withModifier = {
-    Enter: actions.restart,
-    NumpadEnter: actions.restart,
+    Enter: restart,
+    NumpadEnter: restart,
     KeyS: (event) => (event.shiftKey ? saveAs() : save()),
     KeyO: open,
   };
@@ -21,7 +25,7 @@ export function bindKeys(theatre, rig, { save, saveAs, open }) {
   const byPlace = {
     Period: byLetter["."],
     Comma: byLetter[","],
-    KeyR: actions.reset,
+    KeyR: () => rig.isRefereed || actions.reset(), // it lies beside the driving keys
     KeyT: () => rig.toggleOption(),
   };
   addEventListener("keydown", (event) => {
@@ -36,9 +40,11 @@ export function bindKeys(theatre, rig, { save, saveAs, open }) {
   });
 }
 
-export function isForControl({ target, key }) {
-  if (target.matches("[contenteditable], [type=text], [type=number], .cm-editor *, select"))
-    return true;
+export const takesText = (element) =>
+  element.matches("[contenteditable], [type=text], textarea, .cm-editor *");
+
+function isForControl({ target, key }) {
+  if (takesText(target) || target.matches("[type=number], select")) return true;
   if (key.startsWith("Arrow")) return target.matches(".slider *");
   return key === " " && target.matches("button, summary, [type=checkbox]");
 }

@@ -15,14 +15,22 @@ export function t(text, ...values) {
   return fill(words.get(text) ?? text, values);
 }
 
+const patternOf = (key) => {
+  const literal = key.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
+  return new RegExp(`^${literal.replace(/\{\d\}/g, "(.+?)")}$`);
+};
+
+/** A phrase that the server has filled in, if it is one of `keys`. */
+export function tFilled(phrase, keys) {
+  const key = keys.find((each) => patternOf(each).test(phrase));
+  return key ? t(key, ...phrase.match(patternOf(key)).slice(1)) : phrase;
+}
+
 // The longest first, as the most particular.
 const templates = [...words.keys()]
   .filter((key) => key.includes("{0}") && /[.?:}]$|, [a-z]/.test(key))
   .sort((a, b) => b.length - a.length)
-  .map((key) => {
-    const literal = key.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
-    return [new RegExp(`^${literal.replace(/\{\d\}/g, "(.+?)")}$`), words.get(key)];
-  });
+  .map((key) => [patternOf(key), words.get(key)]);
 
 // A single word in a message is a name from the user's files.
 const translatePart = (part) =>
@@ -43,6 +51,16 @@ export function tMessage(message) {
   const [prose, ...code] = message.slice(place.length).split("\n");
   const sentences = prose.split(/(?<=[.?]) (?=[A-Z])/);
   return [place + sentences.map(translateSentence).join(" "), ...code].join("\n");
+}
+
+// The page's own advice for each kind of refusal, where the command line names an option.
+const MENDS = {
+  seed: "Type it into the Seed box above the field.",
+};
+
+/** A refusal or a warning from the server, without its place. */
+export function tRefusal({ text, kind }) {
+  return tMessage(text) + (kind in MENDS ? ` ${t(MENDS[kind])}` : "");
 }
 
 export function formatNumber(value, digits) {

@@ -2,8 +2,13 @@
 
 const RETRY_MS = 700;
 
-/** A request that the server refused, or could not be asked. Its message is for the user. */
-export class Refusal extends Error {}
+/** A request that the server refused, or could not be asked. It has the parts of refusals.py. */
+export class Refusal extends Error {
+  constructor(text, parts = {}) {
+    super(text);
+    Object.assign(this, parts, { text });
+  }
+}
 
 export class Link {
   #socket;
@@ -61,7 +66,7 @@ export class Link {
     if (message.type !== "reply") return this.#emit(message, new Float32Array(buffer, 4 + length));
     const { resolve, reject } = this.#waiting.get(message.id);
     this.#waiting.delete(message.id);
-    if (message.error) reject(new Refusal(message.error));
+    if (message.refusal) reject(new Refusal(message.refusal.text, message.refusal));
     else resolve(message.value);
   }
 

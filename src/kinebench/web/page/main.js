@@ -15,7 +15,7 @@ import { Settings } from "./settings.js";
 import { Soccer } from "./soccer.js";
 import { Study } from "./study.js";
 import { Tabs } from "./tabs.js";
-import { Theatre } from "./theatre.js";
+import { RunController } from "./run-controller.js";
 import { Workbench } from "./workbench.js";
 
 const FIRST_EXAMPLES = {
@@ -42,7 +42,7 @@ function build(hello) {
   const project = new Project(link, hello.folder, follow);
   const rig = new { soccer: Soccer, mechanics: Mechanics }[hello.rig](project, link);
   document.body.classList.add(hello.rig);
-  const theatre = new Theatre(link, project, rig, {
+  const controller = new RunController(link, project, rig, {
     onStart: () => workbench.beginRun(),
     onRecording: (scene) => scene.calls.length && rig.showCalls && dock.select("match"),
     onProblem: (problem) => {
@@ -54,24 +54,24 @@ function build(hello) {
     await patiently(project.ask(request, { name }));
     if (project.state.rig !== hello.rig) return;
     workbench.showProgram();
-    await theatre.restart();
+    await controller.restart();
   };
   const openers = {
     scenarios: openAndRun("open_scenario"),
     mechanisms: openAndRun("open_scenario"),
     programs: openAndRun("use_program"),
-    recordings: (name) => theatre.openRecording(name),
+    recordings: (name) => controller.openRecording(name),
   };
   const workbench = new Workbench(
     project,
-    theatre.output,
+    controller.output,
     rig.completions,
     hello.examples[rig.shelf],
     openers[rig.shelf],
   );
   const settings = new Settings(project, hello.form);
-  const study = new Study(project, theatre, hello);
-  const calibration = new Calibration(project, theatre, hello);
+  const study = new Study(project, controller, hello);
+  const calibration = new Calibration(project, controller, hello);
   const notes = el(".prose");
   const side = new Tabs("side", [
     { name: "program", label: rig.editorLabel, content: workbench.element },
@@ -84,13 +84,13 @@ function build(hello) {
     ...rig.dockTabs,
     { name: "notes", label: t("About this scenario"), content: notes },
   ]);
-  rig.onRestart = () => theatre.restart();
-  rig.onChange = dock.onSelect = () => theatre.redraw(rig.drawOptions(dock.current));
+  rig.onRestart = () => controller.restart();
+  rig.onChange = dock.onSelect = () => controller.redraw(rig.drawOptions(dock.current));
   rig.onChange();
 
-  const filing = new Filing(project, hello.examples);
+  const filing = new Filing(project, hello.examples, openers);
   const fileActions = {
-    open: () => filing.open(openers),
+    open: () => filing.open(),
     save: () => filing.save(),
     saveAs: () => filing.saveAs(),
     saveRun: () => filing.saveRun(),
@@ -101,11 +101,12 @@ function build(hello) {
       .catch(() => openers.scenarios(FIRST_EXAMPLES[name]));
   const top = header(fileActions, { current: hello.rig, switchRig }, (isDark) => {
     workbench.editor.setDark(isDark);
-    theatre.redraw();
+    controller.redraw();
   });
-  const charts = el("aside", { tabIndex: 0, "aria-label": t("Charts") }, theatre.charts);
-  document.body.append(top, side.element, divider(), theatre.element, dock.element, charts);
-  bindKeys(theatre, rig, fileActions);
+  const charts = el("aside", { tabIndex: 0, "aria-label": t("Charts") }, controller.charts);
+  document.body.append(top, side.element, divider(), controller.element, dock.element, charts);
+  bindKeys(controller, rig, fileActions);
+  filing.mentionDrafts();
 
   function follow(previous) {
     const { state } = project;
@@ -117,9 +118,9 @@ function build(hello) {
     settings.render();
     study.follow(state, previous);
     calibration.follow(state, previous);
-    theatre.followProject(previous);
+    controller.followProject(previous);
     if (state.notes !== previous?.notes) showNotes(state.notes.trim());
-    if (!previous) theatre.restart();
+    if (!previous) controller.restart();
   }
 
   function showNotes(text) {

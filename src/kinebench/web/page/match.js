@@ -1,7 +1,7 @@
 // Choosing an opponent and a teammate, and driving the first blue robot from the keyboard.
 
 import { el } from "../../player/dom.js";
-import { isForControl } from "./keys.js";
+import { takesText } from "./keys.js";
 import { t } from "./language.js";
 import { SideChoice } from "./widgets.js";
 
@@ -19,14 +19,10 @@ export class Match {
 
   constructor(project, onChange) {
     this.#project = project;
-    this.#opponent = new SideChoice(project, t("Nobody"));
-    this.#teammate = new SideChoice(project, t("The same as mine"));
+    this.#opponent = new SideChoice(project, t("Nobody"), "opponent");
+    this.#teammate = new SideChoice(project, t("The same as mine"), "teammate");
     this.#teammateRow = el("label", {}, t("Teammate"), this.#teammate.element);
-    for (const { element: select } of [this.#opponent, this.#teammate])
-      select.onchange = () => {
-        select.blur(); // or the driver's keys would pick from it
-        onChange();
-      };
+    for (const { element: select } of [this.#opponent, this.#teammate]) select.onchange = onChange;
     const choices = el(
       ".line-up",
       {},
@@ -76,7 +72,8 @@ export class Match {
 
   #press(event) {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
-    if (this.steering && isPlain && KEYS.includes(event.code) && !isForControl(event))
-      this.#held.add(event.code);
+    if (!this.steering || !isPlain || !KEYS.includes(event.code) || takesText(event.target)) return;
+    event.preventDefault(); // a list that has the focus would pick by the letter
+    this.#held.add(event.code);
   }
 }

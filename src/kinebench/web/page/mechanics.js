@@ -6,6 +6,7 @@ import { Equations } from "./equations.js";
 import { t } from "./language.js";
 import { Pulling } from "./pulling.js";
 import { mechanismPanel, shortcutsPanel } from "./reference.js";
+import { remembered } from "./widgets.js";
 
 const FAN = 24;
 
@@ -17,14 +18,13 @@ export class Mechanics {
   onChange = () => {};
   onRestart = () => {};
   #equations;
-  #analyses;
   #trace = el("input", { type: "checkbox", onchange: () => this.onChange() });
-  #fan = el("input", { type: "checkbox", onchange: () => this.onRestart() });
+  #fan = remembered("fan", el("input", { type: "checkbox", onchange: () => this.onRestart() }));
 
   constructor(project) {
     this.#equations = new Equations(project);
-    this.#analyses = new Analyses(project, () => this.onRestart());
-    this.sideTabs = [{ name: "analyses", label: t("Analyses"), content: this.#analyses.element }];
+    const analyses = new Analyses(project, () => this.onRestart());
+    this.sideTabs = [{ name: "analyses", label: t("Analyses"), content: analyses.element }];
     const controls = "Drag a mass, and let it go from rest. Move a slider while it runs.";
     this.dockTabs = [
       {
@@ -66,6 +66,6 @@ export class Mechanics {
 
   follow(state, previous) {
     if (state.code_key !== previous?.code_key) this.#equations.refresh();
-    if (state.name !== previous?.name) this.#analyses.task.clear();
+    this.#equations.element.classList.toggle("outdated", Boolean(state.problem));
   }
 }

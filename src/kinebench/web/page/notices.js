@@ -1,8 +1,9 @@
 // Short messages, and dialogs.
 
 import { el } from "../../player/dom.js";
-import { t, tMessage } from "./language.js";
+import { t, tRefusal } from "./language.js";
 import { Refusal } from "./link.js";
+import { labelOf } from "./project.js";
 
 export const toasts = el(".toasts", { role: "status" });
 
@@ -15,11 +16,17 @@ export function toast(text, { isBad = false, lasting = false } = {}) {
   return note;
 }
 
+export const placeOf = ({ file, line }) => labelOf(file) + (line ? `:${line}` : "");
+
+/** For a refusal that is shown away from its control and its line. */
+export const withPlace = (refusal) =>
+  (refusal.file ? `${placeOf(refusal)}: ` : "") + tRefusal(refusal);
+
 // So a request needs no handler of its own unless it has a better place for the message.
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  toast(tMessage(event.reason.message), { isBad: true });
+  toast(withPlace(event.reason), { isBad: true });
 });
 
 /** A form in a dialog. It stays open, with the reason, if `submit` is refused. */
@@ -33,7 +40,7 @@ export function dialog(title, content, { action, submit } = {}) {
       box.close();
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
-      error.textContent = tMessage(refusal.message);
+      error.textContent = withPlace(refusal);
     }
   };
   const cancel = el("button", { type: "button", onclick: () => box.close() }, t("Cancel"));

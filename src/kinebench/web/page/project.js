@@ -22,6 +22,10 @@ export class Project {
     link.on("project", (state) => {
       const previous = this.state;
       this.state = state;
+      for (const [example, copy] of copiesMade(state, previous)) {
+        if (this.#typing.has(example)) this.#typing.set(copy, this.#typing.get(example));
+        this.#typing.delete(example);
+      }
       onChange(previous);
     });
     link.on("hello", (hello) => hello.folder === folder && this.#sendSoon());
@@ -35,6 +39,11 @@ export class Project {
     });
   }
 
+  /** Listen to the server's messages of a type. */
+  on(type, handler) {
+    this.#link.on(type, handler);
+  }
+
   /** The value of a setting, in SI units. */
   setting(key) {
     return this.state.values[key].si;
@@ -42,8 +51,8 @@ export class Project {
 
   /** The editor has changed `shown` into `text`. */
   type(name, shown, text) {
-    const seen = this.#typing.get(name)?.seen ?? shown.toWellFormed();
-    this.#typing.set(name, { seen, text: text.toWellFormed() });
+    if (!this.#typing.has(name)) this.#typing.set(name, { seen: shown.toWellFormed() });
+    this.#typing.get(name).text = text.toWellFormed();
     this.#remember();
     this.#sendSoon();
   }
@@ -67,11 +76,13 @@ export class Project {
   }
 
   async #sendAll() {
-    for (const [name, { seen, text }] of this.#typing) {
+    for (const [name, typing] of this.#typing) {
+      const { seen, text } = typing;
       await this.#link.ask("edit", { name, seen, text });
-      const latest = this.#typing.get(name).text;
-      if (latest === text) this.#typing.delete(name);
-      else this.#typing.set(name, { seen: text, text: latest });
+      typing.seen = text;
+      // By now an example's typing stands under the name of its copy.
+      for (const [key, each] of this.#typing)
+        if (each === typing && each.text === text) this.#typing.delete(key);
       this.#remember();
       this.#onChange(this.state);
     }
@@ -87,7 +98,15 @@ export class Project {
   }
 }
 
+/** Each example that has just given way to the user's own copy, with that copy's name. */
+export function copiesMade(state, previous) {
+  const isNew = (name) => !previous?.files.some((file) => file.name === name);
+  return state.files
+    .filter(({ name, origin }) => isExample(origin) && isNew(name) && !isNew(origin))
+    .map(({ name, origin }) => [origin, name]);
+}
+
 const EXAMPLE = "example:";
-const isExample = (name) => name.startsWith(EXAMPLE);
+export const isExample = (name) => name.startsWith(EXAMPLE);
 export const labelOf = (name) => (isExample(name) ? name.split("/").pop() : name);
 export const stemOf = (name) => name.replace(/^.*\/|\.\w+$/g, "");

@@ -3,17 +3,19 @@
 import { onDrag } from "./dragging.js";
 
 const REACH_PX = 24;
+const CLICK_PX = 4; // a hand that moves less than this only clicks
+const UNMOVED = 1e-9;
 
 export class Pulling {
   /** The columns that a hand overrides for now. */
   moved = {};
   #stage;
-  #theatre;
+  #controller;
   #drag = null;
 
-  constructor(stage, theatre) {
+  constructor(stage, controller) {
     this.#stage = stage;
-    this.#theatre = theatre;
+    this.#controller = controller;
     onDrag(stage, {
       find: (at) => this.#bobAt(at),
       grab: (found, at) => this.#grab(found, at),
@@ -27,33 +29,37 @@ export class Pulling {
   }
 
   #bobAt({ x, y }) {
-    const valueOf = this.#theatre.sampler();
+    const valueOf = this.#controller.sampler();
     if (!valueOf) return undefined;
     const distance = (bob) => Math.hypot(valueOf(`${bob}:x`) - x, valueOf(`${bob}:y`) - y);
-    const [nearest] = this.#theatre.project.state.bobs.toSorted(
+    const [nearest] = this.#controller.project.state.bobs.toSorted(
       (a, b) => distance(a) - distance(b),
     );
     return distance(nearest) * this.#stage.pixelsPerMetre < REACH_PX ? nearest : undefined;
   }
 
   #grab(bob, at) {
-    const valueOf = this.#theatre.sampler();
-    const places = this.#theatre.project.state.coordinates.map((name) => valueOf(name));
-    this.#drag = { bob, places, answered: Promise.resolve() };
-    this.#move(at);
-    this.#theatre.onLift();
+    const valueOf = this.#controller.sampler();
+    const places = this.#controller.project.state.coordinates.map((name) => valueOf(name));
+    this.#drag = { bob, places, grabbed: places, from: at, answered: Promise.resolve() };
   }
 
   /** One request at a time, always for the latest place. */
   #move(at) {
     const drag = this.#drag;
+    if (drag.from) {
+      const metres = Math.hypot(at.x - drag.from.x, at.y - drag.from.y);
+      if (metres * this.#stage.pixelsPerMetre < CLICK_PX) return;
+      drag.from = null;
+      this.#controller.onLift();
+    }
     const isQueued = Boolean(drag.hand);
     drag.hand = at;
     if (!isQueued) drag.answered = drag.answered.then(() => this.#pull(drag));
   }
 
   async #pull(drag) {
-    const { project } = this.#theatre;
+    const { project } = this.#controller;
     const { x, y } = drag.hand;
     drag.hand = null;
     this.moved = await project.ask("pull", { bob: drag.bob, places: drag.places, x, y });
@@ -64,10 +70,11 @@ export class Pulling {
     const drag = this.#drag;
     try {
       await drag.answered;
-      const names = this.#theatre.project.state.coordinates;
-      await this.#theatre.onPlace("start_from_rest", {
-        places: Object.fromEntries(names.map((name, i) => [name, drag.places[i]])),
-      });
+      const moved = this.#controller.project.state.coordinates
+        .map((name, i) => [name, drag.places[i]])
+        .filter(([, place], i) => Math.abs(place - drag.grabbed[i]) > UNMOVED);
+      if (!drag.from)
+        await this.#controller.onPlace("release", { places: Object.fromEntries(moved) });
     } finally {
       [this.#drag, this.moved] = [null, {}];
     }

@@ -18,6 +18,12 @@ const COLUMNS = [
   ["Time", "s", "simulated_s", 0],
 ];
 
+/** A program's version stands under the program's name, and the wiring's under `board`. */
+const wordsFor = (key, value) =>
+  value.startsWith("#")
+    ? t(key === "board" ? "wiring {0}" : "code {0}", value)
+    : `${key} = ${value}`;
+
 export class Results {
   /** By trial: {colour, points}. */
   overlays = new Map();
@@ -38,7 +44,7 @@ export class Results {
     this.#onChange = onChange;
     const heading = ([label, unit]) =>
       el("th", {}, t(label), unit && el("span.unit", {}, `, ${t(unit)}`));
-    const head = el("tr", {}, [["№"], ["Program"], ["Wheels"], ...COLUMNS].map(heading));
+    const head = el("tr", {}, [["№"], ["Program"], ...COLUMNS].map(heading));
     this.element = el(
       ".trials",
       {},
@@ -56,21 +62,25 @@ export class Results {
     for (const [name, trial] of Object.entries(fresh)) {
       if (!this.#rows.has(name)) this.#rows.set(name, this.#row(name, trial));
     }
-    const shown = order.filter(([, name]) => this.#rows.has(name));
-    for (const [number, name] of shown)
-      this.#rows.get(name).querySelector(".number").textContent = number;
-    this.#body.replaceChildren(...shown.map(([, name]) => this.#rows.get(name)).reverse());
+    for (const [name, differences] of order) {
+      const words = differences.map(([key, value]) => el("span", {}, wordsFor(key, value)));
+      this.#rows
+        .get(name)
+        .querySelector(".differs")
+        .replaceChildren(...words);
+    }
+    this.#body.replaceChildren(...order.map(([name]) => this.#rows.get(name)));
     for (const [name, row] of this.#rows) {
       if (row.parentNode) continue;
       this.#rows.delete(name);
       this.overlays.delete(name);
     }
-    this.badge.textContent = shown.length || "";
-    this.#empty.hidden = shown.length > 0;
+    this.badge.textContent = order.length || "";
+    this.#empty.hidden = order.length > 0;
     this.#changed();
   }
 
-  #row(name, { played_at: playedAt, summary, was_steered: wasSteered }) {
+  #row(name, { number: count, played_at: playedAt, summary, was_steered: wasSteered }) {
     const mark = swatch("");
     const tick = el("input", {
       type: "checkbox",
@@ -90,15 +100,15 @@ export class Results {
     return el(
       "tr",
       { title: details.join("\n") },
-      el("td", {}, el("label", {}, tick, el("span.number"), mark)),
+      el("td", {}, el("label", {}, tick, el("span.number", {}, count), mark)),
       el(
         "td.name",
         {},
         summary.error && flag("!", tMessage(summary.error)),
         wasSteered && flag("*", t("Steered by hand")),
         summary.controller,
+        el(".differs"),
       ),
-      el("td", {}, summary.wheels.split(" at ")[0].replace("mm", t("mm"))),
       COLUMNS.map(([, , key, digits]) => el("td", {}, number(summary[key], digits))),
     );
   }

@@ -1,7 +1,7 @@
 // The settings form. Its fields come from the server, and each change edits the scenario's text.
 
 import { el } from "../../player/dom.js";
-import { t, tMessage } from "./language.js";
+import { t, tRefusal } from "./language.js";
 import { Refusal } from "./link.js";
 import { torqueChart } from "./motor.js";
 
@@ -33,7 +33,7 @@ export class Settings {
   }
 
   render() {
-    for (const update of this.#updates) update(this.#project.state.values);
+    for (const update of this.#updates) update(this.#project.state);
   }
 
   #section({ key, help, optional, presets, fields }, isAlone) {
@@ -47,17 +47,25 @@ export class Settings {
       options: presets.map(({ name }) => name),
       presets,
     };
-    this.#updates.push((values) => {
+    const warning = el("p.warning", { role: "status" });
+    const keys = [key, preset.key, ...fields.map((field) => field.key)];
+    this.#updates.push(({ values, warnings }) => {
+      warning.textContent = warningsAbout([key, preset.key], warnings);
+      summary.classList.toggle("warns", Boolean(warningsAbout(keys, warnings)));
       const { shown = "", is_changed: isChanged } = values[preset.key] ?? {};
       if (optional) summary.textContent = t(values[key].shown ? "fitted" : "not fitted");
       else summary.textContent = isChanged ? t("{0} (changed)", shown) : shown;
       if (key === "robot.motor") chart.replaceChildren(torqueChart(values));
     });
+    // The section that closes above takes its height away, and the heading would go with it.
+    const onclick = ({ currentTarget: heading }) =>
+      requestAnimationFrame(() => heading.scrollIntoView({ block: "nearest" }));
     return el(
       "details",
       { name: "settings", open: key === "robot" || isAlone },
-      el("summary", {}, isAlone ? t("Solver") : labelFor(key), summary),
+      el("summary", { onclick }, isAlone ? t("Solver") : labelFor(key), summary),
       el("p.hint", {}, t(help)),
+      warning,
       optional && this.#row(fitted),
       presets.length > 0 && this.#row(preset),
       chart,
@@ -81,6 +89,7 @@ export class Settings {
       el("p.source"),
       el("p.error", { role: "alert" }),
     ];
+    const warning = el("p.warning", { role: "status" });
     const set = async (typed) => {
       try {
         await this.#project.ask("set_fields", { typed: { [key]: typed } });
@@ -88,7 +97,7 @@ export class Settings {
         input.dataset.shown = "stale";
       } catch (refusal) {
         if (!(refusal instanceof Refusal)) throw refusal;
-        error.textContent = tMessage(refusal.message);
+        error.textContent = tRefusal(refusal);
       }
       input.setAttribute("aria-invalid", Boolean(error.textContent));
       this.render();
@@ -114,10 +123,12 @@ export class Settings {
       hint,
       source,
       error,
+      warning,
     );
 
-    this.#updates.push((values) => {
+    this.#updates.push(({ values, warnings }) => {
       const value = values[key];
+      warning.textContent = value?.si === undefined ? "" : warningsAbout([key], warnings);
       row.hidden = !presets && !appliesNow(key, values);
       // What is being typed, or was refused, stays until the value itself changes.
       if (input.dataset.shown !== String(value?.shown)) {
@@ -135,6 +146,12 @@ export class Settings {
     return row;
   }
 }
+
+const warningsAbout = (keys, warnings) =>
+  warnings
+    .filter(({ key }) => key && keys.includes(key))
+    .map(tRefusal)
+    .join(" ");
 
 const ONLY_FOR = {
   dc: ["dead_zone", "at_zero"],

@@ -3,7 +3,8 @@
 
 import { roundUp } from "../../player/charts.js";
 import { el } from "../../player/dom.js";
-import { t } from "./language.js";
+import { t, tRefusal } from "./language.js";
+import { Refusal } from "./link.js";
 
 // Each new number makes a sketch be built again, so it is sent once the hand has come to rest.
 const SKETCH_REST_MS = 400;
@@ -49,22 +50,24 @@ export class Sliders {
     const range = el("input", {
       type: "range",
       "aria-label": name,
-      oninput: () => this.#change(name, range.valueAsNumber),
+      oninput: () => this.#change(name, range.value),
     });
     const box = el("input", {
-      type: "number",
-      step: "any",
+      type: "text", // a number box drops a decimal comma, so the server reads what is typed
+      inputMode: "decimal",
       "aria-label": name,
-      onchange: () => this.#change(name, box.valueAsNumber),
+      onchange: () => this.#change(name, box.value),
     });
-    const undo = el("button.undo", { onclick: () => this.#change(name, row.written) }, "↺");
+    const undo = el("button.undo", { onclick: () => this.#change(name, String(row.written)) }, "↺");
     const unit = el("span.unit");
     const label = el("span", {}, el("code", {}, name), unit, undo);
-    const row = { range, box, undo, unit, element: el(".slider", {}, label, range, box) };
+    const [formula, error] = [el("code.formula"), el("p.error", { role: "alert" })];
+    const element = el(".slider", {}, label, range, formula, box, error);
+    const row = { range, box, undo, unit, formula, error, element };
     return row;
   }
 
-  #update({ name, value, written, is_whole: isWhole, comment, unit }) {
+  #update({ name, value, written, is_whole: isWhole, comment, unit, formula }) {
     const row = this.#rows.get(name);
     const { range } = row;
     if (!range.max || value > range.max || value < range.min || row.isWhole !== isWhole) {
@@ -77,15 +80,20 @@ export class Sliders {
     row.undo.title = row.undo.ariaLabel = t("Back to the sketch's own {0}", written);
     row.element.title = comment;
     row.unit.textContent = unit && ` (${unit})`;
+    row.formula.textContent = formula && `= ${formula}`;
+    range.hidden = row.box.disabled = Boolean(formula);
+    row.formula.hidden = !formula;
     range.value = value;
-    if (row.box !== document.activeElement) row.box.value = value;
+    // What is being typed, or was refused, stays until the value itself changes.
+    if (value !== row.value) Object.assign(row, { value }).error.textContent = "";
+    if (row.box !== document.activeElement && !row.error.textContent) row.box.value = value;
   }
 
-  #change(name, value) {
+  #change(name, typed) {
     const row = this.#rows.get(name);
-    if (!Number.isFinite(value)) return;
-    row.box.value = value;
-    this.#unsent.set(name, { name, value, is_whole: row.isWhole && Number.isInteger(value) });
+    row.box.value = typed;
+    row.error.textContent = "";
+    this.#unsent.set(name, { name, typed, is_whole: row.isWhole });
     clearTimeout(this.#resting);
     if (this.#isSketch) this.#resting = setTimeout(() => this.#send(), SKETCH_REST_MS);
     else this.#send();
@@ -98,10 +106,13 @@ export class Sliders {
     try {
       for (const [key, change] of this.#unsent) {
         this.#unsent.delete(key);
-        await this.#project.ask("set_constant", change);
+        await this.#project.ask("set_constant", change).catch((refusal) => {
+          if (!(refusal instanceof Refusal && this.#rows.has(key))) throw refusal;
+          this.#rows.get(key).error.textContent = tRefusal(refusal);
+        });
       }
     } finally {
-      this.#unsent.clear(); // after a refusal
+      this.#unsent.clear();
       this.#isSending = false;
       this.show(this.#project.state.constants);
     }

@@ -6,6 +6,7 @@ import { t } from "./language.js";
 import { Match } from "./match.js";
 import { INTERFACE, programPanel, shortcutsPanel, sketchPanel } from "./reference.js";
 import { Results } from "./results.js";
+import { remembered } from "./widgets.js";
 
 export class Soccer {
   Hands = Hands;
@@ -22,7 +23,16 @@ export class Soccer {
   #forPrograms = programPanel();
   #forSketches = sketchPanel();
   #training = el("input", { type: "checkbox", onchange: () => this.toggleOption() });
-  #seed = el("input.seed", { type: "number", min: 0, max: 1e9, value: 0 });
+  #seed = remembered(
+    "seed",
+    el("input.seed", {
+      type: "number",
+      min: 0,
+      max: 1e9,
+      value: 0,
+      onchange: () => this.#reseed(),
+    }),
+  );
 
   constructor(project, link) {
     this.#project = project;
@@ -53,7 +63,7 @@ export class Soccer {
 
   get startOptions() {
     return {
-      seed: clamp(Math.round(this.#seed.valueAsNumber) || 0, 0, 1e9),
+      seed: this.#tidySeed(),
       ...this.#match.lineUp,
     };
   }
@@ -84,6 +94,17 @@ export class Soccer {
     return this.#project.ask("set_fields", {
       typed: { training: !this.#project.setting("training") },
     });
+  }
+
+  /** The box then shows the very seed that the run uses. */
+  #tidySeed() {
+    this.#seed.value = clamp(Math.round(this.#seed.valueAsNumber) || 0, 0, 1e9);
+    return this.#seed.valueAsNumber;
+  }
+
+  #reseed() {
+    this.#tidySeed();
+    this.onRestart();
   }
 
   follow() {

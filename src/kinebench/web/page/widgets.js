@@ -2,11 +2,32 @@
 
 import { el } from "../../player/dom.js";
 import { t } from "./language.js";
+import { dialog } from "./notices.js";
 import { stemOf } from "./project.js";
 
 /** Files come and go, so a tab lists them whenever it comes into view. */
 export function onVisibility(element, listener) {
   new IntersectionObserver((changes) => listener(changes.at(-1).isIntersecting)).observe(element);
+}
+
+/** The control keeps its value through a reload. */
+export function remembered(name, control) {
+  const key = `value of ${name}`;
+  const property = control.type === "checkbox" ? "checked" : "value";
+  const stored = JSON.parse(sessionStorage.getItem(key));
+  if (stored && control.options) control.append(el("option", { value: stored }, stemOf(stored)));
+  if (stored !== null) control[property] = stored;
+  control.addEventListener("change", () =>
+    sessionStorage.setItem(key, JSON.stringify(control[property])),
+  );
+  return control;
+}
+
+/** Shows a picture as large as the window allows. */
+export function enlarge(title, picture) {
+  picture.classList.add("enlarged");
+  picture.tabIndex = 0;
+  return dialog(title, [picture]);
 }
 
 /** Each row's first cell is its heading. */
@@ -35,10 +56,11 @@ export class SideChoice {
   #nobody;
   #listed = "";
 
-  constructor(project, nobody) {
+  constructor(project, nobody, name) {
     this.#project = project;
     this.#nobody = el("option", { value: "" }, nobody);
     this.element.append(this.#nobody);
+    if (name) remembered(name, this.element);
     this.element.onpointerenter = this.element.onfocus = () => this.refresh();
     onVisibility(this.element, (isShown) => isShown && this.refresh());
   }

@@ -2,22 +2,27 @@
 
 import { el } from "../../player/dom.js";
 import { Editor } from "./editor.js";
-import { t, tMessage } from "./language.js";
-import { toast } from "./notices.js";
-import { labelOf, stemOf } from "./project.js";
+import { t, tRefusal } from "./language.js";
+import { placeOf, toast } from "./notices.js";
+import { copiesMade, isExample, labelOf, stemOf } from "./project.js";
 import { Sliders } from "./sliders.js";
-import { draftWiring } from "./wiring.js";
+import { WiringDialog } from "./wiring.js";
 
 const MAX_TABS = 6; // more files than this go into a list
+
+const worded = (refusal) => ({ text: tRefusal(refusal), file: refusal.file, line: refusal.line });
+const textsOf = ({ files }) => JSON.stringify(files.map(({ text }) => text));
 
 export class Workbench {
   #project;
   #sliders;
   #current = null;
-  #runProblem = null;
+  #runProblem = null; // it holds until one of the texts changes
   #drawn = {};
   #files = el(".files");
+  #unused = el(".unused", { "data-hint": t("Also not saved:") });
   #examples;
+  #wiringDialog;
   #revert = el(
     "button.quiet",
     { onclick: () => this.#project.ask("revert", { name: this.#current }) },
@@ -28,7 +33,7 @@ export class Workbench {
     ".wiring",
     {},
     this.#wiringHint,
-    el("button", { onclick: () => this.#draftWiring() }, t("Draft the wiring")),
+    el("button", { onclick: () => this.#wiringDialog.open() }, t("Draft the wiring")),
   );
   #clash = el(".clash", { role: "alert" });
   #problems = el(".problems", { role: "alert" });
@@ -36,6 +41,7 @@ export class Workbench {
   constructor(project, output, completions, examples, onExample) {
     this.#project = project;
     this.#sliders = new Sliders(project);
+    this.#wiringDialog = new WiringDialog(project, () => this.#goTo({ file: project.state.name }));
     this.editor = new Editor({
       onType: (...change) => this.#type(...change),
       reference: completions,
@@ -58,6 +64,7 @@ export class Workbench {
       ".workbench",
       {},
       el(".toolbar", {}, this.#files, this.#revert, this.#examples),
+      this.#unused,
       this.#clash,
       this.#wiring,
       this.editor.element,
@@ -70,6 +77,11 @@ export class Workbench {
   /** A scenario that was in the editor stays there when it is saved under another name. */
   follow(state, previous) {
     if (this.#current === previous?.name) this.#current = state.name;
+    for (const [example, copy] of copiesMade(state, previous)) {
+      this.editor.rename(example, copy);
+      if (this.#current === example) this.#current = copy;
+    }
+    if (previous && textsOf(state) !== textsOf(previous)) this.#runProblem = null;
     this.#render();
   }
 
@@ -78,9 +90,7 @@ export class Workbench {
     const file = files.find(({ name }) => name === this.#current) ?? files[0];
     this.#current = file?.name;
     const found = state.problem ?? this.#runProblem;
-    const problems = (found ? [found, ...(found.others ?? [])] : []).map(
-      ({ text, file, line }) => ({ text: tMessage(text), file, line }),
-    );
+    const problems = (found ? [found, ...(found.others ?? [])] : []).map(worded);
     const here = problems.filter((each) => each.file === this.#current);
     if (file) this.editor.show(file, here);
     this.#revert.hidden = !file?.is_edited;
@@ -93,11 +103,12 @@ export class Workbench {
       : t("Nothing is wired to this sketch's pins yet.");
     this.#sliders.show(state.constants);
 
-    const tabs = files.map(({ name, is_edited }) => ({
-      name,
-      is_edited,
-      isCurrent: name === this.#current,
-    }));
+    const tabsOf = (isUsed) =>
+      files
+        .filter((each) => each.is_used === isUsed)
+        .map(({ name, is_edited }) => ({ name, is_edited, isCurrent: name === this.#current }));
+    const [tabs, unused] = [tabsOf(true), tabsOf(false)];
+    this.#fill(this.#unused, unused, (tab) => this.#fileTab(tab));
     if (tabs.length <= MAX_TABS) this.#fill(this.#files, tabs, (tab) => this.#fileTab(tab));
     else this.#fill(this.#files, [tabs], () => this.#fileList(tabs));
     this.#fill(
@@ -105,11 +116,7 @@ export class Workbench {
       files.filter((each) => each.clashes).map(({ name }) => name),
       (name) => this.#clashNotice(name),
     );
-    const warnings = state.warnings.map((each) => ({
-      ...each,
-      text: tMessage(each.text),
-      isWarning: true,
-    }));
+    const warnings = state.warnings.map((each) => ({ ...worded(each), isWarning: true }));
     this.#fill(this.#problems, found ? problems : warnings, (each) => this.#problemNotice(each));
   }
 
@@ -127,10 +134,6 @@ export class Workbench {
   showProblem(problem) {
     this.#runProblem = this.#project.state.problem ? null : problem;
     this.#goTo(problem);
-  }
-
-  #draftWiring() {
-    draftWiring(this.#project, () => this.#goTo({ file: this.#project.state.name }));
   }
 
   #type(name, shown, text) {
@@ -156,7 +159,7 @@ export class Workbench {
 
   #fileTab({ name, is_edited: isEdited, isCurrent }) {
     const properties = {
-      title: labelOf(name),
+      title: isExample(name) ? t("An example. Your first edit makes your own copy.") : name,
       "aria-pressed": isCurrent,
       onclick: () => this.#goTo({ file: name }),
     };
@@ -176,7 +179,7 @@ export class Workbench {
   }
 
   #problemNotice({ text, file, line, isWarning }) {
-    const place = file && el("strong", {}, labelOf(file) + (line ? `:${line}` : ""), " ");
+    const place = file && el("strong", {}, placeOf({ file, line }), " ");
     return el(
       `button.problem${isWarning ? ".warning" : ""}`,
       { onclick: () => this.#goTo({ file, line }) },

@@ -9,7 +9,7 @@ import { Output } from "./output.js";
 import { Playback } from "./playback.js";
 import { Transport } from "./transport.js";
 
-export class Theatre {
+export class RunController {
   output = new Output();
   #rig;
   #drawOptions = {};
@@ -40,7 +40,7 @@ export class Theatre {
     this.playback = new Playback(link, {
       onScene: (scene) => this.#viewer.show(scene),
       onPrint: (text, since) => this.output.add(text, since),
-      onEnd: (problem) => problem && listener.onProblem(problem),
+      onEnd: (problem) => problem && this.#fail(problem),
       onChange: () => this.#render(),
     });
     this.actions = {
@@ -96,13 +96,7 @@ export class Theatre {
 
   reset() {
     if (this.#rig.isRefereed) return this.restart(false);
-    const { scene, start } = this.project.state;
-    const track = new Track();
-    track.append(Object.keys(start), Float32Array.from(Object.values(start)), []);
-    this.#link.tell("reset");
-    this.#recording = null;
-    this.#viewer.show(scene);
-    this.playback.show(track, "idle");
+    this.#showStart();
   }
 
   async openRecording(name) {
@@ -140,6 +134,22 @@ export class Theatre {
   async onPlace(request, values) {
     await this.project.ask(request, values);
     if (this.#resumesAfterDrag) await this.restart();
+  }
+
+  #showStart() {
+    const { scene, start } = this.project.state;
+    const track = new Track();
+    track.append(Object.keys(start), Float32Array.from(Object.values(start)), []);
+    this.#link.tell("reset");
+    this.#recording = null;
+    this.#viewer.show(scene);
+    this.playback.show(track, "idle");
+  }
+
+  /** The fault is that of the code which the run began with, and which may have changed since. */
+  #fail(problem) {
+    if (!this.playback.hasRows) this.#showStart();
+    if (this.#started.code_key === this.project.state.code_key) this.#listener.onProblem(problem);
   }
 
   get #isOutdated() {

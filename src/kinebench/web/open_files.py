@@ -1,13 +1,18 @@
-"""The files that one tab has open, with their unsaved edits, kept in step with the disk."""
+"""The files that one tab has open, with their unsaved edits, kept in step with the disk.
+
+A shipped example can be open, but is never edited: `copies.py` makes the user's own from it.
+"""
 
 import itertools
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic, sleep, time
 
 from kinebench.core import catalog
+from kinebench.core.editing import without_outdated_notes
 from kinebench.core.errors import InputError
 from kinebench.core.files import EditorView, encode_like, read_text
 from kinebench.core.saving import write_bytes
@@ -22,20 +27,29 @@ _SETTLING_S = 1.0
 _STAMP_TICK_S = 2.0
 
 
+def is_example(name: str) -> bool:
+    return name.startswith(EXAMPLE)
+
+
 def example_name(path: Path) -> str:
     return EXAMPLE + path.relative_to(catalog.ROOT).as_posix()
 
 
 @dataclass
-class Sheet:
+class OpenFile:
     text: str
     base: str  # what the edits started from: the file's text, or that of a new file's template
     on_disk: bool = True
     theirs: str | None = None  # what another editor saved, while that clashes with the edits
+    origin: str = ""  # the file that it was copied from, until it is first saved
 
     @property
     def is_edited(self) -> bool:
         return self.text != self.base
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.is_edited or not self.on_disk
 
     @property
     def saved(self) -> str:
@@ -49,7 +63,7 @@ class Sheet:
             self.text, self.base, self.theirs = merged, saved, None
 
     def take_typing(self, seen: str, text: str) -> None:
-        """The user has changed `seen` into `text`, while the sheet may have changed too."""
+        """The user has changed `seen` into `text`, while the file may have changed too."""
         if (merged := merge(seen, text, self.text)) is not None:
             self.text = merged
             return
@@ -59,25 +73,29 @@ class Sheet:
         self.take_in(saved)
 
 
-class Desk:
+class OpenFiles:
     """A file's name is its path within the folder, or `example:` and its path in the catalogue."""
 
-    def __init__(self, folder: Path, sheets: dict[str, Sheet]) -> None:
+    def __init__(self, folder: Path, by_name: dict[str, OpenFile]) -> None:
         self.folder = folder
-        self.sheets = sheets
+        self.by_name = by_name
         self._stamps: dict[str, object] = {}
         self._shrunk: dict[str, tuple[str, float]] = {}  # to what, and since when
 
     def view(self) -> EditorView:
         texts = {}
-        for name, sheet in self.sheets.items():
+        for name, file in self.by_name.items():
             with suppress(InputError):  # it may have become a link that leads elsewhere
-                texts[self.path_of(name)] = sheet.text
+                texts[self.path_of(name)] = file.text
         return EditorView((self.folder, catalog.ROOT), texts)
 
     def path_of(self, name: str) -> Path:
-        root = catalog.ROOT if name.startswith(EXAMPLE) else self.folder
+        root = catalog.ROOT if is_example(name) else self.folder
         return EditorView((root,), {}).admit(root / name.removeprefix(EXAMPLE))
+
+    def admit(self, path: Path) -> Path:
+        """The real path, if it lies in the folder or among the examples."""
+        return EditorView((self.folder, catalog.ROOT), {}).admit(path)
 
     def name_of(self, path: Path) -> str:
         if path.is_relative_to(catalog.ROOT):
@@ -85,48 +103,72 @@ class Desk:
         return path.relative_to(self.folder).as_posix()
 
     def shortened(self, message: str) -> str:
-        """With the paths in it starting from the folder."""
-        return message.replace(f"{self.folder}{os.sep}", "")
+        """With the user's files named from the folder, and examples by their own names."""
+        shelf = rf"{re.escape(f'{catalog.ROOT}{os.sep}')}\w+[/\\]"
+        return re.sub(shelf, "", message).replace(f"{self.folder}{os.sep}", "")
+
+    def is_taken(self, name: str) -> bool:
+        return name in self.by_name or self.path_of(name).exists()
 
     def free_name(self, name: str) -> str:
         """`name`, or else the same with a number, that no file has yet."""
         path = Path(name)
         numbered = (path.with_stem(f"{path.stem}-{n}").as_posix() for n in itertools.count(2))
-        return next(x for x in itertools.chain([name], numbered) if not self.path_of(x).exists())
+        return next(x for x in itertools.chain([name], numbered) if not self.is_taken(x))
 
-    def sheet(self, name: str) -> Sheet:
-        if name not in self.sheets:
+    def open(self, name: str) -> OpenFile:
+        if name not in self.by_name:
             text = read_text(self.path_of(name), MAX_BYTES)
-            self.sheets[name] = Sheet(text, text)
-        return self.sheets[name]
+            self.by_name[name] = OpenFile(text, text)
+        return self.by_name[name]
+
+    def revert(self, name: str) -> None:
+        file = self.open(name)
+        file.text, file.base, file.theirs = file.saved, file.saved, None
 
     def edit(self, name: str, seen: str, text: str) -> None:
+        assert not is_example(name)
         if not self.path_of(name).exists():
-            self.sheets.setdefault(name, Sheet(seen, seen, on_disk=False))
-        self.sheet(name).take_typing(seen, text)
+            self.by_name.setdefault(name, OpenFile(seen, seen, on_disk=False))
+        self.open(name).take_typing(seen, text)
 
     def follow_disk(self, *, thoroughly: bool = False) -> bool:
-        """Take in what other editors have saved. True if a sheet has changed."""
+        """Take in what other editors have saved. True if a file has changed."""
         follow = self._follow_to_the_end if thoroughly else self._follow
-        return any([follow(name) for name in self.sheets])  # noqa: C419
+        return any([follow(name) for name in self.by_name])  # noqa: C419
 
     def save(self, name: str) -> None:
         self._follow_to_the_end(name)
-        sheet, path = self.sheets[name], self.path_of(name)
-        if sheet.theirs is not None:
+        file = self.by_name[name]
+        if file.theirs is not None:
             raise InputError(f"{name} was also changed elsewhere. First choose which one to keep.")
-        write_bytes(path, encode_like(sheet.text, path.read_bytes() if path.is_file() else b""))
-        sheet.base, sheet.on_disk = sheet.text, True
+        self.write(name, file, like=name)
+
+    def write(self, name: str, file: OpenFile, *, like: str) -> None:
+        """Put `file` on the disk as `name`, in the encoding and line ends of the file `like`."""
+        path, model = self.path_of(name), self.path_of(like)
+        text = without_outdated_notes(file.base, file.text) if path.suffix == ".toml" else file.text
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(path, encode_like(text, model.read_bytes() if model.is_file() else b""))
+        self.by_name[name] = OpenFile(text, text)
+
+    def delete(self, name: str) -> None:
+        """For a file that Kinebench has written itself. Folders that it leaves empty go too."""
+        self.by_name.pop(name, None)
+        with suppress(OSError):
+            self.path_of(name).unlink(missing_ok=True)
+            for folder in Path(name).parents[:-1]:
+                (self.folder / folder).rmdir()
 
     def settle(self, name: str, *, keep_mine: bool) -> str:
         """End a clash. The other version is saved beside the file, under the name that is given."""
-        sheet, path = self.sheet(name), Path(name)
-        if sheet.theirs is None:
+        file, path = self.open(name), Path(name)
+        if file.theirs is None:
             raise InputError(f"{name} has only one version now.")
         spare = self.free_name(path.with_stem(f"{path.stem}-other").as_posix())
-        write_bytes(self.path_of(spare), (sheet.theirs if keep_mine else sheet.text).encode())
-        sheet.text = sheet.text if keep_mine else sheet.theirs
-        sheet.base, sheet.theirs = sheet.theirs, None
+        write_bytes(self.path_of(spare), (file.theirs if keep_mine else file.text).encode())
+        file.text = file.text if keep_mine else file.theirs
+        file.base, file.theirs = file.theirs, None
         return spare
 
     def _follow_to_the_end(self, name: str) -> bool:
@@ -139,7 +181,7 @@ class Desk:
         return has_changed
 
     def _follow(self, name: str, *, is_patient: bool = True) -> bool:
-        sheet, shrunk = self.sheets[name], self._shrunk.pop(name, None)
+        file, shrunk = self.by_name[name], self._shrunk.pop(name, None)
         try:
             status = self.path_of(name).stat()
             stamp = status.st_mtime_ns, status.st_size, status.st_ino
@@ -148,20 +190,20 @@ class Desk:
             saved = read_text(self.path_of(name), MAX_BYTES)
         except (OSError, InputError):
             # Gone, perhaps only while another editor saves. The text here is all that is left.
-            was_on_disk, sheet.on_disk = sheet.on_disk, False
+            was_on_disk, file.on_disk = file.on_disk, False
             self._stamps.pop(name, None)
             return was_on_disk
-        if is_patient and len(saved) < len(sheet.saved):
+        if is_patient and len(saved) < len(file.saved):
             since = shrunk[1] if shrunk and shrunk[0] == saved else monotonic()
             if monotonic() - since < _SETTLING_S:
                 self._shrunk[name] = saved, since
                 return False
         if abs(time() - status.st_mtime) > _STAMP_TICK_S:
             self._stamps[name] = stamp
-        before = vars(sheet).copy()
-        sheet.take_in(saved)
-        sheet.on_disk = True
-        return vars(sheet) != before
+        before = vars(file).copy()
+        file.take_in(saved)
+        file.on_disk = True
+        return vars(file) != before
 
 
 def plain_name(typed: str) -> str:

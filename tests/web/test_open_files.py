@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kinebench.core.errors import InputError
-from kinebench.web import desk as desk_module
-from kinebench.web.desk import Desk
+from kinebench.web import open_files
+from kinebench.web.open_files import OpenFiles
 
 OLD = "# ours\nSPEED = 0.2\n\n\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
 NEW = OLD.replace("0.2", "0.6")
@@ -28,8 +28,8 @@ class Clock:
 @pytest.fixture
 def clock(monkeypatch):
     clock = Clock()
-    monkeypatch.setattr(desk_module, "monotonic", clock.monotonic)
-    monkeypatch.setattr(desk_module, "sleep", clock.sleep)
+    monkeypatch.setattr(open_files, "monotonic", clock.monotonic)
+    monkeypatch.setattr(open_files, "sleep", clock.sleep)
     return clock
 
 
@@ -37,18 +37,22 @@ class Pair:
     def __init__(self, folder, clock):
         self.path, self.clock = folder / "bot.py", clock
         self.path.write_text(OLD)
-        self.desk = Desk(folder.resolve(), {})
-        self.sheet = self.desk.sheet("bot.py")
-        self.desk.follow_disk()
+        self.files = OpenFiles(folder.resolve(), {})
+        self.files.open("bot.py")
+        self.files.follow_disk()
+
+    @property
+    def file(self):
+        return self.files.open("bot.py")
 
     def they_write(self, text, *, pause=0):
         self.path.write_text(text)
-        self.desk.follow_disk()
+        self.files.follow_disk()
         self.clock.sleep(pause)
-        self.desk.follow_disk()
+        self.files.follow_disk()
 
     def we_type(self, seen, text):
-        self.desk.edit("bot.py", seen, text)
+        self.files.edit("bot.py", seen, text)
 
 
 @pytest.fixture
@@ -61,7 +65,7 @@ def test_typing_that_arrives_while_the_file_is_emptied_for_saving_is_merged(pair
     pair.they_write("", pause=pause)
     pair.we_type(OLD, OLD + MINE)
     pair.they_write(NEW)
-    assert (pair.sheet.text, pair.sheet.theirs) == (NEW + MINE, None)
+    assert (pair.file.text, pair.file.theirs) == (NEW + MINE, None)
 
 
 @settings(max_examples=100)
@@ -72,19 +76,19 @@ def test_no_part_of_a_save_shows_and_the_whole_is_merged(folder, clock, lengths,
     steps.insert(typed_at, lambda: pair.we_type(OLD, OLD + MINE))
     for step in steps:
         step()
-        assert pair.sheet.text.removesuffix(MINE) in (OLD, NEW)
-    assert (pair.sheet.text, pair.sheet.theirs) == (NEW + MINE, None)
+        assert pair.file.text.removesuffix(MINE) in (OLD, NEW)
+    assert (pair.file.text, pair.file.theirs) == (NEW + MINE, None)
 
 
 def test_a_file_that_stays_shorter_is_taken_in(pair):
     pair.they_write(OLD.removeprefix("# ours\n"), pause=2)
-    assert pair.sheet.text.startswith("SPEED")
+    assert pair.file.text.startswith("SPEED")
 
 
 def test_saving_waits_for_a_shorter_file_and_keeps_its_change(pair):
     pair.we_type(OLD, OLD + MINE)
     pair.they_write(OLD.removeprefix("# ours\n"))
-    pair.desk.save("bot.py")
+    pair.files.save("bot.py")
     assert pair.path.read_text() == OLD.removeprefix("# ours\n") + MINE
 
 
@@ -92,23 +96,23 @@ def test_a_clash_with_crossing_typing_outlasts_their_next_save(pair):
     pair.they_write(NEW)
     pair.we_type(OLD, OLD.replace("0.2", "0.3"))
     pair.they_write(NEW + "# more\n")
-    assert (pair.sheet.text, pair.sheet.theirs) == (OLD.replace("0.2", "0.3"), NEW + "# more\n")
+    assert (pair.file.text, pair.file.theirs) == (OLD.replace("0.2", "0.3"), NEW + "# more\n")
     with pytest.raises(InputError, match="changed elsewhere"):
-        pair.desk.save("bot.py")
+        pair.files.save("bot.py")
 
 
 def test_a_clash_ends_when_they_undo_and_earlier_edits_stay(pair):
     pair.we_type(OLD, OLD + MINE)
     pair.they_write(NEW)
     pair.we_type(OLD + MINE, OLD.replace("0.2", "0.3") + MINE)
-    assert pair.sheet.theirs == NEW
+    assert pair.file.theirs == NEW
     pair.they_write(OLD)
-    assert (pair.sheet.text, pair.sheet.theirs) == (OLD.replace("0.2", "0.3") + MINE, None)
+    assert (pair.file.text, pair.file.theirs) == (OLD.replace("0.2", "0.3") + MINE, None)
 
 
 def test_a_save_within_one_tick_of_the_disks_clock_is_noticed(pair):
     before = pair.path.stat()
     pair.path.write_text(NEW)
     os.utime(pair.path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert pair.desk.follow_disk()
-    assert pair.sheet.text == NEW
+    assert pair.files.follow_disk()
+    assert pair.file.text == NEW

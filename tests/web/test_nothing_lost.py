@@ -1,0 +1,337 @@
+"""Whatever a user does with files, in whatever order, no text that they typed or saved is lost."""
+
+import itertools
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+import kinebench
+from kinebench.core import catalog
+from kinebench.core.errors import InputError
+from kinebench.targets import locate_target
+from kinebench.web.session import Session
+from kinebench.web.workplace import Workplace
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+CONTROL = "\n\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
+TEAM = {
+    "bot.py": "import gears\n\nKP = 1" + CONTROL,
+    "gears.py": "RATIO = 2\n",
+    "bot.toml": 'controller = "bot.py"\n',
+    "robot/robot.ino": '#include "pins.h"\nvoid setup() {}\nvoid loop() {}\n',
+    "robot/pins.h": "#define POWER 40\n",
+    "robot.toml": 'controller = "robot/robot.ino"\n',
+}
+EXAMPLE_SCENARIOS = ["entry", "football111", "calibrate-sketch"]
+
+
+class Visitor:
+    """A tab of the page, without the browser."""
+
+    def __init__(self, workplace, tab=""):
+        self.heard = {}
+        self.session = Session(workplace, tab, lambda kind, *_, **x: self.heard.update({kind: x}))
+        self.session.greet()
+
+    def ask(self, request, **arguments):
+        return self.session.answer(request, arguments)
+
+    @property
+    def state(self):
+        return self.heard["project"]
+
+    @property
+    def texts(self):
+        return {file["name"]: file["text"] for file in self.state["files"]}
+
+    def type(self, name, change):
+        self.ask("edit", name=name, seen=self.texts[name], text=change(self.texts[name]))
+
+    def slide(self, name, value):
+        self.ask("set_constant", name=name, typed=str(value), is_whole=True)
+
+
+def make_workplace(root):
+    for name, text in TEAM.items():
+        (root / "team" / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / "team" / name).write_text(text)
+    return Workplace((root / "team").resolve(), locate_target("entry"), root / "data")
+
+
+def on_disk(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
+
+
+class User(RuleBasedStateMachine):
+    """Every edit writes a number that no other text has, so it can be looked for afterwards."""
+
+    def __init__(self):
+        super().__init__()
+        self.root = Path(tempfile.mkdtemp())
+        self.workplace = make_workplace(self.root)
+        self.tab = Visitor(self.workplace)
+        self.numbers = map(str, itertools.count(770001))
+        self.unsaved, self.saved = set(), set()
+        self.examples = on_disk(catalog.ROOT / "sketches")
+
+    def teardown(self):
+        self.tab.session.close()
+        shutil.rmtree(self.root)
+
+    def pick(self, choices, n):
+        return [*choices][n % len(choices)]
+
+    def attempt(self, request, **arguments):
+        """A refused request changes no file."""
+        before = on_disk(self.workplace.folder)
+        try:
+            self.tab.ask(request, **arguments)
+        except InputError:
+            assert on_disk(self.workplace.folder) == before
+            return False
+        return True
+
+    @rule(n=st.integers(0, 20))
+    def open_a_scenario(self, n):
+        examples = [f"example:scenarios/{name}.toml" for name in EXAMPLE_SCENARIOS]
+        own = self.tab.ask("list_files")["scenarios"]
+        self.tab.ask("open_scenario", name=self.pick(examples + own, n))
+
+    @rule(n=st.integers(0, 20))
+    def open_a_program(self, n):
+        examples = ["example:programs/orbit.py", "example:programs/striker.py"]
+        own = self.tab.ask("list_files")["programs"]
+        self.attempt("use_program", name=self.pick(examples + own, n))
+
+    @rule(n=st.integers(0, 5), is_broken=st.sampled_from([False, False, False, True]))
+    def edit(self, n, is_broken):
+        name, number = self.pick(self.tab.texts, n), next(self.numbers)
+        mark = "#" if name.endswith((".py", ".toml")) else "//"
+        self.tab.type(name, lambda text: f"{text}{'(((' * is_broken}{mark} {number}\n")
+        self.unsaved.add(number)
+
+    @rule()
+    def mend(self):
+        for name in [name for name, text in self.tab.texts.items() if "(((" in text]:
+            self.tab.type(name, lambda text: text.replace("(((", ""))
+
+    @precondition(lambda self: self.tab.state["constants"] and not self.tab.state["problem"])
+    @rule(n=st.integers(0, 5))
+    def slide(self, n):
+        constant, number = self.pick(self.tab.state["constants"], n), next(self.numbers)
+        self.tab.slide(constant["name"], number)
+        self.unsaved = self.unsaved - {str(constant["value"])} | {number}
+        self.saved.discard(str(constant["value"]))
+
+    @rule(n=st.integers(0, 5))
+    def revert(self, n):
+        text = self.tab.texts[name := self.pick(self.tab.texts, n)]
+        self.tab.ask("revert", name=name)
+        self.unsaved = {number for number in self.unsaved if number not in text}
+
+    @rule()
+    def save(self):
+        is_new = not (self.workplace.folder / self.tab.state["name"]).exists()
+        shown = "".join(self.tab.texts.values())
+        if self.attempt("save", stem=f"new{next(self.numbers)}" if is_new else None):
+            assert not any(file["is_edited"] for file in self.tab.state["files"])
+            self.saved |= {number for number in self.unsaved if number in shown}
+            self.unsaved -= self.saved
+
+    @rule(stem=st.sampled_from(["v 1", "v2", "v3.py", "bot", "robot"]))
+    def save_as(self, stem):
+        before, was_sound = on_disk(self.workplace.folder), not self.tab.state["problem"]
+        copies = {x["name"] for x in self.tab.state["files"] if x["origin"] and x["is_used"]}
+        if self.attempt("save_as", stem=stem):
+            after = on_disk(self.workplace.folder)
+            assert all(after.get(name) == before[name] for name in before.keys() - copies)
+            if was_sound:
+                kinebench.load(self.workplace.folder / self.tab.state["name"])
+
+    @rule()
+    def reload(self):
+        self.tab.session.close()
+        before, self.tab = self.tab.texts, Visitor(self.workplace, self.tab.session.tab)
+        assert self.tab.texts.items() <= before.items()
+
+    @rule(is_same_tab=st.booleans())
+    def restart(self, is_same_tab):
+        """The server dies with no time to store anything."""
+        self.workplace = Workplace(self.workplace.folder, self.workplace.target, self.root / "data")
+        self.tab = Visitor(self.workplace, self.tab.session.tab if is_same_tab else "")
+
+    @rule()
+    def open_another_tab_and_close_this_one(self):
+        old, self.tab = self.tab, Visitor(self.workplace)
+        old.session.close()
+
+    @invariant()
+    def nothing_is_lost(self):
+        disk = "".join(on_disk(self.workplace.folder).values())
+        assert [number for number in self.saved if number not in disk] == []
+        offered = [self.workplace.drafts.get(x["tab"]) for x in self.tab.ask("list_drafts")]
+        left = [file.text for draft in offered for file in draft.sheets.values()]
+        within_reach = "".join([disk, *self.tab.texts.values(), *left])
+        assert [number for number in self.unsaved if number not in within_reach] == []
+
+    @invariant()
+    def examples_are_as_shipped(self):
+        for name, text in self.tab.texts.items():
+            if name.startswith("example:"):
+                assert text == (catalog.ROOT / name.removeprefix("example:")).read_text("utf-8")
+
+
+TestUser = User.TestCase
+TestUser.settings = settings(max_examples=25, stateful_step_count=30)
+
+
+@pytest.fixture
+def workplace(tmp_path):
+    return make_workplace(tmp_path)
+
+
+@pytest.fixture
+def user(workplace):
+    return Visitor(workplace)
+
+
+def new_files(workplace):
+    return sorted(on_disk(workplace.folder).keys() - TEAM.keys())
+
+
+def test_save_as_leaves_the_old_version_whole(user, workplace):
+    user.ask("save", stem="striker v1")
+    first = on_disk(workplace.folder)
+    user.type("striker v1.py", lambda text: text + "# v2\n")
+    assert user.ask("save_as", stem="striker v2.py") == ["striker v2.py", "striker v2.toml"]
+    assert user.ask("save") == []
+    now = on_disk(workplace.folder)
+    assert first.items() <= now.items() and now["striker v2.py"].endswith("# v2\n")
+
+
+def test_a_first_save_writes_the_teams_sketch_and_save_as_copies_it(user, workplace):
+    user.ask("use_program", name="robot/robot.ino")
+    user.type("robot/pins.h", lambda text: text + "// one\n")
+    assert user.ask("save", stem="ours") == ["ours.toml", "robot/pins.h"]
+    user.type("robot/pins.h", lambda text: text + "// two\n")
+    assert user.ask("save_as", stem="next") == ["next/next.ino", "next/pins.h", "next.toml"]
+    now = on_disk(workplace.folder)
+    assert now["robot/pins.h"].endswith("one\n") and now["next/pins.h"].endswith("two\n")
+
+
+def test_a_syntax_error_hides_no_file_from_save_as_even_after_a_reload(user, workplace):
+    user.ask("open_scenario", name="example:scenarios/football111.toml")
+    user.type("example:programs/football111_adapter.py", lambda text: text + "# ours\n")
+    user.type("my-football111/football111.py", lambda text: text + "(((")
+    user.session.close()
+    Visitor(workplace, user.session.tab).ask("save_as", stem="ours")
+    assert new_files(workplace) == [
+        "ours.toml",
+        "ours/football111.py",
+        "ours/football111_adapter.py",
+    ]
+
+
+def test_a_sketchs_params_outlast_a_look_at_an_example(user, workplace):
+    user.ask("open_scenario", name="robot.toml")
+    user.slide("POWER", 55)
+    user.ask("save")
+    for name in ("example:programs/orbit.py", "example:programs/chase.py", "robot/robot.ino"):
+        user.ask("use_program", name=name)
+    assert user.ask("save") == [] and user.state["name"] == "robot.toml"
+    assert kinebench.load(workplace.folder / "robot.toml").params == {"POWER": 55}
+
+
+@pytest.mark.parametrize("stem", ["math", "numpy", "_test", ".x", "bot", "gears.py", "a/b"])
+def test_a_name_that_would_do_harm_is_refused(user, workplace, stem):
+    with pytest.raises(InputError):
+        user.ask("save_as", stem=stem)
+    assert new_files(workplace) == []
+
+
+@pytest.mark.parametrize("typo", ["speed =", "sped = 1"])
+def test_a_failed_save_as_leaves_no_file(user, workplace, typo):
+    user.type("my-entry.toml", lambda text: text + typo)
+    with pytest.raises(InputError, match=r"my-entry\.toml:4"):
+        user.ask("save_as", stem="three")
+    assert new_files(workplace) == []
+
+
+def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workplace):
+    user.type("example:programs/orbit.py", lambda text: text + "# ours\n")
+    before = user.texts
+    with pytest.raises((InputError, OSError)):
+        user.ask("save_as", stem="x" * 252)  # there is room for .py, and none for .toml
+    assert (new_files(workplace), user.texts) == ([], before)
+
+
+def test_an_example_edited_while_the_scenario_is_broken_is_played_once_that_is_mended(user):
+    user.type("my-entry.toml", lambda text: text + "[")
+    user.type("example:programs/orbit.py", lambda text: text + "# ours\n")
+    user.type("my-entry.toml", lambda text: text.removesuffix("["))
+    assert [*user.texts] == ["my-orbit.py", "my-entry.toml"]
+    assert 'controller = "my-orbit.py"' in user.texts["my-entry.toml"]
+
+
+def test_a_fault_in_an_examples_copy_is_marked_in_the_copy(user):
+    user.type("example:programs/orbit.py", lambda text: "(((\n" + text)
+    assert (user.state["problem"].file, user.state["problem"].line) == ("my-orbit.py", 1)
+
+
+def test_a_note_of_a_fit_goes_with_its_value(user, workplace):
+    lines = [
+        "[carpet]",
+        "grip = 0.7  # fitted: 0.6 to 0.8",
+        "rolling_resistance = 0.02  # fitted: a",
+    ]
+    lines += ["side_resistance = 0.03  # fitted: b"]
+    (workplace.folder / "fit.toml").write_text("\n".join(lines))
+    user.ask("open_scenario", name="fit.toml")
+    user.ask("set_fields", typed={"carpet.grip": "0.5"})
+    assert "0.6 to 0.8" not in user.texts["fit.toml"]
+    user.type("fit.toml", lambda text: text.replace("0.02", "0.04"))
+    user.ask("save")
+    kept = ["[carpet]", "grip = 0.5", "rolling_resistance = 0.04", lines[-1]]
+    assert on_disk(workplace.folder)["fit.toml"].splitlines() == kept
+
+
+def store_as_released(workplace, scenario, edits):
+    sheets = {
+        name: {"text": text, "base": "", "on_disk": name.startswith("example:"), "theirs": None}
+        for name, text in edits.items()
+    }
+    workplace.drafts.folder.mkdir(parents=True)
+    stored = {"format": 1, "value": {"scenario": scenario, "sheets": sheets}}
+    (workplace.drafts.folder / "old.json").write_text(json.dumps(stored))
+
+
+def test_the_releases_sample_draft_opens_whole(workplace):
+    (workplace.folder / "bot.py").write_text("KP = 1\n")
+    (workplace.folder / "my.toml").write_text('controller = "bot.py"')
+    workplace.drafts.folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / "draft1.json", workplace.drafts.folder)
+    assert Visitor(workplace).texts == {"bot.py": "KP = 2\n", "my.toml": 'controller = "bot.py"'}
+
+
+def test_examples_that_the_release_edited_in_place_become_copies(workplace):
+    edits = {
+        "my-entry.toml": 'extends = "entry"\n',
+        "example:programs/orbit.py": "# orbit" + CONTROL,
+        "example:programs/white_lines.py": "# lines\n",
+        "example:sketches/football111/hardware.h": "// pins\n",
+    }
+    store_as_released(workplace, "my-entry.toml", edits)
+    Visitor(workplace, "old").session.close()
+    assert Visitor(workplace, "old").texts == {
+        "my-orbit.py": "# orbit" + CONTROL,
+        "my-entry.toml": 'extends = "entry"\ncontroller = "my-orbit.py"\n',
+        "my-white_lines.py": "# lines\n",
+        "my-football111/hardware.h": "// pins\n",
+    }
