@@ -7,12 +7,15 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+_NO_BROWSER = f'"{Path(sys.executable).as_posix()}" -c "" %s'
+
 
 class Served:
     def __init__(self, folder: Path, data: Path, *arguments: str, port: int = 0) -> None:
         self.folder = folder
         self._line = [sys.executable, "-m", "kinebench", "ui", *arguments, "--no-browser"]
-        self._environment = os.environ | {"KINEBENCH_DATA": str(data)}
+        # A report that the page opens must start no browser of the person who runs the tests.
+        self._environment = os.environ | {"KINEBENCH_DATA": str(data), "BROWSER": _NO_BROWSER}
         self.port = port
         self.start()
 
