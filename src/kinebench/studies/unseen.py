@@ -36,7 +36,8 @@ def unseen_result(name: str, values: NDArray[np.float64], is_robot: bool) -> Uns
     else:
         span, floor = max(most - least, _MECHANISM_SHARE * max(most, -least)), 0.0
     is_familiar = is_robot and name in MEASURES
-    reach = max(span * (0.25 + 5 / len(values)) * (1 if is_familiar else 2), floor)
+    spans = 0.25 + 5 / len(values) if is_familiar else 1 + 8 / len(values)
+    reach = max(span * spans, floor)
     low = 0.0 if is_familiar else least - reach
     if name in MEASURES or name.startswith("rms_"):
         low = max(low, 0.0)
@@ -46,5 +47,5 @@ def unseen_result(name: str, values: NDArray[np.float64], is_robot: bool) -> Uns
 def unseen_gap(gaps: NDArray[np.float64], step: float) -> Unseen:
     """Of paired differences. The next trial may go the other way, by as much as any went."""
     least, most = float(gaps.min()), float(gaps.max())
-    size, reach = max(most, -least, step), max((most - least) / 2, step)
+    size, reach = max(most, -least, step), max((most - least) * (0.5 + 3 / len(gaps)), step)
     return Unseen(min(-size, least - reach), max(size, most + reach))
