@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from kinebench.studies.measures import MEASURES, measure_of
 
 # What one collision adds to a result of a robot that has had none, by the result's unit.
-_COLLISION = {"mps": 0.05, "deg": 5.0, "dps": 30.0, "rpm": 20.0}
+_COLLISION = {"mps": 0.1, "deg": 5.0, "dps": 30.0, "rpm": 20.0}
 _PAIRED_SHARE = 0.2  # of a result's span: how far two combinations may part in one trial
 _MECHANISM_SHARE = 0.1  # of a result's size: its least span
 
