@@ -177,6 +177,14 @@ def test_a_solution_that_has_gone_astray_is_not_called_the_best():
     assert found.verdict.startswith("Cannot tell which is best. The motion is not trusted")
 
 
+def test_a_drawn_mechanism_needs_fifty_trials_for_a_verdict():
+    options = {"vary": {"g": [2, 20]}, "draw": {"l": (0.9, 1.1)}, "score": "max_theta_dot"}
+    few, enough = (kinebench.compare("simple-pendulum", trials=n, **options) for n in (49, 50))
+    assert few.verdict.startswith("Cannot tell yet") and "at least 50 trials" in few.verdict
+    assert few.summary["rows"][0]["score"]["low"] is None
+    assert enough.verdict.startswith("g=20 is better than g=2")
+
+
 def test_names_stay_text_in_every_plot(folder):
     Path("$_$.py").write_text("GO = 0.1\ndef control(s, memory, api):\n    return [GO, 0, -GO]\n")
     Path("$_$.toml").write_text('controller = "$_$.py"\nduration = "0.1 s"\n')

@@ -10,7 +10,7 @@ import numpy as np
 
 from kinebench.studies import verdicts
 from kinebench.studies.findings import Findings, Table, failures_of
-from kinebench.studies.intervals import FEWEST_TRIALS, Interval, level_for
+from kinebench.studies.intervals import Interval, level_for
 from kinebench.studies.measures import MEASURES, label_of
 from kinebench.studies.parcel import Parcel
 from kinebench.studies.robustness import effects
@@ -118,7 +118,7 @@ class Comparison(Findings):
             + [_cell(each, name) for name in self.shown_names]
             for each in self.samples
         ]
-        has_intervals = self.samples[0].count >= FEWEST_TRIALS
+        has_intervals = self.samples[0].count >= self.samples[0].fewest_trials
         title = "Means, with 95 % intervals" if has_intervals else "Means"
         tables = [Table("Results" if self.is_exact else title, header, rows)]
         if self.differences and not self.is_exact:

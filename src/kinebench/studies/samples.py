@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.studies.estimates import CONTACT, TIME, Estimate, Results, as_results
-from kinebench.studies.intervals import Interval, mean_interval
+from kinebench.studies.intervals import FEWEST_TRIALS, Interval, mean_interval
 from kinebench.studies.measures import MEASURES
 from kinebench.studies.scoring import Column, Score
 from kinebench.studies.trials import Trials
@@ -22,6 +22,8 @@ from kinebench.studies.unseen import Unseen, unseen_gap, unseen_result
 SCORE = "score"
 MAX_WARNINGS = 20
 _POWER = NormalDist().inv_cdf(0.8)
+# A few draws may tip a mechanism into another motion, such as over the top, far from all the rest.
+_FEWEST_SOLUTIONS = 50
 _SOLVER_NOISE = 1e-7  # as a share of a score
 
 
@@ -35,6 +37,7 @@ class Sample:
         self.warnings: dict[str, None] = dict.fromkeys(trials.spec.warnings)
         self.estimate: Estimate | None = None
         self._is_robot = trials.spec.rig == "soccer"
+        self.fewest_trials = FEWEST_TRIALS if self._is_robot else _FEWEST_SOLUTIONS
         self._columns: dict[str, array[float]] = defaultdict(lambda: array("d"))
         self._balls = array("d")
 
@@ -90,6 +93,15 @@ class Sample:
         return np.flatnonzero(~self._has_score).tolist() if self._score else list(self.errors)
 
     def interval(self, name: str) -> Interval:
+        return self.supported(self._interval(name))
+
+    def supported(self, interval: Interval) -> Interval:
+        """Without its ends, if it rests on too few trials."""
+        if self.trials.is_exact or interval.count >= self.fewest_trials:
+            return interval
+        return Interval(interval.mean, None, None, interval.count)
+
+    def _interval(self, name: str) -> Interval:
         if name == SCORE:
             if self.estimate is None:
                 return Interval(None, None, None, 0)
@@ -167,7 +179,7 @@ class Difference:
         if self.first.trials.is_exact:
             return _exactly(gaps[0])
         step = max(self.first.unseen(name).step, self.second.unseen(name).step)
-        return mean_interval(gaps, unseen_gap(gaps, step), self.level)
+        return self.first.supported(mean_interval(gaps, unseen_gap(gaps, step), self.level))
 
     @property
     def gain(self) -> Interval:
@@ -219,7 +231,7 @@ class Difference:
             return Interval(None, None, None, 0)
         if self.first.trials.is_exact:
             return _exactly(first.value - second.value)
-        return first.less(second, self.level)
+        return self.first.supported(first.less(second, self.level))
 
 
 def settle_scores(

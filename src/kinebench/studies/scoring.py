@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from kinebench.core.errors import InputError
 from kinebench.core.values import shown
 from kinebench.studies.direction import direction_of
-from kinebench.studies.measures import MEASURES as MEASURES
 
 Column = NDArray[np.float64]
 USUAL_SCORE = "goals - own_goals"

@@ -8,7 +8,7 @@ from kinebench.core.errors import InputError, shorten, suggest
 from kinebench.core.recording import Outcome
 from kinebench.core.statistics import Statistics
 from kinebench.soccer import statistics as soccer
-from kinebench.studies.scoring import MEASURES
+from kinebench.studies.measures import MEASURES
 
 _OPPONENT_FAILED = "the opponent's program failed in some trials. `kinebench match` shows why."
 _KINDS = Statistics._fields

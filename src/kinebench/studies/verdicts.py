@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from kinebench.studies.estimates import CONTACT
-from kinebench.studies.intervals import FEWEST_TRIALS, Interval
+from kinebench.studies.intervals import Interval
 from kinebench.studies.robustness import fewest_trials
 from kinebench.studies.samples import SCORE, Difference, Sample
 from kinebench.studies.scoring import Score
@@ -127,8 +127,8 @@ def _on_solutions(leader: Sample, differences: Sequence[Difference]) -> str:
 
 
 def _on_count(sample: Sample) -> list[str]:
-    is_short = sample.count < FEWEST_TRIALS and not sample.trials.is_exact
-    return [f"It takes at least {FEWEST_TRIALS} trials to tell how sure that is."] * is_short
+    is_short = sample.count < sample.fewest_trials and not sample.trials.is_exact
+    return [f"It takes at least {sample.fewest_trials} trials to tell how sure that is."] * is_short
 
 
 def _on_doubt(unclear: Difference) -> list[str]:
@@ -138,6 +138,8 @@ def _on_doubt(unclear: Difference) -> list[str]:
     if not unclear.is_past_luck:
         count = unclear.trials_apart
         return [f"Only {count} of the trials differ, which is too few to rule out luck."]
+    if too_few := _on_count(unclear.first):
+        return too_few
     needed = unclear.trials_needed
     if not needed < _HOPELESS_TRIALS:
         return []
