@@ -249,7 +249,7 @@ class Learner:
     def refusal(self, action, *arguments):
         with pytest.raises(InputError) as refused:
             action(*arguments)
-        return refused.value.fault
+        return refused.value.text
 
     def scenario_fault(self, scenario, program=""):
         project = self.open(scenario, program)

@@ -28,7 +28,7 @@ class InputError(ValueError):
     ) -> None:
         lead = f"{place(source, line)}: " if source else ""
         super().__init__(lead + fault + (f" {mend}" if mend else ""))
-        self.fault, self.source, self.line, self.key, self.kind = fault, source, line, key, kind
+        self.text, self.source, self.line, self.key, self.kind = fault, source, line, key, kind
 
 
 class RunError(RuntimeError):

@@ -29,9 +29,9 @@ def refusal_of(error: InputError | str, files: OpenFiles) -> Refusal:
     if isinstance(error, str):
         error = InputError(error)
     if error.source.isidentifier():
-        return Refusal(files.shortened(error.fault), error.kind, error.source, error.key)
+        return Refusal(files.shortened(error.text), error.kind, error.source, error.key)
     lead = f"{place(error.source, error.line)}: " if error.source else ""
-    first, *others = (_placed(x, files) for x in _BEFORE_A_PLACE.split(lead + error.fault))
+    first, *others = (_placed(x, files) for x in _BEFORE_A_PLACE.split(lead + error.text))
     return replace(first, kind=error.kind, key=error.key or first.key, others=tuple(others))
 
 
