@@ -97,10 +97,10 @@ def manoeuvres(part: int):
     return lambda s, memory, api: commands_at(s.time + s.dt / 2, api) or (0, 0, 0)
 
 
-def own_trace(part: int, settings: Mapping[str, object] = {}) -> Trace:
+def own_trace(part: int, settings: Mapping[str, object] = {}, seed: int = 0) -> Trace:
     settings = {**TRUTH, **settings, **({"carpet.grip": 0} if part == 1 else {})}
-    control = manoeuvres(part)
-    return kinebench.run("calibrate", controller=control, seconds=SECONDS[part], set=settings).trace
+    options = {"controller": manoeuvres(part), "seconds": SECONDS[part], "seed": seed}
+    return kinebench.run("calibrate", set=settings, **options).trace
 
 
 def peer_trace(control, seconds: float, **changes: float) -> Trace:

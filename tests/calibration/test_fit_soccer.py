@@ -1,6 +1,7 @@
 """Fits of a robot and a ball, to logs from the bench, from MuJoCo and from closed forms."""
 
 import math
+import re
 from functools import cache
 
 import numpy as np
@@ -115,9 +116,32 @@ def test_a_fit_to_mujoco_predicts_manoeuvres_that_it_never_saw(folder):
 def test_a_wrong_value_that_is_not_free_is_named_and_a_right_one_is_not(folder, dead_zone):
     log = write_log(folder / "air.csv", noisy(own_trace(1), {f"encoder{n}": 1 for n in "123"}, 0))
     held = TRUTH | {"robot.motor.dead_zone": dead_zone}
-    remarks = kinebench.fit("calibrate", lifted=log, free=MAIN[:2], set=held).summary["remarks"]
-    named = [x for x in remarks if x.startswith("Much of the error may come from")]
+    summary = kinebench.fit("calibrate", lifted=log, free=MAIN[:2], set=held).summary
+    named = [x for x in summary["remarks"] if x.startswith("Much of the error may come from")]
     assert ["dead_zone" in each for each in named] == [True] * (dead_zone == 0.2)
+    for key, value in true_values(MAIN[:2]).items():
+        assert summary["values"][key]["low"] < value < summary["values"][key]["high"]
+
+
+def test_the_intervals_allow_for_unequal_motors(folder):
+    trace = bench.own_trace(1, {"robot.motor_mismatch": 0.03})
+    log = write_log(folder / "air.csv", noisy(trace, {f"encoder{n}": 1 for n in "123"}, 0))
+    summary = kinebench.fit("calibrate", lifted=log, free=MAIN[:2], set=TRUTH).summary
+    speed = summary["values"][MAIN[0]]
+    speeds = [trace[f"wheel{n}_rpm"].max() * math.pi / 30 for n in "123"]
+    assert speed["low"] < min(*speeds, 54) and max(*speeds, 54) < speed["high"] < 1.1 * 54
+    share = re.search("differ by (.+) %", " ".join(summary["remarks"]))[1]
+    assert float(share) == pytest.approx(100 * np.std(speeds, ddof=1) / np.mean(speeds), rel=0.1)
+
+
+def test_the_scenarios_steps_have_no_say_in_a_fit(folder):
+    trace = bench.own_trace(1, {"robot.motor.delay": "10 ms", "physics_step": "0.5 ms"})
+    log = write_log(folder / "air.csv", noisy(trace, {f"wheel{n}_rpm": 1 for n in "123"}, 0))
+    others = [{}, {"control_step": "7 ms", "duration": "1 s"}, {"physics_step": "20 ms"}]
+    fits = [kinebench.fit("entry", lifted=log, free=MOTOR[4], set=TRUTH | x) for x in others]
+    assert fits[0].summary["values"] == fits[1].summary["values"] == fits[2].summary["values"]
+    assert_recovers(fits[0], {"robot.motor.delay": 0.01}, 0.005)
+    assert fits[1].spec.control_step == 0.007
 
 
 def test_a_log_of_more_motors_than_wheels_is_asked_about(folder):

@@ -16,7 +16,7 @@ from kinebench.calibration.readings import Sources
 from kinebench.calibration.result import Fit, Origin
 from kinebench.calibration.rig import Rig, rig_for
 from kinebench.calibration.search import Search, followed, shift_with_half_windows
-from kinebench.calibration.suspects import suspects
+from kinebench.calibration.suspects import Inquiry, inquire
 from kinebench.calibration.unknowns import Space, chosen
 from kinebench.core.errors import InputError
 from kinebench.targets import Spec
@@ -79,7 +79,9 @@ def fit_logs(
             remarks.append(f"Windows over {found.windows[-1]:.3g} s lose track of the motion.")
         if not cause:
             remarks += [remark for each in comparisons for remark in each.remarks()]
-        remarks += _advice_to_free(rig, descent)
+        inquiry = _inquiry(rig, descent, partial(working, 0.95))
+        intervals = intervals if cause else inquiry.widened(intervals, partial(working, 0.97))
+        remarks += inquiry.remarks(has_intervals=not cause)
     return Fit(
         spec=best,
         origin=origin or Origin(spec),
@@ -109,12 +111,12 @@ def _why_open(found: Search, intervals: Intervals, remedy: str) -> str | None:
     return None
 
 
-def _advice_to_free(rig: Rig, descent: Descent) -> list[str]:
+def _inquiry(rig: Rig, descent: Descent, tick: Callable[[], None]) -> Inquiry:
     free = {each.path for each in descent.space.unknowns}
     held = [each for each in rig.unknowns().values() if each.is_usual and each.path not in free]
-    if keys := ", ".join(suspects(descent, held)):
-        return [f"Much of the error may come from {keys}. Free that too, or set it right."]
-    return []
+    # A form has too few readings to tell the motors apart.
+    has_logs = not all(each.is_form for each in descent.experiments)
+    return inquire(descent, held, rig.differences() if has_logs else [], tick)
 
 
 def _require_logs(fitted: Sequence[Path], check: Sequence[Path]) -> None:

@@ -50,7 +50,7 @@ def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> I
     shares = np.einsum("wii->wi", covariance @ curvatures @ covariance)
     degrees = shares.sum(axis=0) ** 2 / ((shares**2).sum(axis=0) + 1e-300) - 1
 
-    inflated = sum(_inflation(each) * each.reduced(0.0)[:-1, :-1] for each in descent.slopes)
+    inflated = sum(inflation(each) * each.reduced(0.0)[:-1, :-1] for each in descent.slopes)
     correlated = np.maximum(plain, np.diag(covariance @ inflated @ covariance))
     variance = np.maximum(correlated, (swings**2).sum(axis=0))
     reach = stdtrit(np.maximum(degrees, _FEWEST_DEGREES), 0.975) * np.sqrt(variance)
@@ -85,7 +85,7 @@ def _proven_reach(descent: Descent, direction: Floats, reach: float, variance: f
     return reach
 
 
-def _inflation(slopes: Slopes) -> float:
+def inflation(slopes: Slopes) -> float:
     """The errors' variance, times the number of rows over which they stay alike."""
     experiment, errors = slopes.experiment, slopes.remainder()[..., -1]
     columns = [x[kept] for x, kept in zip(errors.T, experiment.is_measured.T, strict=True)]

@@ -29,7 +29,8 @@ _HOW_TO_READ = (
 )
 _HOW_FAR_TO_TRUST = (
     "An interval allows for noise, for errors that last over many rows, and for how the value "
-    "moves with the windows' length. It takes the values that were not free as exact."
+    "moves with the windows' length. It takes the values that were not free as exact, unless "
+    "the logs speak against them."
 )
 
 

@@ -25,6 +25,10 @@ class Rig(ABC):
     def unknowns(self) -> dict[str, Unknown]:
         """All that can be freed, by key."""
 
+    def differences(self) -> list[Unknown]:
+        """How n motors depart from their mean strength: n − 1 shares, along orthonormal axes."""
+        return []
+
     @abstractmethod
     def why_fixed(self, key: str) -> str:
         """Of a key that is not among the unknowns. Empty if it is no key at all."""

@@ -14,7 +14,7 @@ from kinebench.calibration.unknowns import Space
 from kinebench.calibration.weighing import missed_share
 from kinebench.targets import Spec
 
-_ROUGHLY, _FINELY = 1e-3, 1e-5
+ROUGHLY, _FINELY = 1e-3, 1e-5
 _MAX_LEAPS = 6
 # Twice the window gives about twice the error. Far more is chaos, which ends the lengthening.
 _CHAOTIC_GROWTH, _CHAOTIC_MISS = 4.0, 0.03
@@ -33,7 +33,7 @@ def first_descent(
     """A rough one, from the guess."""
     descent = _descent(experiments, space, space.guess, window)
     descent.leap(only_if_idle=True)  # before the others have made up for it
-    _descend(descent, _ROUGHLY, tick)
+    _descend(descent, ROUGHLY, tick)
     return descent
 
 
@@ -44,7 +44,7 @@ def search(
     reached = 0
     for i in range(1, len(windows)):
         longer = _descent(descent.experiments, descent.space, descent.point, windows[i])
-        longer.run(_ROUGHLY, partial(tick, i))
+        longer.run(ROUGHLY, partial(tick, i))
         chaotic = max(_CHAOTIC_MISS, _CHAOTIC_GROWTH * _worst_miss(descent))
         if may_stop_short and _worst_miss(longer) > chaotic:
             break

@@ -31,6 +31,7 @@ class Unknown:
     help: str = ""
     is_angle: bool = False
     is_usual: bool = False
+    is_strength: bool = False  # of the motors, which may each have a little more or less of it
 
     def number(self, value: float, digits: int = 4) -> str:
         return f"{value / self.unit_size:.{digits}g}"

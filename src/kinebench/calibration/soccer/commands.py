@@ -1,7 +1,5 @@
 """A log's commands, and the stretches of time in which they are known and the robot is moving."""
 
-import math
-
 import numpy as np
 
 from kinebench.calibration.experiment import Floats
@@ -9,6 +7,7 @@ from kinebench.calibration.experiment import Floats
 _PAUSE_S = 0.5
 _COASTING_S = 3.0  # after that a robot is at rest, or in someone's hands
 _LEAD_S = 0.3
+_LONGEST_DELAY_S = 2.0
 
 
 class Commands:
@@ -21,21 +20,16 @@ class Commands:
         self._step = float(np.quantile(steps, 0.1))
         # Where rows are missing, a change came at some time in between.
         lost = np.where(steps > 1.5 * self._step, steps - self._step, 0.0)
-        self._changes = np.append(self._time[:-1] + lost / 2, self._time[-1])
-        held = self._values[1:] * np.diff(self._changes)[:, None]
-        self._totals = np.vstack([np.zeros(values.shape[1]), np.cumsum(held, axis=0)])
+        given = np.append(-np.inf, self._time[:-1] + lost / 2)
+        is_new = np.append(True, np.diff(self._values, axis=0).any(axis=1))
+        self._orders = np.column_stack([given, self._values])[is_new]
 
-    def before(self, time: float) -> Floats:
-        return np.asarray(self._values[np.searchsorted(self._changes, time)])
-
-    def by_step(self, start: float, end: float, dt: float) -> Floats:
-        """Their means over each physics step."""
-        edges = start + dt * np.arange(math.ceil((end - start) / dt) + 2)
-        first, last = np.searchsorted(self._changes, edges[[0, -1]])
-        near = slice(max(first - 1, 0), last + 1)
-        totals = [np.interp(edges, self._changes[near], each[near]) for each in self._totals.T]
-        # Rounding must not make a zero into a command, or a motor would brake and not coast.
-        return np.round(np.diff(np.column_stack(totals), axis=0) / dt, 7)
+    def orders(self, start: float, end: float) -> Floats:
+        """The changes that can act between these times: when, counted from `start`, and to what."""
+        first, last = np.searchsorted(self._orders[:, 0], [start - _LONGEST_DELAY_S, end])
+        orders = self._orders[first - 1 : last].copy()
+        orders[:, 0] -= start
+        return orders
 
     def runs(self, is_lifted: Floats, at: Floats) -> Floats:
         """For each of the times `at`, the number of its run, or NaN where it is of no use."""

@@ -15,7 +15,7 @@ from kinebench.calibration.experiment import Experiment, Floats, Rows, after_gap
 from kinebench.calibration.soccer import columns, replay
 from kinebench.calibration.soccer.columns import Channel
 from kinebench.calibration.soccer.commands import Commands
-from kinebench.calibration.soccer.floor import Floor, at_steps
+from kinebench.calibration.soccer.floor import Floor, with_no_heading
 from kinebench.soccer.spec import Scenario
 from kinebench.targets import Spec
 
@@ -50,15 +50,14 @@ class Driving(Experiment):
         self.starts = np.zeros((len(runs), len(self.nudges)))
         self._places = [each.place for each in channels]
         self._index = {each.signal.name: j for j, each in enumerate(channels)}
-        self._is_lifted, self._dt = is_lifted, scenario.dt
+        self._is_lifted = is_lifted
         # The counts were made into angles by this number, which may itself be free.
         self._counts = scenario.robot.encoders.counts_per_turn if scenario.robot.encoders else 1.0
         if columns.WHEEL_ANGLES in self.measures:
             self.doubts = "the log's signs and robot.encoders.counts_per_turn"
         spans = [self.time[rows][[0, -1]] for rows in self.slices(runs)]
-        self._commands = [commands.by_step(start, end, self._dt) for start, end in spans]
-        self._earlier = [commands.before(start) for start, _ in spans]
-        self._orders = self._with_headings(self._measured_headings(scenario))
+        self._orders = [commands.orders(start, end) for start, end in spans]
+        self._rows = self._with_headings(self._measured_headings(scenario))
 
     def cut(self, spec: Spec, window: float) -> Self:
         assert spec.rig == "soccer"
@@ -66,7 +65,7 @@ class Driving(Experiment):
         length = max(window, 8 * float(np.median(np.diff(self.time))))
         cut.windows = divided(self.time, stretches, length)
         if {"x", "y"} <= set(self._index) and not {"heading", "yaw"} & set(self._index):
-            cut._orders = cut._with_headings(cut._headings_by_travel(spec))
+            cut._rows = cut._with_headings(cut._headings_by_travel(spec))
         return cut
 
     def other_starts(self, spec: Spec) -> list[Floats]:
@@ -90,11 +89,9 @@ class Driving(Experiment):
         return np.asarray(simulated + offsets * [each in _HAVE_ANY_ZERO for each in measures])
 
     def _motion(self, scenario: Scenario, starts: Floats) -> Floats:
-        floor, parts = Floor(scenario, is_lifted=self._is_lifted), []
-        for i, rows in enumerate(self.slices(self.runs)):
-            motion = floor.drive(self._orders[i], starts[i], self._earlier[i])
-            parts.append(at_steps(motion, (self.time[rows] - self.time[rows.start]) / self._dt))
-        return np.concatenate(parts)
+        floor = Floor(scenario, is_lifted=self._is_lifted)
+        runs = zip(self._rows, self._orders, starts, strict=True)
+        return np.concatenate([floor.drive(*run) for run in runs])
 
     def _turns(self, scenario: Scenario, motion: Floats) -> Turns:
         """From the simulation's axes to the log's: by the travel, or else by the heading."""
@@ -136,12 +133,11 @@ class Driving(Experiment):
         return np.where(is_shown, headings, np.nan)
 
     def _with_headings(self, headings: Floats) -> list[Floats]:
-        orders = []
-        for rows, commands in zip(self.slices(self.runs), self._commands, strict=True):
-            time, heading = self.time[rows], headings[rows]
-            is_known, column = np.isfinite(heading), np.full(len(commands), np.nan)
-            if is_known.any():
-                steps = time[0] + self._dt * np.arange(len(commands))
-                column = np.interp(steps, time[is_known], heading[is_known])
-            orders.append(np.column_stack([commands, column]))
-        return orders
+        """For each run, the rows that `Floor.drive` takes."""
+        runs = []
+        for rows in self.slices(self.runs):
+            time, heading = self.time[rows] - self.time[rows.start], headings[rows]
+            runs.append(with_no_heading(time))
+            if (is_known := np.isfinite(heading)).any():
+                runs[-1][:, 1] = np.interp(time, time[is_known], heading[is_known])
+        return runs

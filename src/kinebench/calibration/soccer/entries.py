@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from kinebench.calibration.experiment import Floats, Measure
-from kinebench.calibration.soccer.floor import Floor, at_steps
+from kinebench.calibration.soccer.floor import Floor, with_no_heading
 from kinebench.calibration.soccer.replay import HEADING, WHEELS, X, Y
 from kinebench.core.document import Document
 from kinebench.core.errors import BadValueError
@@ -77,15 +77,10 @@ def _driven(
     is_lifted: bool = False,
 ) -> Floats:
     """The row of motion after `time` from rest, or once it is at rest again."""
-    end = time + (_STOPPING_S if then_rest else 0.0)
-    steps = np.arange(math.ceil(end / scenario.dt) + 1)
-    is_on = np.clip(time / scenario.dt - steps, 0, 1) if then_rest else np.ones(len(steps))
-    orders = np.column_stack([np.outer(is_on, commands), np.full(len(steps), np.nan)])
+    orders = np.array([[0.0, *commands], [time, *np.zeros(len(commands))]])
+    rows = with_no_heading(np.array([0.0, time + (_STOPPING_S if then_rest else 0.0)]))
     floor = Floor(scenario, is_lifted=is_lifted, heading=heading)
-    motion = floor.drive(
-        orders, np.zeros(len(commands) if is_lifted else 3), np.zeros(len(commands))
-    )
-    return np.asarray(at_steps(motion, np.array([end / scenario.dt]))[0])
+    return np.asarray(floor.drive(rows, orders, np.zeros(len(commands) if is_lifted else 3))[-1])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,18 +2,26 @@
 
 import dataclasses
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from kinebench.calibration.experiment import Floats
-from kinebench.calibration.soccer.replay import WHEELS, replay
+from kinebench.calibration.soccer.replay import LONGEST_STEP, WHEELS, replay
 from kinebench.core.kernels import compiled
 from kinebench.soccer.field import Field
-from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, HISTORY
+from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.spec import Scenario
 from kinebench.soccer.world import World, WorldData
 
 _HALF_WIDTH = 10_000.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnequalMotors(Scenario):
+    """Each motor's speed and torque are the scenario's, times its strength."""
+
+    strengths: tuple[float, ...] = ()
 
 
 class Floor:
@@ -21,13 +29,12 @@ class Floor:
         self, scenario: Scenario, *, is_lifted: bool = False, heading: float | None = None
     ) -> None:
         carpet, robot = scenario.carpet, scenario.robot
-        # A trial value must not reach past the commands that the physics remembers.
-        motor = dataclasses.replace(
-            robot.motor, delay=min(robot.motor.delay, (HISTORY - 2) * scenario.dt)
-        )
+        motor = dataclasses.replace(robot.motor, delay=0.0)  # `drive` delays the orders instead
         self._world = World(
             dataclasses.replace(
                 scenario,
+                control_step=LONGEST_STEP,
+                physics_step=LONGEST_STEP,
                 field=Field(length=2 * _HALF_WIDTH, width=2 * _HALF_WIDTH),
                 carpet=dataclasses.replace(carpet, grip=0.0) if is_lifted else carpet,
                 robot=dataclasses.replace(
@@ -42,14 +49,21 @@ class Floor:
             ),
             seed=0,
         )
+        for n, strength in enumerate(
+            scenario.strengths if isinstance(scenario, UnequalMotors) else ()
+        ):
+            built = self._world.data.model.robots[0].wheels[n].motor
+            built.no_load_speed *= strength
+            built.stall_torque *= strength
+            built.top_speed *= strength
         self._scenario, self._is_lifted = scenario, is_lifted
         self._fresh = self._world.memory.view(np.uint8).copy()
 
-    def drive(self, orders: Floats, start: Floats, earlier: Floats) -> Floats:
-        """The motion, from the origin, with a row for the start and for each row of `orders`.
+    def drive(self, rows: Floats, orders: Floats, start: Floats) -> Floats:
+        """The motion from the origin, at each of `rows`: a time, and the real heading or NaN.
 
-        `start` is vx, vy and ω in the robot's axes, or each wheel's speed if they are lifted.
-        `earlier` are the commands before the start.
+        Each of `orders` has the time at which it was given, and the commands. `start` is vx, vy
+        and ω in the robot's axes, or each wheel's speed if they are lifted.
         """
         self._reset()
         robot, state = self._scenario.robot, self._world.data.state
@@ -62,31 +76,27 @@ class Floor:
             speeds = (floor + robot.wheel_distance * start[2]) / (robot.wheels.diameter / 2)
         for n, speed in enumerate(speeds):
             state.robots[0].wheels[n].speed = speed
-        self._world.memory["state"]["robots"]["past_commands"][0, 0, :, : len(earlier)] = earlier
-        return self._play(orders)
+        arriving = np.vstack([orders, np.full(orders.shape[1], math.inf)])
+        arriving[:, 0] += robot.motor.delay
+        return self._play(rows, arriving)
 
-    def roll(self, seconds: float, velocity: complex, gap: float) -> Floats:
+    def roll(self, times: Floats, velocity: complex, gap: float) -> Floats:
         """The motion as the ball starts `gap` short of touching a wall that lies toward +y."""
         self._reset()
         ball = self._world.data.state.bodies[BALL]
         ball.y = _HALF_WIDTH - self._scenario.ball.diameter / 2 - max(gap, 0.0)
         ball.vx, ball.vy = velocity.real, velocity.imag
-        steps = math.ceil(seconds / self._scenario.dt) + 1
-        return self._play(np.zeros((steps, self._scenario.robot.wheel_count + 1)))
+        return self._play(with_no_heading(times), np.array([math.inf]))
 
     def _reset(self) -> None:
         self._world.memory.view(np.uint8)[:] = self._fresh
 
-    def _play(self, orders: Floats) -> Floats:
-        motion = np.empty((len(orders) + 1, WHEELS + 2 * self._scenario.robot.wheel_count))
-        play = compiled(replay, WorldData, np.ndarray, int, np.ndarray, nogil=True)
-        play(self._world.memory, orders.reshape(-1), len(orders), motion.reshape(-1))
+    def _play(self, rows: Floats, orders: Floats) -> Floats:
+        motion = np.empty((len(rows), WHEELS + 2 * self._scenario.robot.wheel_count))
+        play = compiled(replay, WorldData, np.ndarray, int, np.ndarray, np.ndarray, nogil=True)
+        play(self._world.memory, rows.ravel(), len(rows), orders.ravel(), motion.reshape(-1))
         return motion
 
 
-def at_steps(motion: Floats, steps: Floats) -> Floats:
-    """The rows at these counts of steps, which need not be whole."""
-    whole = np.minimum(steps.astype(int), len(motion) - 2)
-    return np.asarray(
-        motion[whole] + (steps - whole)[:, None] * (motion[whole + 1] - motion[whole])
-    )
+def with_no_heading(times: Floats) -> Floats:
+    return np.column_stack([times, np.full(len(times), np.nan)])

@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from functools import partial, reduce
 from typing import Any
 
+import numpy as np
+
+from kinebench.calibration.soccer.floor import UnequalMotors
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.document import Document, Key
 from kinebench.core.settings import Setting, walk
@@ -52,6 +55,8 @@ _USUAL = (
     *("robot.motor.dead_zone", "robot.motor.delay"),
     *("carpet.rolling_resistance", "carpet.side_resistance"),
 )
+_STRENGTHS = tuple(f"robot.motor.{x}" for x in ("no_load_speed", "stall_torque", "top_speed"))
+_DIFFERENCE = "difference"
 
 
 def subject_of(key: Key) -> str:
@@ -88,6 +93,7 @@ def _unknown(path: Key, setting: Setting, guess: float) -> Unknown:
         read=lambda text: kind.read(text, Document("", {})),
         help=setting.help,
         is_usual=".".join(path) in _USUAL,
+        is_strength=".".join(path) in _STRENGTHS,
     )
     if isinstance(kind, Number):
         return plain(low=kind.low, high=kind.high, size=max(guess / 5, 0.02))
@@ -102,10 +108,24 @@ def _unknown(path: Key, setting: Setting, guess: float) -> Unknown:
     )
 
 
+def motor_differences(scenario: Scenario) -> list[Unknown]:
+    return [
+        Unknown("the motors' difference", (_DIFFERENCE, str(n)), 0.0, -0.5, 0.5, 0.3, float)
+        for n in range(scenario.robot.wheel_count - 1)
+    ]
+
+
 def with_settings(scenario: Scenario, values: Mapping[Key, float]) -> Scenario:
+    differences = [value for path, value in values.items() if path[0] == _DIFFERENCE]
     for path, value in values.items():
-        scenario = _replaced(scenario, path, value)
-    return scenario
+        scenario = scenario if path[0] == _DIFFERENCE else _replaced(scenario, path, value)
+    if not differences:
+        return scenario
+    from scipy.linalg import helmert
+
+    strengths = 1 + np.array(differences) @ helmert(scenario.robot.wheel_count)
+    settings = {each.name: getattr(scenario, each.name) for each in dataclasses.fields(scenario)}
+    return UnequalMotors(**settings, strengths=tuple(strengths))
 
 
 def _replaced(section: Any, path: Key, value: float) -> Any:

@@ -1,4 +1,8 @@
-"""Given commands, played through the physics in one compiled call."""
+"""Given commands, played through the physics in one compiled call.
+
+The steps are cut at each row of the log, and wherever a command reaches the motors. So neither is
+rounded to a step, and no step of the scenario's own has a say in a fit.
+"""
 
 import math
 
@@ -12,27 +16,47 @@ from kinebench.soccer.world import WorldData
 # The columns of a row of motion. Each wheel's angle and speed follow.
 X, Y, HEADING, VX, VY, OMEGA, BALL_X, BALL_Y, WHEELS = range(9)
 
+LONGEST_STEP = 0.004
+_INSTANT = 1e-7  # s: no step is shorter
+
 
 def replay(
-    worlds: Array[WorldData], orders: Array[float], steps: int, motion: Array[float]
+    worlds: Array[WorldData],
+    rows: Array[float],
+    count: int,
+    orders: Array[float],
+    motion: Array[float],
 ) -> None:
-    """Write a row of `motion` at the start and after each step.
+    """Write a row of `motion` for each of `count` rows.
 
-    A row of `orders` has each wheel's command, and then the real robot's heading or NaN. The pile
-    is turned so that it meets this robot as it met the real one, however far their headings part.
+    A row has its time, and the real robot's heading or NaN. The pile is turned so that it meets
+    this robot as it met the real one, however far their headings part. An order has the time at
+    which it reaches the motors, and each wheel's command. The last order's time is infinite.
     """
     model, state = worlds[0].model, worlds[0].state
-    count, pile_x, pile_y = model.robots[0].wheel_count, model.pile_x, model.pile_y
-    for i in range(steps):
+    wheels, pile_x, pile_y = model.robots[0].wheel_count, model.pile_x, model.pile_y
+    now, order = rows[0], 0
+    write_motion(model, state, motion, 0)
+    for i in range(1, count):
+        start, span = rows[2 * i - 2], rows[2 * i] - rows[2 * i - 2]
+        turn_rate = (rows[2 * i + 1] - rows[2 * i - 1]) / max(span, _INSTANT)
+        steps = max(1, math.ceil(span / LONGEST_STEP - 0.01))
+        for k in range(1, steps + 1):
+            end = start + span * k / steps
+            while now < end - _INSTANT:
+                while orders[order] < now + _INSTANT:
+                    for n in range(wheels):
+                        state.robots[0].commands[n] = orders[order + 1 + n]
+                    order += wheels + 1
+                heading = rows[2 * i - 1] + turn_rate * (now - start)
+                turn = state.bodies[FIRST_ROBOT].heading - heading
+                if not math.isnan(turn):
+                    model.pile_x = pile_x * math.cos(turn) - pile_y * math.sin(turn)
+                    model.pile_y = pile_x * math.sin(turn) + pile_y * math.cos(turn)
+                model.dt = min(end, orders[order]) - now
+                step(model, state)
+                now += model.dt
         write_motion(model, state, motion, i)
-        for n in range(count):
-            state.robots[0].commands[n] = orders[i * (count + 1) + n]
-        turn = state.bodies[FIRST_ROBOT].heading - orders[i * (count + 1) + count]
-        if not math.isnan(turn):
-            model.pile_x = pile_x * math.cos(turn) - pile_y * math.sin(turn)
-            model.pile_y = pile_x * math.sin(turn) + pile_y * math.cos(turn)
-        step(model, state)
-    write_motion(model, state, motion, steps)
 
 
 @kernel

@@ -12,7 +12,13 @@ from kinebench.calibration.rig import STARTS_ARE_FITTED, Rig
 from kinebench.calibration.soccer import columns
 from kinebench.calibration.soccer.cutting import Cutter
 from kinebench.calibration.soccer.form import read_form
-from kinebench.calibration.soccer.keys import REMEDIES, scenario_unknowns, subject_of, with_settings
+from kinebench.calibration.soccer.keys import (
+    REMEDIES,
+    motor_differences,
+    scenario_unknowns,
+    subject_of,
+    with_settings,
+)
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.document import Key
 from kinebench.core.settings import walk
@@ -27,6 +33,9 @@ class SoccerRig(Rig):
 
     def unknowns(self) -> dict[str, Unknown]:
         return scenario_unknowns(self.spec)
+
+    def differences(self) -> list[Unknown]:
+        return motor_differences(self.spec)
 
     def why_fixed(self, key: str) -> str:
         table, _, name = key.rpartition(".")

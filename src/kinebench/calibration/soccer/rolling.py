@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kinebench.calibration.experiment import Experiment, Floats, after_gaps
 from kinebench.calibration.soccer.columns import BALL_CHANNELS
-from kinebench.calibration.soccer.floor import Floor, at_steps
+from kinebench.calibration.soccer.floor import Floor
 from kinebench.calibration.soccer.replay import BALL_X, BALL_Y
 from kinebench.targets import Spec
 
@@ -66,9 +66,7 @@ class Rolling(Experiment):
         ):
             elapsed = self.time[rows] - self.time[rows.start]
             turn = cmath.rect(1, toward_wall - math.pi / 2)
-            motion = at_steps(
-                floor.roll(elapsed[-1], complex(vx, vy) / turn, gap), elapsed / spec.dt
-            )
+            motion = floor.roll(elapsed, complex(vx, vy) / turn, gap)
             places = motion[:, BALL_X] + 1j * motion[:, BALL_Y]
             parts.append(complex(x, y) + (places - places[0]) * turn)
         places = np.concatenate(parts)
