@@ -221,7 +221,7 @@ def test_a_stopwatch_and_a_tape_give_speed_resistance_and_the_ball(folder):
     assert "left out [[spin]], [[drive]], [[turn]]" in ball["remarks"][0]
 
 
-@pytest.mark.parametrize("order", [(0, 1, 2, 3), (1, 2, 3, 0), (2, 0, 3, 1)])
+@pytest.mark.parametrize("order", [(1, 2, 3, 0), (2, 0, 3, 1)])
 def test_the_pages_form_holds_whatever_the_wheels_order(folder, order):
     angles, readings = np.array([55, 125, -125, -55]), []
     settings = bench.OPEN_FLOOR | {

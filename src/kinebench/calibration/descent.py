@@ -17,7 +17,8 @@ _LONGEST_STEP = 0.7  # a factor of two
 # A faint pull toward the guess, which keeps a value there if the logs say nothing of it.
 _PULL = 0.1
 _LEAPS = (-0.9, -0.4, 0.4, 0.9)
-_IDLE_LEAPS = (*_LEAPS, -2.0, -1.4, 1.4, 2.0)  # for a value that has no effect where it stands
+# For a value that has no effect where it stands. Between no effect and too much lies little room.
+_IDLE_LEAPS = tuple(sign * size for sign in (-1, 1) for size in np.arange(0.4, 2.1, 0.2))
 
 
 def settle(experiment: Experiment, spec: Spec) -> None:
