@@ -27,7 +27,7 @@ class Commands:
     def orders(self, start: float, end: float) -> Floats:
         """The changes that can act between these times: when, counted from `start`, and to what."""
         first, last = np.searchsorted(self._orders[:, 0], [start - _LONGEST_DELAY_S, end])
-        orders = self._orders[first - 1 : last].copy()
+        orders: Floats = self._orders[first - 1 : last].copy()
         orders[:, 0] -= start
         return orders
 
