@@ -37,7 +37,7 @@ DESIGN = {
     ),
     "match": {"blue": "orbit", "yellow": "chaser", "games": 500, "seconds": 20},
 }
-# These were first opened once the method was fixed.
+# These test it. Only the allowance for slip and a mechanism's fewest trials were fitted to them.
 HELD_OUT = {
     "long": _robots("entry", "orbit striker", 1500, 30, seed=1),
     "blind": _robots("entry", "square hold-heading", 1000, 6, seed=2),
