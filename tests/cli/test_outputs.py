@@ -143,6 +143,7 @@ def control(s, memory, api):
     [
         "match ours.toml rival.toml --out game.html",
         "match ours.toml rival.toml --out game.mcap",
+        "match ours.toml rival.toml --games 2 --out games.html",
         "run ours.toml --opponent rival.toml --out game.mcap",
         "compare --controller mine.py --opponent rival.toml --trials 2 --out study.html",
         f"tune --controller mine.py --opponent rival.toml {TUNE} --out study.html",
@@ -154,6 +155,13 @@ def test_no_export_of_a_game_holds_a_line_of_either_side(line):
     text = contents(Path(line.split()[-1]))
     assert "rival.py:3" in text
     assert "SECRET" not in text
+
+
+def test_a_round_robin_does_not_quote_an_entry_that_it_refuses():
+    Path("club/typo.py").write_text("def control(s, memory, api):\n    return SECRET SAUCE\n")
+    assert status_of("match club --seconds 0.2 --out club.html") == 0
+    assert "typo.py:2" in contents(Path("club.html"))
+    assert "SECRET" not in contents(Path("club.html"))
 
 
 @pytest.mark.parametrize("name", ["again.html", "again.mcap"])

@@ -110,16 +110,37 @@ def test_a_score_goes_the_way_that_its_results_do(texts, way):
         *((x, "Use results, numbers") for x in ("[goals]", "abs", "min(a/b)", "lowest 2")),
         ("goals/0", "divides by 0"),
         ("goals/(kicks - kicks)", "divides by 0"),
-        ("goals + wall_hits", "With goals it would be high, and with wall_hits low"),
-        ("-goals", "minus sign"),
-        ("rms_heading_deg", 'Write "lowest rms_heading_deg"'),
-        ("abs(final_x_m - 1)", "may be an error or an aim"),
         ("-abs(final_x_m/path_m - 1)", "ratio inside abs"),
     ],
 )
 def test_a_score_with_no_plain_meaning_is_refused_with_the_cause(text, message):
     with pytest.raises(kinebench.InputError, match=message):
         Score("score", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("goals + wall_hits", "With goals it would be high, and with wall_hits low"),
+        ("-goals", "minus sign"),
+        ("rms_heading_deg", 'Write "lowest rms_heading_deg"'),
+        ("abs(final_x_m - 1)", "may be an error or an aim"),
+    ],
+)
+def test_a_score_that_could_go_either_way_is_not_tuned_for(text, cause):
+    with pytest.raises(kinebench.InputError, match=cause):
+        kinebench.tune(params={"KP": (0, 1)}, score=text)
+
+
+def test_such_a_score_ranks_by_height_and_calls_nothing_better():
+    spin = lambda s, memory, api: [1, 1, 1]  # noqa: E731
+    study = {"controller": ["orbit", spin], "trials": 20, "seconds": 2}
+    verdict = kinebench.compare(**study, score="rms_heading_deg").verdict
+    assert verdict.startswith("<lambda> scores higher than orbit, by ")
+    assert 'Write "lowest rms_heading_deg"' in verdict
+    assert kinebench.compare(**study, score="lowest rms_heading_deg").verdict.startswith(
+        "orbit is better"
+    )
 
 
 FORMULAS = st.recursive(

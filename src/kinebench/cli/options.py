@@ -26,7 +26,9 @@ Param = Annotated[
 ]
 Score = Annotated[
     str | None,
-    typer.Option(metavar="SUM", help='What to judge by. "goals - own_goals" by default.'),
+    typer.Option(
+        metavar="SUM", help='What to judge by: "goals - own_goals" by default, or "lowest path_m".'
+    ),
 ]
 Draw = Annotated[
     list[str] | None,

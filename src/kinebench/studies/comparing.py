@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kinebench.core.errors import InputError
+from kinebench.core.snapshot import under_snapshot
 from kinebench.core.values import checked_count
 from kinebench.soccer.programs.choice import controller_name
 from kinebench.studies.choices import as_text, read_values
@@ -25,6 +26,7 @@ MAX_COMBINATIONS = 1000
 MAX_PLAYS = 2_000_000
 
 
+@under_snapshot
 def compare(
     setup: Setup,
     controllers: Sequence[object],

@@ -4,12 +4,11 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kinebench.core.errors import InputError
 from kinebench.studies.measures import BAD, GOOD, measure_of
 
 
-def direction_of(label: str, text: str, tree: ast.expr) -> int:
-    """1 if higher is better and -1 if lower is. A score that could mean either is refused."""
+def direction_of(tree: ast.expr) -> tuple[int, str]:
+    """1 if higher is better and -1 if lower is. For a score that could mean either, 1 and why."""
     slopes = defaultdict(set)
     for name, slope in _slopes(tree, 1):
         slopes[name].add(slope)
@@ -21,13 +20,12 @@ def direction_of(label: str, text: str, tree: ast.expr) -> int:
     elif BAD in votes and _sign(tree) < 0:
         doubt = "Its minus sign turns a good result into a bad one"
     elif GOOD in votes or BAD in votes:
-        return 1 if GOOD in votes else -1
+        return 1 if GOOD in votes else -1, ""
     elif sizes:
         doubt = f"It rises with {sizes[0]}, which may be an error or an aim"
     else:
-        return 1
-    mend = f'Write "lowest {text}" for the least, or "highest {text}".'
-    raise InputError(f"{label} does not say which way is better. {doubt}. {mend}")
+        return 1, ""
+    return 1, f"{doubt}."
 
 
 def _slopes(node: ast.expr, sign: int) -> Iterator[tuple[str, int]]:

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from kinebench.core.figures import INK, png_of
 from kinebench.export import report
+from kinebench.export.privacy import without_code
 from kinebench.export.report import Block
 from kinebench.soccer.running import prints_to
 from kinebench.studies import plots
@@ -70,7 +71,7 @@ def _opening(findings: Findings) -> Iterator[Block]:
         yield report.verdict(findings.verdict)
     if findings.score:
         yield report.note(f"The score is {findings.score}.")
-    yield from (report.note(f"Warning: {text}") for text in findings.warnings)
+    yield from (report.note(f"Warning: {without_code(text)}") for text in findings.warnings)
     for table in findings.tables():
         # An interval goes under its mean, so that a wide table fits the page.
         rows = [[name, *(x.replace(" (", "\n(") for x in rest)] for name, *rest in table.rows]

@@ -63,7 +63,11 @@ class Score:
                 f"{label} has a ratio inside abs(). A ratio is one of totals, in which the trials' "
                 "errors would cancel. Divide outside it, as in abs(a - b)/b."
             )
-        self.sign = stated or direction_of(label, self.formula, self._tree)
+        self.sign, self.doubt = (stated, "") if stated else direction_of(self._tree)
+
+    @property
+    def how_to_say_the_way(self) -> str:
+        return f'Write "lowest {self.formula}" for the least, or "highest {self.formula}".'
 
     @property
     def is_lower_better(self) -> bool:
@@ -71,7 +75,8 @@ class Score:
 
     def __str__(self) -> str:
         better = f"where {'lower' if self.is_lower_better else 'higher'} is better"
-        return f"{self.formula}{' over all trials' * self.is_ratio}, {better}"
+        way = "with the highest first" if self.doubt else better
+        return f"{self.formula}{' over all trials' * self.is_ratio}, {way}"
 
     def terms(self, results: Mapping[str, Column]) -> Column:
         """A row for each trial, with a column for each term."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinebench.core.errors import InputError
+from kinebench.core.snapshot import under_snapshot
 from kinebench.core.values import checked_count
 from kinebench.studies.choices import Range
 from kinebench.studies.comparing import MAX_PLAYS, MAX_TRIALS, play_in_step
@@ -37,6 +38,7 @@ def ranges_and_values(params: Mapping[str, object]) -> tuple[dict[str, object], 
     return ranges, {name: x for name, x in params.items() if name not in ranges}
 
 
+@under_snapshot
 def tune(
     setup: Setup,
     ranges: object,
@@ -54,6 +56,9 @@ def tune(
         mend = f'Give one to raise, such as "-abs(final_{old.spec.system.coordinate_names[0]})".'
         raise InputError(f"A mechanism has no usual {setup.label('score')}. {mend}")
     judge = Score(setup.label("score"), USUAL_SCORE if score is None else score, old.is_exact)
+    if judge.doubt:
+        fault = f"{setup.label('score')} does not say which way is better."
+        raise InputError(f"{fault} {judge.doubt} {judge.how_to_say_the_way}")
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
     old_values = {key: old_value(old.spec, key) for key in spans}
     with Executor([old.playable], Keeper(judge.names), budget.total, means) as executor:

@@ -12,6 +12,7 @@ from kinebench.studies.scoring import Score
 MAX_NAMED = 3
 _AS_WORST = "A trial with no score counts as the worst of the study."
 _AS_WHOLE_TIME = "A contact that never came counts as the whole time."
+_NO_WAY = "The score does not say which way is better."
 KEPT = "The old values are kept."
 _HOPELESS_TRIALS = 100_000
 
@@ -26,6 +27,8 @@ def on_ranking(
         return ["No trial gave a score."] * (leader.estimate is None)
     if not differences:
         return [f"{leader.name} has a score of {leader.interval(SCORE)}.", *_on_count(leader)]
+    if score.doubt:
+        return [_on_height(leader, differences[0]), _NO_WAY, score.how_to_say_the_way]
     if leader.trials.is_exact:
         return [_on_solutions(leader, differences)]
     rivals = [each for each in differences if not each.is_clear]
@@ -115,6 +118,12 @@ def on_sensitivity(effects: Mapping[Sample, Sequence[tuple[str, Interval]]]) -> 
         unmoved += [] if clear else [sample]
     doubt = [f"No drawn condition shows a clear trend yet for {_listed(unmoved)}."]
     return sentences[: 2 * MAX_NAMED] + doubt * bool(unmoved)
+
+
+def _on_height(leader: Sample, closest: Difference) -> str:
+    if closest.is_clear:
+        return f"{leader.name} scores higher than {closest.second.name}, by {closest.gain}."
+    return f"Cannot tell yet whether {leader.name} or {closest.second.name} scores higher."
 
 
 def _on_solutions(leader: Sample, differences: Sequence[Difference]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from kinebench.core.document import Document
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Outcome
-from kinebench.core.snapshot import current_snapshot, under_snapshot
+from kinebench.core.snapshot import under_snapshot
 from kinebench.core.values import checked_count
 from kinebench.soccer.languages import open_program, read_program
 from kinebench.soccer.match.club import Club
@@ -20,7 +20,7 @@ from kinebench.studies.executor import Executor, Means
 from kinebench.studies.matches.played import Played, Round, Sitting
 from kinebench.studies.matches.round_robin import RoundRobin
 from kinebench.studies.matches.series import Series, SingleGame
-from kinebench.studies.parcel import Parcel, has_function
+from kinebench.studies.parcel import has_function
 from kinebench.targets import MAX_SEED, FileName, Spec, locate_pitch
 
 MAX_GAMES = 10_000
@@ -42,15 +42,11 @@ def arrange(
         if not isinstance(blue, str | Path) or not Path(blue).is_dir():
             raise InputError("Name two sides, or one folder of programs for a round robin.")
         venue = venue or locate_pitch("entry")
-        found: Series | RoundRobin = _play_round_robin(
-            Path(blue), venue, options, count, seed, means
-        )
-    else:
-        game = load_game(blue, yellow, venue, options)
-        rounds = [Round(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)]
-        found = SingleGame(game, seed) if count == 1 else Series(_play(rounds, means))
-    found.parcel = Parcel(current_snapshot())
-    return found
+        return _play_round_robin(Path(blue), venue, options, count, seed, means)
+    game = load_game(blue, yellow, venue, options)
+    if count == 1:
+        return SingleGame(game, seed)
+    return Series(_play([Round(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], means))
 
 
 def _play_round_robin(
@@ -105,7 +101,7 @@ def _play(rounds: Sequence[Round], means: Means) -> Sitting:
         stopped_by = error
     # A function as a side runs in this process, and may not expect company.
     cores = 1 if has_function(games[0]) else means.cores
-    return Sitting(played, executor.parcel.play, cores, stopped_by)
+    return Sitting(played, executor.parcel, cores, stopped_by)
 
 
 def _summary_of(outcome: Outcome) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from kinebench.core.recording import Recording
 from kinebench.export import report
+from kinebench.export.privacy import without_code
 from kinebench.soccer.match.game import BLUE, YELLOW
 from kinebench.soccer.match.referee import FOULS
 from kinebench.soccer.running import prints_to
@@ -23,7 +24,7 @@ _SHOWN = ("time_s", "_x_m", "_y_m", "_heading_deg", "_goals")
 
 
 def page(games: Games, _: Path) -> bytes:
-    problems = [*[str(games.failure)] * bool(games.failure), *games.warnings]
+    problems = [*[str(games.failure)] * bool(games.failure), *map(without_code, games.warnings)]
     blocks = [report.verdict(games.verdict), *map(report.problem, problems)]
     for table in games.tables():
         blocks += [report.heading(table.title), report.table(table.header, table.rows)]
@@ -33,7 +34,7 @@ def page(games: Games, _: Path) -> bytes:
     def replay(played: Played) -> report.Block:
         game, (blue, yellow) = played.round, played.score
         with prints_to(lambda _: None):
-            recording = games.sitting.replay(game.game, game.seed).recording
+            recording = games.parcel.play(game.game, game.seed).recording
         label = f"{game.blue} {blue}:{yellow} {game.yellow}, seed {game.seed}"
         return report.replay(label, _thinned(recording, _ROWS_IN_ALL // len(shown)))
 
@@ -57,10 +58,10 @@ def sheet(games: Games, _: Path) -> bytes:
 
 
 def _thinned(recording: Recording, most_rows: int) -> Recording:
-    """Only what the field shows. Nor does it have the programs: a club passes its report round."""
+    """Only what the field shows."""
     time = recording.trace["time_s"]
     by_time = round(_SHORTEST_ROW_S / (time[1] - time[0])) if len(time) > 1 else 1
     stride = max(by_time, math.ceil(len(time) / most_rows), 1)
     rows = np.append(np.arange(0, len(time) - 1, stride), len(time) - 1)
     trace = {name: x[rows] for name, x in recording.trace.items() if name.endswith(_SHOWN)}
-    return replace(recording, trace=trace, sources={}, scene=replace(recording.scene, charts=()))
+    return replace(recording, trace=trace, scene=replace(recording.scene, charts=()))

@@ -9,11 +9,13 @@ import numpy as np
 from kinebench import export
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Trace
+from kinebench.core.snapshot import current_snapshot
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.studies.findings import Table
 from kinebench.studies.intervals import FEWEST_TRIALS, Interval, mean_interval, share_interval
 from kinebench.studies.matches.played import Games, Played, Round, Sitting
+from kinebench.studies.parcel import Parcel
 from kinebench.studies.unseen import unseen_result
 from kinebench.targets import FileName, play
 
@@ -104,7 +106,7 @@ class SingleGame(Series):
     def __init__(self, game: Game, seed: int) -> None:
         self.outcome = play(game, seed)
         played = Played(Round(BLUE, YELLOW, game, seed), self.outcome.summary)
-        super().__init__(Sitting([played], play))
+        super().__init__(Sitting([played], Parcel(current_snapshot())))
 
     @property
     def trace(self) -> Trace:

@@ -1,0 +1,108 @@
+"""A study plays one version of whatever its program reads, and resumes only on that version."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import kinebench
+from kinebench.studies import executor
+from tests.studies.readers import READERS, STUDY, lay_out, set_effort, write_program
+
+
+@pytest.fixture(autouse=True)
+def team(folder, monkeypatch):
+    monkeypatch.setattr(executor, "_REPORT_EVERY_S", 0.001)
+    lay_out(folder, monkeypatch)
+
+
+def path_of(found):
+    return found.summary["rows"][0]["path_m"]["mean"]
+
+
+def stop_part_way():
+    def progress(at):
+        if at.done >= 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        kinebench.compare(**STUDY, progress=progress, jobs=1)
+
+
+def finish():
+    """The mean path, and how many trials came from an earlier start."""
+    seen = []
+    return path_of(kinebench.compare(**STUDY, progress=seen.append)), seen[-1].resumed
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_only_an_unchanged_study_resumes(reader):
+    write_program(READERS[reader])
+    stop_part_way()
+    path, resumed = finish()
+    assert path > 0.1
+    assert resumed >= 5
+    stop_part_way()
+    set_effort(0)
+    assert finish() == (0, 0)
+
+
+@pytest.mark.parametrize("change", [lambda: set_effort(0), lambda: shutil.rmtree("../common")])
+@pytest.mark.parametrize("reader", sorted(READERS.keys() - {"compiled code"}))
+def test_a_change_under_way_reaches_no_trial_and_no_replay(reader, change):
+    write_program(READERS[reader])
+    expected, changes = kinebench.compare(**STUDY).summary, [change]
+
+    def progress(at):
+        if at.done and changes:
+            changes.pop()()
+
+    found = kinebench.compare(**STUDY, progress=progress, jobs=1)
+    assert found.summary == expected
+    replay = found.parcel.play(*found.samples[0].trials.play(0))
+    assert replay.summary["path_m"] == found.samples[0].column("path_m")[0]
+
+
+def test_a_changed_environment_variable_resumes_nothing(monkeypatch):
+    write_program("GO = 0.5; os.getenv('TEAM_MOOD')")
+    stop_part_way()
+    monkeypatch.setenv("TEAM_MOOD", "bold")
+    assert finish()[1] == 0
+
+
+def test_an_edit_to_the_scenario_reaches_no_candidate_and_not_the_tuned_file():
+    def tuned(progress):
+        Path("own.toml").write_text('extends = "entry"\nspeed = "0.5 m/s"\n')
+        study = {"params": {"KP": (0, 1)}, "trials": 9, "seeds": 1, "seconds": 1, "score": "path_m"}
+        found = kinebench.tune("own.toml", **study, progress=progress)
+        found.save("tuned.toml")
+        return found.summary, Path("tuned.toml").read_text()
+
+    edit = lambda _: Path("own.toml").write_text('extends = "entry"\nspeed = "0.1 m/s"\n')  # noqa: E731
+    assert tuned(edit) == tuned(None)
+
+
+def test_a_program_finds_the_log_and_the_folder_that_it_has_made():
+    write_program("""GO = 0.5
+if not os.path.exists("logs"):
+    os.mkdir("logs")
+if not os.path.isfile("logs/all.csv"):
+    Path("logs/all.csv").write_text("head\\n")
+with open("logs/all.csv", "a") as log:
+    log.write("row\\n")
+Path("scratch.txt").write_text(mood := str(__import__("random").random()))
+assert Path("scratch.txt").read_text() == mood and "scratch.txt" in os.listdir()""")
+    assert kinebench.compare(**STUDY, jobs=1).summary["rows"][0]["failed"] == 0
+    assert Path("logs/all.csv").read_text() == "head\n" + "row\n" * STUDY["trials"]
+
+
+def test_what_one_trial_writes_does_not_steer_the_next():
+    Path("learned.txt").write_text("0")
+    write_program("GO = float(open('learned.txt').read()); open('learned.txt', 'w').write('1')")
+    assert path_of(kinebench.compare(**STUDY)) == 0
+
+
+def test_a_missing_file_is_named_as_the_program_named_it():
+    write_program("open('absent.csv')")
+    [failure, *_] = kinebench.compare(**STUDY).summary["rows"][0]["failures"]
+    assert "No such file or directory: 'absent.csv'" in failure["error"]
