@@ -33,6 +33,7 @@ def team(folder):
         shutil.copy(name, "club")
     for name in ("mine.m", "mine.tex", "mine.ino"):
         Path(name).write_text("% mine\n")
+    kinebench.run("simple-pendulum", seconds=2).save("swing.csv")
     shutil.copy(SAMPLES / "recording-1.mcap", "run.mcap")
 
 
@@ -48,6 +49,7 @@ def status_of(line):
         f"tune own.toml {TUNE} --out own.toml",
         f"tune own.toml {TUNE} --out other.toml",
         f"tune --controller computed.py {TUNE} --out gains.csv",
+        "fit simple-pendulum swing.csv --free l --out other.toml",
         "derive --out mine.py",
         "derive --out mine.m",
         "derive --out mine.tex",

@@ -12,6 +12,7 @@ from kinebench.calibration.experiment import Measure
 from kinebench.core.document import Document
 from kinebench.core.errors import InputError
 from kinebench.core.layers import read_chain
+from kinebench.core.outputs import marked, require_replaceable
 from kinebench.core.saving import require_writable, write_bytes
 from kinebench.targets import FileName, Spec
 
@@ -25,13 +26,12 @@ class Origin:
     target: Path | Spec
     options: Sequence[Document] = ()
 
-    def require_output(self, path: Path, logs: Sequence[Path]) -> None:
+    def require_output(self, path: Path, logs: Sequence[Path], force: bool) -> None:
         require_writable(path, _FORMATS)
         documents = read_chain(self.target) if isinstance(self.target, Path) else []
         documents += getattr(self.target, "documents", ())
         inputs = [*logs, *(Path(each.name) for each in documents if each.text)]
-        if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-            raise InputError(f"{path} is an input of the fit, and stays as it is. Name a new file.")
+        require_replaceable(path, inputs, force=force)
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,12 +130,15 @@ class Fit:
 
         return report_of(self)
 
-    def save(self, path: FileName) -> None:
-        """Write a .toml, .png or .html file, as the name ends."""
+    def save(self, path: FileName, *, force: bool = False) -> None:
+        """Write a .toml, .png or .html file, as the name ends.
+
+        Without `force`, it replaces no input of the fit and no file of the user's own.
+        """
         path = Path(path)
-        self.origin.require_output(path, [*self.logs, *self.checks])
+        self.origin.require_output(path, [*self.logs, *self.checks], force)
         makers = {".toml": lambda: self.text(path).encode(), ".png": self.png, ".html": self.html}
-        write_bytes(path, makers[path.suffix.lower()]())
+        write_bytes(path, marked(path, makers[path.suffix.lower()]()))
 
     def __repr__(self) -> str:
         rows = (f"  {label}: {text}" if label else f"    {text}" for label, text in self.rows())

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Json, print_json, print_table, progress_bar, tell
+from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import InputError
+from kinebench.core.outputs import guarding
 from kinebench.targets import locate_target, prepare
 
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".dat", ".xlsx", ".xls", ".ods", ".toml", ".mcap")
@@ -44,6 +45,7 @@ def fit(
     out: Annotated[
         list[Path] | None, _option("FILE", "Write a .toml, .png or .html. Repeatable.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Fit a scenario or a mechanism to measurements."""
@@ -56,9 +58,10 @@ def fit(
     keys = [each for each in logs or [] if free and not _is_log(each)]
     paths = [Path(each) for each in logs or [] if each not in keys]
     origin = Origin(locate_target(target), overrides(set_, param))
-    spec = prepare(target, origin.options)
+    with guarding(out or [], force=force):
+        spec = prepare(target, origin.options)
     for path in out or []:
-        origin.require_output(path, [*paths, *(check or []), *(lifted or [])])
+        origin.require_output(path, [*paths, *(check or []), *(lifted or [])], force)
     with progress_bar("Reading the logs") as show:
         result = fit_logs(
             spec,
@@ -82,7 +85,7 @@ def fit(
         tell(result.failure)
     for path in out or []:
         try:
-            result.save(path)
+            result.save(path, force=force)
             tell(f"Wrote {path}")
         except InputError as error:
             tell(str(error))
