@@ -31,7 +31,7 @@ _MAX_LEGS = 1000
 # A turning notch is approached in ever shorter legs, until the gap is as small as this.
 _ARRIVED = 1e-6
 # A ball that rests in a turning notch is stopped again before it can sink further than this.
-_SINK = 2e-6
+_SINK = 4e-6
 
 
 @kernel

@@ -26,18 +26,20 @@ def send_commands(design: RobotModel, robot: Robot, step: int) -> None:
 def command_jolts(design: RobotModel, robot: Robot, step: int, span: float) -> bool:
     """Whether a new command arrives in this step, and its mean with the old one would not do.
 
-    The mean does while the motion is linear in it: a DC motor that brakes, on a wheel that rolls
-    on and keeps its grip. The wheels' impulses are those of the last substep, `span` long.
+    The mean does while the motion is linear in it: with DC motors that brake, on a robot that is
+    moving, if no wheel begins or ceases to slip. The wheels' impulses are those of the last `span`.
     """
+    is_new, changes_grip, is_at_rest = False, False, True
     for i in range(design.wheel_count):
-        shape, wheel, motor = design.wheels[i], robot.wheels[i], design.wheels[i].motor
+        shape, wheel = design.wheels[i], robot.wheels[i]
         older, newer = delayed_demands(design, robot, i, step)
-        jump = abs(newer - older) * motor.stall_torque * max(robot.supply, 1.0)
-        may_slip = jump * span >= (wheel.most_grip - abs(wheel.grip)) * shape.radius
-        stands = abs(wheel.rolling) < wheel.most_rolling
-        if jump > 0.0 and (may_slip or stands or motor.is_servo or motor.coasts):
-            return True
-    return False
+        jump = abs(newer - older) * shape.motor.stall_torque * max(robot.supply, 1.0) * span
+        margin = wheel.most_grip - abs(wheel.grip) + abs(wheel.slip) * wheel.grip_mass
+        is_new |= newer != older
+        changes_grip |= jump >= margin * shape.radius
+        is_at_rest &= abs(wheel.rolling) < wheel.most_rolling
+    motor = design.wheels[0].motor
+    return is_new and (changes_grip or is_at_rest or motor.is_servo or motor.coasts)
 
 
 @kernel
