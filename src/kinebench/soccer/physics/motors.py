@@ -23,23 +23,32 @@ def send_commands(design: RobotModel, robot: Robot, step: int) -> None:
 
 
 @kernel
+def command_arrives(design: RobotModel, robot: Robot, step: int) -> bool:
+    """Whether a new command reaches a motor in this step, at `design.arrival`."""
+    newer, older = (step - design.delay_steps) % HISTORY, (step - design.delay_steps - 1) % HISTORY
+    for i in range(design.wheel_count):
+        if robot.past_commands[newer, i] != robot.past_commands[older, i]:
+            return True
+    return False
+
+
+@kernel
 def command_jolts(design: RobotModel, robot: Robot, step: int, span: float) -> bool:
-    """Whether a new command arrives in this step, and its mean with the old one would not do.
+    """Whether the mean of the old command and the new one would not do for this step.
 
     The mean does while the motion is linear in it: with DC motors that brake, on a robot that is
     moving, if no wheel begins or ceases to slip. The wheels' impulses are those of the last `span`.
     """
-    is_new, changes_grip, is_at_rest = False, False, True
+    changes_grip, is_at_rest = False, True
     for i in range(design.wheel_count):
         shape, wheel = design.wheels[i], robot.wheels[i]
         older, newer = delayed_demands(design, robot, i, step)
         jump = abs(newer - older) * shape.motor.stall_torque * max(robot.supply, 1.0) * span
         margin = wheel.most_grip - abs(wheel.grip) + abs(wheel.slip) * wheel.grip_mass
-        is_new |= newer != older
         changes_grip |= jump >= margin * shape.radius
         is_at_rest &= abs(wheel.rolling) < wheel.most_rolling
     motor = design.wheels[0].motor
-    return is_new and (changes_grip or is_at_rest or motor.is_servo or motor.coasts)
+    return changes_grip or is_at_rest or motor.is_servo or motor.coasts
 
 
 @kernel

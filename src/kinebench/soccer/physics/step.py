@@ -16,6 +16,7 @@ from kinebench.soccer.physics.dribbler import skid_ball, spin_ball
 from kinebench.soccer.physics.flight import move_bodies
 from kinebench.soccer.physics.model import Model
 from kinebench.soccer.physics.motors import (
+    command_arrives,
     command_jolts,
     drive_motors,
     scale_motors,
@@ -60,7 +61,8 @@ def substep_end(model: Model, state: State, start: float) -> float:
     end = 1.0
     for i in range(model.robot_count):
         design, robot = model.robots[i], state.robots[i]
-        if start < design.arrival < end and command_jolts(design, robot, state.steps, state.span):
+        arrives = start < design.arrival < end and command_arrives(design, robot, state.steps)
+        if arrives and command_jolts(design, robot, state.steps, state.span):
             end = design.arrival
     return end
 

@@ -34,8 +34,11 @@ def prepare_wheels(model: Model, design: RobotModel, robot: Robot, body: Body, d
         wheel.end_x, wheel.end_y = -axle_y - turn * axle_x, axle_x - turn * axle_y
         pile = axle_x * model.pile_x + axle_y * model.pile_y
         wheel.most_grip, wheel.most_rolling = shape.grip * dt, shape.rolling * dt
-        wheel.least_roller = -shape.roller * dt * (1.0 - pile)
-        wheel.most_roller = shape.roller * dt * (1.0 + pile)
+        least, most = -shape.roller * dt * (1.0 - pile), shape.roller * dt * (1.0 + pile)
+        # A roller that was at its limit most likely stays there, as the limit turns with the pile.
+        wheel.roller = most if wheel.roller == wheel.most_roller != 0.0 else wheel.roller
+        wheel.roller = least if wheel.roller == wheel.least_roller != 0.0 else wheel.roller
+        wheel.least_roller, wheel.most_roller = least, most
         lightness = shape.body_mass * shape.radius**2 * wheel.inverse_inertia
         wheel.grip_mass = shape.body_mass / (1.0 + lightness)
 
@@ -124,6 +127,8 @@ def friction(needed: float, at_start: float, least: float, most: float) -> float
     forces. If those reverse the sliding, the friction stays at its old limit until the sliding is
     zero, and is at its other limit only from then on.
     """
+    if at_start == 0.0:
+        return clamp(needed, least, most)
     others = needed - at_start
     if at_start > 0.0 and others < least and needed < most:
         return least + (most - least) * at_start / (most - others)
