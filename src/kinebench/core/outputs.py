@@ -25,7 +25,8 @@ def require_replaceable(path: Path, inputs: Iterable[Path] = (), *, force: bool 
     if any(_is_same(path, each) for each in inputs):
         raise InputError(_as_input(path))
     if path.suffix.lower() not in _RESULTS and not _is_as_written(path):
-        raise InputError(f"{path} exists, and is not as Kinebench wrote it, so it stays. {_MEND}")
+        why = "was not written by Kinebench, or has been changed since"
+        raise InputError(f"{path} {why}, so it stays as it is. {_MEND}")
 
 
 def marked(path: Path, data: bytes, comment: str = "#") -> bytes:
