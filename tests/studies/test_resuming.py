@@ -95,9 +95,11 @@ def test_an_edit_during_a_study_does_not_reach_it():
 def test_a_damaged_journal_gives_what_is_whole_in_it(journals):
     stop_part_way()
     [path] = journals.iterdir()
-    path.write_bytes(b"\xff\x00 junk\n" + path.read_bytes()[:-40])
+    garbled = path.read_bytes().replace(b'"path_m":0', b'"path_m":9', 1)
+    assert garbled != path.read_bytes()
+    path.write_bytes(b"\xff\x00 junk\n" + garbled[:-40])
     resumed, taken = finish()
-    assert taken >= 14
+    assert taken >= 13
     assert resumed == finish()[0]
 
 

@@ -19,10 +19,10 @@ _FILES = "files"
 
 
 class Journal:
-    """Lines of a kind, a key and JSON. A line cut short is passed over.
+    """Lines of a checksum, a kind, a key and JSON. A damaged line is passed over.
 
     A `files` line lists what the programs had asked of files by then, with each answer's digest.
-    A trial's line begins with the key of such a line, and counts only while all of that holds.
+    A trial's kind is the key of such a line, and it counts only while all of that holds.
     With no name, or on a disk that takes nothing, the study goes on without a journal.
     """
 
@@ -46,7 +46,7 @@ class Journal:
         with suppress(OSError), self._path.open("ab") as file:
             if file.tell() < MAX_BYTES:
                 # The line's end comes first, as the last write may have been cut short.
-                file.write("".join(f"\n{' '.join(line)}" for line in lines).encode())
+                file.write("".join(f"\n{digest_of(x)} {x}" for x in map(" ".join, lines)).encode())
                 self._listed = version
 
     def remove(self) -> None:
@@ -58,14 +58,14 @@ class Journal:
         holding = set()
         with path.open(encoding="utf-8", errors="replace") as lines:
             for line in lines:
-                with suppress(ValueError):
-                    kind, key, text = line.rstrip().split(" ", 2)
-                    value = json.loads(text)
-                    if kind == _FILES and key == digest_of(text) and self._still_holds(value):
-                        holding.add(key)
-                    # A number cut short would still be JSON. A list cut short is not.
-                    elif kind in holding and isinstance(value, list):
-                        self.earlier[key] = text
+                checksum, _, rest = line.rstrip().partition(" ")
+                if checksum != digest_of(rest):
+                    continue
+                kind, key, text = rest.split(" ", 2)
+                if kind == _FILES and self._still_holds(json.loads(text)):
+                    holding.add(key)
+                elif kind in holding:
+                    self.earlier[key] = text
 
     def _still_holds(self, files: list[tuple[Use, str, str]]) -> bool:
         return all(self._snapshot.digest_of(Request(use, name)) == x for use, name, x in files)

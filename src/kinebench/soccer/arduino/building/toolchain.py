@@ -90,9 +90,8 @@ def _library(language: str) -> dict[str, bytes]:
         return files
     news = f"Building the {language} library for sketches. This takes a minute or two, once."
     print(news, file=sys.stderr)
-    folder = cache_folder("zig")
-    with FileLock(folder / "lock"):
-        return _kept_library(language) or _build_library(language, folder / "work")
+    with FileLock(cache_folder("zig") / "lock"):
+        return _kept_library(language) or _build_library(language)
 
 
 def _kept_library(language: str) -> dict[str, bytes]:
@@ -101,17 +100,13 @@ def _kept_library(language: str) -> dict[str, bytes]:
     return files if len(files) == len(names) else {}
 
 
-def _build_library(language: str, work: Path) -> dict[str, bytes]:
-    """Zig builds it from source when it links. After a kill it goes on from what is in `work`."""
-    folder = work / identity()
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
+def _build_library(language: str) -> dict[str, bytes]:
+    """Zig builds it from source when it links. It would trust whatever a killed build had left."""
+    with scratch() as folder:
         driver = "cc" if language == "C" else "c++"
         _zig_on_nothing([driver, "-g", "-fno-exceptions", "-mexec-model=reactor"], folder)
         built = {path.name: path for path in folder.glob("o/*/*")}
         files = {name: built.get(name, folder / name).read_bytes() for name in _LIBRARIES[language]}
-    finally:
-        shutil.rmtree(work, ignore_errors=True)
     for name, data in files.items():
         store.keep(f"{identity()}-{name}", data)
     return files
