@@ -92,7 +92,6 @@ def test_a_stopwatch_form_is_fitted_once_its_slip_is_mended(tab, team):
     page = tab.page
     tab.reset()
     tab.show("Calibrate")
-    page.get_by_text("More values").click()
     tab.button("Save the sketch").click()
     expect(page.locator(".toast", has_text="calibrate/calibrate.ino")).to_be_visible()
 
@@ -105,6 +104,15 @@ def test_a_stopwatch_form_is_fitted_once_its_slip_is_mended(tab, team):
     expect(page.locator("dialog")).to_contain_text("Fill in the whole row")
     page.get_by_label("Driving forward: Time").first.fill("1")
     page.get_by_label("Driving forward: Stops").first.fill("64")
+    for label, bad, words in (("Power", "150", "-100 to 100"), ("Time", "-1", "0.05 s to 120 s")):
+        box = page.get_by_label(f"Driving forward: {label}").first
+        good = box.input_value()
+        box.fill(bad)
+        tab.button("Add").click()
+        expect(page.locator(".cells + .error")).to_contain_text(words)
+        expect(box).to_be_focused()
+        box.fill(good)
+    assert not (team / "logs").exists()
     tab.button("Add").click()
     expect(page.locator(".log")).to_contain_text("Measurements: 3")
     form = tomllib.loads((team / "logs" / "stopwatch.toml").read_text("utf-8"))
@@ -121,10 +129,15 @@ def test_a_stopwatch_form_is_fitted_once_its_slip_is_mended(tab, team):
     tab.button("Fit").click()
     expect(page.locator(".calibration .outcome")).to_contain_text("Poorly determined")
 
+    page.reload()
+    tab.show("Calibrate")
+    expect(page.locator(".calibration .origin")).to_contain_text("From my-entry.toml")
     tab.button("Stopwatch form").click()
     page.get_by_label("The ball's roll: Time").nth(1).fill("2.86")
     tab.button("Add").click()
     expect(page.locator("dialog")).to_have_count(0)
+    expect(page.locator(".calibration .origin")).to_contain_text("Out of date")
+    expect(page.locator(".log")).to_have_count(1)
     tab.button("Fit").click()
     resistance = save_fit(tab, team, "ball").ball.rolling_resistance
     assert math.isclose(resistance, 2 * 1.0 / (9.81 * 2.02**2), rel_tol=0.01)

@@ -125,6 +125,21 @@ PROGRAM_FAULTS = [
     "return s.encoders",
     "return s.gyro_rates",
 ]
+# The studies put these together from parts, or they are a single word, so no search finds them.
+ASSEMBLED = {
+    *("Means", "Candidate", "{0} is sensitive to {1}.", "{0} is most sensitive to {1}."),
+    *("{0} failed in {1} of {2} trials.", "Trials also failed for {0}."),
+    *("{0} had no {1} in {2} of {3} trials.", "There was also no {0} for {1}."),
+    *("{0} never touched the ball in {1} of {2} trials.", "The ball was also missed by {0}."),
+    *(
+        f"The score is {{0}}{over}, where {way} is better."
+        for over in ("", " over all trials")
+        for way in ("higher", "lower")
+    ),
+    "With {0} it would be high, and with {1} low.",
+    "Its minus sign turns a good result into a bad one.",
+    "It rises with {0}, which may be an error or an aim.",
+}
 
 # Python's own words, which stay in English, and code that reads like prose.
 NOT_OURS = re.compile(r"(?<=Error: ).*|(?<=TOML: ).*|def control")
@@ -214,7 +229,7 @@ def scene_texts():
 
 @cache
 def needed():
-    texts = {*script_texts(), *form_texts(), *catalogue_texts(), *scene_texts()}
+    texts = {*script_texts(), *form_texts(), *catalogue_texts(), *scene_texts(), *ASSEMBLED}
     return {text for text in texts if not SYMBOL.fullmatch(text)}
 
 

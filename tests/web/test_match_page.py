@@ -35,9 +35,13 @@ def test_a_person_drives_a_robot_from_the_keyboard(tab, team):
     calls = play_against(tab, "idle.py")
     expect(calls.first).to_contain_text("Kick-off")
     tab.page.get_by_label("Drive blue 1 myself").check()
+    tab.page.locator(".match").get_by_label("Opponent").focus()
     heading = tab.chart_value("Heading")
     tab.page.keyboard.down("q")
     expect(heading).to_have_text(re.compile(r"^.?\d\d"))
+    tab.page.locator(".stage").click(position={"x": 2, "y": 2})
+    tab.page.keyboard.press("r")
+    expect(tab.clock).to_have_text("0:03")  # a reset would have paused it at the kick-off
 
 
 def test_a_game_is_reset_to_its_kick_off_saved_and_opened_with_its_calls(bench, team):

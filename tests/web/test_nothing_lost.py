@@ -14,54 +14,11 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 import kinebench
 from kinebench.core import catalog
 from kinebench.core.errors import InputError
-from kinebench.targets import locate_target
-from kinebench.web.session import Session
 from kinebench.web.workplace import Workplace
+from tests.web.visitor import CONTROL, TEAM, Visitor, make_workplace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
-CONTROL = "\n\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
-TEAM = {
-    "bot.py": "import gears\n\nKP = 1" + CONTROL,
-    "gears.py": "RATIO = 2\n",
-    "bot.toml": 'controller = "bot.py"\n',
-    "robot/robot.ino": '#include "pins.h"\nvoid setup() {}\nvoid loop() {}\n',
-    "robot/pins.h": "#define POWER 40\n",
-    "robot.toml": 'controller = "robot/robot.ino"\n',
-}
 EXAMPLE_SCENARIOS = ["entry", "football111", "calibrate-sketch"]
-
-
-class Visitor:
-    """A tab of the page, without the browser."""
-
-    def __init__(self, workplace, tab=""):
-        self.heard = {}
-        self.session = Session(workplace, tab, lambda kind, *_, **x: self.heard.update({kind: x}))
-        self.session.greet()
-
-    def ask(self, request, **arguments):
-        return self.session.answer(request, arguments)
-
-    @property
-    def state(self):
-        return self.heard["project"]
-
-    @property
-    def texts(self):
-        return {file["name"]: file["text"] for file in self.state["files"]}
-
-    def type(self, name, change):
-        self.ask("edit", name=name, seen=self.texts[name], text=change(self.texts[name]))
-
-    def slide(self, name, value):
-        self.ask("set_constant", name=name, typed=str(value), is_whole=True)
-
-
-def make_workplace(root):
-    for name, text in TEAM.items():
-        (root / "team" / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / "team" / name).write_text(text)
-    return Workplace((root / "team").resolve(), locate_target("entry"), root / "data")
 
 
 def on_disk(folder):

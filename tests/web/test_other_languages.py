@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -13,7 +12,6 @@ from kinebench.core.files import EditorView
 from kinebench.web.listing import sides, users_files
 from kinebench.web.presenting import project_state
 from kinebench.web.project import Draft, Project
-from kinebench.web.studying import Studying
 from kinebench.web.wiring import wired
 
 SCRIPT = """const SPEED = 0.2; // m/s
@@ -72,6 +70,14 @@ def take_wiring(project, draft):
 def test_programs_of_every_language_are_offered_and_their_helpers_are_not(project):
     offered = {"bot.js", "pio/platformio.ini", "robot/old.ino", "robot/robot.ino"}
     assert set(users_files(project.files)["programs"]) == offered
+
+
+def test_a_clone_of_kinebench_and_a_python_environment_are_not_searched(project, team):
+    before = users_files(project.files)
+    for name in ("src/kinebench/catalog/a.py", "tests/a.py", "env/a.py", "env/pyvenv.cfg"):
+        (team / name).parent.mkdir(parents=True, exist_ok=True)
+        (team / name).write_text("def control(s, memory, api): pass")
+    assert users_files(project.files) == before
 
 
 def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(project, team):
@@ -174,14 +180,6 @@ def test_a_pins_number_gets_no_slider(project):
     ).text += "void blink() { digitalWrite( LED, digitalRead(EYE)); analogWrite(3, POWER); }"
     project.check()
     assert [each["name"] for each in project_state(project)["constants"]] == ["POWER"]
-
-
-def test_a_sketchs_tuned_values_go_into_the_scenario(project):
-    studying = Studying(project)
-    studying._findings = SimpleNamespace(values={"params.POWER": 70})
-    studying.apply_tuned()
-    project.check()
-    assert project.bench.scenario.params == {"POWER": 70}
 
 
 def test_drafted_motors_name_the_places_of_the_robots_own_wheels(project):

@@ -5,11 +5,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+import pytest
 from playwright.sync_api import expect
 
-from kinebench.web.project import Draft, Project
-from kinebench.web.studying import Common, Studying
+from kinebench.core.errors import InputError
+from kinebench.export.mcap_file import read_mcap
 from tests.web.driver import Tab
+from tests.web.visitor import Visitor, make_workplace
 
 IDLE = "GO = 0.0\ndef control(s, memory, api):\n    return [GO, 0, -GO]\n"
 
@@ -98,25 +100,100 @@ def test_a_mechanism_is_swept_in_russian(bench):
     expect(study.locator("tbody th")).to_have_text(["l=1", "l=1.5", "l=2"])
 
 
-def test_a_study_and_its_replays_print_nothing_on_the_terminal(team, monkeypatch, capsys):
-    (team / "loud.py").write_text(IDLE.replace("return", "print('hello'); return"))
-    (team / "my.toml").write_text('duration = "0.1 s"\ncontroller = "loud.py"')
-    monkeypatch.chdir(team)
-    studying = Studying(Project(team, Draft("my.toml")))
-    found = studying.compare([""], {}, Common(2, "", False, ""))(lambda share, **_: None)
-    studying.replay_trial(0, 0)(None)
+def test_the_form_refuses_at_the_part_concerned_and_a_stopped_tune_shows_its_best(tab):
+    tab.set("duration", "0.2")
+    study = open_study(tab)
+    study.get_by_label("The open one").uncheck()
+    tab.button("Begin").click()
+    expect(study.locator(".programs + .error")).to_have_text("Tick at least one program.")
+    study.get_by_label("The open one").check()
+    for row in (0, 1):
+        study.get_by_label("Key or constant").nth(row).fill("KP")
+        study.get_by_label("Values").nth(row).fill(f"0.{row + 1}")
+    for key, words in (("KP", "twice"), ("params.KP", "twice"), ("KQ", "no constant KQ")):
+        study.get_by_label("Key or constant").last.fill(key)
+        tab.button("Begin").click()
+        expect(study.locator(".varied + .error")).to_contain_text(
+            re.compile(f"^(?=.*{key}).*{words}")
+        )
+
+    study.get_by_role("button", name="Tune", exact=True).click()
+    study.get_by_label("Score").fill("goals +")
+    study.get_by_label("Lowest KP").fill("0.1")
+    study.get_by_label("Highest KP").fill(".5")
+    study.get_by_label("Candidates").fill("9000")
+    tab.button("Begin").click()
+    expect(study.locator(".line + .error")).to_contain_text("Use results, numbers")
+    study.get_by_label("Score").fill("path_m")
+    tab.button("Begin").click()
+    expect(study.locator(".running")).to_contain_text(re.compile(r"\d{3} / "))
+    tab.page.reload()
+    tab.show("Compare")
+    expect(study.get_by_label("Score")).to_have_value("path_m")
+    tab.button("Stop").click()
+    expect(study.locator(".outcome")).to_contain_text("The best candidates so far")
+    expect(study.locator("tbody tr")).to_have_count(5)
+
+
+@pytest.fixture
+def user(tmp_path, monkeypatch):
+    workplace = make_workplace(tmp_path)
+    monkeypatch.chdir(workplace.folder)
+    return Visitor(workplace)
+
+
+def study(user, request, trials, score="", opponent="", **arguments):
+    common = {"trials": trials, "score": score, "robust": False, "opponent": opponent}
+    user.ask(request, common=common, **arguments)
+    return user.finished_job()["value"]
+
+
+def test_an_edited_example_is_compared_with_the_shipped_one_against_a_team(user):
+    user.ask("set_fields", typed={"duration": "5"})
+    user.slide("ORBIT_GAIN", 0)
+    programs = ["", "example:programs/orbit.py"]
+    team = "example:teams/sparring.toml"
+    found = study(user, "compare", 3, "path_m", programs=programs, vary=[])
+    mine, shipped = sorted(found["tables"][0]["rows"])
+    assert (mine[0], shipped[0]) == ("my-orbit.py", "orbit") and mine[1:] != shipped[1:]
+    assert study(user, "compare", 2, opponent=team, programs=[""], vary=[])["failures"] == []
+
+
+def test_tuned_values_go_only_into_the_program_that_was_tuned(user):
+    Path("go.py").write_text(IDLE)
+    Path("other.py").write_text(IDLE + "# another\n")
+    user.ask("set_fields", typed={"duration": "0.2"})
+    user.ask("use_program", name="go.py")
+    study(user, "tune", 2, "path_m", ranges={"GO": ["0.5", "1"]})
+    user.ask("use_program", name="other.py")
+    with pytest.raises(InputError, match=r"tuned for go\.py"):
+        user.ask("apply_tuned")
+    assert user.texts["other.py"].startswith(IDLE)
+    user.ask("use_program", name="go.py")
+    user.ask("apply_tuned")
+    assert 0.5 <= user.state["constants"][0]["value"] <= 1
+    assert user.state["current_jobs"] == []
+
+
+def test_a_study_and_its_replays_print_nothing_and_a_trial_can_be_saved(user, capsys):
+    Path("loud.py").write_text(IDLE.replace("return", "print('hello'); return"))
+    user.ask("set_fields", typed={"duration": "0.1"})
+    found = study(user, "compare", 2, programs=["loud.py"], vary=[])
+    user.ask("replay_trial", row=0, trial=1)
     assert found["failures"] == [] and "hello" not in capsys.readouterr().err
+    recording = read_mcap(Path(user.ask("save_recording", name="worst.mcap")(None)))
+    assert (recording.seed, [*recording.sources]) == (1, ["loud.py"])
 
 
-def test_a_report_is_saved_before_the_browser_is_asked_to_open_it(team, monkeypatch):
-    (team / "my.toml").write_text('duration = "0.2 s"')
-    monkeypatch.chdir(team)
+def test_a_report_is_saved_before_it_is_opened_and_names_only_files_that_exist(user, monkeypatch):
     opened = []
     monkeypatch.setattr(
         "webbrowser.open",
-        lambda uri: opened.append(Path(url2pathname(urlsplit(uri).path)).read_bytes()),
+        lambda uri: opened.append(Path(url2pathname(urlsplit(uri).path)).read_text("utf-8")),
     )
-    studying = Studying(Project(team, Draft("my.toml")))
-    studying.compare([""], {}, Common(2, "", False, ""))(lambda share, **_: None)
-    assert studying.save_study(".html", opens=True)(None) == "study.html"
-    assert opened == [(team / "study.html").read_bytes()]
+    user.ask("set_fields", typed={"duration": "0.2"})
+    for name in ("study.html", "study-2.html"):
+        study(user, "compare", 2, programs=[""], vary=[])
+        assert user.ask("save_study", suffix=".html", opens=True)(None) == name
+        user.ask("save", stem="ours" if name == "study.html" else None)
+    assert "kinebench run" not in opened[0] and "kinebench run ours.toml" in opened[1]

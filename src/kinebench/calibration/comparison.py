@@ -100,7 +100,9 @@ def why_unfit(comparisons: Sequence[Comparison]) -> str | None:
         lost = each.lost_share()
         if lost.max() > 0.5:
             measure, name = each.experiment.measures[lost.argmax()], each.experiment.name
-            mend = f"Check {each.experiment.doubts}, free more values, or guess closer with --set."
+            mend = (
+                f"Check {each.experiment.doubts}, free more values, or start from a closer guess."
+            )
             if opposed := each.reversed_signals():
                 mend = (
                     f"These run against the model: {', '.join(opposed)}. "

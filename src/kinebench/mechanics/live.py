@@ -85,8 +85,21 @@ class LiveMotion:
         self._on_report(replace(report, failure=motion.failure, printed=printed))
 
     def recording(self) -> Recording:
-        """The whole run with the parameters as they stand, as the command would give it."""
-        return run_mechanism(self._mechanism).recording
+        """The whole run with the parameters as they stand, as the command would give it.
+
+        With a fan, its frames are those that a live motion shows.
+        """
+        recording = run_mechanism(self._mechanism).recording
+        if not (fan := len(self._latest) - 2):
+            return recording
+        reports: list[Report] = []
+        again = LiveMotion(self._mechanism, fan, reports.append)
+        while not reports[-1].is_last:
+            again.order(Orders(until=math.inf))
+        scene, rows = reports[0].scene, np.hstack([report.block for report in reports])
+        assert scene
+        frames = dict(zip(reports[0].columns, rows, strict=True))
+        return replace(recording, scene=scene, frames=frames)
 
     def close(self) -> None:
         """It holds no process and no file."""

@@ -75,6 +75,10 @@ def play_in_step(executor: Executor, samples: Sequence[Sample], count: int) -> N
         sample.add(kept)
 
 
+def varied_twice(label: str, key: str) -> InputError:
+    return InputError(f"{key} is varied twice. Give all its values at once.", source=label, key=key)
+
+
 def _choices(label: str, vary: object, programs: int, trials: int) -> dict[str, list[object]]:
     choices = {key: read_values(label, key, raw) for key, raw in mapping(label, vary).items()}
     count = programs * math.prod(map(len, choices.values()))
@@ -93,6 +97,9 @@ def _combinations(
     for setup, program in zip(setups, _program_names(setups), strict=True):
         spec = setup.load()
         keys = [full_key(spec, key) for key in choices]
+        for n, key in enumerate(choices):
+            if keys[n] in keys[:n]:
+                raise varied_twice(setup.label("vary"), key)
         for chosen in itertools.product(*choices.values()):
             values = dict(zip(choices, chosen, strict=True))
             changes = dict(zip(keys, chosen, strict=True))

@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -35,11 +36,12 @@ class Score:
 
     def __init__(self, label: str, text: object, is_exact: bool = False) -> None:
         mend = f'Use results, numbers, + - * / and abs(), as in "{USUAL_SCORE}".'
-        refusal = InputError(f"{label} is {shown(text)}. {mend}")
+        refuse = partial(InputError, key=label)
+        refusal = refuse(f"{label} is {shown(text)}. {mend}")
         if not isinstance(text, str):
             raise refusal
         if len(text) > MAX_LENGTH:
-            raise InputError(f"{label} is over the limit of {MAX_LENGTH} characters. Shorten it.")
+            raise refuse(f"{label} is over the limit of {MAX_LENGTH} characters. Shorten it.")
         self.text = text.replace("−", "-").strip()
         word, _, rest = self.text.partition(" ")
         stated = _DIRECTIONS.get(word.lower())
@@ -54,12 +56,12 @@ class Score:
         except (SyntaxError, ValueError, KeyError, OverflowError, MemoryError):
             raise refusal from None
         if not np.isfinite(example).all():
-            raise InputError(f"{label} divides by 0 or overflows, whatever the results. {mend}")
+            raise refuse(f"{label} divides by 0 or overflows, whatever the results. {mend}")
         self.is_ratio = _has_ratio(self._tree)
         if not is_exact and any(
             isinstance(x, ast.Call) and _has_ratio(x) for x in ast.walk(self._tree)
         ):
-            raise InputError(
+            raise refuse(
                 f"{label} has a ratio inside abs(). A ratio is one of totals, in which the trials' "
                 "errors would cancel. Divide outside it, as in abs(a - b)/b."
             )

@@ -10,7 +10,7 @@ from kinebench.core.statistics import Statistics
 from kinebench.soccer import statistics as soccer
 from kinebench.studies.measures import MEASURES
 
-_OPPONENT_FAILED = "the opponent's program failed in some trials. `kinebench match` shows why."
+_OPPONENT_FAILED = "the opponent's program failed in some trials. A match against it shows why."
 _KINDS = Statistics._fields
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from kinebench.core.errors import InputError
 from kinebench.core.snapshot import under_snapshot
 from kinebench.core.values import checked_count
-from kinebench.studies.choices import Range
+from kinebench.studies.choices import PARAMS, Range, as_text
 from kinebench.studies.comparing import MAX_PLAYS, MAX_TRIALS, play_in_step
 from kinebench.studies.executor import Executor, Means
+from kinebench.studies.findings import Table
 from kinebench.studies.keys import old_value, present_value
 from kinebench.studies.proposing import Proposer
 from kinebench.studies.samples import Sample, settle_scores
@@ -26,8 +27,23 @@ MAX_CANDIDATES, MAX_SEEDS = 10_000, 10_000
 # Fixed, so that the search is the same on any number of cores.
 _AT_ONCE = 4
 _FINALISTS = 4
+_LEADERS = 5
 # For each seed of a candidate, the finalists play this many, and so does the check.
 _PLAY_OFF, _CHECK = 3, 5
+
+
+class SearchStopped(KeyboardInterrupt):
+    """The best candidates so far were chosen on the trials that scored them, so none is checked."""
+
+    def __init__(self, spans: dict[str, Range], candidates: list[Candidate]) -> None:
+        super().__init__()
+        rows = [
+            [str(n), *(as_text(spans[key].value(x.values[key])) for key in spans), f"{x.score:.4g}"]
+            for n, x in sorted(enumerate(candidates, start=1), key=lambda each: -each[1].merit)
+        ]
+        header = ["Candidate", *(key.removeprefix(PARAMS) for key in spans), "Score"]
+        title = "The best candidates so far. Their scores are partly luck."
+        self.leaders = Table(title, header, rows[:_LEADERS])
 
 
 def ranges_and_values(params: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
@@ -50,7 +66,8 @@ def tune(
     spans = setup.ranges(ranges, "params")
     if not spans:
         example = "--param KP=0.01..0.3" if setup.dashes else 'params={"KP": (0.01, 0.3)}'
-        raise InputError(f"Nothing is to be tuned. Give a range, such as {example}.")
+        mend = f"Give a range, such as {example}."
+        raise InputError("Nothing is to be tuned.", key="params", kind="no_range", mend=mend)
     old = Trials(setup, spans)
     if score is None and old.spec.rig == "mechanics":
         mend = f'Give one to raise, such as "-abs(final_{old.spec.system.coordinate_names[0]})".'
@@ -58,16 +75,22 @@ def tune(
     judge = Score(setup.label("score"), USUAL_SCORE if score is None else score, old.is_exact)
     if judge.doubt:
         fault = f"{setup.label('score')} does not say which way is better."
-        raise InputError(f"{fault} {judge.doubt} {judge.how_to_say_the_way}")
+        raise InputError(f"{fault} {judge.doubt} {judge.how_to_say_the_way}", key="score")
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
     old_values = {key: old_value(old.spec, key) for key in spans}
-    with Executor([old.playable], Keeper(judge.names), budget.total, means) as executor:
-        search = _Search(setup, spans, judge, executor)
-        candidates = search.explore(old.spec, budget)
-        best = search.play_off(candidates, budget)
-        before = Sample("old values", old, judge)
-        after = Sample("tuned values", search.trials_with(best.values), judge)
-        play_in_step(executor, [before, after], budget.check)
+    candidates: list[Candidate] = []
+    try:
+        with Executor([old.playable], Keeper(judge.names), budget.total, means) as executor:
+            search = _Search(setup, spans, judge, executor)
+            search.explore(old.spec, budget, candidates)
+            best = search.play_off(candidates, budget)
+            before = Sample("old values", old, judge)
+            after = Sample("tuned values", search.trials_with(best.values), judge)
+            play_in_step(executor, [before, after], budget.check)
+    except KeyboardInterrupt:
+        if candidates:
+            raise SearchStopped(spans, candidates) from None
+        raise
     return Tuning(spans, old_values, candidates, best, before, after, judge, executor.parcel)
 
 
@@ -111,16 +134,15 @@ class _Search:
         values = {key: self._spans[key].value(number) for key, number in numbers.items()}
         return Trials(self._setup.changed(values, "params"))
 
-    def explore(self, spec: Spec, budget: _Budget) -> list[Candidate]:
-        """It starts from the present values, which are often nearly the best."""
+    def explore(self, spec: Spec, budget: _Budget, candidates: list[Candidate]) -> None:
+        """Add to `candidates`. It starts from the present values, often nearly the best."""
         present = {key: present_value(spec, key) for key in self._spans}
         proposer = Proposer(self._spans, present, int(self._setup.seed))
-        numbers, candidates = range(MAX_TRIALS, MAX_TRIALS + budget.seeds), list[Candidate]()
+        numbers = range(MAX_TRIALS, MAX_TRIALS + budget.seeds)
         while left := budget.candidates - len(candidates):
             played = list(self._play(proposer.ask(min(left, _AT_ONCE)), numbers))
             proposer.tell([each.merit for each in played])
             candidates += played
-        return candidates
 
     def play_off(self, candidates: list[Candidate], budget: _Budget) -> Candidate:
         """The best of many was partly lucky, so the first few play again, on other seeds."""

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from kinebench.core.errors import InputError
-from kinebench.core.files import EditorView
 from kinebench.targets import Spec, prepare
+from kinebench.web.jobs import Jobs
 from kinebench.web.listing import users_files
 from kinebench.web.open_files import plain_name
 from kinebench.web.project import Project
@@ -27,11 +27,16 @@ class ChosenLog:
     role: Literal["fit", "lifted", "check"]
 
 
+@dataclass(frozen=True)
+class SavedForm:
+    name: str
+    readings: list[Reading]
+
+
 class Calibrating:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._uploads = Uploads(project.desk)
-        self._found: tuple[Fit, EditorView] | None = None  # with the texts that it began from
+    def __init__(self, project: Project, jobs: Jobs) -> None:
+        self._project, self._jobs = project, jobs
+        self._uploads = Uploads(project.files)
 
     @request()
     def calibration_choices(self) -> dict[str, Any]:
@@ -42,7 +47,7 @@ class Calibrating:
             {"key": key, "now": each.show(each.guess), "is_usual": each.is_usual}
             for key, each in rig.unknowns().items()
         ]
-        found = users_files(self._project.desk)
+        found = users_files(self._project.files)
         logs = found["logs"] + found["recordings"]
         return {"values": values, "columns": ["time_s", *rig.columns()], "logs": logs}
 
@@ -56,72 +61,67 @@ class Calibrating:
         self._uploads.take(offset, base64.b64decode(data))
         return self._uploads.finish(name) if is_last else None
 
-    @request()
-    def write_form(self, readings: list[Reading]) -> str:
-        return self._uploads.keep_form(form_text(readings))
+    @request(changes=True)
+    def write_form(self, readings: list[Reading], earlier: SavedForm | None) -> str:
+        """A form that is filled in again replaces the last, unless that was edited since."""
+        replaced = (earlier.name, form_text(earlier.readings)) if earlier else None
+        name = self._uploads.keep_form(form_text(readings), replaced)
+        self._jobs.note_change(name)
+        return name
 
     @request()
     def preview_log(self, name: str, renames: dict[str, str]) -> Callable[[Progress], object]:
-        spec, path = self._spec(), self._project.desk.path_of(name)
+        spec, path = self._spec(), self._project.files.path_of(name)
         return lambda _: _preview(spec, path, renames)
 
-    @request()
-    def start_fit(
-        self, logs: list[ChosenLog], free: list[str], renames: dict[str, str]
-    ) -> Callable[[Progress], object]:
+    @request(changes=True)
+    def start_fit(self, logs: list[ChosenLog], free: list[str], renames: dict[str, str]) -> None:
         from kinebench.calibration.fitting import fit_logs
         from kinebench.calibration.logs import ColumnError
         from kinebench.calibration.result import Origin
 
-        spec, view = self._spec(), self._project.desk.view()
-        origin = Origin(self._project.desk.path_of(self._project.name))
+        spec, files = self._spec(), self._project.files
+        origin = Origin(files.path_of(self._project.name))
         paths = {
-            role: [self._project.desk.path_of(log.name) for log in logs if log.role == role]
+            role: [files.path_of(log.name) for log in logs if log.role == role]
             for role in ("fit", "lifted", "check")
         }
-        self._found = None
 
-        def work(progress: Progress) -> object:
+        def work(progress: Progress) -> tuple["Fit | None", object]:
             try:
-                with view.in_force():
-                    fit = fit_logs(
-                        spec,
-                        paths["fit"],
-                        free,
-                        lifted=paths["lifted"],
-                        check=paths["check"],
-                        renames=renames,
-                        progress=lambda _stage, share: progress(share),
-                        origin=origin,
-                    )
+                fit = fit_logs(
+                    spec,
+                    paths["fit"],
+                    free,
+                    lifted=paths["lifted"],
+                    check=paths["check"],
+                    renames=renames,
+                    progress=lambda _stage, share: progress(share),
+                    origin=origin,
+                )
             except ColumnError as error:
-                return _question(error)
-            except InputError as error:
-                raise InputError(self._project.desk.shortened(str(error))) from None
+                return None, _question(error)
             shown = _presented(fit)
             progress(1.0)
-            self._found = fit, view
-            return shown
+            return fit, shown
 
-        return work
+        self._jobs.start("fit", work, logs=[log.name for log in logs])
 
     @request()
     def save_fit(self, name: str) -> str:
         """A .toml is the fitted file, and a .html its report. Neither replaces a file."""
-        if not self._found:
-            raise InputError("There is no fit to save. Press Fit first.")
-        desk, (fit, view) = self._project.desk, self._found
-        name = Path(self._project.name).with_name(plain_name(name)).as_posix()
-        if desk.path_of(name).exists() or name in desk.by_name:
+        files, job = self._project.files, self._jobs.finished("fit")
+        name = Path(job.source.scenario).with_name(plain_name(name)).as_posix()
+        if files.is_taken(name):
             raise InputError(f"{name} exists already. Choose another name.")
-        with view.in_force():
-            fit.save(desk.path_of(name))
+        with job.source.view.in_force():
+            job.found.save(files.path_of(name))
         return name
 
     def _spec(self) -> Spec:
-        desk = self._project.desk
-        with desk.view().in_force():
-            return prepare(desk.path_of(self._project.name), [])
+        files = self._project.files
+        with files.view().in_force():
+            return prepare(files.path_of(self._project.name), [])
 
 
 def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:
@@ -135,15 +135,13 @@ def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:
         log = read_log(path, rig.columns(), renames)
     except ColumnError as error:
         return _question(error)
-    except InputError as error:
-        return {"fault": str(error).replace(str(path), path.name)}
     seconds = float(log.time[-1] - log.time[0])
     headers = list(log.headers.items())
     return {"rows": len(log.time), "seconds": seconds, "headers": headers, "remarks": log.remarks}
 
 
 def _question(error: "ColumnError") -> dict[str, Any]:
-    return {"fault": error.fault, "header": error.header, "answers": error.answers}
+    return {"fault": error.text, "header": error.header, "answers": error.answers}
 
 
 def _presented(fit: "Fit") -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,31 +20,40 @@ _numbers = itertools.count(time.time_ns() // 1_000_000)  # a restarted server re
 
 
 @dataclass
-class Snapshot:
+class JobSource:
     """A project as it was when a job began."""
 
     scenario: str
     program: list[str]
+    main_text: str
     key: str  # of all that can change a result; comments and the files' names are no part of it
     view: EditorView
     others: dict[str, str] = field(default_factory=dict)  # further files that the job reads
 
     @classmethod
-    def of(cls, project: Project, others: list[str]) -> "Snapshot":
+    def of(cls, project: Project, others: Sequence[str]) -> "JobSource":
         project.require_sound()
         texts = {name: project.files.open(name).text for name in others}
-        view = project.files.view()
-        return cls(project.name, project.program, project.bench.source_key, view, texts)
+        main = "".join(project.files.open(name).text for name in project.program[:1])
+        key, view = project.bench.source_key, project.files.view()
+        return cls(project.name, project.program, main, key, view, texts)
 
     def is_current(self, project: Project) -> bool:
         now = project.files.by_name
         is_same = all(now[name].text == text for name, text in self.others.items() if name in now)
         return is_same and not project.problem and self.key == project.bench.source_key
 
+    def has_program_of(self, project: Project) -> bool:
+        """Whether the project has this very program: the same file, its copy, or the same text."""
+        if not project.program or project.problem:
+            return False
+        main, now = self.program[0], project.files.open(project.program[0])
+        return main in (project.program[0], now.origin) or now.text == self.main_text
+
 
 @dataclass
 class Job:
-    source: Snapshot
+    source: JobSource
     message: dict[str, Any]  # all that the page is told of it
     found: Any = None
     is_wanted: bool = True
@@ -66,11 +75,13 @@ class Jobs:
         for job in self._jobs.values():
             self._tell("job", **job.message)
 
-    def start(self, kind: str, work: Work, others: list[str] | None = None) -> None:
-        """`work` reads the texts as they are now. `others` are files that it reads besides."""
-        project, source = self._project, Snapshot.of(self._project, others or [])
+    def start(
+        self, kind: str, work: Work, *, others: Sequence[str] = (), logs: Sequence[str] = ()
+    ) -> None:
+        """`work` reads the texts as they are now, and besides them `others` and `logs`."""
+        project, source = self._project, JobSource.of(self._project, others)
         self.stop_job(kind)
-        names = [source.scenario, *source.program[:1], *source.others]
+        names = [source.scenario, *source.program[:1], *others, *logs]
         message = {"id": next(_numbers), "kind": kind, "rig": project.bench.rig, "is_running": True}
         job = Job(source, message | {"names": [*dict.fromkeys(names)], "began": time.time()})
         self._jobs[project.bench.rig, kind] = job
@@ -88,6 +99,12 @@ class Jobs:
         if not (job := self.finished(kind)).source.is_current(self._project):
             raise InputError("The files have changed since this result. Make it again.")
         return job
+
+    def note_change(self, name: str) -> None:
+        """A log has been written anew, so what came from it is out of date."""
+        for job in self._jobs.values():
+            if name in job.message["names"]:
+                job.source.key = ""
 
     def current_ids(self) -> list[int]:
         return [x.message["id"] for x in self._jobs.values() if x.source.is_current(self._project)]

@@ -4,8 +4,6 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +13,8 @@ from kinebench.core import catalog
 from kinebench.core.document import Document, Key
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.layers import read_chain
-from kinebench.core.live import OnReport, Orders, Report
-from kinebench.core.recording import Recording, last_row
+from kinebench.core.live import OnReport
+from kinebench.core.recording import last_row
 from kinebench.core.saving import require_writable, write_bytes
 from kinebench.core.units import split_number
 from kinebench.mechanics.expressions import spelled
@@ -29,7 +27,6 @@ from kinebench.mechanics.presenting.matlab import as_matlab
 from kinebench.mechanics.presenting.python import as_python
 from kinebench.mechanics.presenting.steps import lab_steps
 from kinebench.mechanics.presenting.text import as_text
-from kinebench.mechanics.running import run_mechanism
 from kinebench.mechanics.scene import make_scene
 from kinebench.mechanics.spec import RIG, Mechanism
 from kinebench.mechanics.start import Vector, ready
@@ -100,7 +97,7 @@ class MechanicsBench(Bench):
         # What is saved is the whole run of the file as it stands then.
         return Run(
             LiveMotion(self._mechanism, fan, on_report),
-            lambda: partial(_recording, self.mechanism, fan),
+            lambda: LiveMotion(self.mechanism, fan, lambda _: None).recording,
         )
 
     @request()
@@ -186,17 +183,3 @@ class MechanicsBench(Bench):
             if not unit or _UNIT.match(unit):
                 return Constant(name, number, False, "", unit)
         return Constant(name, float(f"{value:.7g}"), False, "", formula=written)
-
-
-def _recording(mechanism: Mechanism, fan: int) -> Recording:
-    """As the command gives it. With a fan, its frames are those that the page shows."""
-    recording = run_mechanism(mechanism).recording
-    if not fan:
-        return recording
-    reports: list[Report] = []
-    motion = LiveMotion(mechanism, fan, reports.append)
-    while not reports[-1].is_last:
-        motion.order(Orders(until=math.inf))
-    scene, rows = reports[0].scene, np.hstack([report.block for report in reports])
-    assert scene
-    return replace(recording, scene=scene, frames=dict(zip(reports[0].columns, rows, strict=True)))

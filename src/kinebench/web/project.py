@@ -34,7 +34,7 @@ class Project:
 
     def __init__(self, folder: Path, draft: Draft) -> None:
         own = {name: file for name, file in draft.sheets.items() if not is_example(name)}
-        self.files = self.desk = OpenFiles(folder, own)
+        self.files = OpenFiles(folder, own)
         self.name = draft.scenario
         self.program = draft.program  # the names of its files, the main one first
         self.used: list[str] = []  # the program, and then the user's TOML files and devices

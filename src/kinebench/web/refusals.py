@@ -11,6 +11,7 @@ from kinebench.web.open_files import OpenFiles
 
 # As compilers and Python write it. Warnings and workers' errors arrive as text with this in front.
 _PLACE = re.compile(r"(?P<source>.+?\.\w+)(?::(?P<line>\d+))?: ")
+_OPTION = re.compile(r"([a-z]+): ")
 _BEFORE_A_PLACE = re.compile(r"\n(?=\S.*:\d+: )")
 
 
@@ -28,6 +29,8 @@ class Refusal:
 def refusal_of(error: InputError | str, files: OpenFiles) -> Refusal:
     if isinstance(error, str):
         error = InputError(error)
+    if not error.source and (found := _OPTION.match(error.text)):
+        return Refusal(files.shortened(error.text[found.end() :]), error.kind, found[1], error.key)
     if error.source.isidentifier():
         return Refusal(files.shortened(error.text), error.kind, error.source, error.key)
     lead = f"{place(error.source, error.line)}: " if error.source else ""

@@ -29,7 +29,11 @@ class Session:
         self._runs = Runs(project, self._table, tell)
         self._parts = [
             *(self, self._runs, self._table, jobs, Imports(project.files)),
-            *(Studying(project), Calibrating(project), Analyses(project, jobs)),
+            *(
+                Studying(project, jobs, self._runs),
+                Calibrating(project, jobs),
+                Analyses(project, jobs),
+            ),
             Wiring(project, jobs),
         ]
 

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from kinebench.core.document import FORMAT, toml_value
-from kinebench.core.errors import BadValueError, InputError, shorten
+from kinebench.core.document import FORMAT, Document, toml_value
+from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.units import split_number
+from kinebench.core.values import Number
+from kinebench.soccer.spec import Scenario
+
+_PLAIN = {"power": Number(-100, 100), "turns": Number(0.1, 10_000)}
 
 
 @dataclass(frozen=True)
@@ -17,11 +21,18 @@ class Reading:
 
 
 def form_text(readings: Sequence[Reading]) -> str:
+    """A refusal's key is the reading's place in the list, and its cell if one is at fault."""
+    from kinebench.calibration.soccer.form import read_entry
+
     if not readings:
         raise InputError("The form is empty. Fill in at least one row.")
     lines = [f"format = {FORMAT}"]
-    for reading in readings:
-        values = dict(_value(reading, key) for key in reading.cells if key.isidentifier())
+    for row, reading in enumerate(readings):
+        try:
+            values = dict(_value(reading, key) for key in reading.cells if key.isidentifier())
+            read_entry(reading.kind, Document("", values), Scenario())  # no wheel is named
+        except InputError as error:
+            raise InputError(error.text, key=f"{row}.{error.key}") from None
         lines += ["", f"[[{reading.kind}]]", *(f"{k} = {toml_value(x)}" for k, x in values.items())]
     return "\n".join(lines) + "\n"
 
@@ -29,8 +40,10 @@ def form_text(readings: Sequence[Reading]) -> str:
 def _value(reading: Reading, key: str) -> tuple[str, object]:
     try:
         number, unit = split_number(reading.cells[key])
-    except BadValueError:
-        raise InputError(f'"{shorten(reading.cells[key])}" is not a plain number.') from None
+        if key in _PLAIN:
+            number = _PLAIN[key].read(reading.cells[key].rstrip("% "), Document("", {}))
+    except BadValueError as error:
+        raise InputError(f"{key} {error}", key=key) from None
     if key == "turns":
         return key, number
     if key != "power":

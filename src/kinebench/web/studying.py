@@ -1,26 +1,29 @@
-"""A tab's studies. They play the texts that the tab had when they began, saved or not."""
+"""The Compare tab's requests. A study plays the texts that the tab had when it began."""
 
 import webbrowser
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 from kinebench.core.errors import InputError
-from kinebench.export.replay import playable
 from kinebench.soccer.running import prints_to
 from kinebench.studies.choices import PARAMS
 from kinebench.studies.trials import Setup
-from kinebench.web.open_files import EXAMPLE
+from kinebench.targets import prepare
+from kinebench.web.jobs import Jobs
+from kinebench.web.open_files import OpenFiles, is_example
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, StoppedError, request
+from kinebench.web.runs import Runs
+from kinebench.web.soccer_bench import SoccerBench
 
 if TYPE_CHECKING:
     from kinebench.studies.executor import Means
-    from kinebench.studies.findings import Findings
+    from kinebench.studies.findings import Findings, Table
 
-Job = Callable[[Progress], object]
+_STUDY = "study"
 _MAX_ROWS = 200
 _MAX_REPLAYED, _REPLAYS_FOR_EACH = 8, 3
 
@@ -36,32 +39,43 @@ class Common:
 
 
 class Studying:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._findings: Findings | None = None
+    def __init__(self, project: Project, jobs: Jobs, runs: Runs) -> None:
+        self._project, self._jobs, self._runs = project, jobs, runs
 
-    @request()
-    def compare(self, programs: list[str], vary: dict[str, str], common: Common) -> Job:
+    @request(changes=True)
+    def compare(self, programs: list[str], vary: list[tuple[str, str]], common: Common) -> None:
         """An empty name stands for the scenario's own program."""
-        from kinebench.studies.comparing import compare
+        from kinebench.studies.comparing import compare, varied_twice
 
-        setup, score = self._setup(common), common.score or None
+        if not programs:
+            raise InputError("Tick at least one program.", source="programs")
+        for n, (key, _) in enumerate(vary):
+            if key in dict(vary[:n]):
+                raise varied_twice("vary", key)
         chosen = [self._reference_to(name) if name else None for name in programs]
-        return self._job(lambda means: compare(setup, chosen, vary, common.trials, score, means))
+        trials, score = common.trials, common.score or None
+        self._start(
+            lambda setup, means: compare(setup, chosen, dict(vary), trials, score, means),
+            common,
+            programs,
+        )
 
-    @request()
-    def tune(self, ranges: dict[str, str], common: Common) -> Job:
+    @request(changes=True)
+    def tune(self, ranges: dict[str, tuple[str, str]], common: Common) -> None:
         from kinebench.studies.tuning import tune
 
-        setup, score = self._setup(common), common.score or None
-        return self._job(lambda means: tune(setup, ranges, common.trials, None, score, means))
+        trials, score = common.trials, common.score or None
+        self._start(
+            lambda setup, means: tune(setup, ranges, trials, None, score, means), common, []
+        )
 
     @request(changes=True)
     def apply_tuned(self) -> None:
-        values: dict[str, float] = getattr(self._found(), "values", {})
-        if not values:
-            raise InputError("No real gain was found. The old values are kept.")
-        constants = {key.removeprefix(PARAMS): value for key, value in values.items()}
+        job = self._jobs.finished(_STUDY)
+        if not job.source.has_program_of(self._project):
+            name = Path(job.source.program[0]).name
+            raise InputError(f"These values were tuned for {name}. Open it first.")
+        constants = {key.removeprefix(PARAMS): value for key, value in job.found.values.items()}
         known = {each["name"] for each in self._project.bench.state()["constants"]}
         for name in constants.keys() - known:
             raise InputError(f"The open program has no constant {name}.")
@@ -69,66 +83,68 @@ class Studying:
             self._project.bench.set_constant(name, value)
 
     @request()
-    def replay_trial(self, row: int, trial: int) -> Job:
-        findings = self._found()
-        play = findings.samples[row].trials.play(trial)
-
-        def replay(_: Progress) -> object:
-            with _unheard():
-                return playable(findings.parcel.play(*play).recording)
-
-        return replay
+    def replay_trial(self, row: int, trial: int) -> object:
+        job = self._jobs.finished(_STUDY)
+        with job.source.view.in_force(), _unheard():
+            outcome = job.found.parcel.play(*job.found.samples[row].trials.play(trial))
+        return self._runs.show(outcome.recording)
 
     @request()
-    def save_study(self, suffix: Literal[".html", ".csv"], opens: bool) -> Job:
+    def save_study(
+        self, suffix: Literal[".html", ".csv"], opens: bool
+    ) -> Callable[[Progress], str]:
         """A report has scripts of its own, so it opens as a file, apart from this server."""
-        findings, files = self._found(), self._project.files
+        job, files = self._jobs.finished(_STUDY), self._project.files
         name = files.free_name(f"study{suffix}")
 
         def write(_: Progress) -> str:
-            findings.save(files.path_of(name))
+            with job.source.view.in_force():
+                job.found.save(files.path_of(name))
             if opens:
                 webbrowser.open(files.path_of(name).as_uri())
             return name
 
         return write
 
-    def _setup(self, common: Common) -> Setup:
-        self._project.check()
-        self._project.require_sound()
-        opponent = self._reference_to(common.opponent) if common.opponent else None
-        return Setup(Path(self._project.name), robust=common.robust, opponent=opponent)
-
     def _reference_to(self, name: str) -> str | Path:
-        path = self._project.files.path_of(name)
-        return path.stem if name.startswith(EXAMPLE) else Path(name)
+        return self._project.files.path_of(name).stem if is_example(name) else Path(name)
 
-    def _found(self) -> "Findings":
-        if self._findings is None:
-            raise InputError("The study is gone, as Kinebench was restarted. Start it again.")
-        return self._findings
+    def _opponent(self, name: str) -> object:
+        side = cast(SoccerBench, self._project.bench).side(name)
+        return side if isinstance(side, list) else self._reference_to(name)
 
-    def _job(self, study: Callable[["Means"], "Findings"]) -> Job:
+    def _start(
+        self, study: Callable[[Setup, "Means"], "Findings"], common: Common, programs: list[str]
+    ) -> None:
         from kinebench.studies import executor
+        from kinebench.studies.tuning import SearchStopped
 
-        view = self._project.files.view()
+        files, path = self._project.files, Path(self._project.name)
+        opponent = self._opponent(common.opponent) if common.opponent else None
+        is_saved = not any(file.is_unsaved for file in files.by_name.values())
 
-        def work(progress: Progress) -> object:
+        def work(progress: Progress) -> tuple["Findings | None", object]:
             def on_progress(now: executor.Progress) -> None:
                 try:
                     progress(now.done / now.total, **vars(now))
                 except StoppedError:
                     raise KeyboardInterrupt from None  # a study then gives what it has so far
 
+            # A report prints commands only for a named target, which unsaved texts are not.
+            target = path if is_saved else prepare(path, [])
+            setup = Setup(target, robust=common.robust, opponent=opponent)
             try:
-                with view.in_force(), _unheard():
-                    findings = study(executor.Means(on_progress=on_progress))
+                with _unheard():
+                    findings = study(setup, executor.Means(on_progress=on_progress))
+            except SearchStopped as stopped:
+                return None, {"was_stopped": True, "tables": [_cut(stopped.leaders)]}
             except KeyboardInterrupt:
-                return None
-            self._findings = findings
-            return _presented(findings)
+                return None, None
+            return findings, _presented(findings, files)
 
-        return work
+        self._jobs.start(
+            _STUDY, work, others=[name for name in (*programs, common.opponent) if name]
+        )
 
 
 def _unheard() -> AbstractContextManager[None]:
@@ -136,25 +152,25 @@ def _unheard() -> AbstractContextManager[None]:
     return prints_to(lambda _: None)
 
 
-def _presented(findings: "Findings") -> dict[str, object]:
-    samples = list(enumerate(findings.samples))
-    first_errors = [
-        (each.name, *next(iter(each.errors.items()))) for _, each in samples if each.errors
-    ]
+def _cut(table: "Table") -> dict[str, object]:
+    return {"title": table.title, "header": table.header, "rows": table.rows[:_MAX_ROWS]}
+
+
+def _presented(findings: "Findings", files: OpenFiles) -> dict[str, object]:
+    first_errors = [(x.name, *next(iter(x.errors.items()))) for x in findings.samples if x.errors]
     return {
         "score": findings.score and f"The score is {findings.score}.",
         "sentences": findings.sentences,
         "is_gain": getattr(findings, "is_gain", False),
-        "warnings": findings.warnings,
+        "warnings": [files.shortened(text) for text in findings.warnings],
         "was_stopped": findings.stopped_by is not None,
-        "trials": findings.samples[0].count,
-        "tables": [
-            {"title": table.title, "header": table.header, "rows": table.rows[:_MAX_ROWS]}
-            for table in findings.tables()
+        "tables": [_cut(table) for table in findings.tables()],
+        "failures": [
+            (name, trial, files.shortened(error))
+            for name, trial, error in first_errors[:_MAX_REPLAYED]
         ],
-        "failures": first_errors[:_MAX_REPLAYED],
         "worst": [
             {"row": row, "name": each.name, "trials": each.worst(_REPLAYS_FOR_EACH)}
-            for row, each in samples[:_MAX_REPLAYED]
+            for row, each in enumerate(findings.samples[:_MAX_REPLAYED])
         ],
     }

@@ -13,7 +13,6 @@ class Uploads:
     def __init__(self, files: OpenFiles) -> None:
         self._files = files
         self._data = bytearray()
-        self._form: tuple[str, bytes] | None = None
 
     def take(self, offset: int, piece: bytes) -> None:
         from kinebench.calibration.logs.lines import MAX_BYTES, too_big
@@ -30,15 +29,12 @@ class Uploads:
         data, self._data = bytes(self._data), bytearray()
         return self._keep(f"{LOGS}/{plain_name(name)}", data)
 
-    def keep_form(self, text: str) -> str:
-        """A form that is filled in again replaces the last, unless that was edited since."""
-        name, data = self._form or (f"{LOGS}/stopwatch.toml", None)
-        if data is not None and self._holds(name, data):
-            write_bytes(self._files.path_of(name), text.encode())
-        else:
-            name = self._keep(name, text.encode())
-        self._form = name, text.encode()
-        return name
+    def keep_form(self, text: str, replaced: tuple[str, str] | None) -> str:
+        """`replaced` is a file's name, and the text that it must still hold to be replaced."""
+        if replaced and self._holds(replaced[0], replaced[1].encode()):
+            write_bytes(self._files.path_of(replaced[0]), text.encode())
+            return replaced[0]
+        return self._keep(f"{LOGS}/stopwatch.toml", text.encode())
 
     def copy_procedure(self, language: str) -> str:
         source = catalog.ROOT / _PROCEDURES[language]

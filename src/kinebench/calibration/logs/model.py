@@ -75,13 +75,13 @@ class ColumnError(InputError):
     def __init__(
         self, file: str, fault: str, header: str, answers: Iterable[str | dict[str, str]]
     ) -> None:
-        self.fault, self.header = fault, header
+        self.header = header
         self.answers = [{header: x} if isinstance(x, str) else x for x in answers]
         options = " or ".join(
             " ".join(f'--column "{header}={meaning}"' for header, meaning in answer.items())
             for answer in self.answers or [{header: "NAME (UNIT)"}]
         )
-        super().__init__(f"{file}: {fault} Add {options}.")
+        super().__init__(fault, source=file, mend=f"Add {options}.")
 
 
 @dataclass

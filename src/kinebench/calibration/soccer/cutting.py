@@ -128,8 +128,10 @@ class Cutter:
             return values * channel.column.size
         if not (encoders := self.scenario.robot.encoders):
             raise InputError(
-                f"{self.log.name} has {channel.header}, but the robot has no encoders. Give the "
-                "counts in one turn of a wheel, as in --set robot.encoders.counts_per_turn=480."
+                f"{self.log.name} has {channel.header}, but the robot has no encoders.",
+                kind="no_encoders",
+                mend="Give the counts in one turn of a wheel, as in "
+                "--set robot.encoders.counts_per_turn=480.",
             )
         return values * math.tau / encoders.counts_per_turn
 

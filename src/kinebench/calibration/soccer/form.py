@@ -65,10 +65,14 @@ def _entries(document: Document, kind: str, scenario: Scenario) -> Iterator[Entr
         )
     for count, table in enumerate(tables, start=1):
         place = f"{document.name}, [[{kind}]] number {count}"
-        entry = apply(_KINDS[kind](), Document(place, table))
-        if fault := _fault(entry, scenario.robot.wheel_count):
-            raise InputError(f"{place}: {fault}")
-        yield entry
+        yield read_entry(kind, Document(place, table), scenario)
+
+
+def read_entry(kind: str, table: Document, scenario: Scenario) -> Entry:
+    entry = apply(_KINDS[kind](), table)
+    if fault := _fault(entry, scenario.robot.wheel_count):
+        raise InputError(fault, source=table.name)
+    return entry
 
 
 def _fault(entry: Entry, wheels: int) -> str:

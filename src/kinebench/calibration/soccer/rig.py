@@ -77,7 +77,7 @@ class SoccerRig(Rig):
         if "robot" in subjects and (has_commands or not has_ball):
             experiments += cutter.driving()
         if not experiments and "ball" in subjects and not has_ball:
-            mend = 'If x and y are the ball\'s, add --column "x=ball_x" --column "y=ball_y".'
+            mend = "If x and y are the ball's, name those columns: x=ball_x and y=ball_y."
             remarks.append(f"{log.name} has no ball_x column. {mend}")
         elif not experiments:
             remarks.append(f"{log.name} shows no motion that the free values bear on.")

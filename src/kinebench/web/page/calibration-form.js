@@ -1,9 +1,8 @@
 // The form for a team with only a stopwatch and a tape.
 
 import { el } from "../../player/dom.js";
-import { t } from "./language.js";
-import { Refusal } from "./link.js";
-import { dialog } from "./notices.js";
+import { t, tRefusal } from "./language.js";
+import { dialog, STAYS_OPEN } from "./notices.js";
 
 const power = ["power", t("Power, %")];
 const turns = ["turns", t("Turns")];
@@ -55,56 +54,93 @@ const TABLES = [
   },
 ];
 
-/** It keeps what was typed, so that it can be opened again and mended. */
+/** It keeps what was typed, also through a reload, so that it can be opened again and mended. */
 export class StopwatchForm {
   #project;
   #onSaved;
+  #storageKey;
+  #saved; // the file's name, and the readings that were written to it
   #rows = [];
-  #element = el(
-    ".stopwatch",
-    {},
-    TABLES.map((table) => this.#section(table)),
-  );
+  #error = el("p.error", { role: "alert" });
+  #element;
 
   constructor(project, onSaved) {
     this.#project = project;
     this.#onSaved = onSaved;
+    this.#storageKey = `stopwatch form in ${project.folder}`;
+    const { typed = [], saved = null } = JSON.parse(
+      sessionStorage.getItem(this.#storageKey) ?? "{}",
+    );
+    this.#saved = saved;
+    const sections = TABLES.map((table) => this.#section(table, typed));
+    this.#element = el(".stopwatch", { oninput: () => this.#remember() }, sections);
   }
 
   open() {
-    const submit = async () =>
-      this.#onSaved(await this.#project.ask("write_form", { readings: this.#readings() }));
-    dialog(t("Stopwatch form"), [this.#element], { action: t("Add"), submit });
+    dialog(t("Stopwatch form"), [this.#element], { action: t("Add"), submit: () => this.#write() });
   }
 
-  #section(table) {
+  async #write() {
+    const rows = this.#begunRows;
+    const gap = rows.flatMap(({ boxes }) => boxes).find((box) => !isFilled(box));
+    if (gap) return this.#refuse(gap, t("Fill in the whole row, or clear it."));
+    const readings = rows.map(readingOf);
+    try {
+      const name = await this.#project.ask("write_form", { readings, earlier: this.#saved });
+      this.#saved = { name, readings };
+    } catch (refusal) {
+      const [, row, cell] = refusal.key?.match(/^(\d+)\.(.*)/) ?? [];
+      if (!row) throw refusal;
+      const { boxes } = rows[row];
+      return this.#refuse(boxes.find(({ name }) => name === cell) ?? boxes[0], tRefusal(refusal));
+    }
+    this.#remember();
+    return this.#onSaved(this.#saved.name);
+  }
+
+  #refuse(box, text) {
+    this.#error.textContent = text;
+    box.parentElement.after(this.#error);
+    box.ariaInvalid = true;
+    box.focus();
+    return STAYS_OPEN;
+  }
+
+  #remember() {
+    this.#error.remove();
+    for (const box of this.#rows.flatMap(({ boxes }) => boxes)) box.ariaInvalid = null;
+    const stored = { typed: this.#begunRows.map(readingOf), saved: this.#saved };
+    sessionStorage.setItem(this.#storageKey, JSON.stringify(stored));
+  }
+
+  get #begunRows() {
+    return this.#rows.filter(({ boxes }) => boxes.some(isFilled));
+  }
+
+  #section(table, typed) {
     const labels = table.columns.map(([, label]) => el("span.hint", {}, label));
     const grid = el(".cells", {}, labels);
     grid.style.gridTemplateColumns = `repeat(${labels.length}, 1fr)`;
-    const addRow = () => {
-      const boxes = table.columns.map(([name, label]) =>
-        el("input", { type: "text", name, "aria-label": `${table.title}: ${label}` }),
-      );
-      boxes[0].addEventListener("input", addRow, { once: true }); // there is always a spare row
+    const addRow = (cells) => {
+      const boxes = table.columns.map(([name, label]) => {
+        const value = cells?.[name] ?? "";
+        return el("input", { type: "text", name, value, "aria-label": `${table.title}: ${label}` });
+      });
+      // There is always a spare row.
+      if (!cells) boxes[0].addEventListener("input", () => addRow(), { once: true });
       this.#rows.push({ table, boxes });
       grid.append(...boxes);
     };
+    for (const { kind, way, cells } of typed)
+      if (kind === table.kind && way === table.way) addRow(cells);
     addRow();
     return el("section", {}, el("h3", {}, table.title), el("p.hint", {}, table.hint), grid);
   }
-
-  #readings() {
-    const isFilled = (box) => box.value.trim() !== "";
-    const begun = this.#rows.filter(({ boxes }) => boxes.some(isFilled));
-    const gap = begun.flatMap(({ boxes }) => boxes).find((box) => !isFilled(box));
-    if (gap) {
-      gap.focus();
-      throw new Refusal("Fill in the whole row, or clear it.");
-    }
-    return begun.map(({ table: { kind, way }, boxes }) => ({
-      kind,
-      way,
-      cells: Object.fromEntries(boxes.map(({ name, value }) => [name, value])),
-    }));
-  }
 }
+
+const isFilled = (box) => box.value.trim() !== "";
+const readingOf = ({ table: { kind, way }, boxes }) => ({
+  kind,
+  way,
+  cells: Object.fromEntries(boxes.map(({ name, value }) => [name, value])),
+});

@@ -2,9 +2,9 @@
 
 import { el } from "../../player/dom.js";
 import { StopwatchForm } from "./calibration-form.js";
+import { base64Of } from "./imports.js";
 import { formatNumber, t, tMessage } from "./language.js";
-import { Refusal } from "./link.js";
-import { dialog } from "./notices.js";
+import { dialog, withPlace } from "./notices.js";
 
 const PIECE_BYTES = 2_000_000;
 
@@ -134,7 +134,7 @@ export class Logs {
     if (!log.body.firstChild) log.body.append(el("p.hint", {}, t("Reading…")));
     const preview = await this.#project
       .ask("preview_log", { name, renames: this.chosen.renames })
-      .catch((refusal) => ({ fault: refusal.message }));
+      .catch((refusal) => ({ refusal }));
     if (number === log.asked) refill(log.body, this.#present(preview));
   }
 
@@ -152,6 +152,7 @@ export class Logs {
   }
 
   #present(preview) {
+    if (preview.refusal) return [el("p.error", {}, withPlace(preview.refusal))];
     const { fault, readings, rows, seconds, headers, remarks } = preview;
     if (readings) return [el("p", {}, t("Measurements: {0}", readings))];
     if (fault) return this.question(preview);
@@ -203,13 +204,4 @@ function refill(body, content) {
   body.replaceChildren(...content);
   if (wasOpen) body.querySelector("details")?.setAttribute("open", "");
   if (focused >= 0) (controls()[focused] ?? controls()[0])?.focus();
-}
-
-function base64Of(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => reject(new Refusal("That is not a file that can be read."));
-    reader.readAsDataURL(blob);
-  });
 }

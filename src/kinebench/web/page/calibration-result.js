@@ -3,9 +3,8 @@
 import { el } from "../../player/dom.js";
 import { t, tMessage } from "./language.js";
 import { saveDialog } from "./filing.js";
-import { dialog } from "./notices.js";
 import { stemOf } from "./project.js";
-import { table } from "./widgets.js";
+import { enlarge, table } from "./widgets.js";
 
 const MEASURES = {
   positions: t("Positions"),
@@ -23,11 +22,11 @@ const MEASURES = {
   angles: t("Angles"),
 };
 
-export function presentFit(fit, project, openScenario) {
+export function presentFit(fit, scenario, project, openScenario) {
   const src = `data:image/png;base64,${fit.picture}`;
   const alt = t("Measured and simulated, before and after the fit");
-  const enlarge = () => dialog(alt, [el("img.enlarged", { src, alt, tabIndex: 0 })]);
-  const stem = `${stemOf(project.state.name)}-fitted`;
+  const showLarge = () => enlarge(alt, el("img", { src, alt }));
+  const stem = `${stemOf(scenario)}-fitted`;
   const saveFile = () =>
     saveDialog(project, "save_fit", t("Save the fitted file"), stem, { toml: "" }, openScenario);
   const saveReport = () =>
@@ -41,7 +40,7 @@ export function presentFit(fit, project, openScenario) {
       !fit.failure && el("button.primary", { onclick: saveFile }, t("Save the fitted file")),
       !fit.failure && el("button", { onclick: saveReport }, t("Save the report")),
     ),
-    el("button.plots", { onclick: enlarge, title: t("Enlarge") }, el("img", { src, alt })),
+    el("button.plots", { onclick: showLarge, title: t("Enlarge") }, el("img", { src, alt })),
     ...fit.remarks.map((remark) => el("p.remark", {}, tRemark(remark))),
   ];
 }

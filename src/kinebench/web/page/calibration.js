@@ -3,10 +3,10 @@
 import { el } from "../../player/dom.js";
 import { Logs } from "./calibration-logs.js";
 import { presentFit } from "./calibration-result.js";
-import { t, tMessage } from "./language.js";
+import { JobPanel } from "./job.js";
+import { t } from "./language.js";
 import { Refusal } from "./link.js";
-import { toast } from "./notices.js";
-import { Task } from "./task.js";
+import { toast, withPlace } from "./notices.js";
 import { onVisibility } from "./widgets.js";
 
 const REFRESH_AFTER_MS = 300;
@@ -21,9 +21,9 @@ export class Calibration {
   #ticked;
   #storageKey;
   #values = el(".unknowns");
-  #task;
+  #job;
 
-  constructor(project, theatre, { rig, folder }) {
+  constructor(project, controller, { rig, folder }) {
     this.#project = project;
     this.#storageKey = `calibration of ${rig} in ${folder}`;
     const stored = JSON.parse(sessionStorage.getItem(this.#storageKey) ?? "{}");
@@ -31,9 +31,10 @@ export class Calibration {
     this.#logs = new Logs(project, rig === "soccer", stored, () => this.#remember());
     this.#openScenario = async (name) => {
       await project.ask("open_scenario", { name });
-      await theatre.restart();
+      await controller.restart();
     };
-    this.#task = new Task(project, el("button.primary", { onclick: () => this.#fit() }, t("Fit")));
+    const start = el("button.primary", { onclick: () => this.#fit() }, t("Fit"));
+    this.#job = new JobPanel(project, "fit", (...found) => this.#present(...found), start);
     const guide = el(".guide", {}, rig === "soccer" ? this.#soccerGuide() : mechanicsGuide());
     const step = (title, open, ...content) =>
       el("details", { open }, el("summary", {}, title), el(".step", {}, content));
@@ -43,8 +44,8 @@ export class Calibration {
       step(t("1. Measure"), !stored.logs?.length, guide),
       step(t("2. Add the logs"), true, this.#logs.element),
       step(t("3. Choose the values to fit"), true, this.#values),
-      this.#task.controls,
-      this.#task.outcome,
+      this.#job.controls,
+      this.#job.outcome,
     );
     // Nothing is asked of the server until the tab is looked at.
     onVisibility(this.element, (isShown) => {
@@ -73,7 +74,7 @@ export class Calibration {
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       this.#isStale = true;
-      this.#values.replaceChildren(el("p.error", {}, tMessage(refusal.message)));
+      this.#values.replaceChildren(el("p.error", {}, withPlace(refusal)));
     }
   }
 
@@ -88,7 +89,8 @@ export class Calibration {
       return el("label", {}, box, el("code", {}, key), el("span.hint", {}, now));
     };
     const hasUsual = values.some((value) => value.is_usual);
-    const isAhead = (value) => !hasUsual || value.is_usual || this.#ticked.get(value.key);
+    const isAhead = ({ key, is_usual: isUsual }) =>
+      !hasUsual || isUsual || key.startsWith("ball.") || this.#ticked.get(key);
     const others = values.filter((value) => !isAhead(value));
     this.#values.replaceChildren(
       el("p.hint", {}, t("Leave out what you can weigh or measure.")),
@@ -101,13 +103,15 @@ export class Calibration {
     const free = [...this.#values.querySelectorAll(":checked")].map((box) => box.value);
     const { logs, renames } = this.#logs.chosen;
     if (logs.every(({ role }) => role === "check"))
-      return this.#task.fail(t("Add a log to fit to."));
-    if (!free.length) return this.#task.fail(t("Tick at least one value to fit."));
-    return this.#task.run("start_fit", { logs, free, renames }, (fit) =>
-      fit.fault
-        ? this.#logs.question(fit, () => this.#fit())
-        : presentFit(fit, this.#project, this.#openScenario),
-    );
+      return this.#job.refuse({ text: t("Add a log to fit to.") });
+    if (!free.length) return this.#job.refuse({ text: t("Tick at least one value to fit.") });
+    return this.#job.start("start_fit", { logs, free, renames });
+  }
+
+  #present(fit, { names: [scenario] }) {
+    return fit.fault
+      ? this.#logs.question(fit, () => this.#fit())
+      : presentFit(fit, scenario, this.#project, this.#openScenario);
   }
 
   #remember() {

@@ -16,7 +16,7 @@ export class JobPanel {
   #present;
   #starters;
   #job = null;
-  #isRefused = false;
+  #refused = null; // the id of the job whose refusal is shown, or 0 for one that never began
   #origin = el("p.origin");
   #stop = el("button", { type: "button", onclick: () => this.stop() }, t("Stop"));
   #bar = el("progress", { "aria-label": t("Progress") });
@@ -51,9 +51,9 @@ export class JobPanel {
     return this.#project.ask("stop_job", { kind: this.#kind });
   }
 
-  refuse(refusal) {
+  refuse(refusal, id = 0) {
     this.#show([]);
-    this.#isRefused = true;
+    this.#refused = id;
     if (this.placeRefusal(refusal)) return;
     this.outcome.append(el("p.problem", { role: "alert" }, withPlace(refusal)));
     this.outcome.scrollIntoView({ block: "nearest" });
@@ -64,7 +64,10 @@ export class JobPanel {
     this.#job = job;
     this.#showRunning(job.is_running, job.progress);
     if (job.is_running) return job.id === previous?.id || this.#show([]);
-    if (job.refusal) return this.refuse(job.refusal);
+    if (job.refusal) {
+      this.refuse(job.refusal, job.id);
+      return previous?.is_running || this.#follow(); // after a reload it may be out of date
+    }
     if (!job.value) return this.#show([el("p.hint", {}, t("Stopped."))]);
     this.#show([this.#origin, ...this.#present(job.value, job).flat()]);
     this.#follow();
@@ -73,10 +76,11 @@ export class JobPanel {
 
   /** A refusal goes when the files change. A result stays, and says that it is of older ones. */
   #follow() {
-    if (this.#isRefused) this.#show([]);
+    const { current_jobs: current } = this.#project.state;
+    if (this.#refused !== null && !current.includes(this.#refused)) this.#show([]);
     if (!this.#job) return;
     const { id, names, began } = this.#job;
-    const isCurrent = this.#project.state.current_jobs.includes(id);
+    const isCurrent = current.includes(id);
     const source = names.map(labelOf).join(", ");
     const time = new Date(1000 * began).toLocaleTimeString(language, { timeStyle: "short" });
     this.#origin.className = isCurrent ? "origin hint" : "origin problem warning";
@@ -86,7 +90,7 @@ export class JobPanel {
   }
 
   #show(content) {
-    this.#isRefused = false;
+    this.#refused = null;
     this.placeRefusal(null);
     this.outcome.replaceChildren(...content.filter(Boolean));
   }

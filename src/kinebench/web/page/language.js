@@ -56,6 +56,8 @@ export function tMessage(message) {
 // The page's own advice for each kind of refusal, where the command line names an option.
 const MENDS = {
   seed: "Type it into the Seed box above the field.",
+  no_encoders: "Fit them under Settings, with their counts in one turn of a wheel.",
+  no_range: "Tick at least one constant.",
 };
 
 /** A refusal or a warning from the server, without its place. */

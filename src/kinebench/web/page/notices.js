@@ -20,7 +20,7 @@ export const placeOf = ({ file, line }) => labelOf(file) + (line ? `:${line}` : 
 
 /** For a refusal that is shown away from its control and its line. */
 export const withPlace = (refusal) =>
-  (refusal.file ? `${placeOf(refusal)}: ` : "") + tRefusal(refusal);
+  [refusal.file ? placeOf(refusal) : refusal.option, tRefusal(refusal)].filter(Boolean).join(": ");
 
 // So a request needs no handler of its own unless it has a better place for the message.
 addEventListener("unhandledrejection", (event) => {
@@ -29,6 +29,9 @@ addEventListener("unhandledrejection", (event) => {
   toast(withPlace(event.reason), { isBad: true });
 });
 
+/** What a dialog's `submit` gives when it has shown a refusal itself, at a control. */
+export const STAYS_OPEN = Symbol();
+
 /** A form in a dialog. It stays open, with the reason, if `submit` is refused. */
 export function dialog(title, content, { action, submit } = {}) {
   document.querySelector("dialog")?.close();
@@ -36,8 +39,8 @@ export function dialog(title, content, { action, submit } = {}) {
   const onsubmit = async (event) => {
     event.preventDefault();
     try {
-      await submit(event.submitter);
-      box.close();
+      error.textContent = "";
+      if ((await submit(event.submitter)) !== STAYS_OPEN) box.close();
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
       error.textContent = withPlace(refusal);

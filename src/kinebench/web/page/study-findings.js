@@ -8,7 +8,9 @@ import { table } from "./widgets.js";
 /** An interval's ends are joined by a sign, which needs no translation. */
 const neutral = (text) => text.replace(/(?<=[\d∞]) to (?=-?[\d∞])/g, " … ");
 
-export function presentFindings(found, project, theatre) {
+export function presentFindings(found, project, controller) {
+  const stopped = found.was_stopped && el("p.hint", {}, t("Stopped. Begin goes on from there."));
+  if (!found.sentences) return [stopped, ...found.tables.flatMap(titledTable)];
   const save = (suffix, opens) => async () =>
     toast(t("Saved {0}", await project.ask("save_study", { suffix, opens })));
   const apply = async () => {
@@ -23,10 +25,9 @@ export function presentFindings(found, project, theatre) {
   };
   const replay = (row, name, trial) => async () => {
     const recording = await project.ask("replay_trial", { row, trial });
-    await project.ask("reset");
-    await theatre.showRecording(recording, t("{0}, trial {1}", t(name), trial));
-    theatre.playback.seek(0);
-    theatre.playback.play(true);
+    await controller.showRecording(recording, t("{0}, trial {1}", t(name), trial));
+    controller.playback.seek(0);
+    controller.playback.play(true);
   };
   const isExact = project.state.rig !== "soccer";
   const replays = found.worst.map(({ row, name, trials }) =>
@@ -44,7 +45,7 @@ export function presentFindings(found, project, theatre) {
     el("pre.problem", {}, `${t("{0}, trial {1}", t(name), trial)}: ${tMessage(error)}`),
   );
   return [
-    found.was_stopped && el("p.hint", {}, t("Stopped. Begin goes on from there.")),
+    stopped,
     el("p.verdict", {}, verdict),
     found.score && el("p.hint", {}, tMessage(found.score)),
     el(

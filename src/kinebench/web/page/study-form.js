@@ -1,9 +1,9 @@
 // What a study is to do: its programs and varied keys, or its constants and their ranges.
 
 import { el } from "../../player/dom.js";
-import { t } from "./language.js";
+import { t, tRefusal } from "./language.js";
 import { labelOf, stemOf } from "./project.js";
-import { SideChoice } from "./widgets.js";
+import { remembered, SideChoice } from "./widgets.js";
 
 const SCORES = ["goals - own_goals", "goals", "own_goals", "first_contact_s", "wall_hits"];
 const VARIED = 2;
@@ -17,22 +17,23 @@ export class StudyForm {
   #own = tickBox("", this.#ownName, true);
   #programs = el(".programs", {}, this.#own);
   #keys = el("datalist", { id: "study-keys" });
-  #varied = Array.from({ length: VARIED }, () => [
-    textBox(t("Key or constant"), this.#keys),
-    textBox(t("Values")),
+  #varied = Array.from({ length: VARIED }, (_, row) => [
+    textBox(`key ${row}`, t("Key or constant"), this.#keys),
+    textBox(`values ${row}`, t("Values")),
   ]);
   #constants = el(".ranges");
   #constantsKey = "";
   #scores = el("datalist", { id: "study-scores" });
-  #score = textBox(t("Score"), this.#scores);
-  #trials = countBox(100);
-  #candidates = countBox(100);
+  #score = textBox("score", t("Score"), this.#scores);
+  #trials = countBox("trials");
+  #candidates = countBox("candidates");
   #opponent;
-  #robust = el("input", { type: "checkbox" });
+  #robust = kept("robust", el("input", { type: "checkbox" }));
+  #error = el("p.error", { role: "alert" });
 
   constructor(project, { rig, examples }) {
     this.#project = project;
-    this.#opponent = new SideChoice(project, t("Nobody"));
+    this.#opponent = new SideChoice(project, t("Nobody"), "study opponent");
     this.#examples = examples.programs.map(({ name }) => name);
     const isSoccer = (this.#isSoccer = rig === "soccer");
     const [[key, values]] = this.#varied;
@@ -103,6 +104,24 @@ export class StudyForm {
       if (!boxes.has(name)) this.#programs.append(tickBox(name, label));
   }
 
+  /** Under the part of the form that it is about, if there is one. Null takes it away. */
+  showRefusal(refusal) {
+    this.#error.remove();
+    const parts = {
+      programs: this.#programs,
+      vary: this.#varied[0][0].parentElement,
+      params: this.#constants,
+      trials: (this.#isTuning ? this.#candidates : this.#trials).parentElement,
+      score: this.#score.parentElement,
+    };
+    const part = refusal && !refusal.file && parts[refusal.option || refusal.key];
+    if (!part?.checkVisibility()) return false;
+    this.#error.textContent = tRefusal(refusal);
+    part.after(this.#error);
+    this.#error.scrollIntoView({ block: "nearest" });
+    return true;
+  }
+
   /** The name of the server's request, and its arguments. */
   request() {
     const common = {
@@ -115,14 +134,14 @@ export class StudyForm {
       const ranges = [...this.#constants.querySelectorAll(".range")]
         .map((row) => row.querySelectorAll("input"))
         .filter(([tick]) => tick.checked)
-        .map(([tick, low, high]) => [tick.value, `${low.value}..${high.value}`]);
+        .map(([tick, low, high]) => [tick.value, [low.value, high.value]]);
       return ["tune", { ranges: Object.fromEntries(ranges), common }];
     }
     const programs = [...this.#programs.querySelectorAll(":checked")].map(({ value }) => value);
     const vary = this.#varied
       .map(([key, values]) => [key.value.trim(), values.value.trim()])
       .filter(([key, values]) => key || values);
-    return ["compare", { programs, vary: Object.fromEntries(vary), common }];
+    return ["compare", { programs, vary, common }];
   }
 }
 
@@ -136,7 +155,10 @@ function rangeRow({ name, value, is_whole: isWhole }, i) {
   return el(".range", {}, tickBox(name, name, i < 3), low, "…", high);
 }
 
-function textBox(label, list) {
+/** The two rigs have their own keys and scores. */
+const kept = (name, control) => remembered(`${document.body.className} study ${name}`, control);
+
+function textBox(name, label, list) {
   const box = el("input", {
     type: "text",
     "aria-label": label,
@@ -144,10 +166,10 @@ function textBox(label, list) {
     spellcheck: false,
   });
   if (list) box.setAttribute("list", list.id);
-  return box;
+  return kept(name, box);
 }
 
-const countBox = (value) => el("input", { type: "number", value });
+const countBox = (name) => kept(name, el("input", { type: "number", value: 100 }));
 const options = (values) => values.map((value) => el("option", { value }));
 const line = (label, box) => el("label.line", {}, label, box);
 const group = (title, ...content) => el("fieldset", {}, el("legend", {}, title), ...content);
