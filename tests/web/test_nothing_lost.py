@@ -221,12 +221,36 @@ def test_a_failed_save_as_leaves_no_file(user, workplace, typo):
     assert new_files(workplace) == []
 
 
-def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workplace):
+def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workplace, monkeypatch):
+    def write_bytes(path, data):
+        if path.suffix == ".toml":
+            raise InputError("The disk is full.")
+        path.write_bytes(data)
+
     user.type("example:programs/orbit.py", lambda text: text + "# ours\n")
     before = user.texts
-    with pytest.raises((InputError, OSError)):
-        user.ask("save_as", stem="x" * 252)  # there is room for .py, and none for .toml
+    monkeypatch.setattr("kinebench.web.open_files.write_bytes", write_bytes)
+    with pytest.raises(InputError, match="full"):
+        user.ask("save_as", stem="ours")
     assert (new_files(workplace), user.texts) == ([], before)
+
+
+def test_an_examples_folder_is_saved_under_the_name_that_it_has(user, workplace):
+    user.ask("open_scenario", name="example:scenarios/football111.toml")
+    user.type("example:programs/football111.py", lambda text: text + "# ours\n")
+    user.ask("save", stem="my-football111")
+    assert on_disk(workplace.folder)["my-football111/football111.py"].endswith("# ours\n")
+
+
+def test_a_copy_in_a_folder_has_its_data_and_joins_no_other_folder(user, workplace):
+    (workplace.folder / "gains.csv").write_text("1")
+    user.ask("open_scenario", name="bot.toml")
+    user.type("gears.py", lambda text: text + 'TABLE = "gains.csv"\n')
+    (workplace.folder / "old").mkdir()
+    with pytest.raises(InputError, match="old exists"):
+        user.ask("save_as", stem="old")
+    user.ask("save_as", stem="v2")
+    assert {*new_files(workplace)} >= {"v2/bot.py", "v2/gears.py", "v2/gains.csv"}
 
 
 def test_an_example_edited_while_the_scenario_is_broken_is_played_once_that_is_mended(user):

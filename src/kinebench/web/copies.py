@@ -3,14 +3,15 @@
 A program is the list of its files' names, the main one first.
 """
 
+import shutil
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
-from kinebench.soccer.programs.source import read_source
+from kinebench.soccer.programs.source import named_files, read_source
 from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
 
 _SETTINGS = "platformio.ini"
@@ -72,15 +73,30 @@ def copy_example(files: OpenFiles, program: list[str], home: PurePosixPath) -> d
     return names
 
 
-def require_room(files: OpenFiles, names: dict[str, str]) -> None:
-    """Refuse new names that would replace a file, or hide a module from the programs beside it."""
+def require_room(files: OpenFiles, names: dict[str, str], stem: str) -> None:
+    """Refuse names that would replace a file, join another folder, or hide a Python module."""
+    in_use = {folder for old in names for folder in PurePosixPath(old).parents}
     for old, new in names.items():
-        is_own_name = new == old and not files.open(old).on_disk
-        if (files.is_taken(new) and not is_own_name) or [*names.values()].count(new) > 1:
-            raise InputError(f"{new} exists already. Choose another name.")
-        path = Path(new)
-        if path.suffix == ".py" and path.name != Path(old).name and _is_module(path.stem):
+        file, path = files.open(old), PurePosixPath(new)
+        keeps_name = new == old and (file.origin or not file.on_disk)
+        folders = [str(x) for x in path.parents if x.name == stem and x not in in_use]
+        for name in folders if keeps_name else [*folders, new]:
+            if files.is_taken(name) or [*names.values()].count(name) > 1:
+                raise InputError(f"{name} exists already. Choose another name.")
+        if path.name == f"{stem}.py" and _is_module(stem):
             raise InputError(f"{path.name} would hide Python's own module. Choose another name.")
+
+
+def copy_data(files: OpenFiles, names: dict[str, str]) -> None:
+    """A Python program in a new folder needs the files beside it that it names."""
+    for old, new in names.items():
+        folder, target = files.path_of(old).parent, files.path_of(new)
+        for path in named_files({folder / target.name: files.open(new).text}):
+            if path.is_relative_to(folder) and not is_example(old):
+                copy = target.parent / path.relative_to(folder)
+                if not copy.exists():
+                    copy.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, copy)
 
 
 def _is_module(name: str) -> bool:

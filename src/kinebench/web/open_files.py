@@ -20,6 +20,7 @@ from kinebench.soccer.programs.source import MAX_BYTES
 from kinebench.web.merging import merge
 
 EXAMPLE = "example:"
+_INSTALLED = re.compile(re.escape(str(catalog.ROOT.parent)) + r"[/\\](\w+[/\\])*")
 
 # Many editors empty a file and then fill it. One that has shrunk must stay so for this long.
 _SETTLING_S = 1.0
@@ -103,9 +104,8 @@ class OpenFiles:
         return path.relative_to(self.folder).as_posix()
 
     def shortened(self, message: str) -> str:
-        """With the user's files named from the folder, and examples by their own names."""
-        shelf = rf"{re.escape(f'{catalog.ROOT}{os.sep}')}\w+[/\\]"
-        return re.sub(shelf, "", message).replace(f"{self.folder}{os.sep}", "")
+        """With the user's files named from the folder, and Kinebench's by their own names."""
+        return _INSTALLED.sub("", message).replace(f"{self.folder}{os.sep}", "")
 
     def is_taken(self, name: str) -> bool:
         return name in self.by_name or self.path_of(name).exists()

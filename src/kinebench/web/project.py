@@ -168,7 +168,7 @@ class Project:
             text = self._changed(self._link_to([*names.values()]))
             new[self.name] = replace(new[self.name], text=text)
         names[self.name] = str(self._home / f"{stem}.toml")
-        copies.require_room(self.files, names)
+        copies.require_room(self.files, names, stem)
         self._write_all(names, new)
         for old in names.keys() - names.values():
             file = self.files.by_name.pop(old)
@@ -180,11 +180,13 @@ class Project:
 
     def _write_all(self, names: dict[str, str], new: dict[str, OpenFile]) -> None:
         before = dict(self.files.by_name)
+        fresh = [name for name in names.values() if not self.files.path_of(name).exists()]
         try:
             for old, name in names.items():
                 self.files.write(name, new[old], like=old)
+            copies.copy_data(self.files, names)
         except (InputError, OSError):
-            for name in names.values():
+            for name in fresh:
                 self.files.delete(name)
             self.files.by_name = before
             raise
