@@ -43,7 +43,10 @@ def began(trace, column):
         ("import builtins, time; builtins.ticks = time.monotonic", "ticks()"),
         ("import logging", "logging.makeLogRecord({}).created"),
         ("from datetime import *\nT = datetime.now()", "(datetime.now() - T).total_seconds()"),
-        ("import datetime as d", "d.datetime.now(d.UTC).timestamp() - 946684800"),
+        (
+            "import datetime as d\nT = d.datetime.today()",
+            "(d.datetime.today() - T).total_seconds()",
+        ),
     ],
 )
 def test_every_clock_shows_simulated_time(top, clock):
@@ -51,7 +54,7 @@ def test_every_clock_shows_simulated_time(top, clock):
     for name in ("beside.py", "lib/far.py"):
         Path(name).write_text("from time import monotonic as now")
     trace = play(top, f"api.plot('clock', {clock})")
-    assert trace["clock"][1:] == approx(trace["time_s"][:-1], abs=1e-6)
+    assert trace["clock"][1:] == approx(trace["time_s"][:-1], abs=2e-6)
 
 
 def test_a_timer_of_one_second_drives_for_one_second():
@@ -132,19 +135,62 @@ def test_each_robot_of_a_game_sleeps_on_its_own(is_in_this_process):
     assert (time.time, time.sleep, open) == originals
 
 
-def test_a_thread_sleeps_in_simulated_time_and_is_warned_of():
+def test_two_readings_differ_so_that_a_controller_can_divide_by_them():
+    slope = "1 / (time.time() - T) + 1 / abs(time.perf_counter_ns() - time.perf_counter_ns())"
+    assert len(play("import time; T = time.time()", slope)["time_s"]) == 51
+
+
+def test_the_calendar_starts_today_and_gives_plain_dates():
+    top = """import pickle, time, zipfile
+from datetime import UTC, date, datetime
+assert type(datetime.now()) is datetime and type(date.today()) is date
+assert pickle.loads(pickle.dumps(time.time)) is time.time
+zipfile.ZipFile("log.zip", "w").writestr("a.txt", "a")"""
+    before = time.time()
+    trace = play(top, "api.plot('stamp', datetime.now(UTC).timestamp() - s.time)")
+    assert before - 1e-3 < trace["stamp"][-1] < time.time()
+
+
+def test_waiting_for_a_process_or_an_event_loop_takes_no_simulated_time():
+    top = """import asyncio, subprocess, sys, time
+subprocess.run([sys.executable, "-c", "import time; time.sleep(0.02)"], timeout=60)
+asyncio.run(asyncio.sleep(0.001))"""
+    assert play(top, "api.plot('clock', time.time())")["clock"][1] == 0
+
+
+THREADS = """import threading, time
+ticks, rang = [], []
+def count():
+    while True:
+        time.sleep(0.005)
+        ticks.append(time.time())
+threading.Thread(target=count, daemon=True).start()
+threading.Timer(0.5, lambda: rang.append(time.time())).start()
+(cancelled := threading.Timer(0.3, rang.append, [-1])).start()
+cancelled.cancel()"""
+
+
+def test_threads_and_timers_keep_step_with_simulated_time():
+    trace = play(THREADS, "api.plot('ticks', len(ticks)); api.plot('rang', sum(rang))")
+    assert trace["ticks"][1:].tolist() == list(range(0, 200, 4))
+    assert (began(trace, "rang")[0], trace["rang"][-1]) == approx((0.5, 0.5))
+
+
+def test_a_sleep_or_a_join_lets_the_other_threads_run():
+    wait = """while not rang:
+    time.sleep(0.1)
+(nap := threading.Thread(target=lambda: time.sleep(0.2))).start()
+nap.join()"""
+    trace = play(f"{THREADS}\n{wait}", "api.plot('ticks', len(ticks))")
+    assert (began(trace, "ticks")[0], np.nanmin(trace["ticks"])) == approx((0.7, 140))
+
+
+def test_a_thread_that_cannot_keep_step_is_warned_of():
     top = """import threading, time
-woke = []
-def later():
-    time.sleep(100)
-    woke.append(time.time())
-thread = threading.Thread(target=later)
-thread.start()
-thread.join(0.2)"""
-    name = write(top, "if s.time == 100: thread.join(); api.plot('woke', woke[0])")
-    result = kinebench.run(controller=name, seconds=101)
-    assert np.nanmax(result.trace["woke"]) == 100
-    assert "may not repeat" in result.summary["warnings"][0]
+wait = lambda: (time.sleep(0.1), threading.Event().wait(1))
+threading.Thread(target=wait, daemon=True).start()"""
+    [warning] = kinebench.run(controller=write(top), seconds=1).summary["warnings"]
+    assert "may not repeat" in warning
 
 
 def test_a_device_has_the_same_clock():

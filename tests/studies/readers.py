@@ -9,6 +9,7 @@ import numpy as np
 STUDY = {"controller": "robot.py", "trials": 24, "seconds": 0.5, "score": "path_m"}
 READERS = {
     "computed name": "GO = float(open(COMMON + '/effort.' + 'txt').read())",
+    "for update": "GO = float(open(COMMON + '/effort.txt', 'r+').read())",
     "pathlib": "GO = float((Path(__file__).parent.parent / 'common/effort.txt').read_text())",
     "loadtxt": "import numpy; GO = float(numpy.loadtxt(f'{COMMON}/effort.txt'))",
     "load": "import numpy; GO = float(numpy.load(f'{COMMON}/effort.npy'))",

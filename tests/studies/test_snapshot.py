@@ -96,10 +96,35 @@ assert Path("scratch.txt").read_text() == mood and "scratch.txt" in os.listdir()
     assert Path("logs/all.csv").read_text() == "head\n" + "row\n" * STUDY["trials"]
 
 
-def test_what_one_trial_writes_does_not_steer_the_next():
-    Path("learned.txt").write_text("0")
-    write_program("GO = float(open('learned.txt').read()); open('learned.txt', 'w').write('1')")
-    assert path_of(kinebench.compare(**STUDY)) == 0
+@pytest.mark.parametrize(
+    "note",
+    [
+        "text = open('past.txt').read(); Path('past.txt').write_text(text + 'x')",
+        "with open('past.txt', 'r+') as file:\n    file.read(); file.write('x')",
+    ],
+)
+def test_a_history_that_a_program_keeps_loses_no_trial_and_is_warned_of(note):
+    Path("past.txt").touch()
+    write_program(f"GO = 0.5\n{note}")
+    found = kinebench.compare(**STUDY, jobs=1)
+    assert Path("past.txt").read_text() == "x" * STUDY["trials"]
+    assert "reads past.txt and writes it" in found.warnings[0]
+
+
+def test_logs_that_are_numbered_by_their_folder_replace_no_other():
+    Path("logs").mkdir()
+    write_program("GO = 0.5; open(f'logs/{len(os.listdir(\"logs\"))}.csv', 'w').close()")
+    kinebench.compare(**STUDY, jobs=1)
+    assert len(list(Path("logs").iterdir())) == STUDY["trials"]
+
+
+def test_a_file_keeps_its_name_and_shows_what_the_programs_own_process_wrote():
+    write_program("""import random, subprocess
+GO, mood = 0.5, str(random.random())
+assert open(COMMON + "/effort.txt").name == COMMON + "/effort.txt"
+subprocess.run(f"echo {mood}> mood.txt", shell=True)
+assert open("mood.txt").read().strip() == mood""")
+    assert kinebench.compare(**STUDY, jobs=1).summary["rows"][0]["failed"] == 0
 
 
 def test_a_missing_file_is_named_as_the_program_named_it():

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +15,8 @@ def main() -> None:
         _start()
     except KeyboardInterrupt:
         sys.exit("Stopped by Ctrl-C.")
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would cut the tidying short
 
 
 def _start() -> None:

@@ -43,22 +43,42 @@ class Snapshot(Inputs):
             if request.use == "write":
                 self._written.add(request.name)
                 return None
-            # A program that has made its log or its folder must find it there in the next trial.
-            if request.use == "stat" and request.name in self._written:
+            # What a program has written is no input any more, and it must find it as it left it.
+            if request.name in self._written:
                 return None
-            if request not in self._answers:
-                self._answers[request], self._digests[request] = self._look_up(request)
-            return self._answers[request]
+            answer = self._first_answer(request)
+            return self._with_own_files(request.name, answer) if request.use == "list" else answer
+
+    @property
+    def rewritten(self) -> list[Path]:
+        """The files that programs have both read and written, and so pass from trial to trial."""
+        with self._lock:
+            return [Path(x) for x in sorted(self._written) if Request("read", x) in self._answers]
 
     def digest_of(self, request: Request) -> str:
         """A short text that differs whenever the answer does."""
-        self.answer(request)
-        return self._digests[request]
+        super().answer(request)
+        with self._lock:
+            self._first_answer(request)
+            return self._digests[request]
 
     def digests(self) -> dict[Request, str]:
         """Of all that programs have asked so far."""
         with self._lock:
             return dict(self._digests)
+
+    def _first_answer(self, request: Request) -> Answer:
+        if request not in self._answers:
+            self._answers[request], self._digests[request] = self._look_up(request)
+        return self._answers[request]
+
+    def _with_own_files(self, folder: str, listing: Answer) -> Answer:
+        if not isinstance(listing, dict):
+            return listing
+        own = [path for path in map(Path, self._written) if str(path.parent) == folder]
+        gone = {path.name for path in own}
+        kept = {name: is_folder for name, is_folder in listing.items() if name not in gone}
+        return kept | {path.name: path.is_dir() for path in sorted(own) if path.exists()}
 
     def _look_up(self, request: Request) -> tuple[Answer, str]:
         use, name = request

@@ -133,16 +133,16 @@ class _ParentInputs(Inputs):
     def answer(self, request: Request) -> Answer:
         if request not in self._answers or self._is_outdated(request):
             with self._watchdog.limit(None):  # the parent may have a large file to copy
-                self._answers[request] = self._parent.ask("request", request)
+                answer = self._parent.ask("request", request)
+            if request.use == "write":
+                self._answers.clear()
+            self._answers[request] = answer
         return self._answers[request]
 
     def _is_outdated(self, request: Request) -> bool:
-        """Whether a file may have been made or changed by a trial, here or in another worker."""
-        answer = self._answers[request]
-        if request.use != "stat" or answer is None:
-            return False
-        is_new = isinstance(answer, int) and os.path.lexists(request.name)
-        return is_new or Request("write", request.name) in self._answers
+        """A trial here or in another worker may have made or removed a file."""
+        is_missing = isinstance(self._answers[request], int)
+        return request.use == "list" or (is_missing and os.path.lexists(request.name))
 
 
 def main() -> None:

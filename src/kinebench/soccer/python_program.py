@@ -67,7 +67,7 @@ class PythonFile:
         return blame_error(error, time, self._source, self._modules.returned_at)
 
     def close(self) -> None:
-        self._modules.close()
+        self._modules.close()  # first, as that closes the program's files
         if self._environment:
             self._environment.close()
 
@@ -96,7 +96,7 @@ def timed_api(api: Api, clock: Clock) -> Api:
 
 def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable[[], None]:
     read, api, buffer = cockpit.read, timed_api(cockpit.api, clock), cockpit.commands
-    count, pending = len(buffer), clock.pending
+    count, pending, threads = len(buffer), clock.pending, clock.threads.started
     layout = struct.Struct(f"{count}d")
     pack: Callable[..., None] = layout.pack_into
     memory: dict[object, object] = {}
@@ -110,6 +110,8 @@ def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable
             if clock.catch_up():
                 return
             missed = None
+        if threads:
+            clock.run_threads()
         try:
             commands = control(s, memory, api)
             if type(commands) is not list and not is_sequence(commands):

@@ -17,6 +17,10 @@ from kinebench.targets import FileName
 
 MAX_LISTED_FAILURES = 100
 _REPR_WIDTH = 100
+_REWRITTEN = (
+    "A program reads {} and writes it too. If that steers the robot, each trial depends on those "
+    "before it, and the intervals do not hold."
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,9 @@ class Findings(ABC):
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys(text for each in self.samples for text in each.warnings))
+        found = [text for each in self.samples for text in each.warnings]
+        found += (_REWRITTEN.format(path.name) for path in self.parcel.snapshot.rewritten[:1])
+        return list(dict.fromkeys(found))
 
     @classmethod
     def require_output(cls, path: Path) -> None:

@@ -73,6 +73,8 @@ class Device:
     def step(self, time: float) -> None:
         if self._clock.pending and self._blamed(None, self._clock.catch_up):
             return
+        if self._clock.threads.started:
+            self._clock.run_threads()
         if (late := time - self._due + 1e-9) >= 0 and self.kind != Mail.I2C:
             # It does not make up for the time that a robot was off the field.
             self._due += self._every * (1 + late // self._every)

@@ -5,21 +5,24 @@ matter how a program or a library has imported them. Each looks up the call stac
 code. With none there, it is the original.
 """
 
-import builtins
+import ctypes
 import datetime
+import gc
 import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache, partial, update_wrapper
-from types import FrameType, ModuleType
+from functools import partial, update_wrapper
+from inspect import getattr_static
+from types import ClassMethodDescriptorType, FrameType
 from typing import Any
 
 from kinebench.core.inputs import current_inputs
-from kinebench.soccer.programs.environment import clock, entropy, file_access
+from kinebench.soccer.programs.environment import clock, entropy, file_access, threads
 from kinebench.soccer.programs.environment.installed import is_installed
 
 _MARK = "__environment__"
+_REAL_TIME_MODULES = sys.stdlib_module_names - {"logging", "sched", "timeit"}
 _lock = threading.Lock()
 _originals: list[tuple[object, str, object]] = []
 _holders = 0
@@ -29,18 +32,16 @@ class Environment:
     """One program's, for one trial."""
 
     def __init__(self, own_clock: clock.Clock, seed: object) -> None:
+        self.clock, self.threads = own_clock, own_clock.threads
         self.seeds = random.Random(f"{seed} generators")
-        self.clock = own_clock
         self.files = file_access.FileAccess(current_inputs())
         self.is_open = True
+        self.threads.adopt = self.adopted
         replace_functions()
-        self._builtins = ModuleType("builtins")
-        vars(self._builtins).update(vars(builtins), __import__=self._import)
-        self._datetime = cache(partial(clock.datetime_module, own_clock.now))
 
     def module_globals(self) -> dict[str, Any]:
         """Names that make a module's code this program's."""
-        return {_MARK: self, "__builtins__": vars(self._builtins)}
+        return {_MARK: self}
 
     def adopted(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """The function as this program's own, though a library may have defined it."""
@@ -50,15 +51,10 @@ class Environment:
         return eval("lambda *arguments: function(*arguments)", scope)  # type: ignore[no-any-return]
 
     def close(self) -> None:
-        self.clock.stop()
         self.is_open = False
+        self.threads.stop()
+        self.files.close()
         _restore_functions()
-
-    def _import(self, /, *arguments: Any, **named: Any) -> ModuleType:
-        module = builtins.__import__(*arguments, **named)
-        if module is datetime:
-            return self._datetime()
-        return self._builtins if module is builtins else module
 
 
 class _Replacement:
@@ -69,14 +65,21 @@ class _Replacement:
         self._original, self._part, self._simulated = original, part, simulated
 
     def __call__(self, /, *arguments: Any, **named: Any) -> Any:
-        if environment := _environment_of(sys._getframe().f_back):
+        caller = sys._getframe().f_back
+        environment = _environment_of(caller)
+        if environment and not (self._part == "clock" and _needs_real_time(caller)):
             part = getattr(environment, self._part)
             return self._simulated(part, self._original, *arguments, **named)
         return self._original(*arguments, **named)
 
+    def __reduce__(self) -> str:
+        return self._original.__qualname__
+
 
 class _MethodReplacement(_Replacement):
-    def __get__(self, instance: object, _: type) -> Callable[..., Any]:
+    def __get__(self, instance: object, owner: type) -> Callable[..., Any]:
+        if isinstance(self._original, ClassMethodDescriptorType):
+            return partial(self, owner)
         return self if instance is None else partial(self, instance)
 
 
@@ -87,13 +90,12 @@ def replace_functions() -> None:
         _holders += 1
         if _holders > 1:
             return
-        tables = clock.REPLACED, file_access.REPLACED, entropy.replaced()
-        for part, table in zip(("clock", "files", "seeds"), tables, strict=True):
+        tables = clock.REPLACED, threads.REPLACED, file_access.REPLACED, entropy.replaced()
+        for part, table in zip(("clock", "threads", "files", "seeds"), tables, strict=True):
             for owner, name, simulated in table:
-                original = getattr(owner, name)
+                _originals.append((owner, name, original := getattr_static(owner, name)))
                 kind = _MethodReplacement if isinstance(owner, type) else _Replacement
-                _originals.append((owner, name, original))
-                setattr(owner, name, kind(original, part, simulated))
+                _put(owner, name, kind(original, part, simulated))
 
 
 def _restore_functions() -> None:
@@ -101,7 +103,21 @@ def _restore_functions() -> None:
     with _lock:
         _holders -= 1
         while _originals and not _holders:
-            setattr(*_originals.pop())
+            _put(*_originals.pop())
+
+
+def _put(owner: object, name: str, value: object) -> None:
+    if owner in (datetime.date, datetime.datetime):  # types written in C refuse `setattr`
+        gc.get_referents(vars(owner))[0][name] = value
+        ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
+    else:
+        setattr(owner, name, value)
+
+
+def _needs_real_time(caller: FrameType | None) -> bool:
+    """Python's own modules wait for processes and sockets, and put dates on files."""
+    scope = caller.f_globals if caller else {}
+    return _MARK not in scope and str(scope.get("__name__")).partition(".")[0] in _REAL_TIME_MODULES
 
 
 def _environment_of(frame: FrameType | None) -> Environment | None:

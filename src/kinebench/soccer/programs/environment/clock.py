@@ -11,15 +11,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any
 
-_FIRST_DAY = 946_684_800  # 2000-01-01, since Windows has no local times near 0
-_THREAD_POLL_S = 0.0005
-_THREAD_WARNING = (
-    "A thread of the program sleeps. Threads do not keep step with simulated time, so the run "
-    "may not repeat. Do that work in control."
-)
+from kinebench.soccer.programs.environment.threads import Threads
+
+# No two readings of a real clock are the same, and programs divide by their difference.
+_TICK_S, _CALENDAR_TICK_S = 1e-9, 1e-6
 
 
 class Clock:
@@ -29,23 +26,48 @@ class Clock:
         """`step` is the time between two calls, and nothing happens after `end`."""
         # What the program has done ahead of the world, each with its time. None only waits.
         self.pending: deque[tuple[float, Callable[[], object] | None]] = deque()
-        self._world_time, self._step, self._end, self._warn = world_time, step, end, warn
+        self._world_time, self._step, self._end = world_time, step, end
         self._awake_at = 0.0
         self._thread = threading.get_ident()
-        self._has_stopped = threading.Event()
+        self._readings: dict[str, float] = {}
+        self._began = time.time()
+        self.threads = Threads(self.now, self.sleep, warn)
 
     def now(self) -> float:
-        return max(self._world_time(), self._awake_at)
+        own = self.threads.own_time() if self.threads.started else None
+        return max(self._world_time(), self._awake_at) if own is None else own
+
+    def read(self, name: str, tick: float = _TICK_S) -> float:
+        """What the clock of this name shows."""
+        now = self.now()
+        if now <= (last := self._readings.get(name, -1.0)) < now + self._step / 2:
+            now = last + tick
+        self._readings[name] = now
+        return now
+
+    def date_and_time(self, kind: type[datetime.datetime], zone: Any = None) -> datetime.datetime:
+        """It starts from the real date, so that a log which is named by it replaces no other."""
+        elapsed = datetime.timedelta(seconds=self.read("calendar", _CALENDAR_TICK_S))
+        return kind.fromtimestamp(self._began, zone) + elapsed
 
     def sleep(self, seconds: float) -> None:
         if not 0 <= seconds < math.inf:
             raise ValueError(f"time.sleep takes a number of seconds from 0 up, not {seconds}")
         awake_at = self.now() + float(seconds)
         if threading.get_ident() != self._thread:
-            self._wait_in_thread(awake_at)
+            self.threads.sleep_until(awake_at if seconds else awake_at + self._step)
             return
-        self._awake_at = awake_at
-        self.hold_until(awake_at)
+        if self.threads.started:
+            self.threads.run_until(awake_at, self._move_to)
+        self._move_to(awake_at)
+
+    def run_threads(self) -> None:
+        """Before each call, while the program has any."""
+        self.threads.run_until(self.now(), self._move_to)
+
+    def _move_to(self, moment: float) -> None:
+        self._awake_at = max(self._awake_at, moment)
+        self.hold_until(self._awake_at)
 
     def hold_until(self, moment: float) -> None:
         if self.pending and self.pending[-1][1] is None:
@@ -87,44 +109,37 @@ class Clock:
                 action()
         return bool(self.pending)
 
-    def stop(self) -> None:
-        self._has_stopped.set()
-
     def _is_due(self, moment: float) -> bool:
         """Things happen at the call that is nearest to their time."""
         return moment < self._world_time() + self._step / 2
 
-    def _wait_in_thread(self, moment: float) -> None:
-        self._warn(_THREAD_WARNING)
-        while self._world_time() < moment:
-            if self._has_stopped.wait(_THREAD_POLL_S):
-                raise SystemExit
+
+def _seconds(clock: Clock, original: Callable[..., float], *_: object) -> float:
+    return clock.read(original.__name__)
 
 
-def datetime_module(now: Callable[[], float]) -> ModuleType:
-    """A stand-in, since the real one reads the system's clock from C."""
-
-    class AnyDatetime(type):
-        def __instancecheck__(cls, value: object) -> bool:
-            return isinstance(value, datetime.datetime)
-
-    class SimulatedDatetime(datetime.datetime, metaclass=AnyDatetime):
-        @classmethod
-        def now(cls, tz: datetime.tzinfo | None = None) -> Any:
-            moment = datetime.datetime.fromtimestamp(_FIRST_DAY + now(), tz or datetime.UTC)
-            return moment.replace(tzinfo=tz)
-
-        utcnow = today = now
-
-    module = ModuleType("datetime")
-    vars(module).update(vars(datetime), datetime=SimulatedDatetime)
-    return module
+def _nanoseconds(clock: Clock, original: Callable[..., int], *_: object) -> int:
+    return round(1e9 * clock.read(original.__name__))
 
 
-_CLOCKS = ("time", "monotonic", "perf_counter", "process_time")
+def _today(clock: Clock, _: object, kind: type[datetime.date]) -> datetime.date:
+    if issubclass(kind, datetime.datetime):
+        return clock.date_and_time(kind)
+    return kind.fromordinal(clock.date_and_time(datetime.datetime).toordinal())
+
+
+def _utc(clock: Clock, _: object, kind: type[datetime.datetime]) -> datetime.datetime:
+    return clock.date_and_time(kind, datetime.UTC).replace(tzinfo=None)
+
+
+_NAMES = ("time", "monotonic", "perf_counter", "process_time", "clock_gettime")
+_CLOCKS = [name for name in _NAMES if hasattr(time, name)]
 # Each function's owner and name, and what a program's call does, given its clock and the original.
 REPLACED: list[tuple[object, str, Callable[..., Any]]] = [
-    *((time, name, lambda clock, _: clock.now()) for name in _CLOCKS),
-    *((time, f"{name}_ns", lambda clock, _: round(1e9 * clock.now())) for name in _CLOCKS),
+    *((time, name, _seconds) for name in _CLOCKS),
+    *((time, f"{name}_ns", _nanoseconds) for name in _CLOCKS),
     (time, "sleep", lambda clock, _, seconds: clock.sleep(seconds)),
+    (datetime.datetime, "now", lambda clock, _, kind, tz=None: clock.date_and_time(kind, tz)),
+    (datetime.datetime, "utcnow", _utc),
+    (datetime.date, "today", _today),
 ]

@@ -1,16 +1,23 @@
 """A Python program's use of files, passed by the job's inputs, which may answer with a copy."""
 
 # These stand in for functions that take names as text, and pathlib is one of their callers.
-# ruff: noqa: PTH114, PTH116, PTH118, PTH123
+# ruff: noqa: PTH100, PTH110, PTH114, PTH116, PTH118, PTH123
 import builtins
+import filecmp
 import io
+import math
 import os
+import shutil
 import stat
+import subprocess
+import tempfile
+import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.machinery import SourceFileLoader
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -20,18 +27,41 @@ from kinebench.soccer.programs.environment.installed import is_installed
 Original = Callable[..., Any]
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _CACHED_MODULES = 200
+_FILE_CLOCK_LAG_S = 0.016
 
 
 class FileAccess:
-    """What the program has written in this trial, it finds on the disk."""
+    """What the program has written itself, it finds on the disk."""
 
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self._written: set[str] = set()
+        self._updated: dict[str, tuple[int, int]] = {}  # opened with r+, each as it was then
+        self._spawned_at = math.inf
+
+    def close(self) -> None:
+        for path, version in self._updated.items():
+            with suppress(OSError):
+                if _version(path) != version:
+                    self._ask("write", path)
 
     def open(self, original: Original, file: Any, mode: str = "r", *rest: Any, **named: Any) -> Any:
-        use: Use = "read" if set(mode) <= set("rbt") else "write"
-        return original(self._ask(use, file) or file, mode, *rest, **named)
+        if "r" not in mode:
+            if "+" in mode and "a" in mode:
+                with suppress(OSError):
+                    self._ask("read", file)
+            self._ask("write", file)
+        elif copy := self._ask("read", file):
+            if "+" in mode and os.path.exists(file) and filecmp.cmp(copy, file):
+                self._updated.setdefault(os.path.abspath(file), _version(file))
+            else:  # the opener keeps the file's own name
+                named.setdefault("opener", partial(_open_copy, copy))
+        return original(file, mode, *rest, **named)
+
+    def spawn(self, original: Original, /, *arguments: Any, **named: Any) -> Any:
+        """A file that changes after the program has started a process is taken for its work."""
+        self._spawned_at = min(self._spawned_at, time.time() - _FILE_CLOCK_LAG_S)
+        return original(*arguments, **named)
 
     def open_code(self, original: Original, path: Any) -> Any:
         return original(os.fspath(self._ask("read", path) or path))
@@ -94,18 +124,39 @@ class FileAccess:
             return None
         # Only after a link does ".." lead elsewhere than its text says.
         full = (os.path.realpath if os.pardir in name else os.path.abspath)(name)
-        if is_installed(full) or self._is_own(use, full):
+        if (
+            is_installed(full)
+            or full in self._written
+            or (use == "read" and self._has_updated(full))
+        ):
             return None
-        if use == "write":
+        if use == "write" or (use != "list" and self._is_from_a_process(full)):
+            use = "write"
             self._written.add(full)
         answer = self._inputs.answer(Request(use, full))
         if isinstance(answer, int):
             raise OSError(answer, os.strerror(answer), name)
         return answer
 
-    def _is_own(self, use: Use, full: str) -> bool:
-        is_changed_folder = use == "list" and full in map(os.path.dirname, self._written)
-        return full in self._written or is_changed_folder
+    def _has_updated(self, full: str) -> bool:
+        return full in self._updated and _version(full) != self._updated[full]
+
+    def _is_from_a_process(self, full: str) -> bool:
+        with suppress(OSError):
+            return self._spawned_at < math.inf and os.stat(full).st_mtime >= self._spawned_at
+        return False
+
+
+def _version(path: str) -> tuple[int, int]:
+    status = os.stat(path)
+    return status.st_size, status.st_mtime_ns
+
+
+def _open_copy(copy: Path, _: object, flags: int) -> int:
+    """To be updated, it is copied once more. The file on the disk is an edit that must stay."""
+    if flags & _WRITING_FLAGS:
+        copy = Path(shutil.copy(copy, tempfile.mkdtemp(dir=copy.parent)))
+    return os.open(copy, flags)
 
 
 @dataclass(frozen=True)
@@ -163,6 +214,8 @@ REPLACED: list[tuple[object, str, Callable[..., Any]]] = [
     (io, "open_code", FileAccess.open_code),
     (os, "open", FileAccess.open_descriptor),
     *((os, name, FileAccess.change) for name in _CHANGES),
+    (os, "system", FileAccess.spawn),
+    (subprocess.Popen, "__init__", FileAccess.spawn),
     (os, "stat", FileAccess.stat),
     *((os.path, name, FileAccess.test) for name in ("exists", "isfile", "isdir")),
     (os, "listdir", FileAccess.list_names),
