@@ -2,7 +2,9 @@
 
 from types import SimpleNamespace
 
+from kinebench.core.snapshot import Snapshot
 from kinebench.studies.comparison import Combination, Comparison
+from kinebench.studies.parcel import Parcel
 from kinebench.studies.samples import Sample
 from kinebench.studies.scoring import Score
 
@@ -21,7 +23,9 @@ def study_of(score, *combinations):
             results = {"simulated_s": 30} | dict(zip(columns, row, strict=True))
             kept = {"error": "It failed."} if FAILED in row else {"results": results}
             sample.add({"warnings": []} | kept)
-    return Comparison([Combination(x.name, {}, x) for x in samples], judge, None, None)
+    return Comparison(
+        [Combination(x.name, {}, x) for x in samples], judge, Parcel(Snapshot()), None
+    )
 
 
 def compared(*goals):
