@@ -15,6 +15,8 @@ READERS = {
     "load": "import numpy; GO = float(numpy.load(f'{COMMON}/effort.npy'))",
     "search path": "sys.path.append(COMMON); from shared import GO",
     "package": "sys.path.insert(0, '..'); GO = importlib.import_module('common.shared').GO",
+    "resource": "sys.path.append('..'); from importlib.resources import files\n"
+    "GO = float((files('common') / 'effort.txt').read_text())",
     "location": "spec = importlib.util.spec_from_file_location('x', COMMON + '/shared.py')\n"
     "spec.loader.exec_module(x := importlib.util.module_from_spec(spec)); GO = x.GO",
     "runpy": "import runpy; GO = runpy.run_path(COMMON + '/shared.py')['GO']",
@@ -50,6 +52,7 @@ def control(s, memory, api):
 def set_effort(effort):
     common = Path("../common")
     (common / "effort.txt").write_text(f"{effort:.1f}")
+    (common / "__init__.py").touch()
     (common / "shared.py").write_text(f"GO = {effort:.1f}")
     np.save(common / "effort.npy", effort)
     with closing(sqlite3.connect(common / "effort.db")) as db:

@@ -17,6 +17,7 @@ def main() -> None:
         sys.exit("Stopped by Ctrl-C.")
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would cut the tidying short
+        exec("")  # Python would else end by the signal, if Ctrl-C had struck within an `exec`
 
 
 def _start() -> None:

@@ -53,7 +53,8 @@ class Snapshot(Inputs):
     def rewritten(self) -> list[Path]:
         """The files that programs have both read and written, and so pass from trial to trial."""
         with self._lock:
-            return [Path(x) for x in sorted(self._written) if Request("read", x) in self._answers]
+            read = {name: self._answers.get(Request("read", name)) for name in self._written}
+        return sorted(Path(name) for name, answer in read.items() if answer is not None)
 
     def digest_of(self, request: Request) -> str:
         """A short text that differs whenever the answer does."""

@@ -143,6 +143,14 @@ class Modules(MetaPathFinder, Loader):
         exec(_compile(text, path, json.dumps(self._params)), vars(module))
         self._loaded.append((module, text, path))
 
+    def get_resource_reader(self, name: str) -> object:
+        """For `importlib.resources`."""
+        return SourceFileLoader(name, str(sys.modules[name].__file__)).get_resource_reader(name)
+
+    def get_data(self, path: str) -> bytes:
+        """For `pkgutil.get_data`."""
+        return Path(path).read_bytes()
+
     def retune(self, values: Mapping[str, float]) -> None:
         """Change constants while the program runs, and work out again those derived from them."""
         self._params = {**self._params, **values}
