@@ -69,3 +69,17 @@ def test_a_game_is_reset_to_its_kick_off_saved_and_opened_with_its_calls(bench, 
     tab.button("run.mcap").click()
     expect(calls.last).to_be_visible()
     assert calls.all_inner_texts() == played
+
+
+def test_a_slider_reaches_my_program_and_not_a_teammates(bench, team):
+    plots = 'KP = 0.5\ndef control(s, m, api): api.plot("kp", KP); return api.mix(0, 0, 0)'
+    (team / "mine.py").write_text(plots)
+    (team / "mate.py").write_text(plots)
+    (team / "my.toml").write_text('extends = "infrared"\ncontroller = "mine.py"')
+    tab = bench("my.toml")
+    play_against(tab, "chaser")
+    tab.page.locator(".match").get_by_label("Teammate").select_option("mate.py")
+    expect(tab.chart_value("blue2_kp")).to_have_text("0.50")
+    tab.page.get_by_role("slider", name="KP").fill("0.7")
+    expect(tab.chart_value("blue1_kp")).to_have_text("0.70")
+    assert tab.chart_value("blue2_kp").inner_text() == "0.50"

@@ -150,7 +150,8 @@ class Match:
             self._calls.cache_clear()
         self._steering = orders.steering
         for robot, program in self._programs.items() if orders.params else ():
-            if self._players[robot].side == self._players[0].side:
+            player, first = self._players[robot], self._players[0]
+            if (player.side, player.scenario.controller) == (first.side, first.scenario.controller):
                 program.retune(orders.params)
         return not orders.stop
 
