@@ -218,3 +218,13 @@ def test_names_stay_text_in_every_plot(folder):
         found.save("report.html")
     [legend] = plots.results_plot(swept).legends
     assert [each.get_text().strip() for each in legend.texts] == study["controller"]
+
+
+def test_an_open_end_is_drawn_as_an_arrow_beyond_every_number():
+    study = {"controller": ["orbit", "chase"], "trials": 12, "seconds": 20}
+    found = kinebench.compare("entry", score="goals/own_goals", **study)
+    intervals = [each.interval("score") for each in found.ranked]
+    open_rows = [i for i, each in enumerate(intervals) if each.high == math.inf]
+    marks = plots.results_plot(found).axes[0].texts
+    assert open_rows and [(x.get_text(), x.xy[1]) for x in marks] == [("∞", i) for i in open_rows]
+    assert marks[0].xy[0] > max(x.high for x in intervals if x.high < math.inf)

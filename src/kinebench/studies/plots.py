@@ -42,9 +42,13 @@ def results_plot(comparison: Comparison) -> Figure:
         axes.set_xlabel(sweep[0], color=MUTED)
         for i, (label, points) in enumerate(list(sweep[1].items())[: len(COLOURS)]):
             across = [number for number, _ in points]
-            mean, low, high = _ends([sample.interval(name) for _, sample in points])
+            numbers = _numbers([sample.interval(name) for _, sample in points])
+            _, low, high = drawn = numbers.clip(
+                *_reach([x.interval(name) for x in comparison.ranked])
+            )
             axes.fill_between(across, low, high, color=COLOURS[i], alpha=0.15, linewidth=0)
-            axes.plot(across, mean, ".-", color=COLOURS[i], label=f" {shorten(label, 45)}")
+            axes.plot(across, numbers[0], ".-", color=COLOURS[i], label=f" {shorten(label, 45)}")
+            _mark_infinite(axes, numbers, drawn, across, COLOURS[i], is_upright=True)
     if sweep and len(sweep[1]) > 1 and panels:
         figure.legend(handles=panels[0].lines, **_KEY)
     return figure
@@ -131,22 +135,45 @@ def _title(axes: Any, text: str) -> None:
 
 
 def _draw_intervals(axes: Any, lines: Sequence[tuple[str, Interval]]) -> None:
-    mean, low, high = _ends([interval for _, interval in lines])
+    intervals = [interval for _, interval in lines]
+    numbers = _numbers(intervals)
+    _, low, high = drawn = numbers.clip(*_reach(intervals))
     places = range(len(lines))
     axes.hlines(places, low, high, color=COLOURS[0], linewidth=3, alpha=0.45)
-    axes.plot(mean, places, "o", color=COLOURS[0])
+    axes.plot(numbers[0], places, "o", color=COLOURS[0])
+    _mark_infinite(axes, numbers, drawn, places, COLOURS[0], is_upright=False)
     axes.set_yticks(places, [shorten(label, 40) for label, _ in lines])
     axes.set_ylim(len(lines) - 0.4, -0.6)
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.grid(axis="x", color=RULE, linewidth=0.4)
 
 
-def _ends(intervals: Sequence[Interval]) -> Any:
-    """A ratio's infinite end is drawn as far as the furthest finite number."""
-    numbers = np.array([(each.mean, each.low, each.high) for each in intervals], float).T
-    if len(finite := numbers[np.isfinite(numbers)]):
-        numbers[1:] = numbers[1:].clip(finite.min(), finite.max())
-    return numbers
+def _numbers(intervals: Sequence[Interval]) -> Any:
+    """The means, the low ends and the high ends."""
+    return np.array([(each.mean, each.low, each.high) for each in intervals], float).T
+
+
+def _reach(intervals: Sequence[Interval]) -> tuple[float, float]:
+    """Where a ratio's infinite ends are drawn: a little beyond every finite number."""
+    numbers = _numbers(intervals)
+    finite = numbers[np.isfinite(numbers)]
+    least, most = (finite.min(), finite.max()) if len(finite) else (0.0, 0.0)
+    beyond = 0.2 * (most - least or abs(most) or 1.0)
+    return least - beyond, most + beyond
+
+
+def _mark_infinite(
+    axes: Any, numbers: Any, drawn: Any, places: Sequence[float], colour: str, *, is_upright: bool
+) -> None:
+    """An arrowhead and ∞ at each open end, and at an infinite mean that has no interval."""
+    for side, (sign, text) in enumerate(((-1, "−∞"), (1, "∞"))):
+        is_open = numbers == sign * math.inf
+        for i in np.flatnonzero(is_open.any(axis=0)).tolist():
+            end = drawn[is_open[:, i], i][0]
+            at, offset = ((places[i], end), (9, 0)) if is_upright else ((end, places[i]), (0, 7))
+            axes.scatter(*at, marker=("v^" if is_upright else "<>")[side], color=colour)
+            align = {"va": "center"} if is_upright else {"ha": "center"}
+            axes.annotate(text, at, offset, textcoords="offset points", color=INK, **align)
 
 
 def _swept(comparison: Comparison) -> tuple[str, dict[str, list[tuple[float, Sample]]]] | None:
