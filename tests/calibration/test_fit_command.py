@@ -101,7 +101,8 @@ def test_dollars_in_names_stay_text_in_the_plots(lab):
 
 
 def test_a_fit_that_fails_says_so_and_writes_no_model(lab, command):
-    status, out, err = command("spring.toml a.csv --free c --param k=100 --out x.toml --out x.html")
+    line = "spring.toml a.csv --free c --param k=100 --out x.toml --out x.html"
+    status, out, err = command(line, "--column", "x=x (m)")
     assert status == 1 and "did not converge" in err and "95 %" not in out
     assert not (lab / "x.toml").exists()
     page = (lab / "x.html").read_text("utf-8")
@@ -132,3 +133,8 @@ def test_a_fit_that_fails_says_so_and_writes_no_model(lab, command):
 def test_bad_input_is_refused(lab, command, line, message):
     status, out, err = command(line)
     assert (status, out) == (2, "") and message in err
+
+
+def test_a_column_that_no_log_has_is_refused(lab, command):
+    status, _, err = command("spring.toml a.csv --free k", "--column", "xx=x (cm)")
+    assert status == 2 and 'Did you mean "x"?' in err

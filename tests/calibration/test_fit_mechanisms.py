@@ -88,7 +88,7 @@ def test_the_lower_bob_on_a_video_is_enough(folder):
 def test_starts_are_kept_on_the_constraints(folder):
     theta = swing(TIME)
     x, y = blurred([0.5 * np.sin(theta), -0.5 * np.cos(theta)], 0.002)
-    result = fit(folder, ON_A_CIRCLE, {"time_s": TIME, "x": x, "y": y}, "g l b")
+    result = fit(folder, ON_A_CIRCLE, {"time_s": TIME, "x (m)": x, "y (m)": y}, "g l b")
     assert_recovers(result, {"g": G, "l": 0.5, "b": 0.2}, 0.02)
 
 
@@ -133,7 +133,9 @@ def test_intervals_cover_the_truth_and_are_not_far_too_wide(folder, case):
 
 
 def test_a_model_that_cannot_follow_the_log_does_not_converge(folder):
-    columns = {"time_s": TIME, "theta": swing(TIME)}
+    with pytest.raises(kinebench.InputError, match="The fit is too poor to show it"):
+        fit(folder, PENDULUM, {"time_s": TIME, "theta": swing(TIME)}, "b", params={"l": 5})
+    columns = {"time_s": TIME, "theta (rad)": swing(TIME)}
     with pytest.raises(kinebench.RunError, match=r"not follow the angles in log\.csv") as raised:
         fit(folder, PENDULUM, columns, "b", params={"l": 5})
     assert not raised.value.result.summary["converged"]

@@ -147,3 +147,84 @@ def test_a_balls_track_that_suits_two_units_is_asked_whatever_the_commands(folde
         "entry", "log.csv", free="ball.rolling_resistance", columns=answer(question, "cm")
     )
     assert answered.spec.ball.rolling_resistance == pytest.approx(0.045, rel=0.01)
+
+
+@pytest.mark.parametrize(("unit", "size"), [("m", 1), ("cm", 0.01), ("in", 0.0254), ("ft", 0.3048)])
+def test_a_roll_cannot_show_its_scale(folder, unit, size):
+    time, free = np.arange(0, 3, 1 / 30), "ball.rolling_resistance"
+    columns = {"ball_x": blurred((0.7 * time - 0.02 * G * time**2 / 2) / size, 0.003)}
+    with pytest.raises(ColumnError, match='"ball_x" needs a unit') as question:
+        fit(folder, "entry", free, columns, time)
+    for named in re.search(r"suit both (.+?) and (.+?),", str(question.value)).groups():
+        assert {"ball_x": f"ball_x ({named})"} in question.value.answers
+    answered = kinebench.fit("entry", "log.csv", free=free, columns=answer(question, unit))
+    assert answered.spec.ball.rolling_resistance == pytest.approx(0.02, rel=0.02)
+
+
+def test_a_robots_track_in_feet_is_not_taken_for_metres(folder):
+    columns = {x: blurred(curve()[f"{x}_m"] / 0.3048, 0.002) for x in "xy"}
+    summary = fit_robot(folder, columns | {"heading_deg": curve()["heading_deg"]})
+    assert summary["values"][SPEED]["value"] == pytest.approx(54, rel=0.01)
+    assert summary["remarks"][0].endswith("unit of x, y is ft.")
+
+
+def test_a_unit_that_only_the_size_tells_is_not_said_to_be_shown(folder):
+    columns = {"heading_deg": curve()["heading_deg"], "vx": curve()["vx_mps"]}
+    remarks = fit_robot(folder, columns)["remarks"]
+    assert remarks[0] == "log.csv: Only m/s suits the size of the numbers in vx."
+
+
+def test_a_wide_interval_does_not_make_two_values_the_same(folder):
+    # The two units give lengths 3 % apart, and the noise leaves more doubt than that.
+    rows = slice(0, 60, 2)
+    theta = blurred(swing(40)[0][rows], 0.25)
+    with pytest.raises(ColumnError, match="suit both rad and deg, which give l = "):
+        fit(folder, "simple-pendulum", "l", {"theta": theta}, TIME[rows])
+    found = kinebench.fit("simple-pendulum", "log.csv", free="l", columns={"theta": "theta (rad)"})
+    assert found.summary["values"]["l"]["high"] > 1.04 * found.summary["values"]["l"]["value"]
+
+
+def test_a_failed_fit_asks_for_the_unit_and_turns_the_sign(folder):
+    known = {x: curve()[x] for x in ("time_s", "m1", "m2", "m3", "wheel1_rpm")}
+    log = write_log(folder / "log.csv", known | {"alpha": -np.radians(curve()["heading_deg"])})
+
+    def fit_with(columns):
+        return kinebench.fit("entry", log, free=SPEED, set=TRUTH, columns=columns)
+
+    with pytest.raises(ColumnError, match=r'"alpha" needs a unit.*model: alpha') as question:
+        fit_with({"alpha": "yaw"})
+    answered = fit_with(answer(question, "-1 rad"))
+    assert answered.summary["values"][SPEED]["value"] == pytest.approx(54, rel=0.01)
+    with pytest.raises(kinebench.RunError, match=re.escape('--column "alpha=yaw (-1 rad)".')):
+        fit_with({"alpha": "yaw (rad)"})
+
+
+@pytest.mark.parametrize(
+    ("header", "unit", "turned"),
+    [("yaw_deg", None, "-1 deg"), ("a", "-1 deg", "deg"), ("a", "0.5 deg", "-0.5 deg")],
+)
+def test_the_advice_on_a_sign_keeps_the_header_and_its_scale(folder, header, unit, turned):
+    size = {None: -1, "-1 deg": 1, "0.5 deg": -2}[unit]
+    columns = {x: curve()[x] for x in ("time_s", "m1", "m2", "m3", "wheel1_rpm")}
+    log = write_log(folder / "log.csv", columns | {header: size * curve()["heading_deg"]})
+    renames = {header: f"yaw ({unit})"} if unit else {}
+    with pytest.raises(kinebench.RunError, match=re.escape(f'"{header}=yaw ({turned})"')):
+        kinebench.fit("entry", log, free=SPEED, set=TRUTH, columns=renames)
+
+
+@pytest.mark.parametrize(
+    ("header", "mend"),
+    [("thetta (rad)", 'Did you mean "theta (rad)"?'), ("7", "The headers are t, theta (rad).")],
+)
+def test_a_rename_of_no_logs_header_is_refused(folder, header, mend):
+    log = write_log(folder / "log.csv", {"t": TIME, "theta (rad)": swing(30)[0]})
+    with pytest.raises(kinebench.InputError, match=re.escape(f"that no log has. {mend}")):
+        kinebench.fit("simple-pendulum", log, free="l", columns={header: "theta (deg)"})
+
+
+def test_a_rename_may_be_of_a_number_a_stem_or_the_checks_header(folder):
+    log = write_log(folder / "log.csv", {"when": TIME, "angle (rad)": swing(30)[0]})
+    check = write_log(folder / "check.csv", {"when": TIME, "pot": np.degrees(swing(20)[0])})
+    renames = {"1": "time (s)", "angle": "theta", "pot": "theta (deg)"}
+    found = kinebench.fit("simple-pendulum", log, free="l", check=check, columns=renames)
+    assert found.summary["check_rms"] < 1e-5

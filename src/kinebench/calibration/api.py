@@ -51,6 +51,7 @@ def fit(
         check=_paths("check", check or ()),
         lifted=_paths("lifted", lifted),
         renames=columns or {},
+        must_rename=True,
         window=read_window("window", window),
         origin=Origin(
             locate_target(target) if isinstance(target, str | os.PathLike) else target, options

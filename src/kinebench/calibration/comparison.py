@@ -1,6 +1,6 @@
 """Measured against simulated: the errors in figures, and whether the model follows at all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,8 @@ from kinebench.calibration.weighing import mean_squares, motion_in
 # A window is lost if its error, beyond the noise, is over this share of its motion.
 _LOST = 0.25
 _FAR_READING = 5.0  # standard errors
+
+Reversals = Mapping[tuple[str, str], tuple[str, str]]  # a header and its meaning, by log and signal
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,14 @@ class Comparison:
             return True
         return bool((np.quantile(motion_in(experiment), 0.95, axis=0) > 3 * experiment.noise).any())
 
-    def reversed_signals(self) -> list[str]:
-        """Those that move against the first guess's."""
+    def opposed(self, reversals: Reversals) -> dict[str, str]:
+        """The renames that turn the signals which move against the first guess's."""
         experiment = self.experiment
         seen = np.where(experiment.is_measured, self.before, np.nan)
         a, b = (np.nan_to_num(x - experiment.window_means(x)) for x in (experiment.measured, seen))
         likeness = (a * b).sum(axis=0) / np.sqrt((a * a).sum(axis=0) * (b * b).sum(axis=0) + 1e-300)
-        return [x.name for x, each in zip(experiment.signals, likeness, strict=True) if each < -0.7]
+        keys = [(experiment.name, experiment.signals[j].name) for j in np.where(likeness < -0.7)[0]]
+        return dict(reversals[key] for key in keys if key in reversals)
 
 
 def root_mean_squares(
@@ -88,7 +91,7 @@ def root_mean_squares(
     return {x: float(np.sqrt(totals[x][0] / max(totals[x][1], 1))) for x in sorted(totals)}
 
 
-def why_unfit(comparisons: Sequence[Comparison]) -> str | None:
+def why_unfit(comparisons: Sequence[Comparison], reversals: Reversals) -> str | None:
     if not any(each.shows_motion() for each in comparisons):
         return "nothing in the logs moves by more than their noise. Log a wider motion, more often."
     # One kind of entry in a form may have no free value to follow it with.
@@ -103,10 +106,11 @@ def why_unfit(comparisons: Sequence[Comparison]) -> str | None:
             mend = (
                 f"Check {each.experiment.doubts}, free more values, or start from a closer guess."
             )
-            if opposed := each.reversed_signals():
+            if opposed := each.opposed(reversals):
+                options = " ".join(f'--column "{x}={meaning}"' for x, meaning in opposed.items())
                 mend = (
                     f"These run against the model: {', '.join(opposed)}. "
-                    'Turn the sign of a column as in --column "yaw=yaw (-1 deg)".'
+                    f"Turn the sign with {options}."
                 )
             return (
                 f"even at its best the model does not follow the {measure.name} in {name}. {mend}"

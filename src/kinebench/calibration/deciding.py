@@ -9,6 +9,7 @@ from kinebench.calibration.descent import Descent
 from kinebench.calibration.evidence import Errors, beats, errors_of, unbeaten
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.intervals import Intervals
+from kinebench.calibration.logs import Family
 from kinebench.calibration.readings import Reading, Sources
 from kinebench.calibration.search import Search, first_descent, followed, search
 from kinebench.calibration.unknowns import Space
@@ -42,7 +43,8 @@ class Decider:
         for reading in sources.readings_beside(best.reading.units):
             rival = self._fit(reading)
             rivals += [] if beats(*_final_errors([best, rival])) else [rival]
-        return best, rivals
+        # A rival that differs in one unit shows which column to ask about.
+        return best, sorted(rivals, key=lambda each: len(_differing(best, each)))
 
     def _fit_the_likely(self, readings: Sequence[Reading]) -> list[Candidate]:
         """Most wrong units show in the first, rough descent already."""
@@ -51,7 +53,7 @@ class Decider:
         windows = self.windows_for(readings[0].experiments)
         descents = [self._first_descent(each, windows) for each in readings]
         errors = [
-            errors_of(reading, x.experiments, self.space.spec_at(x.point))
+            errors_of(reading, _telling(x.experiments), self.space.spec_at(x.point))
             for reading, x in zip(readings, descents, strict=True)
         ]
         return [self._fit(readings[i], (windows[0], descents[i])) for i in unbeaten(errors)]
@@ -73,36 +75,52 @@ class Decider:
         return Candidate(reading, found, windows)
 
 
+def _differing(one: Candidate, other: Candidate) -> list[Family]:
+    return [
+        family for family, unit in one.reading.units.items() if other.reading.units[family] != unit
+    ]
+
+
 def _final_errors(candidates: Sequence[Candidate]) -> list[Errors]:
     """In windows of one length."""
     window, errors = min(each.search.windows[-1] for each in candidates), []
     for each in candidates:
         descent = each.search.descent
         spec = descent.space.spec_at(descent.point)
-        fitted = [followed(x, spec, [window]) for x in descent.experiments]
+        fitted = [followed(x, spec, [window]) for x in _telling(descent.experiments)]
         errors.append(errors_of(each.reading, fitted, spec))
     return errors
 
 
+def _telling(experiments: Sequence[Experiment]) -> list[Experiment]:
+    return [each for each in experiments if not each.hides_scale]
+
+
 def require_followed(sources: Sources, best: Candidate, comparisons: Sequence[Comparison]) -> None:
     """Being the least bad does not make a unit right."""
-    if any(each.lost_share().max() > _MOST_LOST for each in comparisons):
-        for family in sources.doubtful():
-            raise sources.question(family, likeliest=best.reading.units[family])
+    lost = [x for x in comparisons if x.shows_motion() and x.lost_share().max() > _MOST_LOST]
+    if lost and (families := sources.doubtful()):
+        opposed = [header for x in lost for header in x.opposed(best.reading.reversals)]
+        why = "The fit is too poor to show it."
+        raise sources.question(families[0], why, best.reading.units[families[0]], opposed)
 
 
 def agreed(sources: Sources, best: Candidate, rival: Candidate, intervals: Intervals) -> Intervals:
     """Intervals that hold for the rival too. Asks for the unit if that gives other values."""
     space, ours, theirs = best.search.descent.space, best.reading.units, rival.reading.units
-    family = next(each for each in ours if ours[each] != theirs[each])
-    share = _SAME_VALUE if theirs[family] in family.usual + family.rare else _SAME_BESIDE
+    family = _differing(best, rival)[0]
+    is_listed = theirs[family] in family.usual + family.rare
     points = best.search.descent.point, rival.search.descent.point, intervals.low, intervals.high
     rows = zip(space.unknowns, *map(space.values_at, points), strict=True)
     for unknown, value, other, low, high in rows:
-        if not low <= other <= high and abs(other - value) > share * abs(value):
+        # A wide interval may hold both values, and that does not make them the same.
+        size = max(abs(value), abs(unknown.guess) if low <= 0 <= high else 0.0)
+        if abs(other - value) > size * (_SAME_VALUE if is_listed else _SAME_BESIDE):
             why = (
                 f"The data suit both {ours[family]} and {theirs[family]}, which give "
                 f"{unknown.key} = {unknown.show(value)} or {unknown.show(other)}."
+                if is_listed
+                else f"The data do not show its scale, on which {unknown.key} depends."
             )
             raise sources.question(family, why, ours[family])
     low_ends, high_ends = (space.within(x + points[1] - points[0]) for x in points[2:])

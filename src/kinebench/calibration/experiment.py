@@ -65,6 +65,7 @@ class Experiment(ABC):
     stated_errors: Floats | None = None  # as `measured`, for readings too few to show their own
     has_set_windows = False  # whose length `cut` changes
     hides_state = False  # its signals leave a coordinate open, so a first descent may go astray
+    hides_scale = False  # at another scale it is as good a motion, with other values
     swings = False  # to and fro, many times
     doubts = "the log's units and signs"  # what to check when no values follow it
 

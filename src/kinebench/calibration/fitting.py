@@ -12,6 +12,7 @@ from kinebench.calibration.descent import Descent
 from kinebench.calibration.estimates import estimates_of
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.intervals import Intervals, intervals_of
+from kinebench.calibration.logs.choosing import require_renamed
 from kinebench.calibration.readings import Sources
 from kinebench.calibration.result import Fit, Origin
 from kinebench.calibration.rig import Rig, rig_for
@@ -36,17 +37,23 @@ def fit_logs(
     check: Sequence[Path] = (),
     lifted: Sequence[Path] = (),
     renames: Mapping[str, str] = {},
+    must_rename: bool = False,
     window: float | None = None,
     progress: Progress = lambda stage, share: None,
     origin: Origin | None = None,
 ) -> Fit:
-    """`lifted` are more logs, with the wheels in the air. `origin` is what `spec` came from."""
+    """`lifted` are more logs, with the wheels in the air. `origin` is what `spec` came from.
+
+    `must_rename` refuses a rename whose header no log has. The page keeps those of earlier logs.
+    """
     rig, fitted = rig_for(spec), list(dict.fromkeys([*logs, *lifted]))
     unknowns = chosen(rig.unknowns(), free, rig.why_fixed)
     _require_logs(fitted, check)
     progress("Reading the logs", 0.0)
     sources = Sources(rig, unknowns, fitted, renames, lifted)
     unseen = Sources(rig, unknowns, check, renames) if check else None
+    if must_rename:
+        require_renamed(sources.logs + (unseen.logs if unseen else []), renames)
     space = Space(unknowns, rig.with_values, rig.nudge)
 
     def tick(windows: Sequence[float], stage: int) -> None:
@@ -59,18 +66,20 @@ def fit_logs(
         found, windows = winner.search, winner.windows
         descent, best = found.descent, space.spec_at(found.descent.point)
         remedy = partial(rig.remedy, experiments=descent.experiments)
-        remarks = list(sources.remarks(winner.reading, [each.reading for each in rivals]))
         working = partial(progress, "Working out the intervals")
         shift = shift_with_half_windows(found, partial(working, 0.75))
         intervals = intervals_of(descent, shift, partial(working, 0.85))
         progress("Comparing with the logs", 0.9)
         compared = partial(_compared, guess=spec, best=best, window=found.windows[-1])
         comparisons = [compared(each, is_check=False) for each in descent.experiments]
-        cause = why_unfit(comparisons) or _why_open(found, intervals, remedy(unknowns[0]))
-        if not cause:
+        cause = why_unfit(comparisons, winner.reading.reversals)
+        cause = cause or _why_open(found, intervals, remedy(unknowns[0]))
+        remarks = list(winner.reading.remarks)
+        if any(each.shows_motion() for each in comparisons):  # noise has no unit to ask for
             require_followed(sources, winner, comparisons)
             for each in [agreed(sources, winner, rival, intervals) for rival in rivals]:
                 intervals = intervals.including(each.low, each.high)
+            remarks = list(sources.remarks(winner.reading, [each.reading for each in rivals]))
         if unseen:
             experiments, of_the_check = followed_check(unseen, winner, best)
             comparisons += [compared(each, is_check=True) for each in experiments]

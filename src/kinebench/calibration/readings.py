@@ -2,14 +2,15 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kinebench.calibration.comparison import Reversals
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.glitches import without_glitches
 from kinebench.calibration.logs import ColumnError, Family, Log, read_log
-from kinebench.calibration.logs.headers import Vocabulary, unit_size
+from kinebench.calibration.logs.headers import Vocabulary, reversed_unit, unit_size
 from kinebench.calibration.logs.model import Series
 from kinebench.calibration.logs.scales import in_units, possible_units
 from kinebench.calibration.rig import Rig
@@ -30,6 +31,7 @@ class Reading:
     experiments: Sequence[Experiment]
     remarks: Sequence[str]
     sizes: Mapping[tuple[str, str], float]  # of each bare signal's unit in SI, by log and name
+    reversals: Reversals  # the rename that turns each signal's sign
 
 
 class Sources:
@@ -54,6 +56,10 @@ class Sources:
                 if family := self._known[series.name].family:
                     self._bare.setdefault(family, []).append((log, series))
 
+    @property
+    def logs(self) -> list[Log]:
+        return list(self._logs.values())
+
     def readings(self, preferred: Mapping[Family, str] = {}) -> list[Reading]:
         """Each that the columns' sizes allow, the likeliest first."""
         options = {family: self._options(family, preferred.get(family)) for family in self._bare}
@@ -74,12 +80,24 @@ class Sources:
         """Those whose sizes allow several units."""
         return [family for family in self._bare if len(self._options(family, None)) > 1]
 
-    def question(self, family: Family, why: str = "", likeliest: str | None = None) -> ColumnError:
+    def question(
+        self,
+        family: Family,
+        why: str = "",
+        likeliest: str | None = None,
+        opposed: Collection[str] = (),
+    ) -> ColumnError:
+        """The answers turn the sign of the `opposed` headers."""
         log, first = self._bare[family][0]
         answers = [
-            {x.header: f"{self._stem(x.name)} ({unit})" for _, x in self._bare[family]}
-            for unit in self._options(family, likeliest)
+            {
+                x.header: self._meaning(x.name, reversed_unit(y) if x.header in opposed else y)
+                for _, x in self._bare[family]
+            }
+            for y in self._options(family, likeliest)
         ]
+        if turned := [header for header in answers[0] if header in opposed]:
+            why = f"{why} These run against the model: {', '.join(turned)}."
         fault = f'"{first.header}" needs a unit. {why}'.strip()
         return ColumnError(log.name, fault, first.header, answers)
 
@@ -88,6 +106,7 @@ class Sources:
     ) -> Iterator[str]:
         """`rivals` suit the data as well, and give the same values."""
         yield from chosen.remarks
+        doubtful = self.doubtful()
         for family, unit in chosen.units.items():
             if said.get(family) == unit:
                 continue
@@ -99,8 +118,15 @@ class Sources:
                     f"{log.name}: The values do not depend on the unit of {headers}. "
                     f"The errors and plots take it to be {unit_name}."
                 )
-            elif self._stem(first.name) != first.name or self._size(first, unit) != 1:
+            elif self._stem(first.name) == first.name and self._size(first, unit) == 1:
+                continue
+            elif family in doubtful:
                 yield f"{log.name}: The data show that the unit of {headers} is {unit_name}."
+            else:
+                yield f"{log.name}: Only {unit_name} suits the size of the numbers in {headers}."
+
+    def _meaning(self, name: str, unit: str) -> str:
+        return f"{self._stem(name)} ({unit})"
 
     def _options(self, family: Family, first: str | None) -> list[str]:
         bare = [series for _, series in self._bare[family]]
@@ -122,7 +148,7 @@ class Sources:
     def _reading(self, units: Units) -> Reading:
         experiments: list[Experiment] = []
         remarks: list[str] = []
-        sizes = {}
+        sizes, reversals = {}, {}
         for path in self._paths:
             if path not in self._logs:
                 experiments += self._form(path, remarks)
@@ -134,9 +160,13 @@ class Sources:
             for series, each in itertools.product(log.bare, found):
                 if family := self._known[series.name].family:
                     sizes[each.name, self._stem(series.name)] = self._size(series, units[family])
+            for (header, name), each in itertools.product(log.headers.items(), found):
+                if name in log.units:
+                    meaning = self._meaning(name, reversed_unit(log.units[name]))
+                    reversals[each.name, self._stem(name)] = header, meaning
         if not experiments:
             raise InputError("\n".join(["There is nothing to compare.", *remarks]))
-        return Reading(units, experiments, remarks, sizes)
+        return Reading(units, experiments, remarks, sizes, reversals)
 
     def _form(self, path: Path, remarks: list[str]) -> list[Experiment]:
         kinds = self._rig.from_form(path)

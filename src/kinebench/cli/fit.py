@@ -70,6 +70,7 @@ def fit(
             check=check or [],
             lifted=lifted or [],
             renames=parse_renames(column or []),
+            must_rename=True,
             window=read_window("--window", window),
             progress=lambda stage, share: show(share, stage),
             origin=origin,

@@ -1,7 +1,9 @@
 """Which of a table's columns to read, and the question to ask where that is unclear."""
 
+from collections.abc import Mapping, Sequence
+
 from kinebench.calibration.logs.headers import UNUSED, Meaning, Vocabulary
-from kinebench.calibration.logs.model import TIME, ColumnError, some
+from kinebench.calibration.logs.model import TIME, ColumnError, Log, some
 from kinebench.core.errors import InputError, nearest, shorten
 
 
@@ -34,6 +36,21 @@ def choose_columns(
     if not unused:
         raise InputError(f"{file}: {fault}")
     raise ColumnError(file, fault, handle_of(headers, unused[0]), choices)
+
+
+def require_renamed(logs: Sequence[Log], renames: Mapping[str, str]) -> None:
+    """A mistyped header would leave its column out, or in another unit."""
+    headers = list(dict.fromkeys(header for log in logs for header in log.headers))
+    for key, meaning in renames.items():
+        if any(key in log.renamed for log in logs):
+            continue
+        longer = (each for each in headers if each.startswith(key))
+        if likely := nearest(key, headers) or next(longer, None):
+            mend = f'Did you mean "{likely}"?'
+        else:
+            mend = f"The headers are {some(headers, 20)}." if headers else "Leave it out."
+        option = f'--column "{shorten(key)}={shorten(meaning)}"'
+        raise InputError(f"{option} names a header that no log has. {mend}")
 
 
 def handle_of(headers: list[str], i: int) -> str:

@@ -44,6 +44,7 @@ class Vocabulary:
                 self._names.setdefault(_folded(word), set()).add(name)
         self._names["t"] = {TIME}  # a coordinate T goes by its exact name only
         self._renames = {_tidy(header): self._asked(header, to) for header, to in renames.items()}
+        self._keys = list(renames)
 
     def stem(self, name: str) -> str:
         """The name without its unit: `x` for `x_m`."""
@@ -57,10 +58,21 @@ class Vocabulary:
             if key in self._renames:
                 asked = self._renames[key]
                 return asked and self._with_own_unit(asked, header)
-        for stem, unit in _cuts(header):
-            if stem in self._renames and (asked := self._renames[stem]) and self._fits(asked, unit):
-                return replace(asked, unit=self._rescaled(asked, unit))
+        for _, asked, unit in self._renamed_stems(header):
+            return replace(asked, unit=self._rescaled(asked, unit))
         return self._read(header)
+
+    def renames_among(self, headers: Iterable[str]) -> frozenset[str]:
+        """The keys of the renames that apply to one of these."""
+        found = set()
+        for number, header in enumerate(map(_tidy, headers), 1):
+            found |= {header, str(number), *(stem for stem, _, _ in self._renamed_stems(header))}
+        return frozenset(key for key in self._keys if _tidy(key) in found)
+
+    def _renamed_stems(self, header: str) -> Iterator[tuple[str, Meaning, str]]:
+        for stem, unit in _cuts(header):
+            if (asked := self._renames.get(stem)) and self._fits(asked, unit):
+                yield stem, asked, unit
 
     def _with_own_unit(self, asked: Meaning, header: str) -> Meaning:
         """A new name keeps the header's unit, unless the user wrote another beside the name."""
@@ -145,6 +157,13 @@ def unit_size(column: Column, unit: str) -> float | None:
         return None
     size = _plain_size(column, scaled[3]) if scaled[3] or column.kind else 1.0
     return size * scale if size and 1e-30 < abs(scale) < 1e30 else None
+
+
+def reversed_unit(unit: str) -> str:
+    """`-1 rad` for `rad`, and back."""
+    if unit.startswith("-") and _SCALED.match(unit):
+        return unit.removeprefix("-1 ").removeprefix("-")
+    return f"-{unit}" if _SCALED.match(unit) else f"-1 {unit}".strip()
 
 
 def is_unit(text: str) -> bool:

@@ -67,6 +67,8 @@ class Log:
     headers: dict[str, str] = field(default_factory=dict)  # each one's column, or "" if unused
     # The columns with no unit. Until one is chosen, `columns` takes them to be in the trace's.
     bare: tuple[Series, ...] = ()
+    units: dict[str, str] = field(default_factory=dict)  # that each column was read in
+    renamed: frozenset[str] = frozenset()  # the keys of the user's renames that found a header
 
 
 class ColumnError(InputError):

@@ -133,7 +133,9 @@ class _Reader:
         if unused := [shorten(header, 30) for header, name in used.items() if not name]:
             self._remarks.append(f"Columns not used: {some(unused)}.")
         remarks = (*self._skipped.remarks(), *self._remarks)
-        return Log(self._path.name, time, columns, remarks, used, bare)
+        units = {x.name: x.unit or known[x.name].unit for x in cut}
+        renamed = self._vocabulary.renames_among(headers)
+        return Log(self._path.name, time, columns, remarks, used, bare, units, renamed)
 
     def _series(self, headers: list[str], i: int, meaning: Meaning, rows: Rows) -> Series:
         series = Series(handle_of(headers, i), meaning.name, meaning.unit, rows.values[i])

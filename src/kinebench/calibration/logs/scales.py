@@ -58,11 +58,13 @@ class Converter:
 def in_units(log: Log, known: Mapping[str, Column], chosen: Mapping[Family, str]) -> Log:
     """With each bare column read in its family's unit."""
     converter, columns = Converter(log.name, Vocabulary(known, {}), []), dict(log.columns)
+    read_in = dict(log.units)
     for series in log.bare:
         family = known[series.name].family
         assert family
+        read_in[series.name] = chosen[family]
         columns[series.name] = converter.convert(replace(series, unit=chosen[family]), log.time)
-    return replace(log, columns=columns)
+    return replace(log, columns=columns, units=read_in)
 
 
 def possible_units(column: Column, bare: Sequence[Series]) -> list[str]:

@@ -16,7 +16,7 @@ from kinebench.mechanics.spec import Mechanism, System
 ANGLES, PLACES = Measure(0, "angles", "rad"), Measure(2, "positions", "m")
 TURN_RATES = Measure(3, "turn rates", "rad/s")
 
-_LENGTHS = Family("lengths", ("m",), ("cm", "mm"))
+_LENGTHS = Family("lengths", ("m",), ("cm", "mm", "in", "ft"))
 _SPEEDS = Family("speeds", ("m/s",), ("cm/s", "mm/s"))
 # A coordinate that places no point may be of any kind. The 1 stands for its SI unit.
 _OTHERS = Family("coordinates", ("1",), ("cm", "mm", "deg"))

@@ -35,15 +35,18 @@ def _channel(header: str, measure: Measure, place: int, column: Column) -> Chann
     return Channel(header, column, Signal(name, measure), place)
 
 
-def _lengths(measure: Measure) -> Column:
-    family = Family(measure.name, ("m",), ("cm", "mm"), spans=(0.05, 20.0))
-    return Column(LENGTH, "m", False, family=family)
-
-
 def _angles(measure: Measure) -> Column:
     return Column(ANGLE, "deg", True, family=Family(measure.name, ("deg", "rad")))
 
 
+_TRACK_M = (0.05, 20.0)
+_PLACE = Column(
+    LENGTH, "m", False, family=Family(PLACES.name, ("m",), ("cm", "mm", "in", "ft"), _TRACK_M)
+)
+# A roll cannot show its scale, so even metres count only if a scale beside them changes no value.
+_BALL_PLACE = Column(
+    LENGTH, "m", False, family=Family(BALL_PLACES.name, (), ("m", "cm", "mm", "in", "ft"), _TRACK_M)
+)
 _SPEED = Column(
     SPEED, "m/s", False, family=Family(SPEEDS.name, ("m/s",), ("cm/s", "mm/s"), (0.05, 20.0))
 )
@@ -61,12 +64,12 @@ _WHEEL_SPEED = Column(
     family=Family(WHEEL_SPEEDS.name, (), ("rpm", "rad/s", "deg/s", "rev/s"), (1.0, 1000.0)),
 )
 BALL_CHANNELS = [
-    _channel("ball_x_m", BALL_PLACES, replay.BALL_X, _lengths(BALL_PLACES)),
-    _channel("ball_y_m", BALL_PLACES, replay.BALL_Y, _lengths(BALL_PLACES)),
+    _channel("ball_x_m", BALL_PLACES, replay.BALL_X, _BALL_PLACE),
+    _channel("ball_y_m", BALL_PLACES, replay.BALL_Y, _BALL_PLACE),
 ]
 _PLACE_CHANNELS = [
-    _channel("x_m", PLACES, replay.X, _lengths(PLACES)),
-    _channel("y_m", PLACES, replay.Y, _lengths(PLACES)),
+    _channel("x_m", PLACES, replay.X, _PLACE),
+    _channel("y_m", PLACES, replay.Y, _PLACE),
 ]
 _BODY_CHANNELS = [
     *_PLACE_CHANNELS,

@@ -42,6 +42,7 @@ class Roll:
 
 class Rolling(Experiment):
     stride = 3000.0
+    hides_scale = True
 
     def __init__(self, name: str, time: Floats, places: Places, rolls: list[Roll]) -> None:
         rows = np.concatenate([np.arange(each.rows.start, each.rows.stop) for each in rolls])
