@@ -132,9 +132,9 @@ ASSEMBLED = {
     *("{0} had no {1} in {2} of {3} trials.", "There was also no {0} for {1}."),
     *("{0} never touched the ball in {1} of {2} trials.", "The ball was also missed by {0}."),
     *(
-        f"The score is {{0}}{over}, where {way} is better."
+        f"The score is {{0}}{over}, {way}."
         for over in ("", " over all trials")
-        for way in ("higher", "lower")
+        for way in ("where higher is better", "where lower is better", "with the highest first")
     ),
     "With {0} it would be high, and with {1} low.",
     "Its minus sign turns a good result into a bad one.",

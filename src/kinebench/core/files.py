@@ -82,7 +82,7 @@ def require_file(path: Path) -> None:
         neighbours = [x.name for x in path.parent.glob("*") if path.suffix in ("", x.suffix)]
     match = nearest(path.name, neighbours)
     mend = f"Did you mean {path.with_name(match)}?" if match else "Check its name and folder."
-    raise InputError(f"{path} does not exist. {mend}")
+    raise InputError(f"{path} does not exist. {mend}", kind="missing")
 
 
 def read_text(path: Path, max_bytes: int) -> str:

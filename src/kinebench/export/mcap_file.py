@@ -72,7 +72,8 @@ def read_mcap(path: Path) -> Recording:
         contents.read(path)
     if not contents.setup:
         mend = "Name a .mcap file that `kinebench run --out` wrote."
-        raise InputError(f"{path} is not a Kinebench recording, or only the start of one. {mend}")
+        fault = f"{path} is not a Kinebench recording, or only the start of one."
+        raise InputError(fault, mend=mend)
     if (version := contents.setup.get("format")) != str(FORMAT):
         mend = f"This Kinebench reads format {FORMAT}: upgrade it."
         raise InputError(f"{path} is a recording of format {version}. {mend}")

@@ -57,7 +57,8 @@ def _apply(scenario: Scenario, document: Document) -> Scenario:
     if (rig := document.table.get("rig", RIG)) != RIG:
         raise document.refusal(("rig",), f'is {shown(rig)}. Write rig = "{RIG}".')
     if "robots" in document.table:
-        raise document.refusal(("robots",), "makes this a team file. Play it with kinebench match.")
+        mend = "Play it with kinebench match."
+        raise document.refusal(("robots",), "makes this a team file.", mend=mend)
     if "notes" in document.table:
         scenario = dataclasses.replace(scenario, notes=str(document.table["notes"]))
     changed = apply(scenario, document)
@@ -84,7 +85,7 @@ def load_program(scenario: Scenario, documents: Sequence[Document]) -> Source | 
         source = read_program(scenario)
         assert source
     except InputError as error:
-        if controller.exists():
+        if error.kind != "missing" or controller.exists():
             raise
         raise InputError(
             Remark(("controller",), f"controller: {error}").located(documents)

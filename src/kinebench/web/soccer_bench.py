@@ -11,7 +11,6 @@ from typing import Any, Literal
 from kinebench.core import catalog
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
-from kinebench.soccer.languages import read_program
 from kinebench.soccer.live import LiveRun
 from kinebench.soccer.loading import RIG, load_program, load_settings
 from kinebench.soccer.match.fixture import Fixture
@@ -53,13 +52,11 @@ class SoccerBench(Bench):
         self.source = None
         scenario, documents = load_settings(path, [])
         self._take(scenario)
-        params, controller = scenario.params, scenario.controller
+        params = scenario.params
         self._in_bases = {x for x in params for d in documents[:-1] if d.has(("params", x))}
         self.inherited_params = {
             x: params[x] for x in params if not documents[-1].has(("params", x))
         }
-        if isinstance(controller, Path) and controller.resolve() in self._unwritten():
-            read_program(scenario)  # `load_program` would take its faults for a missing file's
         self.source = load_program(scenario, documents)
         assert self.source
         self.program_files, self.device_files = [*self.source.files], scenario.board.files()
@@ -130,10 +127,6 @@ class SoccerBench(Bench):
         params = {} if self._dialect.with_constant else scenario.params
         plain = replace(scenario, name="", notes="", warnings=(), controller=Path(), params=params)
         self.settings_key = digest(repr(plain))
-
-    def _unwritten(self) -> list[Path]:
-        files = self._project.files
-        return [files.path_of(name) for name, file in files.by_name.items() if not file.on_disk]
 
     def _conditions(self, seed: int) -> Conditions:
         scenario, settings = self.scenario, form.values_of(self.scenario)

@@ -133,7 +133,7 @@ class Sketch:
         if not self._board.devices and wired < wheels:
             yield (
                 f"The board has {wired} of the robot's {wheels} motors. Add [[board.motors]] for "
-                "each. `kinebench wiring` lists the pins that the sketch uses."
+                "each. A wiring draft lists the pins that the sketch uses."
             )
         if not self._has_moved and (awaited := self.waiting_for()):
             yield f"The motors never moved. The sketch may be waiting for {'; or '.join(awaited)}."
