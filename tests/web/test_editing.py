@@ -1,6 +1,7 @@
 """The editor, the sliders, the form and the user's files, in a real browser."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -170,3 +171,22 @@ def test_two_tabs_do_not_disturb_each_other(bench):
     one.page.reload()
     expect(one.editor).to_contain_text("Step 4")
     expect(other.setting("duration")).to_have_value("30")
+
+
+def test_an_error_in_another_file_does_not_take_the_editor_from_under_the_keys(team, own):
+    (team / "gears.py").write_text("def shift():\n    return 1 / 0\n")
+    own.run("import gears\ndef control(s, memory, api):\n    return gears.shift()\n")
+    problem = own.page.locator("button.problem", has_text="gears.py:2")
+    expect(problem).to_be_visible()
+    expect(own.editor).to_contain_text("import gears")
+    problem.click()
+    expect(own.editor).to_contain_text("def shift")
+
+
+def test_the_last_keys_before_a_tab_closes_are_kept(home, own):
+    name = own.page.evaluate("sessionStorage.tab")
+    own.page.evaluate("window.setTimeout = () => {}")  # so the pause after typing never comes
+    own.append("# last words")
+    own.page.close()
+    is_stored = lambda: "# last words" in repr(home.drafts.get(name))  # noqa: E731
+    assert any(is_stored() or time.sleep(0.05) for _ in range(600))

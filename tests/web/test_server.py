@@ -84,9 +84,9 @@ def test_it_reads_and_writes_only_inside_the_folder(serve, team):
         assert "refusal" in ask(link, "save_recording", name="../escape.csv")[0]
         assert "refusal" in ask(link, "delete_trials", names=["../../token"])[0]
         assert "refusal" in ask(link, "close")[0]
-        assert "refusal" in ask(link, "begin_import", name="..")[0]
-        ask(link, "begin_import", name="theirs")
-        assert "refusal" in ask(link, "import_file", parts=["..", "..", "x.py"], data="")[0]
+        assert "refusal" in ask(link, "begin_import", paths=[".."])[0]
+        assert "refusal" in ask(link, "begin_import", paths=["theirs/../../x.py"])[0]
+        assert "refusal" in ask(link, "import_file", path="../x.py", data="")[0]
         assert ask(link, "list_files")[0]["value"]["scenarios"] == ["my-entry.toml"]
     assert sorted(path.name for path in outside.iterdir() if path.is_file()) == [
         "secret.py",

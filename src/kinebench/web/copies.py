@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
 from kinebench.soccer.programs.source import named_files, read_source
+from kinebench.web.listing import users_files
 from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
 
 _SETTINGS = "platformio.ini"
@@ -97,6 +98,23 @@ def copy_data(files: OpenFiles, names: dict[str, str]) -> None:
                 if not copy.exists():
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)
+
+
+def copy_headers(files: OpenFiles, names: dict[str, str]) -> None:
+    """A sketch's new version also gets the headers that it does not include at present."""
+    old, new = map(files.path_of, next(iter(names.items())))
+    for header in old.parent.glob("*.h*") if old.suffix.lower() == ".ino" else ():
+        is_header = header.suffix in (".h", ".hpp") and old.parent.name == old.stem
+        if is_header and not (copy := new.with_name(header.name)).exists():
+            shutil.copyfile(header, copy)
+
+
+def is_used_elsewhere(files: OpenFiles, program: list[str]) -> bool:
+    """Whether another tab has the program open, or a saved scenario may name its folder."""
+    folder = PurePosixPath(program[0]).parent.name.encode()
+    scenarios = map(files.path_of, users_files(files)["scenarios"])
+    is_named = any(x.is_file() and folder + b"/" in x.read_bytes() for x in scenarios)
+    return is_named or not files.in_other_tabs().isdisjoint(program)
 
 
 def _is_module(name: str) -> bool:

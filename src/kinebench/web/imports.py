@@ -1,6 +1,7 @@
 """Files and folders that the user drops on the page, which are copied into the bench's folder."""
 
 import base64
+from pathlib import Path
 
 from kinebench.core.errors import InputError
 from kinebench.core.saving import write_bytes
@@ -11,21 +12,30 @@ from kinebench.web.requests import request
 class Imports:
     def __init__(self, files: OpenFiles) -> None:
         self._files = files
-        self._given = self._place = ""
+        self._names: dict[str, str] = {}
 
     @request()
-    def begin_import(self, name: str) -> str:
-        """Gives the name that the file or folder gets, which nothing has yet."""
-        self._given, self._place = name, self._files.free_name(plain_name(name))
-        return self._place
+    def begin_import(self, paths: list[str]) -> list[str]:
+        """Gives the names that the files and folders get, which nothing has yet."""
+        split = {path: [*map(plain_name, path.split("/"))] for path in paths}
+        tops = {parts[0]: len(parts) > 1 for parts in split.values()}
+        free = {top: self._files.free_name(top, is_folder=x) for top, x in tops.items()}
+        if len(free) > 1 and [*free] != [*free.values()]:  # they may name each other
+            folder = self._files.free_name(Path(next(iter(tops))).stem, is_folder=True)
+            self._names = {path: "/".join([folder, *parts]) for path, parts in split.items()}
+            return [folder]
+        for path, (top, *rest) in split.items():
+            is_sketch = rest == [f"{top}.ino"]  # which is named after its folder
+            self._names[path] = "/".join(
+                [free[top], *([f"{free[top]}.ino"] if is_sketch else rest)]
+            )
+        return [*free.values()]
 
     @request()
-    def import_file(self, parts: list[str], data: str) -> None:
-        """`parts` is its path within the folder, or empty for a file alone. `data` is base64."""
-        if parts == [f"{self._given}.ino"]:  # a sketch is named after its folder
-            parts = [f"{self._place}.ino"]
-        name = "/".join([plain_name(self._place), *map(plain_name, parts)])
-        if (path := self._files.path_of(name)).exists():
+    def import_file(self, path: str, data: str) -> None:
+        """`data` is base64."""
+        name = self._names.pop(path, "")  # with none it is the folder itself, which exists
+        if (target := self._files.path_of(name)).exists():
             raise InputError(f"{name} exists already. Choose another name.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(path, base64.b64decode(data))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(target, base64.b64decode(data))

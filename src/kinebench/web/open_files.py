@@ -6,6 +6,7 @@ A shipped example can be open, but is never edited: `copies.py` makes the user's
 import itertools
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,6 +81,7 @@ class OpenFiles:
     def __init__(self, folder: Path, by_name: dict[str, OpenFile]) -> None:
         self.folder = folder
         self.by_name = by_name
+        self.in_other_tabs: Callable[[], set[str]] = set  # the names of their files
         self._stamps: dict[str, object] = {}
         self._shrunk: dict[str, tuple[str, float]] = {}  # to what, and since when
 
@@ -110,11 +112,12 @@ class OpenFiles:
     def is_taken(self, name: str) -> bool:
         return name in self.by_name or self.path_of(name).exists()
 
-    def free_name(self, name: str) -> str:
-        """`name`, or else the same with a number, that no file has yet."""
-        path = Path(name)
-        numbered = (path.with_stem(f"{path.stem}-{n}").as_posix() for n in itertools.count(2))
-        return next(x for x in itertools.chain([name], numbered) if not self.is_taken(x))
+    def free_name(self, name: str, *, is_folder: bool = False) -> str:
+        """`name`, or else the same with a number, that no file has yet in this tab or another."""
+        suffix, elsewhere = "" if is_folder else Path(name).suffix, self.in_other_tabs()
+        numbered = (f"{name.removesuffix(suffix)}-{n}{suffix}" for n in itertools.count(2))
+        names = itertools.chain([name], numbered)
+        return next(x for x in names if not self.is_taken(x) and x not in elsewhere)
 
     def open(self, name: str) -> OpenFile:
         if name not in self.by_name:
@@ -165,7 +168,10 @@ class OpenFiles:
         file, path = self.open(name), Path(name)
         if file.theirs is None:
             raise InputError(f"{name} has only one version now.")
-        spare = self.free_name(path.with_stem(f"{path.stem}-other").as_posix())
+        # Every C++ file in a sketch's folder is built, so the spare must not look like one.
+        is_alone = path.suffix.lower() in (".py", ".js", ".toml")
+        spare = path.with_stem(f"{path.stem}-other").as_posix() if is_alone else f"{name}.other"
+        spare = self.free_name(spare)
         write_bytes(self.path_of(spare), (file.theirs if keep_mine else file.text).encode())
         file.text = file.text if keep_mine else file.theirs
         file.base, file.theirs = file.theirs, None

@@ -65,5 +65,5 @@ def _shown_files(project: Project) -> dict[str, OpenFile]:
     by_name = project.files.by_name
     sizes = accumulate(len(by_name[name].text) for name in project.program)
     left_out = {x for x, size in zip(project.program, sizes, strict=True) if size > _MAX_LETTERS}
-    edited = [name for name, file in by_name.items() if file.is_edited]
+    edited = [name for name, file in by_name.items() if file.is_edited or name == project.reverted]
     return {x: by_name[x] for x in (*(x for x in project.used if x not in left_out), *edited)}

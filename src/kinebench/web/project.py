@@ -40,6 +40,7 @@ class Project:
         self.used: list[str] = []  # the program, and then the user's TOML files and devices
         self.bench = make_bench("soccer", self)
         self.problem: InputError | None = None
+        self.reverted = ""  # it stays open though unused, so that Revert can be undone
         self._pending: dict[Key, object] = {}  # changes that wait until the scenario is TOML again
         self.files.follow_disk()
         for name in filter(is_example, draft.edited):  # the first release edited them in place
@@ -80,6 +81,7 @@ class Project:
 
     def open_scenario(self, name: str) -> None:
         """An example opens as a new file, which is not saved yet."""
+        self.reverted = ""
         if is_example(name):
             path = self.files.path_of(name)
             # A scenario need only say what differs. A mechanism's text is what one learns from.
@@ -116,6 +118,10 @@ class Project:
         """The user has changed `seen` into `text`."""
         self.files.edit(self._own(self.files.name_of(self.files.path_of(name))), seen, text)
 
+    def revert(self, name: str) -> None:
+        self.files.revert(name)
+        self.reverted = name
+
     def rewrite_program(self, edit: Callable[[str], str]) -> None:
         for name in list(self.program):
             if (text := edit(before := self.files.open(name).text)) != before:
@@ -142,6 +148,7 @@ class Project:
 
         `typed` names a scenario that was never saved, and its program if that began as an example.
         """
+        self.reverted = ""
         self.files.follow_disk(thoroughly=True)
         is_new = any(is_example(x) or self.files.open(x).origin for x in self.program[:1])
         named = self.save_as(typed, with_program=is_new) if typed else []
@@ -172,7 +179,10 @@ class Project:
         self._write_all(names, new)
         for old in names.keys() - names.values():
             file = self.files.by_name.pop(old)
-            if file.on_disk and file.origin and file.saved == self.files.open(file.origin).text:
+            is_copy = (
+                file.on_disk and file.origin and file.saved == self.files.open(file.origin).text
+            )
+            if is_copy and not copies.is_used_elsewhere(self.files, program):
                 self.files.delete(old)  # it was only the example's copy
         self.open_scenario(names[self.name])
         self.program = [names.get(name, name) for name in program]
@@ -185,6 +195,7 @@ class Project:
             for old, name in names.items():
                 self.files.write(name, new[old], like=old)
             copies.copy_data(self.files, names)
+            copies.copy_headers(self.files, names)
         except (InputError, OSError):
             for name in fresh:
                 self.files.delete(name)
@@ -243,7 +254,7 @@ class Project:
         edited = [file.text for file in by_name.values() if file.is_edited]
         for name, file in list(by_name.items()):
             is_named = file.origin and any(Path(name).name in text for text in edited)
-            if not (name in self.used or file.is_edited or is_named):
+            if not (name in self.used or file.is_edited or is_named or name == self.reverted):
                 del by_name[name]
 
     @property

@@ -84,7 +84,7 @@ class Session:
 
     @request(changes=True)
     def revert(self, name: str) -> None:
-        self.project.files.revert(name)
+        self.project.revert(name)
 
     @request(changes=True)
     def settle(self, name: str, keep_mine: bool) -> str:

@@ -1,7 +1,7 @@
 """The soccer rig in the page."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -40,6 +40,7 @@ class SoccerBench(Bench):
         super().__init__(project)
         self._constants: dict[str, Constant] = {}  # as the program has them
         self._in_bases: set[str] = set()  # the params that the scenarios which it extends set
+        self._retyped: set[str] = set()  # constants that were edited while params overrode them
         self.code_key, self.tunables = "", {}
         self.source: Source | None = None  # None while the program cannot be read
         self._take(load_settings(catalog.entries("scenarios")["entry"], [])[0])
@@ -63,6 +64,11 @@ class SoccerBench(Bench):
         dialect, texts = self._dialect, self.source.files.values()
         found = {each.name: each for text in texts for each in dialect.constants_in(text)}
         offered = set(self.source.constants).difference(*map(dialect.pins_in, texts))
+        earlier = {
+            x: self._constants[x].value
+            for x in params.keys() & self._constants.keys() & found.keys()
+        }
+        self._retyped |= {name for name, value in earlier.items() if found[name].value != value}
         self._constants = dict(islice((x for x in found.items() if x[0] in offered), MAX_SLIDERS))
         tunables = {name: params.get(name, each.value) for name, each in found.items()}
         self.tunables = tunables if dialect.with_constant else {}
@@ -74,7 +80,7 @@ class SoccerBench(Bench):
         robot, ball = scenario.robot, scenario.ball
         places = {"x_m": robot.x, "y_m": robot.y, "ball_x_m": ball.x, "ball_y_m": ball.y}
         return {
-            "warnings": scenario.warnings,
+            "warnings": [*scenario.warnings, *self._overridden()],
             "notes": scenario.notes,
             "language": language_of(scenario.controller),
             "is_wired": any(scenario.board.wired_parts()),
@@ -87,6 +93,7 @@ class SoccerBench(Bench):
         }
 
     def set_constant(self, name: str, value: float) -> None:
+        self._retyped.discard(name)
         if (rewrite := self._dialect.with_constant) and name not in self.scenario.params:
             self._project.rewrite_program(lambda text: rewrite(text, name, value))
             return
@@ -127,6 +134,13 @@ class SoccerBench(Bench):
         params = {} if self._dialect.with_constant else scenario.params
         plain = replace(scenario, name="", notes="", warnings=(), controller=Path(), params=params)
         self.settings_key = digest(repr(plain))
+
+    def _overridden(self) -> Iterator[str]:
+        params = self.scenario.params
+        for name in sorted(self._retyped & params.keys() & self._constants.keys()):
+            if params[name] != self._constants[name].value:
+                value = f"{params[name]:g}"
+                yield f"{name} stays {value}, since the scenario's params override the program."
 
     def _conditions(self, seed: int) -> Conditions:
         scenario, settings = self.scenario, form.values_of(self.scenario)

@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from kinebench.core import catalog
@@ -20,6 +20,7 @@ class Workplace:
     target: Path
     data: Path
     open_tabs: set[str] = field(default_factory=set)
+    _projects: dict[str, Project] = field(default_factory=dict)
     _jobs: dict[str, Jobs] = field(default_factory=dict)
     _timers: dict[str, threading.Timer] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -50,7 +51,8 @@ class Workplace:
             if timer := self._timers.pop(tab, None):
                 timer.cancel()
             jobs = self._jobs.setdefault(tab, Jobs())
-        project = Project(self.folder, draft)
+        project = self._projects[tab] = Project(self.folder, draft)
+        project.files.in_other_tabs = partial(self._names_outside, tab)
         is_asked_for = not is_known and self.target != catalog.entries("scenarios")["entry"]
         if is_asked_for or not project.is_there:
             project.open_scenario(project.files.name_of(self.target))
@@ -59,9 +61,16 @@ class Workplace:
     def release_tab(self, tab: str) -> None:
         with self._lock:
             self.open_tabs.discard(tab)
+            self._projects.pop(tab, None)
             self._timers[tab] = timer = threading.Timer(_RELOAD_S, self._forget, [tab])
             timer.daemon = True
             timer.start()
+
+    def _names_outside(self, own: str) -> set[str]:
+        """So that two tabs never begin different files under one name."""
+        others = [x.files.by_name for tab, x in self._projects.copy().items() if tab != own]
+        others += (x.sheets for tab, x in self.left_drafts().items() if x.edited and tab != own)
+        return set().union(*others)
 
     def _forget(self, tab: str) -> None:
         with self._lock:

@@ -112,6 +112,10 @@ export class Editor {
     ];
   }
 
+  get hasFocus() {
+    return this.#view.hasFocus;
+  }
+
   show({ name, text }, problems) {
     if (name !== this.#name) {
       this.#left.set(this.#name, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });

@@ -64,16 +64,10 @@ async function copyIn(project, all) {
     throw new Refusal(
       `${t("That has over 2000 files, or one of over 10 MB.")} ${t("Bring in the program alone.")}`,
     );
-  const topOf = ([path]) => path.split("/")[0];
-  for (const name of new Set(files.map(topOf))) {
-    const copy = await project.ask("begin_import", { name });
-    for (const [path, file] of files.filter((each) => topOf(each) === name))
-      await project.ask("import_file", {
-        parts: path.split("/").slice(1),
-        data: await base64Of(file),
-      });
-    toast(t("Copied into the bench's folder as {0}", copy));
-  }
+  const copies = await project.ask("begin_import", { paths: files.map(([path]) => path) });
+  for (const [path, file] of files)
+    await project.ask("import_file", { path, data: await base64Of(file) });
+  if (files.length) toast(t("Copied into the bench's folder as {0}", copies.join(", ")));
 }
 
 export function base64Of(blob) {

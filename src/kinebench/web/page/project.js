@@ -29,6 +29,10 @@ export class Project {
       onChange(previous);
     });
     link.on("hello", (hello) => hello.folder === folder && this.#sendSoon());
+    addEventListener("pagehide", () => this.#sendAtOnce());
+    addEventListener("beforeunload", (event) => {
+      if (this.#typing.size && !link.isUp) event.preventDefault();
+    });
     this.#sendSoon();
   }
 
@@ -78,7 +82,8 @@ export class Project {
   async #sendAll() {
     for (const [name, typing] of this.#typing) {
       const { seen, text } = typing;
-      await this.#link.ask("edit", { name, seen, text });
+      typing.sent = text;
+      await this.#link.ask("edit", { name, seen, text }).finally(() => delete typing.sent);
       typing.seen = text;
       // By now an example's typing stands under the name of its copy.
       for (const [key, each] of this.#typing)
@@ -86,6 +91,12 @@ export class Project {
       this.#remember();
       this.#onChange(this.state);
     }
+  }
+
+  /** The tab is going, so no reply can be waited for. */
+  #sendAtOnce() {
+    for (const [name, { seen, sent, text }] of this.#link.isUp ? this.#typing : [])
+      this.#link.tell("edit", { name, seen: sent ?? seen, text });
   }
 
   #sendSoon() {

@@ -3,7 +3,7 @@
 import { el } from "../../player/dom.js";
 import { Track } from "../../player/track.js";
 import { Viewer } from "../../player/viewer.js";
-import { t, tMessage } from "./language.js";
+import { t, tMessage, tRefusal } from "./language.js";
 import { toast } from "./notices.js";
 import { Output } from "./output.js";
 import { Playback } from "./playback.js";
@@ -150,6 +150,7 @@ export class RunController {
   #fail(problem) {
     if (!this.playback.hasRows) this.#showStart();
     if (this.#started.code_key === this.project.state.code_key) this.#listener.onProblem(problem);
+    else toast(`${t("The run of the earlier text failed.")} ${tRefusal(problem)}`, { isBad: true });
   }
 
   get #isOutdated() {

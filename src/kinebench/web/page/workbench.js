@@ -133,7 +133,9 @@ export class Workbench {
 
   showProblem(problem) {
     this.#runProblem = this.#project.state.problem ? null : problem;
-    this.#goTo(problem);
+    // Another file must not come under the user's typing. The notice below leads to it.
+    if (this.editor.hasFocus && problem.file !== this.#current) this.#render();
+    else this.#goTo(problem);
   }
 
   #type(name, shown, text) {
