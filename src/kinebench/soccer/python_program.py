@@ -3,6 +3,7 @@
 import random
 import struct
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -84,21 +85,18 @@ def clock_for(cockpit: Cockpit) -> Clock:
 
 def timed_api(api: Api, clock: Clock) -> Api:
     """What a program does after a sleep takes effect after it."""
-    pending, plot_now, plot_later = clock.pending, api.plot, clock.timed(api.plot)
-
-    def plot(name: str, value: float) -> None:
-        """Many programs plot at each step, so this does without the general wrapper."""
-        (plot_later if pending else plot_now)(name, value)
-
     kick, dribble, send = map(clock.timed, (api.kick, api.dribble, api.send))
-    return Api(api.speed, api.mix, kick, dribble, plot, send)
+    timed = Api(api.speed, api.mix, kick, dribble, api.plot, send)
+    # Many programs plot at each step, and only those that sleep need pay for the wrapper.
+    clock.on_sleep = partial(setattr, timed, "plot", clock.timed(api.plot))
+    return timed
 
 
 def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable[[], None]:
     read, api, buffer = cockpit.read, timed_api(cockpit.api, clock), cockpit.commands
     count, pending, threads = len(buffer), clock.pending, clock.threads.started
     layout = struct.Struct(f"{count}d")
-    pack: Callable[..., None] = layout.pack_into
+    pack = partial(layout.pack_into, buffer, 0)
     memory: dict[object, object] = {}
     missed: Senses | None = None
 
@@ -120,7 +118,7 @@ def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable
                 if pending:
                     command_later(layout.unpack(layout.pack(*commands)))
                 else:
-                    pack(buffer, 0, *commands)
+                    pack(*commands)
             except (struct.error, OverflowError):
                 raise NonsenseError(commands, count) from None
         except (Exception, SystemExit) as error:
@@ -128,7 +126,7 @@ def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable
 
     def command_later(commands: tuple[float, ...]) -> None:
         """They then hold for a step, as any others do."""
-        clock.do(lambda: pack(buffer, 0, *commands))
+        clock.do(partial(pack, *commands))
         clock.hold_until(clock.now() + cockpit.step)
 
     return act

@@ -92,8 +92,12 @@ class Board(Section):
                     yield from (Wire(f"{key}.{name}", pin, kind.is_input, part) for pin in pins)
 
 
+_UNWIRED = Board()
+
+
 def board_faults(scenario: "Scenario") -> Iterator[Remark]:
-    board = scenario.board
+    if (board := scenario.board) == _UNWIRED:  # as for every Python program, which need not wait
+        return
     for key, fault in (*_part_faults(board), *_robot_faults(scenario), *_model_faults(board)):
         yield Remark((key, key.rpartition(".")[0], "board"), f"{key} {fault}")
         return

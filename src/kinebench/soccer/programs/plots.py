@@ -20,15 +20,16 @@ class Plots:
     def plotter(self, prefix: str = "") -> Callable[[str, float], None]:
         """One robot's `api.plot`."""
         signals: dict[str, memoryview[float]] = {}
-        rows = self._sink.tape["rows"].data
+        rows, isfinite, nan = self._sink.tape["rows"].data, math.isfinite, math.nan
 
         def plot(name: str, value: float | None) -> None:
             """Add a value to the signal of this name. None leaves a gap."""
-            signal = signals.get(name) or signals.setdefault(
-                name, self._add(prefix, name, len(signals))
-            )
             try:
-                signal[rows[0]] = value if value is not None and math.isfinite(value) else math.nan
+                signal = signals[name]
+            except KeyError:
+                signal = signals[name] = self._add(prefix, name, len(signals))
+            try:
+                signal[rows[0]] = value if value is not None and isfinite(value) else nan
             except TypeError:
                 raise TypeError(f"api.plot takes a number, but {name} is {value!r:.60}") from None
 

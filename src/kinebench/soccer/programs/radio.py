@@ -4,6 +4,7 @@ import json
 import random
 from collections import deque
 from collections.abc import Callable
+from functools import cached_property
 
 MAX_BYTES = 250
 # Older ones are lost, as they are when nobody empties a real receiver's buffer.
@@ -19,7 +20,11 @@ class Radio:
         self.inbox: deque[tuple[float, str]] = deque(maxlen=_MAX_WAITING)
         self.teammates: list[Radio] = []
         self._clock, self._delay, self._loss = clock, delay, loss
-        self._chance = random.Random(f"{seed} radio")
+        self._seed = seed
+
+    @cached_property
+    def _chance(self) -> random.Random:
+        return random.Random(f"{self._seed} radio")
 
     def send(self, message: object) -> None:
         """Send each teammate a copy of a number, a text, or a list or dict of those."""

@@ -85,7 +85,9 @@ def _file_names(text: str) -> list[str]:
 
 def shown_path(path: Path) -> Path:
     """As short as the user would type it."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    with suppress(ValueError):
+        return path.relative_to(Path.cwd())
+    return path
 
 
 def parse(text: str, path: Path) -> ast.Module:

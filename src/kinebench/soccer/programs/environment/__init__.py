@@ -12,7 +12,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial, update_wrapper
+from functools import cached_property, partial, update_wrapper
 from inspect import getattr_static
 from types import ClassMethodDescriptorType, FrameType
 from typing import Any
@@ -33,11 +33,15 @@ class Environment:
 
     def __init__(self, own_clock: clock.Clock, seed: object) -> None:
         self.clock, self.threads = own_clock, own_clock.threads
-        self.seeds = random.Random(f"{seed} generators")
+        self._seed = seed
         self.files = file_access.FileAccess(current_inputs())
         self.is_open = True
         self.threads.adopt = self.adopted
         replace_functions()
+
+    @cached_property
+    def seeds(self) -> random.Random:
+        return random.Random(f"{self._seed} generators")
 
     def module_globals(self) -> dict[str, Any]:
         """Names that make a module's code this program's."""

@@ -27,6 +27,7 @@ class Clock:
         # What the program has done ahead of the world, each with its time. None only waits.
         self.pending: deque[tuple[float, Callable[[], object] | None]] = deque()
         self._world_time, self._step, self._end = world_time, step, end
+        self.on_sleep: Callable[[], None] = lambda: None
         self._awake_at = 0.0
         self._thread = threading.get_ident()
         self._readings: dict[str, float] = {}
@@ -68,6 +69,7 @@ class Clock:
     def _move_to(self, moment: float) -> None:
         self._awake_at = max(self._awake_at, moment)
         self.hold_until(self._awake_at)
+        self.on_sleep()
 
     def hold_until(self, moment: float) -> None:
         if self.pending and self.pending[-1][1] is None:
