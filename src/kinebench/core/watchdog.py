@@ -1,10 +1,13 @@
 """Ending a process whose program is stuck, and finding out where.
 
 The timer is faulthandler's, which runs outside the interpreter. So it also ends a `sleep`, a long
-call into C and a loop that catches every exception, on every system and with no signals.
+call into C and a loop that catches every exception, on every system and with no signals. But it
+can lose its place in a stack that is changing, so a thread reports first if it gets a turn.
 """
 
 import faulthandler
+import math
+import os
 import re
 import threading
 import time
@@ -14,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _BEAT_S = 0.1
+_GRACE_S = 0.4  # for the beat to come first
 
 
 class Watchdog:
@@ -21,6 +25,7 @@ class Watchdog:
         self._report = report.open("wb")
         self._progress = progress
         self._limit_s: float | None = None
+        self._deadline = math.inf
         self._lock = threading.Lock()
         faulthandler.enable(self._report)
         threading.Thread(target=self._beat, daemon=True).start()
@@ -38,11 +43,12 @@ class Watchdog:
 
     def _restart(self) -> None:
         with self._lock:
+            self._deadline = time.monotonic() + (self._limit_s or math.inf)
             if self._limit_s is None:
                 faulthandler.cancel_dump_traceback_later()
             else:
                 faulthandler.dump_traceback_later(
-                    self._limit_s + _BEAT_S, file=self._report, exit=True
+                    self._limit_s + _GRACE_S, file=self._report, exit=True
                 )
 
     def _beat(self) -> None:
@@ -52,6 +58,15 @@ class Watchdog:
             if (progress := self._progress()) != seen:
                 seen = progress
                 self._restart()
+            with self._lock:
+                if self._limit_s and time.monotonic() > self._deadline:
+                    self._end(self._limit_s)
+
+    def _end(self, limit_s: float) -> None:
+        """With a report like the timer's."""
+        os.write(self._report.fileno(), f"Timeout (0:00:{limit_s + _GRACE_S:f})!\n".encode())
+        faulthandler.dump_traceback(self._report)
+        os._exit(1)
 
 
 @dataclass(frozen=True)
@@ -68,7 +83,7 @@ def read_report(report: Path) -> Death:
     limit_s = None
     if timeout := re.match(r"Timeout \((\d+):(\d+):([\d.]+)\)", text):
         limit_s = round(
-            3600 * int(timeout[1]) + 60 * int(timeout[2]) + float(timeout[3]) - _BEAT_S, 3
+            3600 * int(timeout[1]) + 60 * int(timeout[2]) + float(timeout[3]) - _GRACE_S, 3
         )
     return Death(limit_s, [(file, int(line)) for file, line in frames])
 
