@@ -251,7 +251,7 @@ def test_prints_reach_the_callers_printer_from_every_core(folder, capsys):
 def test_too_few_trials_are_named_as_the_reason_for_doubt():
     options = {"vary": {"speed": ["0.2 m/s", "0.6 m/s"]}, "seconds": 0.3, "score": "path_m"}
     found = kinebench.compare(**options, trials=5, jobs=1)
-    assert "Cannot tell yet" in found.verdict and "Only 5 of the trials differ" in found.verdict
+    assert "Cannot tell yet" in found.verdict and "There are too few trials" in found.verdict
     assert repr(found).endswith(found.verdict) and max(map(len, repr(found).split("\n")[:-1])) < 100
 
 

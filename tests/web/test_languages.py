@@ -125,7 +125,7 @@ PROGRAM_FAULTS = [
     "return s.encoders",
     "return s.gyro_rates",
 ]
-# The studies put these together from parts, or they are a single word, so no search finds them.
+# Studies and fits put these together from parts, or they are one word, so no search finds them.
 ASSEMBLED = {
     *("Means", "Candidate", "{0} is sensitive to {1}.", "{0} is most sensitive to {1}."),
     *("{0} failed in {1} of {2} trials.", "Trials also failed for {0}."),
@@ -137,6 +137,9 @@ ASSEMBLED = {
         for way in ("where higher is better", "where lower is better", "with the highest first")
     ),
     "With {0} it would be high, and with {1} low.",
+    "Log a long free decay from a wide swing until it rests.",
+    "Log a long free decay with the other joints locked, from a wide swing until it rests.",
+    "Log {0} and {1} too.",
     "Its minus sign turns a good result into a bad one.",
     "It rises with {0}, which may be an error or an aim.",
 }

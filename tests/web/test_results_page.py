@@ -92,10 +92,10 @@ def test_rows_keep_their_numbers_and_say_what_differed(bench, home, team):
     expect(tab.page.get_by_label("Seed")).to_have_value("7")
     expect(tab.trials.locator(".differs")).to_have_text(
         [
-            "carpet.preset = feltseed = 7",
-            "carpet.preset = feltseed = 0",
-            "carpet.preset = short-pileseed = 0",
-            "seed = 0",
+            "scenario = my.tomlcarpet.preset = feltseed = 7",
+            "scenario = my.tomlcarpet.preset = feltseed = 0",
+            "scenario = my.tomlcarpet.preset = short-pileseed = 0",
+            "scenario = entryseed = 0",
         ]
     )
     assert tab.page.locator(".trials").evaluate("(x) => x.scrollWidth <= x.clientWidth")
@@ -219,3 +219,30 @@ def test_a_saved_motion_has_the_present_parameters_and_the_fan(bench, team):
     tab.button("Save the run").click()
     tab.page.keyboard.press("Enter")
     expect(tab.page.locator("dialog .error")).to_contain_text("this is not TOML")
+
+
+def test_many_differences_are_folded_under_the_scenario(bench, team):
+    for name in ("entry", "infrared"):
+        (team / f"on-{name}.toml").write_text(f'extends = "{name}"\nduration = "0.2 s"')
+        tab = bench(f"on-{name}.toml", viewport={"width": 1280, "height": 800})
+    tab.show("Results")
+    expect(tab.trials).to_have_count(2)
+    row = tab.trials.first
+    expect(row.locator(".differs > span").first).to_have_text("scenario = on-infrared.toml")
+    assert row.bounding_box()["height"] < 130
+    row.locator("summary").click()
+    expect(row.locator("details span").last).to_be_visible()
+
+
+def test_a_suffix_that_is_not_offered_is_refused(tab, team):
+    tab.button("Save the run").click()
+    dialog = tab.page.get_by_role("dialog")
+    dialog.get_by_role("textbox").fill("m.avi")
+    tab.page.keyboard.press("Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text(
+        ".avi is not offered here. Choose from: .mcap"
+    )
+    dialog.get_by_role("textbox").fill("v1.2")
+    tab.page.keyboard.press("Enter")
+    expect(dialog).to_have_count(0)
+    assert [path.name for path in team.iterdir()] == ["v1.2.mcap"]

@@ -197,3 +197,26 @@ def test_a_report_is_saved_before_it_is_opened_and_names_only_files_that_exist(u
         assert user.ask("save_study", suffix=".html", opens=True)(None) == name
         user.ask("save", stem="ours" if name == "study.html" else None)
     assert "kinebench run" not in opened[0] and "kinebench run ours.toml" in opened[1]
+
+
+def test_the_form_outlasts_a_reload(tab):
+    study = open_study(tab)
+    study.get_by_label("striker", exact=True).check()
+    study.get_by_label("Key or constant").first.fill("seed")
+    study.get_by_label("Values").first.fill("1, 2")
+    tab.button("Begin").click()
+    expect(study.get_by_role("alert")).to_contain_text("The seed cannot be varied")
+    study.get_by_label("Values").first.fill("")
+    expect(study.get_by_role("alert")).to_have_count(0)
+    study.get_by_role("button", name="Tune", exact=True).click()
+    tick, low, _ = study.locator(".range").first.locator("input").all()
+    low.fill("0.123")
+    tick.uncheck()
+
+    tab.page.reload()
+    tab.show("Compare")
+    expect(low).to_be_visible()
+    expect(low).to_have_value("0.123")
+    expect(tick).not_to_be_checked()
+    study.get_by_role("button", name="Compare", exact=True).click()
+    expect(study.get_by_label("striker", exact=True)).to_be_checked()

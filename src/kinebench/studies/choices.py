@@ -49,12 +49,12 @@ class Range:
         return f"{self.low:.12g}..{self.high:.12g} {self.unit}".rstrip()
 
 
-def read_range(label: str, key: str, raw: object) -> Range:
+def read_range(label: str, key: str, raw: object, example: str = "0.1..0.5") -> Range:
     """From `0.5..1.2 kg` or a pair. It is whole if both its ends are written as whole numbers."""
     refusal = partial(InputError, source=label, key=key)
     ends = raw.split("..") if isinstance(raw, str) and "..." not in raw else raw
     if not isinstance(ends, list | tuple) or len(ends) != 2:
-        raise refusal(f"{key} is {shown(raw)}. Give a range, such as 0.1..0.5.")
+        raise refusal(f"{key} is {shown(raw)}. Give a range, such as {example}.")
     try:
         (low, low_unit), (high, unit) = map(number_and_unit, ends)
     except BadValueError as error:
@@ -71,8 +71,10 @@ def read_range(label: str, key: str, raw: object) -> Range:
 def read_values(label: str, key: str, raw: object) -> list[object]:
     """From a list, from `A,B`, from `0,5;0,8`, or from `LOW..HIGH:COUNT`."""
     refusal = partial(InputError, source=label, key=key)
+    if not str(key).strip():
+        raise refusal("The values have no key. Name the setting or the constant to vary.")
     if isinstance(raw, str) and (evenly := _EVENLY.fullmatch(raw)):
-        span, count = read_range(label, key, evenly[1]), int(evenly[2])
+        span, count = read_range(label, key, evenly[1], "0.1..0.5:5"), int(evenly[2])
         if not 2 <= count <= MAX_VALUES:
             raise refusal(f"{key} has {count} values. Give 2 to {MAX_VALUES}.")
         numbers = (span.low + (span.high - span.low) * i / (count - 1) for i in range(count))

@@ -57,6 +57,8 @@ class Interval:
         """To as many places as the interval's width makes meaningful."""
         if self.mean is None:
             return "–"
+        if self.low is None and 1 < self.count < FEWEST_TRIALS:
+            return f"{float(f'{self.mean:.3g}') + 0:g}".replace("inf", "∞")
         if self.low is None or self.high is None or self.low == self.high:
             return f"{self.mean + 0:.6g}".replace("inf", "∞")
         numbers = self.mean, self.low, self.high

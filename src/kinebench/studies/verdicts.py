@@ -145,7 +145,8 @@ def _on_doubt(unclear: Difference) -> list[str]:
     if not unclear.trials_apart:
         return ["They scored the same in every trial."]
     if not unclear.is_past_luck:
-        count = unclear.trials_apart
+        if (count := unclear.trials_apart) == unclear.first.count:
+            return ["There are too few trials to rule out luck."]
         return [f"Only {count} of the trials differ, which is too few to rule out luck."]
     if too_few := _on_count(unclear.first):
         return too_few

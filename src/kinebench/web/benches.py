@@ -74,6 +74,10 @@ class Bench(ABC):
     @abstractmethod
     def live(self, options: RunOptions, on_report: OnReport) -> "Run": ...
 
+    def whole_run(self, options: RunOptions) -> Callable[[], Recording] | None:
+        """The way to record the files as they stand, for a rig that needs no live run for it."""
+        return None
+
 
 @dataclass(frozen=True)
 class Run:

@@ -13,6 +13,7 @@ from kinebench.web.listing import users_files
 from kinebench.web.open_files import plain_name
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
+from kinebench.web.sources import Stamp, stamp_of
 from kinebench.web.stopwatch import Reading, form_text
 from kinebench.web.uploads import Uploads
 
@@ -37,6 +38,14 @@ class Calibrating:
     def __init__(self, project: Project, jobs: Jobs) -> None:
         self._project, self._jobs = project, jobs
         self._uploads = Uploads(project.files)
+        self._previewed: dict[str, tuple[Path, Stamp]] = {}
+
+    def changed_logs(self) -> list[str]:
+        """Those that have changed since their last preview. Each is given once."""
+        names = [name for name, (path, then) in self._previewed.items() if stamp_of(path) != then]
+        for name in names:
+            del self._previewed[name]
+        return names
 
     @request()
     def calibration_choices(self) -> dict[str, Any]:
@@ -65,13 +74,12 @@ class Calibrating:
     def write_form(self, readings: list[Reading], earlier: SavedForm | None) -> str:
         """A form that is filled in again replaces the last, unless that was edited since."""
         replaced = (earlier.name, form_text(earlier.readings)) if earlier else None
-        name = self._uploads.keep_form(form_text(readings), replaced)
-        self._jobs.note_change(name)
-        return name
+        return self._uploads.keep_form(form_text(readings), replaced)
 
     @request()
     def preview_log(self, name: str, renames: dict[str, str]) -> Callable[[Progress], object]:
         spec, path = self._spec(), self._project.files.path_of(name)
+        self._previewed[name] = path, stamp_of(path)
         return lambda _: _preview(spec, path, renames)
 
     @request(changes=True)
@@ -105,7 +113,7 @@ class Calibrating:
             progress(1.0)
             return fit, shown
 
-        self._jobs.start("fit", work, logs=[log.name for log in logs])
+        self._jobs.start("fit", work, others=[log.name for log in logs])
 
     @request()
     def save_fit(self, name: str) -> str:

@@ -4,7 +4,7 @@ import itertools
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from kinebench.core.errors import InputError
@@ -12,6 +12,7 @@ from kinebench.core.files import EditorView
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, StoppedError, Tell, attempt, request
+from kinebench.web.sources import Sources
 
 # It gives what the server keeps for Save and Apply, and what the page shows.
 Work = Callable[[Progress], tuple[Any, object]]
@@ -28,20 +29,22 @@ class JobSource:
     main_text: str
     key: str  # of all that can change a result; comments and the files' names are no part of it
     view: EditorView
-    others: dict[str, str] = field(default_factory=dict)  # further files that the job reads
+    others: Sources  # the files that the job reads, beyond those that `key` covers
 
     @classmethod
     def of(cls, project: Project, others: Sequence[str]) -> "JobSource":
         project.require_sound()
-        texts = {name: project.files.open(name).text for name in others}
-        main = "".join(project.files.open(name).text for name in project.program[:1])
-        key, view = project.bench.source_key, project.files.view()
-        return cls(project.name, project.program, main, key, view, texts)
+        files = project.files
+        main = "".join(files.open(name).text for name in project.program[:1])
+        view = files.view()
+        sources = Sources(files.folder, view, {files.path_of(name) for name in project.used})
+        for name in others:
+            sources.note(files.path_of(name))
+        return cls(project.name, project.program, main, project.bench.source_key, view, sources)
 
     def is_current(self, project: Project) -> bool:
-        now = project.files.by_name
-        is_same = all(now[name].text == text for name, text in self.others.items() if name in now)
-        return is_same and not project.problem and self.key == project.bench.source_key
+        is_same = not project.problem and self.key == project.bench.source_key
+        return is_same and self.others.are_as_in(project.files.view())
 
     def has_program_of(self, project: Project) -> bool:
         """Whether the project has this very program: the same file, its copy, or the same text."""
@@ -75,13 +78,11 @@ class Jobs:
         for job in self._jobs.values():
             self._tell("job", **job.message)
 
-    def start(
-        self, kind: str, work: Work, *, others: Sequence[str] = (), logs: Sequence[str] = ()
-    ) -> None:
-        """`work` reads the texts as they are now, and besides them `others` and `logs`."""
+    def start(self, kind: str, work: Work, *, others: Sequence[str] = ()) -> None:
+        """`work` reads the texts as they are now, and besides them `others`."""
         project, source = self._project, JobSource.of(self._project, others)
         self.stop_job(kind)
-        names = [source.scenario, *source.program[:1], *others, *logs]
+        names = [source.scenario, *source.program[:1], *others]
         message = {"id": next(_numbers), "kind": kind, "rig": project.bench.rig, "is_running": True}
         job = Job(source, message | {"names": [*dict.fromkeys(names)], "began": time.time()})
         self._jobs[project.bench.rig, kind] = job
@@ -99,12 +100,6 @@ class Jobs:
         if not (job := self.finished(kind)).source.is_current(self._project):
             raise InputError("The files have changed since this result. Make it again.")
         return job
-
-    def note_change(self, name: str) -> None:
-        """A log has been written anew, so what came from it is out of date."""
-        for job in self._jobs.values():
-            if name in job.message["names"]:
-                job.source.key = ""
 
     def current_ids(self) -> list[int]:
         return [x.message["id"] for x in self._jobs.values() if x.source.is_current(self._project)]
@@ -126,7 +121,7 @@ class Jobs:
             self._update(job, progress={"share": share, **details})
 
         def shown() -> object:
-            with job.source.view.in_force():
+            with job.source.view.in_force(), job.source.others.in_force():
                 job.found, value = work(progress)
             return value
 

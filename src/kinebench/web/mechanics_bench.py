@@ -14,7 +14,7 @@ from kinebench.core.document import Document, Key
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.layers import read_chain
 from kinebench.core.live import OnReport
-from kinebench.core.recording import last_row
+from kinebench.core.recording import Recording, last_row
 from kinebench.core.saving import require_writable, write_bytes
 from kinebench.core.units import split_number
 from kinebench.mechanics.expressions import spelled
@@ -93,12 +93,11 @@ class MechanicsBench(Bench):
         self._project.change({self._key("parameters", name): written})
 
     def live(self, options: RunOptions, on_report: OnReport) -> Run:
-        fan = min(max(options.fan, 0), _MAX_FAN)
-        # What is saved is the whole run of the file as it stands then.
-        return Run(
-            LiveMotion(self._mechanism, fan, on_report),
-            lambda: LiveMotion(self.mechanism, fan, lambda _: None).recording,
-        )
+        motion = LiveMotion(self._mechanism, _fan(options), on_report)
+        return Run(motion, lambda: self.whole_run(options))
+
+    def whole_run(self, options: RunOptions) -> Callable[[], Recording]:
+        return LiveMotion(self.mechanism, _fan(options), lambda _: None).recording
 
     @request()
     def pull(self, bob: str, places: list[float], x: float, y: float) -> dict[str, float | None]:
@@ -183,3 +182,7 @@ class MechanicsBench(Bench):
             if not unit or _UNIT.match(unit):
                 return Constant(name, number, False, "", unit)
         return Constant(name, float(f"{value:.7g}"), False, "", formula=written)
+
+
+def _fan(options: RunOptions) -> int:
+    return min(max(options.fan, 0), _MAX_FAN)

@@ -12,6 +12,8 @@ from kinebench.web.open_files import OpenFiles
 # As compilers and Python write it. Warnings and workers' errors arrive as text with this in front.
 _PLACE = re.compile(r"(?P<source>.+?\.\w+)(?::(?P<line>\d+))?: ")
 _OPTION = re.compile(r"([a-z]+): ")
+# A form names a constant by itself, and has no table of params.
+_IN_PARAMS = re.compile(r"^params has (\w+)(?:, which is| =) ")
 _BEFORE_A_PLACE = re.compile(r"\n(?=\S.*:\d+: )")
 
 
@@ -32,7 +34,8 @@ def refusal_of(error: InputError | str, files: OpenFiles) -> Refusal:
     if not error.source and (found := _OPTION.match(error.text)):
         return Refusal(files.shortened(error.text[found.end() :]), error.kind, found[1], error.key)
     if error.source.isidentifier():
-        return Refusal(files.shortened(error.text), error.kind, error.source, error.key)
+        text = _IN_PARAMS.sub(r"\1 is ", error.text)
+        return Refusal(files.shortened(text), error.kind, error.source, error.key)
     lead = f"{place(error.source, error.line)}: " if error.source else ""
     first, *others = (_placed(x, files) for x in _BEFORE_A_PLACE.split(lead + error.text))
     return replace(first, kind=error.kind, key=error.key or first.key, others=tuple(others))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 from kinebench.core.errors import InputError
 from kinebench.core.live import Orders, Report, Steering
@@ -30,6 +29,7 @@ class Runs:
         self._run: Run | None = None
         self._recording: Recording | None = None  # on the stage in place of a run
         self._number = 0
+        self._options = RunOptions()
         self._is_tabled = False
         self._code_key = ""
         self._constants: dict[str, float] = {}
@@ -38,7 +38,7 @@ class Runs:
     def start(self, number: int, options: RunOptions) -> None:
         self.reset()
         project, bench = self._project, self._project.bench
-        self._number, self._is_tabled = number, False
+        self._number, self._options, self._is_tabled = number, options, False
         self._code_key, self._constants = bench.code_key, dict(bench.tunables)
         try:
             project.require_sound()
@@ -93,18 +93,25 @@ class Runs:
     @request()
     def save_recording(self, name: str) -> Callable[[Progress], str]:
         """Gives the slow part back as a job, so that a video holds up nothing else."""
-        files, run, shown = self._project.files, self._run, self._recording
+        files = self._project.files
         name = files.free_name(plain_name(name))
         require_output(files.path_of(name))
-        if not shown and not (run and run.live.time):
-            raise InputError("There is no run to save yet. Press Run first.")
-        record = run.recorder() if run else lambda: cast(Recording, shown)
+        record = self._recorder()
 
         def write(progress: Progress) -> str:
             save(record(), files.path_of(name), progress)
             return name
 
         return write
+
+    def _recorder(self) -> Callable[[], Recording]:
+        if shown := self._recording:
+            return lambda: shown
+        if self._run and self._run.live.time:
+            return self._run.recorder()
+        if record := self._project.bench.whole_run(self._options):
+            return record
+        raise InputError("There is no run to save yet. Press Run first.")
 
     def _table_the_run(self) -> None:
         if self._run and self._run.row and self._run.live.time and not self._is_tabled:

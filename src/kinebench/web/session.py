@@ -27,13 +27,11 @@ class Session:
         self._stored = repr(workplace.drafts.get(self.tab))
         self._table = TrialTable(workplace.trials, tell)
         self._runs = Runs(project, self._table, tell)
+        self._calibrating = Calibrating(project, jobs)
+        self._current_jobs: list[int] = []
         self._parts = [
             *(self, self._runs, self._table, jobs, Imports(project.files)),
-            *(
-                Studying(project, jobs, self._runs),
-                Calibrating(project, jobs),
-                Analyses(project, jobs),
-            ),
+            *(Studying(project, jobs, self._runs), self._calibrating, Analyses(project, jobs)),
             Wiring(project, jobs),
         ]
 
@@ -56,6 +54,10 @@ class Session:
         """Notice what other editors and other tabs have done."""
         if self.project.files.follow_disk():
             self._publish()
+        elif self._jobs.current_ids() != self._current_jobs:
+            self._tell_project()
+        if names := self._calibrating.changed_logs():
+            self._tell("logs", names=names)
         self._table.refresh()
 
     def close(self) -> None:
@@ -133,4 +135,5 @@ class Session:
                 self._stored = repr(draft)
             except InputError as error:
                 self._tell("trouble", text=str(error))
-        self._tell("project", **project_state(self.project), current_jobs=self._jobs.current_ids())
+        self._current_jobs = self._jobs.current_ids()
+        self._tell("project", **project_state(self.project), current_jobs=self._current_jobs)

@@ -32,7 +32,8 @@ def form_text(readings: Sequence[Reading]) -> str:
             values = dict(_value(reading, key) for key in reading.cells if key.isidentifier())
             read_entry(reading.kind, Document("", values), Scenario())  # no wheel is named
         except InputError as error:
-            raise InputError(error.text, key=f"{row}.{error.key}") from None
+            cell = "power" if error.key in ("command", reading.way) else error.key
+            raise InputError(error.text, key=f"{row}.{cell}") from None
         lines += ["", f"[[{reading.kind}]]", *(f"{k} = {toml_value(x)}" for k, x in values.items())]
     return "\n".join(lines) + "\n"
 

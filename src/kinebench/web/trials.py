@@ -101,7 +101,13 @@ class TrialTable:
         known = self._rows | fresh
         self._names, self._rows = names, {name: known[name] for name in names if name in known}
         keys = differing_keys(self._rows.values())
-        order = [(name, _differences(row, keys)) for name, row in self._rows.items()]
+        keys.sort(key=lambda key: not key.endswith("preset"))  # each stands for many values
+        scenarios = {name: row.summary.get("scenario") for name, row in self._rows.items()}
+        has_several = len(set(scenarios.values())) > 1
+        order = [
+            (name, [("scenario", str(scenarios[name]))] * has_several + _differences(row, keys))
+            for name, row in self._rows.items()
+        ]
         brief = {name: replace(row, conditions=Conditions()) for name, row in fresh.items()}
         self._tell("trials", order=order, fresh=brief)
 

@@ -72,6 +72,14 @@ def read_entry(kind: str, table: Document, scenario: Scenario) -> Entry:
     entry = apply(_KINDS[kind](), table)
     if fault := _fault(entry, scenario.robot.wheel_count):
         raise InputError(fault, source=table.name)
+    for key in ("command", "commands", "forward", "left"):
+        if (power := getattr(entry, key, None)) is not None and not np.any(power):
+            fault = "With a power of 0 nothing moves. Give the power that you used."
+            raise InputError(fault, source=table.name, key=key, mend=f"Its key is {key}.")
+    if isinstance(entry, Bounce) and entry.to_wall >= entry.free_roll:
+        fault = "The wall is not within the free roll, so the ball never gets there. Check both."
+        mend = "to_wall must be shorter than free_roll."
+        raise InputError(fault, source=table.name, key="to_wall", mend=mend)
     return entry
 
 
@@ -88,6 +96,4 @@ def _fault(entry: Entry, wheels: int) -> str:
         and len(entry.commands) != wheels
     ):
         return f"commands has {len(entry.commands)} values. Give {wheels}, one for each motor."
-    if isinstance(entry, Bounce) and entry.to_wall >= entry.free_roll:
-        return "to_wall is not shorter than free_roll, so the ball never gets there. Check both."
     return ""

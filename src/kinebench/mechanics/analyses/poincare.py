@@ -136,7 +136,8 @@ def _require_two_freedoms(mechanism: Mechanism) -> None:
     if len(mechanism.system.coordinates) - len(mechanism.system.constraints) < 2:
         raise InputError(
             f"{mechanism.name} has one degree of freedom and no periodic drive, so a section shows "
-            "less than the phase plot of a run. Add a drive, or give a period or a section."
+            "less than the phase plot of a run. Add a drive.",
+            mend="Or give a period or a section.",
         )
 
 

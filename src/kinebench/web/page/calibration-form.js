@@ -54,6 +54,13 @@ const TABLES = [
   },
 ];
 
+/** A message names a part of the form as its file does, such as [[bounce]]. */
+export const withTitles = (message) =>
+  message.replace(/\[\[(\w+)\]\]/g, (written, kind) => {
+    const titles = TABLES.filter((table) => table.kind === kind).map(({ title }) => title);
+    return titles.map((title) => t("“{0}”", title)).join(", ") || written;
+  });
+
 /** It keeps what was typed, also through a reload, so that it can be opened again and mended. */
 export class StopwatchForm {
   #project;

@@ -51,6 +51,7 @@ export class Logs {
     );
     for (const { name, role } of logs) this.#makeCard(name, role);
     this.#showRenames();
+    project.on("logs", ({ names }) => names.forEach((name) => this.#read(name)));
   }
 
   get chosen() {

@@ -1,6 +1,7 @@
 // What a fit found: values with their intervals, the errors, the plots, and saving them.
 
 import { el } from "../../player/dom.js";
+import { withTitles } from "./calibration-form.js";
 import { t, tMessage } from "./language.js";
 import { saveDialog } from "./filing.js";
 import { stemOf } from "./project.js";
@@ -48,7 +49,7 @@ export function presentFit(fit, scenario, project, openScenario) {
 /** A remark may begin with its log's name. */
 function tRemark(remark) {
   const name = remark.match(/^[^:]+\.\w+: /)?.[0] ?? "";
-  return name + tMessage(remark.slice(name.length));
+  return name + withTitles(tMessage(remark.slice(name.length)));
 }
 
 function valuesTable({ values }) {

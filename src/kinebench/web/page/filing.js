@@ -3,6 +3,7 @@
 import { el } from "../../player/dom.js";
 import { importControls, importDrops } from "./imports.js";
 import { language, t } from "./language.js";
+import { Refusal } from "./link.js";
 import { dialog, toast } from "./notices.js";
 import { labelOf, stemOf } from "./project.js";
 
@@ -117,6 +118,11 @@ export function saveDialog(project, request, title, stem, formats, onSaved = () 
   };
   const bar = el("progress", { "aria-label": t("Saving…"), hidden: true });
   const submit = async (button) => {
+    const [suffix] = name.value.trim().match(/\.[a-z][a-z\d]{0,3}$/i) ?? [];
+    if (suffix && !typedSuffix()) {
+      const offered = t("Choose from: {0}.", options.map(({ value }) => value).join(", "));
+      throw new Refusal(`${t("The format {0} is not offered here.", suffix)} ${offered}`);
+    }
     [button.disabled, bar.hidden] = [true, false];
     try {
       const values = { name: name.value.trim() + (typedSuffix() ? "" : format.value) };

@@ -46,7 +46,8 @@ export function dialog(title, content, { action, submit } = {}) {
       error.textContent = withPlace(refusal);
     }
   };
-  const cancel = el("button", { type: "button", onclick: () => box.close() }, t("Cancel"));
+  const leave = submit ? t("Cancel") : t("Close");
+  const cancel = el("button", { type: "button", onclick: () => box.close() }, leave);
   const buttons = el("footer", {}, cancel, action && el("button.primary", {}, action));
   const form = el("form", { onsubmit }, el("h2", {}, title), content, error, buttons);
   const box = el("dialog", { "aria-label": title, onclose: () => box.remove() }, form);

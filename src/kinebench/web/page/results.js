@@ -7,6 +7,8 @@ import { confirm } from "./notices.js";
 // Chosen to stand out on green.
 const COLOURS = ["#ffd84d", "#7fd4ff", "#ff9ecf", "#c6a8ff", "#ff8a5c", "#b8f55f", "#101418"];
 
+const DIFFERENCES_SHOWN = 3;
+
 const COLUMNS = [
   ["Goals", "", "goals", 0],
   ["Own goals", "", "own_goals", 0],
@@ -64,10 +66,12 @@ export class Results {
     }
     for (const [name, differences] of order) {
       const words = differences.map(([key, value]) => el("span", {}, wordsFor(key, value)));
-      this.#rows
-        .get(name)
-        .querySelector(".differs")
-        .replaceChildren(...words);
+      const cell = this.#rows.get(name).querySelector(".differs");
+      // A fold takes a line too, so it never hides only one.
+      const rest = words.length > DIFFERENCES_SHOWN + 1 ? words.splice(DIFFERENCES_SHOWN) : [];
+      const open = Boolean(cell.querySelector("[open]"));
+      const summary = el("summary", {}, t("{0} more", rest.length));
+      cell.replaceChildren(...words, rest.length ? el("details", { open }, summary, rest) : "");
     }
     this.#body.replaceChildren(...order.map(([name]) => this.#rows.get(name)));
     for (const [name, row] of this.#rows) {

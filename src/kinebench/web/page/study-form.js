@@ -14,7 +14,7 @@ export class StudyForm {
   #isSoccer;
   #isTuning = false;
   #ownName = el("span");
-  #own = tickBox("", this.#ownName, true);
+  #own = tickBox("program", "", this.#ownName, true);
   #programs = el(".programs", {}, this.#own);
   #keys = el("datalist", { id: "study-keys" });
   #varied = Array.from({ length: VARIED }, (_, row) => [
@@ -52,22 +52,24 @@ export class StudyForm {
     );
     const tuning = el(
       ".fields",
-      { hidden: true },
+      {},
       group(t("Constants and their ranges"), this.#constants),
       line(t("Candidates"), this.#candidates),
     );
-    const modes = [t("Compare"), t("Tune")].map((label, i) => {
-      const onclick = () => {
-        this.#isTuning = comparing.hidden = i === 1;
-        tuning.hidden = !this.#isTuning;
-        modes.forEach((mode, j) => mode.setAttribute("aria-pressed", i === j));
-      };
-      return el("button", { type: "button", "aria-pressed": i === 0, onclick }, label);
-    });
+    const choose = (i) => {
+      this.#isTuning = comparing.hidden = i === 1;
+      tuning.hidden = !this.#isTuning;
+      modes.forEach((mode, j) => mode.setAttribute("aria-pressed", i === j));
+      if (isSoccer) sessionStorage.studyMode = i;
+    };
+    const modes = [t("Compare"), t("Tune")].map((label, i) =>
+      el("button", { type: "button", onclick: () => choose(i) }, label),
+    );
+    choose(isSoccer ? Number(sessionStorage.studyMode ?? 0) : 0);
     const robustness = t("Draw carpet, motors, battery and noise for each trial");
     this.element = el(
       ".fields",
-      {},
+      { oninput: () => this.#error.remove() },
       isSoccer && el(".modes", {}, modes),
       comparing,
       tuning,
@@ -101,7 +103,7 @@ export class StudyForm {
     ]);
     for (const [name, box] of boxes) if (name && !labels.has(name)) box.remove();
     for (const [name, label] of labels)
-      if (!boxes.has(name)) this.#programs.append(tickBox(name, label));
+      if (!boxes.has(name)) this.#programs.append(tickBox("program", name, label));
   }
 
   /** Under the part of the form that it is about, if there is one. Null takes it away. */
@@ -116,7 +118,10 @@ export class StudyForm {
     };
     const part = refusal && !refusal.file && parts[refusal.option || refusal.key];
     if (!part?.checkVisibility()) return false;
-    this.#error.textContent = tRefusal(refusal);
+    this.#error.textContent =
+      refusal.kind === "seed"
+        ? t("The seed cannot be varied, as each trial has its own.")
+        : tRefusal(refusal);
     part.after(this.#error);
     this.#error.scrollIntoView({ block: "nearest" });
     return true;
@@ -145,14 +150,18 @@ export class StudyForm {
   }
 }
 
-/** From a quarter of its value to twice that, to begin with. */
-function rangeRow({ name, value, is_whole: isWhole }, i) {
+/** From a quarter of its value to twice that, to begin with. Each set of constants has its own. */
+function rangeRow({ name, value, is_whole: isWhole }, i, constants) {
+  const set = constants.map((each) => each.name).join();
   const short = (number) => (isWhole ? Math.round(number) : Number(number.toPrecision(3)));
   const ends = value ? [value / 4, value * 2].map(short).sort((a, b) => a - b) : [0, 1];
   const [low, high] = [t("Lowest {0}", name), t("Highest {0}", name)].map((label, end) =>
-    el("input", { type: "text", "aria-label": label, value: ends[end], inputMode: "decimal" }),
+    kept(
+      `${set} ${name} ${end}`,
+      el("input", { type: "text", "aria-label": label, value: ends[end], inputMode: "decimal" }),
+    ),
   );
-  return el(".range", {}, tickBox(name, name, i < 3), low, "…", high);
+  return el(".range", {}, tickBox(set, name, name, i < 3), low, "…", high);
 }
 
 /** The two rigs have their own keys and scores. */
@@ -173,5 +182,10 @@ const countBox = (name) => kept(name, el("input", { type: "number", value: 100 }
 const options = (values) => values.map((value) => el("option", { value }));
 const line = (label, box) => el("label.line", {}, label, box);
 const group = (title, ...content) => el("fieldset", {}, el("legend", {}, title), ...content);
-const tickBox = (value, label, checked = false) =>
-  el("label", {}, el("input", { type: "checkbox", value, checked }), label);
+const tickBox = (set, value, label, checked = false) =>
+  el(
+    "label",
+    {},
+    kept(`${set} ${value}`, el("input", { type: "checkbox", value, checked })),
+    label,
+  );
