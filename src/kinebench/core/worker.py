@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 TAPE_FILE = "tape"
 REPORT_FILE = "report"
+_RELAY_WAIT_S = 0.5
 # The package may be reachable only through the parent's own search path.
 _START = (
     "import sys; sys.path.append(sys.argv[1]); import kinebench.core.worker_main as w; w.main()"
@@ -59,9 +60,10 @@ class Worker:
             # Ctrl-C is for the parent alone.
             start_new_session=True,
         )
-        # The thread owns this pipe, so that closing the worker never waits for it.
+        # The thread owns this pipe, which a process that the program has started may keep open.
         errors, self._process.stderr = self._process.stderr, None
-        threading.Thread(target=_relay, args=[errors], daemon=True).start()
+        self._relay = threading.Thread(target=_relay, args=[errors], daemon=True)
+        self._relay.start()
         atexit.register(self.close)
 
     @property
@@ -137,6 +139,7 @@ class Worker:
                 self.stop()
                 with contextlib.suppress(OSError), self._process:
                     pass  # closes the pipes
+                self._relay.join(_RELAY_WAIT_S)
                 if self._memory is not None:
                     with contextlib.suppress(BufferError):  # a tape is still in use
                         self._memory.close()
