@@ -90,7 +90,8 @@ def test_an_interval_nears_students_as_the_trials_grow(count, most):
 
 def test_an_event_that_never_came_may_still_come():
     interval = interval_of("own_goals", [0] * 20)
-    assert (interval.low, interval.high) == (0, pytest.approx(1 - 0.025 ** (1 / 20)))
+    assert (interval.low, interval.high) == (0, pytest.approx(1.1 * (1 - 0.025 ** (1 / 20))))
+    assert interval.high >= -np.log(0.025) / 20  # Poisson's exact bound
 
 
 def test_too_few_values_give_no_interval():

@@ -37,7 +37,8 @@ def unseen_result(name: str, values: NDArray[np.float64], is_robot: bool) -> Uns
         span, floor = max(most - least, _MECHANISM_SHARE * max(most, -least)), 0.0
     is_familiar = is_robot and name in MEASURES
     spans = 0.25 + 5 / len(values) if is_familiar else 1 + 8 / len(values)
-    reach = max(span * spans, floor)
+    # With this factor, a count that was never seen gets the upper end of Poisson's exact interval.
+    reach = max(span * spans, floor, jump * (1 + 2 / len(values)))
     low = 0.0 if is_familiar else least - reach
     if name in MEASURES or name.startswith("rms_"):
         low = max(low, 0.0)
