@@ -36,7 +36,9 @@ def unseen_result(name: str, values: NDArray[np.float64], is_robot: bool) -> Uns
     else:
         span, floor = max(most - least, _MECHANISM_SHARE * max(most, -least)), 0.0
     is_familiar = is_robot and name in MEASURES
-    spans = 0.25 + 5 / len(values) if is_familiar else 1 + 8 / len(values)
+    # A side that has lost its robot concedes in a run, which under ten games may well not show.
+    few = max(1, 10 / len(values)) ** 2
+    spans = 0.25 + 5 * few / len(values) if is_familiar else 1 + 8 / len(values)
     # With this factor, a count that was never seen gets the upper end of Poisson's exact interval.
     reach = max(span * spans, floor, jump * (1 + 2 / len(values)))
     low = 0.0 if is_familiar else least - reach
