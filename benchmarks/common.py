@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import SimpleNamespace
 
 import kinebench
-from kinebench.core import catalog
-from kinebench.soccer.cockpit import mixer_for
+from kinebench.core.config import catalog
 from kinebench.soccer.programs.mixer import make_mix
+from kinebench.soccer.programs.robot_io import mixer_for
 
 ORBIT = runpy.run_path(str(catalog.entries("programs")["orbit"]))["control"]
 

@@ -21,11 +21,11 @@ from numpy.typing import NDArray
 
 from benchmarks.common import print_table
 from benchmarks.trial_pools import DESIGN, HELD_OUT, POOLS, Columns, pool
-from kinebench.studies.intervals import LEVEL, Interval, share_interval
+from kinebench.studies.compare.robustness import effects
 from kinebench.studies.matches.series import count_interval
-from kinebench.studies.robustness import effects
 from kinebench.studies.samples import SCORE, Difference, Sample, settle_scores
-from kinebench.studies.scoring import Column, Score
+from kinebench.studies.statistics.intervals import LEVEL, Interval, share_interval
+from kinebench.studies.statistics.score import Column, Score
 
 TARGET = 0.92
 SIZES = (5, 6, 10, 20, 50, 100, 300)

@@ -17,7 +17,7 @@ import numpy as np
 import kinebench
 from benchmarks.common import peer_api, print_table
 from benchmarks.peer import Parameters, simulate
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from kinebench.core.recording import Trace
 
 PENDULUM = """

@@ -12,9 +12,9 @@ from types import SimpleNamespace
 import kinebench
 from benchmarks.common import best_times, print_table
 from benchmarks.peer import INFRARED, PeerGame, Wheels
-from kinebench.core import catalog
-from kinebench.soccer.cockpit import mixer_for
+from kinebench.core.config import catalog
 from kinebench.soccer.programs.mixer import make_mix
+from kinebench.soccer.programs.robot_io import mixer_for
 
 GAME_S = 1200
 STRETCHES_S: dict[Wheels, int] = {"capsule": 120, "rollers": 10}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import kinebench
 from benchmarks.common import best_times, print_table
-from kinebench.soccer.arduino.building import build, read_sketch
-from kinebench.soccer.spec import Scenario
+from kinebench.arduino.compiler import build, read_sketch
+from kinebench.soccer.spec.scenario import Scenario
 
 SECONDS = 30
 # orbit-sketch polls its 16 receivers without pause, but for a read of the compass every 4 ms.

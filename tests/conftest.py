@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import kinebench
-from kinebench.soccer.arduino.building import toolchain
-from kinebench.soccer.trial import warm_up
+from kinebench.arduino.compiler import toolchain
+from kinebench.soccer.play.trial import warm_up
 from tools.browser import launch
 
 settings.register_profile(

@@ -8,11 +8,11 @@ import sys
 import numpy as np
 
 import kinebench
-from kinebench.core.structs import allocate
-from kinebench.core.tape import Log, Tape
-from kinebench.soccer.rules import EVENT_KINDS
-from kinebench.soccer.trace import columns
-from kinebench.soccer.world import DRAIN, World, compiled_advance
+from kinebench.core.jit.structs import allocate
+from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.soccer.world.rules import EVENT_KINDS
+from kinebench.soccer.world.trace import columns
+from kinebench.soccer.world.world import DRAIN, World, compiled_advance
 
 G = 9.81
 

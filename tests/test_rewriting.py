@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.rewriting import rewritten
+from kinebench.target_writer import rewritten
 from kinebench.targets import locate_target, option_documents
 
 ROBOT = """\

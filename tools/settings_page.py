@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from kinebench.core.document import toml_value
-from kinebench.core.settings import Section, Setting, Tables, declarations, walk
-from kinebench.soccer.spec import Scenario
+from kinebench.core.config.document import toml_value
+from kinebench.core.config.settings import Section, Setting, Tables, declarations, walk
+from kinebench.soccer.spec.scenario import Scenario
 
 PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 _INTRODUCTION = """# Settings

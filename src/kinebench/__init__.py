@@ -8,7 +8,7 @@ The names in `__all__` and the module `gym` are the whole public interface. The 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from kinebench.bench import InputError, Result, RunError, load, run
+    from kinebench.api import InputError, Result, RunError, load, run
     from kinebench.calibration.api import fit
     from kinebench.studies.api import compare, tune
     from kinebench.studies.matches.api import match
@@ -28,7 +28,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'kinebench' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(f"kinebench.{_HOMES.get(name, 'bench')}"), name)
+    return getattr(import_module(f"kinebench.{_HOMES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -5,19 +5,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Union, cast
 
-from kinebench.core import catalog
-from kinebench.core.document import Document, options_document
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document, options_document
+from kinebench.core.config.layers import read_chain
+from kinebench.core.config.values import checked_count, number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError
-from kinebench.core.layers import read_chain
 from kinebench.core.recording import Outcome
-from kinebench.core.values import checked_count, number_and_unit, shown
-from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
+from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
 
 if TYPE_CHECKING:
-    from kinebench.mechanics.spec import Mechanism
-    from kinebench.soccer.languages import ProgramReader
+    from kinebench.mechanics.model.spec import Mechanism
     from kinebench.soccer.match.game import Game
-    from kinebench.soccer.spec import Scenario
+    from kinebench.soccer.programs.languages import ProgramReader
+    from kinebench.soccer.spec.scenario import Scenario
 
 FileName = str | os.PathLike[str]
 Spec = Union["Scenario", "Mechanism"]
@@ -29,11 +29,11 @@ def prepare(target: FileName | Spec, options: Sequence[Document]) -> Spec:
     """Each rig is imported only when it is needed, as SymPy alone takes a third of a second."""
     source = _source_of(target)
     if rig_of(source) == "soccer":
-        from kinebench.soccer.loading import load_scenario
+        from kinebench.soccer.loader import load_scenario
 
         return load_scenario(source, options)  # type: ignore[arg-type]
-    from kinebench.mechanics.loading import load_mechanism
-    from kinebench.mechanics.start import ready
+    from kinebench.mechanics.model.loader import load_mechanism
+    from kinebench.mechanics.motion.start import ready
 
     return ready(load_mechanism(source, options))  # type: ignore[arg-type]
 
@@ -41,10 +41,10 @@ def prepare(target: FileName | Spec, options: Sequence[Document]) -> Spec:
 def play(spec: "Spec | Game", seed: int, read: "ProgramReader | None" = None) -> Outcome:
     """`read` gives the programs, if they are not to be read from their files."""
     if spec.rig == "soccer":
-        from kinebench.soccer.languages import read_program
-        from kinebench.soccer.running import run
-        from kinebench.soccer.solo import Solo
-        from kinebench.soccer.spec import Scenario
+        from kinebench.soccer.play.runner import run
+        from kinebench.soccer.play.solo import Solo
+        from kinebench.soccer.programs.languages import read_program
+        from kinebench.soccer.spec.scenario import Scenario
 
         read = read or read_program
         if isinstance(spec, Scenario):
@@ -52,7 +52,7 @@ def play(spec: "Spec | Game", seed: int, read: "ProgramReader | None" = None) ->
         from kinebench.soccer.match.fixture import Fixture
 
         return run(Fixture(spec, seed, read))
-    from kinebench.mechanics.running import run_mechanism
+    from kinebench.mechanics.outcome import run_mechanism
 
     return run_mechanism(spec)
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core.settings import Tables, declarations
-from kinebench.core.writing import to_toml
-from kinebench.soccer.arduino.board import Board
+from kinebench.core.config.settings import Tables, declarations
+from kinebench.core.config.toml_writer import to_toml
+from kinebench.soccer.spec.board.board import Board
 
 WIRED = """\
 [board]

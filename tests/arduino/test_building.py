@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 import kinebench
-from kinebench.core.files import EditorView
-from kinebench.soccer.arduino.board import Board
-from kinebench.soccer.arduino.building import build, cache, read_sketch, toolchain
-from kinebench.soccer.arduino.building.process import Result, StoppedError
+from kinebench.arduino.compiler import build, cache, read_sketch, toolchain
+from kinebench.arduino.compiler.process import Result, StoppedError
+from kinebench.core.files.text import EditorView
+from kinebench.soccer.spec.board.board import Board
 from tests.arduino.projects import EMPTY, write
 
 SAY = "#define SAY(x) Serial.println(x)\n"
@@ -357,7 +357,7 @@ def test_a_macro_that_grows_without_end_is_refused(folder, monkeypatch, last, li
 def test_a_sketch_runs_within_a_gigabyte_of_address_space(folder):
     wasm = built(folder, {"bot.ino": EMPTY}).wasm
     script = """import resource, sys
-from kinebench.soccer.arduino.sandbox import Sandbox
+from kinebench.arduino.runtime.sandbox import Sandbox
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 print(len(Sandbox(sys.stdin.buffer.read()).view("link_address", 8)))"""
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinebench.soccer.arduino.building.constants import (
+from kinebench.arduino.compiler.constants import (
     constant_names,
     find_constants,
     with_constants,

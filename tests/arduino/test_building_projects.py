@@ -3,10 +3,10 @@
 import pytest
 
 from kinebench import InputError
-from kinebench.core.files import EditorView
-from kinebench.soccer.arduino.board import Board
-from kinebench.soccer.arduino.building import folders, read_sketch, source
-from kinebench.soccer.arduino.building.staging import staged_names, staged_texts
+from kinebench.arduino.compiler import folders, read_sketch, source
+from kinebench.arduino.compiler.build_folder import staged_names, staged_texts
+from kinebench.core.files.text import EditorView
+from kinebench.soccer.spec.board.board import Board
 from tests.arduino.projects import EMPTY, write
 
 

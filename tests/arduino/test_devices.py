@@ -7,11 +7,11 @@ import pytest
 from pytest import approx
 
 import kinebench
-from kinebench.core.structs import allocate
-from kinebench.core.tape import Log, Tape
-from kinebench.soccer.arduino.devices import Device
-from kinebench.soccer.arduino.parts import OwnDevice
-from kinebench.soccer.trial import Trial
+from kinebench.arduino.runtime.devices import Device
+from kinebench.core.jit.structs import allocate
+from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.soccer.play.trial import Trial
+from kinebench.soccer.spec.board.parts import OwnDevice
 from tests.arduino.probing import MOTORS, probe
 
 

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.soccer.arduino.board import Board
-from kinebench.soccer.arduino.building import read_sketch
-from kinebench.soccer.arduino.models import board_model
-from kinebench.soccer.arduino.usage import PinUse, PortUse, Usage, wiring_warnings
-from kinebench.soccer.arduino.wiring.drafting import PRESSES, Draft
-from kinebench.soccer.arduino.wiring.guessing import guess
-from kinebench.soccer.arduino.wiring.names import PinName, pin_names
+from kinebench.arduino.compiler import read_sketch
+from kinebench.arduino.runtime.usage import PinUse, PortUse, Usage, wiring_warnings
+from kinebench.arduino.wiring.draft import PRESSES, Draft
+from kinebench.arduino.wiring.guesses import guess
+from kinebench.arduino.wiring.names import PinName, pin_names
+from kinebench.soccer.spec.board.board import Board
+from kinebench.soccer.spec.board.models import board_model
 from tests.arduino.projects import EMPTY, write
 from tests.support import command
 

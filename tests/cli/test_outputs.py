@@ -12,7 +12,7 @@ from mcap.reader import make_reader
 
 import kinebench
 from kinebench.cli.app import run_app
-from kinebench.core import worker
+from kinebench.core.worker import process
 from tests.support import command
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -189,7 +189,7 @@ def test_nor_does_what_it_writes_past_its_streams():
 
 def test_two_threads_may_close_a_worker_at_once():
     """At exit after Ctrl-C, both its borrower and `atexit` do."""
-    helper = worker.Worker()
+    helper = process.Worker()
     assert len(helper.tape) == 1
     with ThreadPoolExecutor() as pool:
         closings = [pool.submit(helper.close) for _ in range(4)]

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from kinebench.core import caching
-from kinebench.core.caching import Store
+from kinebench.core.files import cache as caching
+from kinebench.core.files.cache import Store
 
 DAMAGES = {
     "emptied": lambda data: b"",
@@ -18,8 +18,8 @@ DAMAGES = {
 }
 # One kernel of each sort. It prints 2·1.5 + 1.
 PROGRAM = """
-from kinebench.core.kernels import compiled, linked_kernel
-from kinebench.core.structs import Struct, allocate
+from kinebench.core.jit.kernels import compiled, linked_kernel
+from kinebench.core.jit.structs import Struct, allocate
 
 class Box(Struct):
     value: float

@@ -13,19 +13,20 @@ import pytest
 
 from kinebench import InputError
 from kinebench.cli.new import new
-from kinebench.core import drafts, kernels, saving
-from kinebench.core.saving import replacing, write_bytes
-from kinebench.core.spool import Spool
+from kinebench.core.files import atomic, temporary
+from kinebench.core.files.atomic import replacing, write_bytes
+from kinebench.core.jit import kernels
+from kinebench.core.worker.row_file import Spool
 from kinebench.export import save
 from kinebench.export.mcap_file import read_mcap
 
 RECORDING = Path(__file__).parent.parent / "samples" / "recording-1.mcap"
 WRITER = """
 import pathlib
-from kinebench.core import drafts, saving
-with saving.replacing(pathlib.Path("run.csv")) as draft:
+from kinebench.core.files import atomic, temporary
+with atomic.replacing(pathlib.Path("run.csv")) as draft:
     draft.write_text("half")
-    (drafts.scratch_folder() / "tape").touch()
+    (temporary.scratch_folder() / "tape").touch()
     print(flush=True)
     input()
 """
@@ -99,15 +100,15 @@ def test_drafts_are_removed_once_their_writer_is_killed_and_not_before(folder, m
 
 def test_another_computers_draft_stays_for_a_week_and_a_users_file_for_ever(folder, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(drafts, "_COMPUTER", "0" * 8)
+        patch.setattr(temporary, "_COMPUTER", "0" * 8)
         patch.setattr(os, "getpid", lambda: 999_999_999)
-        fresh, old = drafts.new_draft(folder), drafts.new_draft(folder)
+        fresh, old = temporary.new_draft(folder), temporary.new_draft(folder)
     own = folder / ".kinebench-notes"
     for path in (fresh, old, own):
         path.touch()
     for path in (old, own):
         os.utime(path, (1e9, 1e9))
-    drafts.new_draft(folder)
+    temporary.new_draft(folder)
     assert set(folder.iterdir()) == {fresh, own}
 
 
@@ -122,7 +123,7 @@ def locks(monkeypatch):
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", replace_unless_locked)
-    monkeypatch.setattr(saving.time, "sleep", lambda seconds: None)
+    monkeypatch.setattr(atomic.time, "sleep", lambda seconds: None)
     return errors
 
 

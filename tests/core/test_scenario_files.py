@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core import catalog
-from kinebench.core.document import Document
-from kinebench.core.files import read_text
-from kinebench.core.settings import walk
-from kinebench.core.values import FilePath
-from kinebench.core.writing import to_toml
-from kinebench.soccer.spec import Scenario
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document
+from kinebench.core.config.settings import walk
+from kinebench.core.config.toml_writer import to_toml
+from kinebench.core.config.values import FilePath
+from kinebench.core.files.text import read_text
+from kinebench.soccer.spec.scenario import Scenario
 
 TEAM = """# Робот нашей команды
 duration = "12 с"

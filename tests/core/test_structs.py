@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from kinebench.core.structs import Array, Struct, allocate, record
+from kinebench.core.jit.structs import Array, Struct, allocate, record
 
 
 class Inner(Struct):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from kinebench.core import units
+from kinebench.core.config.values import Quantity
 from kinebench.core.errors import BadValueError
 from kinebench.core.units import (
     ANGLE,
@@ -19,7 +20,6 @@ from kinebench.core.units import (
     TORQUE,
     TURN_RATE,
 )
-from kinebench.core.values import Quantity
 
 KINDS = [kind for kind in vars(units).values() if isinstance(kind, units.Kind)]
 

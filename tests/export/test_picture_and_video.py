@@ -23,7 +23,7 @@ from kinebench.export.captions import clock
 from kinebench.export.picture import write_picture
 from kinebench.export.playback import Playback
 from kinebench.export.video import write_gif, write_mp4
-from kinebench.mechanics.running import run_mechanism
+from kinebench.mechanics.outcome import run_mechanism
 
 pytestmark = pytest.mark.filterwarnings("error")
 

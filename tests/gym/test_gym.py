@@ -14,7 +14,7 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import kinebench
 import kinebench.gym
-from kinebench.soccer.starts import with_drawn_start
+from kinebench.soccer.spec.starts import with_drawn_start
 
 ID = "Kinebench/Soccer-v0"
 FITTED = ["notch_sensor", "encoders", "rangers", "floor_sensors", "camera", "kicker"]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinebench.soccer.javascript.engine import as_function, new_context
-from kinebench.soccer.javascript.outline import Outline
+from kinebench.soccer.programs.javascript.engine import as_function, new_context
+from kinebench.soccer.programs.javascript.outline import Outline
 
 # Each is a whole statement that adds to `x`, with something in it that looks like what it is not.
 DECOYS = [

@@ -7,14 +7,14 @@ import orjson
 import pytest
 
 import kinebench
-from kinebench.core.structs import allocate
-from kinebench.core.tape import Log, Tape
-from kinebench.soccer.javascript.engine import ScriptError
-from kinebench.soccer.javascript.program import Script
-from kinebench.soccer.javascript.source import read_script
+from kinebench.core.jit.structs import allocate
+from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.soccer.play.trial import Trial
 from kinebench.soccer.programs.interface import NEEDS
-from kinebench.soccer.rules import EVENT_KINDS
-from kinebench.soccer.trial import Trial
+from kinebench.soccer.programs.javascript.engine import ScriptError
+from kinebench.soccer.programs.javascript.program import Script
+from kinebench.soccer.programs.javascript.source import read_script
+from kinebench.soccer.world.rules import EVENT_KINDS
 
 ORBIT = """const KP = 0.1, ORBIT_GAIN = 1.0, MAX_WIDE = 45;
 if (s.ballAngle !== null) memory.ball = s.ballAngle;

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 
+from kinebench.core.jit.structs import allocate
 from kinebench.core.live import Orders
-from kinebench.core.structs import allocate
-from kinebench.core.tape import Log, Tape
-from kinebench.soccer.match.playing import Match
+from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.soccer.match.match import Match
 from kinebench.soccer.match.sides import load_game
 from kinebench.soccer.physics.model import BALL
 from kinebench.targets import locate_pitch, option_documents

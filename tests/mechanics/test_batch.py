@@ -7,11 +7,11 @@ import pytest
 from pytest import approx
 
 import kinebench
+from kinebench.mechanics.model.spec import symbol
 from kinebench.mechanics.solver import codegen
 from kinebench.mechanics.solver.integrator import Batch, Integrator
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import COLLAPSED, DONE, EVENT
-from kinebench.mechanics.spec import symbol
 
 
 @pytest.fixture

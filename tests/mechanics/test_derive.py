@@ -11,15 +11,15 @@ import pytest
 from scipy.integrate import solve_ivp
 
 import kinebench
-from kinebench.core import catalog
-from kinebench.mechanics.functions import FUNCTIONS, TAKE_TWO
-from kinebench.mechanics.presenting import mathml
-from kinebench.mechanics.presenting.formula import EQUALS, row
-from kinebench.mechanics.presenting.latex import as_latex
-from kinebench.mechanics.presenting.matlab import as_matlab
-from kinebench.mechanics.presenting.python import as_python
-from kinebench.mechanics.presenting.steps import lab_steps
-from kinebench.mechanics.presenting.text import as_text, line_as_text
+from kinebench.core.config import catalog
+from kinebench.mechanics.model.functions import FUNCTIONS, TAKE_TWO
+from kinebench.mechanics.printers import mathml
+from kinebench.mechanics.printers.formula import EQUALS, row
+from kinebench.mechanics.printers.latex import as_latex
+from kinebench.mechanics.printers.matlab import as_matlab
+from kinebench.mechanics.printers.python import as_python
+from kinebench.mechanics.printers.steps import lab_steps
+from kinebench.mechanics.printers.text import as_text, line_as_text
 from tests.support import command
 
 ABOVE_ONE = ("asec", "acsc", "acosh", "arccosh", "acoth")

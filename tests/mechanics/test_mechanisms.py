@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from scipy.special import ellipj, ellipk
 
 import kinebench
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from kinebench.web.server import translations
 
 G = 9.81

@@ -15,10 +15,10 @@ from pytest import approx
 
 import kinebench
 from kinebench.core.errors import BadValueError
-from kinebench.mechanics import solution
-from kinebench.mechanics.expressions import parse_expression
-from kinebench.mechanics.functions import FUNCTIONS
-from kinebench.mechanics.spec import symbol
+from kinebench.mechanics.model.expressions import parse_expression
+from kinebench.mechanics.model.functions import FUNCTIONS
+from kinebench.mechanics.model.spec import symbol
+from kinebench.mechanics.motion import solution
 from tests.support import command
 
 pytestmark = pytest.mark.usefixtures("folder")

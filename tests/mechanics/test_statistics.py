@@ -11,8 +11,8 @@ from scipy.integrate import quad, solve_ivp
 
 import kinebench
 from kinebench.core.errors import InputError
-from kinebench.mechanics import pieces
-from kinebench.mechanics.running import run_mechanism
+from kinebench.mechanics.motion import pieces
+from kinebench.mechanics.outcome import run_mechanism
 from kinebench.studies.trial_results import Keeper
 
 KINDS = ("final", "min", "max", "mean", "rms")

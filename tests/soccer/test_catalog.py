@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import kinebench
-from kinebench.core import catalog
-from kinebench.core.layers import read_profile
-from kinebench.core.writing import to_toml
-from kinebench.shelves import PRESETS, SHELVES, describe, files_of
-from kinebench.soccer.spec import Scenario
+from kinebench.catalog_entries import PRESETS, SHELVES, describe, files_of
+from kinebench.core.config import catalog
+from kinebench.core.config.layers import read_profile
+from kinebench.core.config.toml_writer import to_toml
+from kinebench.soccer.spec.scenario import Scenario
 from tests.support import random_starts
 
 

@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from tests.support import OPEN_FLOOR, Pitch, drive
 
 MOTORS = sorted(catalog.entries("motors"))

@@ -5,9 +5,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core.settings import Setting, walk
-from kinebench.core.values import Number, Quantity
-from kinebench.soccer.spec import Scenario
+from kinebench.core.config.settings import Setting, walk
+from kinebench.core.config.values import Number, Quantity
+from kinebench.soccer.spec.scenario import Scenario
 from tests.support import drive
 
 LIMITS = [

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import kinebench
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from tests.support import random_starts
 
 WHEEL_ANGLES = np.radians([60, 180, -60])

@@ -1,6 +1,6 @@
 import pytest
 
-from kinebench.studies import journal
+from kinebench.studies.execution import journal
 
 
 @pytest.fixture(autouse=True)

@@ -2,11 +2,11 @@
 
 from types import SimpleNamespace
 
-from kinebench.core.snapshot import Snapshot
-from kinebench.studies.comparison import Combination, Comparison
-from kinebench.studies.parcel import Parcel
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.studies.compare.comparison import Combination, Comparison
+from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.samples import Sample
-from kinebench.studies.scoring import Score
+from kinebench.studies.statistics.score import Score
 
 FAILED = object()
 

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from kinebench.core.snapshot import Snapshot
-from kinebench.studies.batches import play_batch
-from kinebench.studies.parcel import Parcel
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.studies.execution.batches import play_batch
+from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.trial_results import Keeper
 from kinebench.studies.trials import Setup, Trials
 

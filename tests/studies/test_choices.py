@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.soccer.checks import faults
-from kinebench.soccer.starts import with_drawn_start
+from kinebench.soccer.spec.checks import faults
+from kinebench.soccer.spec.starts import with_drawn_start
 from kinebench.studies.choices import Range, as_text, read_range, read_values
 from kinebench.studies.keys import present_value, takes_whole_numbers
-from kinebench.studies.scoring import Score
+from kinebench.studies.statistics.score import Score
 from kinebench.studies.trials import Setup, Trials
 
 

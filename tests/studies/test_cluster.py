@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.studies.cluster import client as cluster
-from kinebench.studies.cluster import task
-from kinebench.studies.cluster.portable import dump_portably
-from kinebench.studies.cluster.shipment import Shipment
+from kinebench.studies.execution.cluster import client as cluster
+from kinebench.studies.execution.cluster import task
+from kinebench.studies.execution.cluster.portable import dump_portably
+from kinebench.studies.execution.cluster.shipment import Shipment
 from tests.studies.readers import READERS, STUDY, lay_out, set_effort, write_program
 
 distributed = pytest.importorskip("distributed")

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from scipy.special import ellipk
 
 import kinebench
-from kinebench.cli.watching import FirstPrints
-from kinebench.soccer.running import prints_to
+from kinebench.cli.progress import FirstPrints
+from kinebench.soccer.play.runner import prints_to
 from kinebench.studies.plots import field_map
 from tests.support import command
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from kinebench.studies.estimates import Estimate
-from kinebench.studies.intervals import Interval, share_interval
-from kinebench.studies.robustness import effects
-from kinebench.studies.scoring import Score
+from kinebench.studies.compare.robustness import effects
+from kinebench.studies.statistics.estimates import Estimate
+from kinebench.studies.statistics.intervals import Interval, share_interval
+from kinebench.studies.statistics.score import Score
 from tests.studies.simulated import FAILED, compared, study_of
 
 REPEATS = 400

@@ -14,8 +14,8 @@ import pytest
 
 import kinebench
 from kinebench.cli.app import app
-from kinebench.core.snapshot import Snapshot
-from kinebench.studies import executor, journal
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.studies.execution import executor, journal
 from tests.support import command
 
 # It notes each trial that is really played, in a file whose name is not in its text.

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import kinebench
 from kinebench.studies import plots
-from kinebench.studies.scoring import Score
+from kinebench.studies.statistics.score import Score
 from tests.studies.simulated import FAILED, study_of
 
 CLEAN = {"goals": [4, 3] * 10, "own_goals": [0] * 20}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.studies import executor
+from kinebench.studies.execution import executor
 from tests.studies.readers import READERS, STUDY, lay_out, set_effort, write_program
 
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 import kinebench
-from kinebench.soccer.statistics import statistics_of
+from kinebench.soccer.world.statistics import statistics_of
 from kinebench.studies.trial_results import Keeper
 from kinebench.targets import play
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.core import catalog
-from kinebench.studies import proposing
+from kinebench.core.config import catalog
 from kinebench.studies.choices import Range
-from kinebench.studies.comparing import MAX_TRIALS
+from kinebench.studies.compare.grid import MAX_TRIALS
+from kinebench.studies.tune import sampler
 from tests.support import command
 
 
@@ -166,8 +166,8 @@ def test_a_tuned_file_keeps_its_own_duration_and_takes_the_other_options(folder)
 
 def test_a_long_search_forgets_its_middling_candidates_and_never_the_best(monkeypatch):
     for name, count in {"_MEMORY": 40, "_BEST": 5, "_LAST": 15}.items():
-        monkeypatch.setattr(proposing, name, count)
-    proposer, misses = proposing.Proposer({"x": Range(0, 1)}, {}, seed=0), []
+        monkeypatch.setattr(sampler, name, count)
+    proposer, misses = sampler.Proposer({"x": Range(0, 1)}, {}, seed=0), []
     for _ in range(25):
         misses += [abs(each["x"] - 0.3) for each in proposer.ask(4)]
         proposer.tell([-each for each in misses[-4:]])

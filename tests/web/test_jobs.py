@@ -6,7 +6,7 @@ import pytest
 
 from kinebench.core.errors import InputError
 from kinebench.export.mcap_file import read_mcap
-from kinebench.studies.intervals import Interval
+from kinebench.studies.statistics.intervals import Interval
 from tests.web.visitor import CONTROL, Visitor, make_workplace
 
 COMMON = {"trials": 2, "score": "path_m", "robust": False, "opponent": ""}

@@ -10,18 +10,19 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.core import catalog, units
+from kinebench.catalog_entries import SHELVES, describe
+from kinebench.core import units
+from kinebench.core.config import catalog
+from kinebench.core.config.settings import Profile
 from kinebench.core.errors import InputError
-from kinebench.core.settings import Profile
-from kinebench.core.watchdog import Death
+from kinebench.core.worker.watchdog import Death
 from kinebench.mechanics.analyses import analyze
-from kinebench.mechanics.presenting.steps import lab_steps
-from kinebench.mechanics.spec import Solving
-from kinebench.shelves import SHELVES, describe
-from kinebench.soccer.programs.blame import blame_death
+from kinebench.mechanics.model.spec import Solving
+from kinebench.mechanics.printers.steps import lab_steps
+from kinebench.soccer.programs.failures import blame_death
 from kinebench.soccer.programs.source import read_source
-from kinebench.soccer.scene import make_scene
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.view.scene import make_scene
 from kinebench.targets import play
 from kinebench.web import form
 from kinebench.web.project import Draft, Project

@@ -11,8 +11,8 @@ from pytest import approx
 import kinebench
 from kinebench.export import save
 from kinebench.export.mcap_file import read_mcap
-from kinebench.mechanics.presenting.latex import as_latex
-from kinebench.mechanics.start import ready
+from kinebench.mechanics.motion.start import ready
+from kinebench.mechanics.printers.latex import as_latex
 from kinebench.web import mechanics_bench
 from kinebench.web.presenting import project_state
 from kinebench.web.project import Draft, Project

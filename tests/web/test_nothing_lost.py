@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import kinebench
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from kinebench.core.errors import InputError
 from kinebench.web.workplace import Workplace
 from tests.web.visitor import CONTROL, TEAM, Visitor, make_workplace

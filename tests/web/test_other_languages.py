@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import kinebench
-from kinebench.core import catalog
-from kinebench.core.files import EditorView
+from kinebench.core.config import catalog
+from kinebench.core.files.text import EditorView
 from kinebench.web.listing import sides, users_files
 from kinebench.web.presenting import project_state
 from kinebench.web.project import Draft, Project

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core.editing import with_key
-from kinebench.shelves import files_of, find
+from kinebench.catalog_entries import files_of, find
+from kinebench.core.config.toml_editor import with_key
 from kinebench.web import form
 from kinebench.web.editing import constants_in, logic_of, with_constant
 from kinebench.web.merging import merge

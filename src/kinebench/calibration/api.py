@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kinebench.core.document import Document
+from kinebench.core.config.document import Document
+from kinebench.core.config.values import Quantity, number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError, RunError
 from kinebench.core.units import TIME
-from kinebench.core.values import Quantity, number_and_unit, shown
 from kinebench.targets import FileName, Spec, locate_target, option_documents, prepare
 
 if TYPE_CHECKING:
-    from kinebench.calibration.result import Fit
+    from kinebench.calibration.fit.result import Fit
 
 Files = FileName | Iterable[FileName]
 _WINDOW = Quantity(TIME, "2.5 s", "1e-12 s", "1e12 s")
@@ -39,8 +39,8 @@ def fit(
     It gives `verdict`, `summary`, `spec` and `save(path)`. Refused input raises InputError, and a
     fit that does not converge raises RunError.
     """
-    from kinebench.calibration.fitting import fit_logs
-    from kinebench.calibration.result import Origin
+    from kinebench.calibration.fit.procedure import fit_logs
+    from kinebench.calibration.fit.result import Origin
 
     options = option_documents(set=set, params=params)
     spec = prepare(target, options)

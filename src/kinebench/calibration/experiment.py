@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.core.document import Key
+from kinebench.core.config.document import Key
 from kinebench.targets import Spec
 
 Floats = NDArray[np.float64]

@@ -9,7 +9,7 @@ from typing import ClassVar
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.logs import Column, Log
 from kinebench.calibration.unknowns import Unknown
-from kinebench.core.document import Key
+from kinebench.core.config.document import Key
 from kinebench.core.errors import InputError
 from kinebench.targets import Spec
 
@@ -65,6 +65,6 @@ def rig_for(spec: Spec) -> Rig:
         from kinebench.calibration.soccer.rig import SoccerRig
 
         return SoccerRig(spec)
-    from kinebench.calibration.mechanisms.rig import MechanismRig
+    from kinebench.calibration.mechanics.rig import MechanismRig
 
     return MechanismRig(spec)

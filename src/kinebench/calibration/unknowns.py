@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinebench.calibration.experiment import Floats
-from kinebench.calibration.slopes import Nudged
-from kinebench.core.document import Key
+from kinebench.calibration.fit.jacobian import Nudged
+from kinebench.core.config.document import Key
 from kinebench.core.errors import BadValueError, InputError, shorten, suggest
 from kinebench.targets import Spec
 

@@ -28,7 +28,7 @@ def _start() -> None:
     if arguments[0] in ("run", "ui", "compare", "tune", "match") and not any(
         map(_needs_no_worker, arguments[1:2])
     ):
-        from kinebench.core.worker import start_early
+        from kinebench.core.worker.process import start_early
         from kinebench.soccer import WARM_UP
 
         start_early(WARM_UP)

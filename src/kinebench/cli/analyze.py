@@ -8,8 +8,8 @@ import typer
 from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import INTERRUPTED, InputError
-from kinebench.core.outputs import guarding
-from kinebench.core.saving import write_bytes
+from kinebench.core.files.atomic import write_bytes
+from kinebench.core.files.outputs import guarding
 from kinebench.targets import load_as_mechanism
 
 

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.analyze import analyze
+from kinebench.cli.catalog import list_catalog
 from kinebench.cli.compare import compare
 from kinebench.cli.derive import derive
 from kinebench.cli.export import export
 from kinebench.cli.fit import fit
-from kinebench.cli.listing import list_catalog
 from kinebench.cli.match import match
 from kinebench.cli.new import new
 from kinebench.cli.output import FAILED, REFUSED, print_json, tell

@@ -8,7 +8,7 @@ import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import Force, Json
-from kinebench.cli.studying import study
+from kinebench.cli.study import study
 
 
 def compare(
@@ -45,13 +45,13 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Play every combination of programs and settings on the same seeds, and say which is best."""
-    from kinebench.studies import comparing
-    from kinebench.studies.comparison import Comparison
+    from kinebench.studies.compare import grid
+    from kinebench.studies.compare.comparison import Comparison
 
     for path in out or []:
         Comparison.require_output(path)
     params = options.named_values("--param", param)
     setup = options.setup(target, None, seconds, seed, set_, params, draw, robust, opponent)
     choices = options.named_texts("--vary", vary)
-    play = partial(comparing.compare, setup, controller or [], choices, trials, score)
+    play = partial(grid.compare, setup, controller or [], choices, trials, score)
     study(play, jobs, cluster, out or [], force, as_json)

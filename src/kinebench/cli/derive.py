@@ -11,12 +11,12 @@ import typer
 from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import Force, Json, print_json, tell
 from kinebench.core.errors import InputError
-from kinebench.core.outputs import guarding, marked, require_replaceable
-from kinebench.core.saving import write_bytes
+from kinebench.core.files.atomic import write_bytes
+from kinebench.core.files.outputs import guarding, marked, require_replaceable
 from kinebench.targets import load_as_mechanism
 
 if TYPE_CHECKING:
-    from kinebench.mechanics.spec import Mechanism
+    from kinebench.mechanics.model.spec import Mechanism
 
 
 class Format(StrEnum):
@@ -75,7 +75,7 @@ def _format_of(out: Path | None) -> Format:
 
 def _written(mechanism: "Mechanism", chosen: Format) -> str:
     # By name, so that the other commands do not wait for SymPy to load.
-    write = pkgutil.resolve_name(f"kinebench.mechanics.presenting.{chosen}:as_{chosen}")
+    write = pkgutil.resolve_name(f"kinebench.mechanics.printers.{chosen}:as_{chosen}")
     return str(write(mechanism))
 
 
@@ -89,14 +89,14 @@ def _can_print(text: str) -> bool:
 
 def _in_ascii(mechanism: "Mechanism") -> str:
     """Only text needs this, as the other formats are always ASCII."""
-    from kinebench.mechanics.presenting.text import as_text
+    from kinebench.mechanics.printers.text import as_text
 
     return as_text(mechanism, is_ascii=True)
 
 
 def _summary(mechanism: "Mechanism") -> dict[str, object]:
-    from kinebench.mechanics.presenting.steps import lab_steps
-    from kinebench.mechanics.presenting.text import line_as_text
+    from kinebench.mechanics.printers.steps import lab_steps
+    from kinebench.mechanics.printers.text import line_as_text
 
     return {
         "name": mechanism.name,

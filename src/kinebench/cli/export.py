@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.output import FAILED, OUT, Force, Json, report
-from kinebench.core.outputs import guarding
+from kinebench.core.files.outputs import guarding
 from kinebench.export import require_output
 
 

@@ -9,7 +9,7 @@ import typer
 from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import InputError
-from kinebench.core.outputs import guarding
+from kinebench.core.files.outputs import guarding
 from kinebench.targets import locate_target, prepare
 
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".dat", ".xlsx", ".xls", ".ods", ".toml", ".mcap")
@@ -50,9 +50,9 @@ def fit(
 ) -> None:
     """Fit a scenario or a mechanism to measurements."""
     from kinebench.calibration.api import read_window, split_keys
-    from kinebench.calibration.fitting import fit_logs
+    from kinebench.calibration.fit.procedure import fit_logs
+    from kinebench.calibration.fit.result import Origin
     from kinebench.calibration.logs import parse_renames
-    from kinebench.calibration.result import Origin
 
     # `--free a b` reaches here as the option a and the argument b.
     keys = [each for each in logs or [] if free and not _is_log(each)]

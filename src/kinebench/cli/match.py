@@ -8,8 +8,8 @@ import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, save_all, tell
-from kinebench.cli.studying import study
-from kinebench.core.outputs import guarding
+from kinebench.cli.study import study
+from kinebench.core.files.outputs import guarding
 from kinebench.export import require_output
 from kinebench.targets import checked_seed
 
@@ -47,9 +47,9 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play refereed games between two sides, or a round robin of a folder of programs."""
-    from kinebench.studies.executor import Means
-    from kinebench.studies.matches.arranging import arrange
+    from kinebench.studies.execution.executor import Means
     from kinebench.studies.matches.played import Games
+    from kinebench.studies.matches.schedule import arrange
 
     is_single = yellow is not None and games == 1
     for path in out or []:

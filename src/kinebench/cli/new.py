@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
+from kinebench.catalog_entries import PRESETS, files_of, find
 from kinebench.cli.output import Json, print_json
 from kinebench.core.errors import InputError, reason
-from kinebench.core.saving import replacing
-from kinebench.shelves import PRESETS, files_of, find
+from kinebench.core.files.atomic import replacing
 
 
 def new(

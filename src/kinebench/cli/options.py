@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from kinebench.core.document import Document, read_option
+from kinebench.core.config.document import Document, read_option
 from kinebench.core.errors import InputError
 from kinebench.studies.trials import Setup
 from kinebench.targets import option_documents

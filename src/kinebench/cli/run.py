@@ -7,7 +7,7 @@ import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import FAILED, OUT, Force, Json, report, tell
-from kinebench.core.outputs import guarding
+from kinebench.core.files.outputs import guarding
 from kinebench.export import require_output
 from kinebench.targets import later_warnings, play
 

@@ -8,7 +8,7 @@ import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import Force, Json
-from kinebench.cli.studying import study
+from kinebench.cli.study import study
 
 
 def tune(
@@ -46,13 +46,13 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Search for a program's best constants, and check them on seeds that the search never saw."""
-    from kinebench.studies import tuning
-    from kinebench.studies.tuned import Tuning
+    from kinebench.studies.tune import search
+    from kinebench.studies.tune.result import Tuning
 
     for path in out or []:
         Tuning.require_output(path)
     options.named_texts("--param", param)  # refuses a name that is given twice
-    ranges, fixed = tuning.ranges_and_values(options.named_values("--param", param))
+    ranges, fixed = search.ranges_and_values(options.named_values("--param", param))
     setup = options.setup(target, controller, seconds, seed, set_, fixed, draw, robust, opponent)
-    play = partial(tuning.tune, setup, ranges, trials, seeds, score)
+    play = partial(search.tune, setup, ranges, trials, seeds, score)
     study(play, jobs, cluster, out or [], force, as_json)

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from kinebench.core import catalog
-from kinebench.core.document import MAX_BYTES
+from kinebench.core.config import catalog
+from kinebench.core.config.document import MAX_BYTES
 from kinebench.core.errors import InputError
-from kinebench.core.files import read_text
+from kinebench.core.files.text import read_text
 from kinebench.targets import locate_target
 
 

@@ -20,9 +20,9 @@ def wiring(
     as_json: Json = False,
 ) -> None:
     """Run a sketch, list the pins and buses that it uses, and draft its scenario."""
-    from kinebench.soccer.arduino.wiring.report import as_scenario, summarise
-    from kinebench.soccer.arduino.wiring.survey import survey
-    from kinebench.soccer.programs.choice import language_of
+    from kinebench.arduino.wiring.report import as_scenario, summarise
+    from kinebench.arduino.wiring.survey import survey
+    from kinebench.soccer.spec.controller import language_of
 
     options = overrides(set_, param, sketch, seconds)
     scenario = prepare("entry", options)

@@ -4,9 +4,9 @@ import pkgutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from kinebench.core.outputs import require_replaceable
+from kinebench.core.files.atomic import replacing, require_writable
+from kinebench.core.files.outputs import require_replaceable
 from kinebench.core.recording import Recording
-from kinebench.core.saving import replacing, require_writable
 from kinebench.export.privacy import shareable
 
 # Each takes a recording and a path. They are named as text so that only the one in use is imported.

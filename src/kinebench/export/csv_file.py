@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from kinebench.core.files.spreadsheet import number_sheet
 from kinebench.core.recording import Recording
-from kinebench.core.sheets import number_sheet
 
 
 def write_csv(recording: Recording, path: Path) -> None:

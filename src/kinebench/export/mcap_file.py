@@ -20,9 +20,9 @@ from mcap.records import Channel, McapRecord, Message, Metadata
 from mcap.stream_reader import StreamReader
 from mcap.writer import Writer
 
-from kinebench.core.decoding import decode
 from kinebench.core.errors import InputError
-from kinebench.core.files import reading, require_file
+from kinebench.core.files.text import reading, require_file
+from kinebench.core.files.typed_json import decode
 from kinebench.core.recording import Event, Recording, Trace, last_row, row_blocks
 from kinebench.core.scene import Scene
 

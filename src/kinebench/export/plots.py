@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from kinebench.core.figures import COLOURS
+from kinebench.core.plot_style import COLOURS
 from kinebench.core.recording import UNTRUSTED, Recording
 from kinebench.core.scene import Chart
 from kinebench.export.canvas import Canvas, Font, Paint, polygon, polyline

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
 
-from kinebench.core.figures import png_of
+from kinebench.core.plot_style import png_of
 from kinebench.core.recording import Recording
 
 if TYPE_CHECKING:

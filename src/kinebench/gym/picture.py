@@ -12,8 +12,8 @@ from kinebench.export.painter import STAGE, Painter
 from kinebench.export.viewport import Viewport
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.physics.state import State
-from kinebench.soccer.scene import make_scene
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.view.scene import make_scene
 
 WIDTH, HEIGHT = 608, 400  # video encoders like multiples of 16
 

@@ -12,16 +12,16 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
+from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
-from kinebench.core.structs import allocate, record
-from kinebench.core.tape import Tape
-from kinebench.core.values import checked_count, shown
-from kinebench.gym.observing import lay_out
-from kinebench.gym.stepping import Episode, Task, compiled_step
-from kinebench.soccer.loading import load_settings
-from kinebench.soccer.spec import Scenario
-from kinebench.soccer.starts import START_KEYS, with_drawn_start
-from kinebench.soccer.world import World, WorldData
+from kinebench.core.jit.structs import allocate, record
+from kinebench.core.worker.row_buffer import Tape
+from kinebench.gym.observation import lay_out
+from kinebench.gym.step import Episode, Task, compiled_step
+from kinebench.soccer.loader import load_settings
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.spec.starts import START_KEYS, with_drawn_start
+from kinebench.soccer.world.world import World, WorldData
 from kinebench.targets import MAX_SEED, FileName, locate_target, option_documents, rig_of
 
 MAX_WORLDS = 4096

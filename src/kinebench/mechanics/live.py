@@ -9,15 +9,15 @@ import numpy as np
 from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
 from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace
 from kinebench.core.scene import Scene
-from kinebench.mechanics.figure import Figure
-from kinebench.mechanics.impacts import ImpactSearch, impact_warning
-from kinebench.mechanics.running import run_mechanism
-from kinebench.mechanics.scene import make_scene
-from kinebench.mechanics.solution import allowed_errors, continued, rows_that_agree, started
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.impacts import ImpactSearch, impact_warning
+from kinebench.mechanics.motion.solution import allowed_errors, continued, rows_that_agree, started
+from kinebench.mechanics.motion.start import Vector, onto_constraints
+from kinebench.mechanics.motion.trace import balance_at, trace_of
+from kinebench.mechanics.outcome import run_mechanism
 from kinebench.mechanics.solver.integrator import Integrator
-from kinebench.mechanics.spec import Mechanism
-from kinebench.mechanics.start import Vector, onto_constraints
-from kinebench.mechanics.trace import balance_at, trace_of
+from kinebench.mechanics.view.figure import Figure
+from kinebench.mechanics.view.scene import make_scene
 
 FAN_STEP = 1e-4  # between neighbouring starts, in the first coordinate
 _MOST_ROWS = 200_000

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from kinebench.soccer.programs.choice import ControlFunction
-from kinebench.studies import comparing, tuning
-from kinebench.studies.comparison import Comparison
-from kinebench.studies.executor import Means, Progress
+from kinebench.soccer.spec.controller import ControlFunction
+from kinebench.studies.compare import grid
+from kinebench.studies.compare.comparison import Comparison
+from kinebench.studies.execution.executor import Means, Progress
 from kinebench.studies.trials import Setup, mapping
-from kinebench.studies.tuned import Tuning
+from kinebench.studies.tune import search
+from kinebench.studies.tune.result import Tuning
 from kinebench.targets import FileName, Spec
 
 Program = FileName | ControlFunction
@@ -43,7 +44,7 @@ def compare(
     """
     setup = Setup.of(target, None, seconds, seed, set, params, draw, robust, opponent)
     programs = [*controller] if isinstance(controller, list | tuple) else [controller]
-    found = comparing.compare(setup, programs, vary, trials, score, Means(jobs, cluster, progress))
+    found = grid.compare(setup, programs, vary, trials, score, Means(jobs, cluster, progress))
     if found.stopped_by:
         raise found.stopped_by
     return found
@@ -73,6 +74,6 @@ def tune(
 
     What comes back has `best`, `verdict`, `summary` (as `--json`) and `save(path)`.
     """
-    ranges, fixed = tuning.ranges_and_values(mapping("params", params))
+    ranges, fixed = search.ranges_and_values(mapping("params", params))
     setup = Setup.of(target, controller, seconds, seed, set, fixed, draw, robust, opponent)
-    return tuning.tune(setup, ranges, trials, seeds, score, Means(jobs, cluster, progress))
+    return search.tune(setup, ranges, trials, seeds, score, Means(jobs, cluster, progress))

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from kinebench.core.document import read_option, toml_value
+from kinebench.core.config.document import read_option, toml_value
+from kinebench.core.config.values import number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError, shorten
-from kinebench.core.values import number_and_unit, shown
 
 PARAMS = "params."
 MAX_VALUES = 1000

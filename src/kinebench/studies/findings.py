@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from kinebench.core.errors import INTERRUPTED, Failure, InputError, reason
-from kinebench.core.outputs import marked, require_replaceable
-from kinebench.core.saving import require_writable, write_bytes
-from kinebench.studies.parcel import Parcel
+from kinebench.core.files.atomic import require_writable, write_bytes
+from kinebench.core.files.outputs import marked, require_replaceable
+from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.samples import Sample
-from kinebench.studies.scoring import Score
+from kinebench.studies.statistics.score import Score
 from kinebench.targets import FileName
 
 MAX_LISTED_FAILURES = 100

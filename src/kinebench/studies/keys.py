@@ -4,11 +4,11 @@ import re
 import tomllib
 from typing import Any
 
+from kinebench.core.config.settings import Setting, declarations, walk
+from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.errors import nearest
-from kinebench.core.settings import Setting, declarations, walk
-from kinebench.core.writing import to_toml
-from kinebench.soccer.languages import read_program
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.programs.languages import read_program
+from kinebench.soccer.spec.scenario import Scenario
 from kinebench.studies.choices import PARAMS
 from kinebench.targets import Spec
 
@@ -23,7 +23,7 @@ def full_key(spec: Spec, key: object) -> str:
     if "." in name:
         return name
     if spec.rig == "mechanics":
-        from kinebench.mechanics.expressions import spelled
+        from kinebench.mechanics.model.expressions import spelled
 
         if spelled(name) in spec.parameters:
             return PARAMS + name
@@ -59,7 +59,7 @@ def old_value(spec: Spec, key: str) -> object:
     """A value that changes nothing if it is set. None where only running would tell it."""
     name = key.removeprefix(PARAMS)
     if spec.rig == "mechanics":
-        from kinebench.mechanics.expressions import spelled
+        from kinebench.mechanics.model.expressions import spelled
 
         return spec.parameters.get(spelled(name)) if name != key else None
     if name == key:

@@ -9,15 +9,15 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from kinebench.core.config.values import number_and_unit
 from kinebench.core.errors import BadValueError, shorten
-from kinebench.core.figures import COLOURS, INK, MUTED, RULE, new_figure
-from kinebench.core.values import number_and_unit
+from kinebench.core.plot_style import COLOURS, INK, MUTED, RULE, new_figure
 from kinebench.studies.choices import PARAMS, as_text
-from kinebench.studies.comparison import Comparison
-from kinebench.studies.intervals import Interval
-from kinebench.studies.measures import label_of
+from kinebench.studies.compare.comparison import Comparison
 from kinebench.studies.samples import SCORE, Sample
-from kinebench.studies.tuned import Tuning
+from kinebench.studies.statistics.intervals import Interval
+from kinebench.studies.statistics.measures import label_of
+from kinebench.studies.tune.result import Tuning
 
 WIDTH = 1140
 MAX_LINES, MAX_PANELS = 24, 9

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from kinebench.core.figures import INK, png_of
+from kinebench.core.plot_style import INK, png_of
 from kinebench.export import report
 from kinebench.export.privacy import without_code
 from kinebench.export.report import Block
-from kinebench.soccer.running import prints_to
+from kinebench.soccer.play.runner import prints_to
 from kinebench.studies import plots
-from kinebench.studies.comparison import Comparison
+from kinebench.studies.compare.comparison import Comparison
 from kinebench.studies.findings import Findings, failures_of
 from kinebench.studies.samples import SCORE, Sample
-from kinebench.studies.scoring import Score
-from kinebench.studies.tuned import Tuning
+from kinebench.studies.statistics.score import Score
+from kinebench.studies.tune.result import Tuning
 from kinebench.studies.verdicts import KEPT
 
 MAX_MAPS = 6

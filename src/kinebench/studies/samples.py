@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.studies.estimates import CONTACT, TIME, Estimate, Results, as_results
-from kinebench.studies.intervals import FEWEST_TRIALS, Interval, mean_interval
-from kinebench.studies.measures import MEASURES
-from kinebench.studies.scoring import Column, Score
+from kinebench.studies.statistics.estimates import CONTACT, TIME, Estimate, Results, as_results
+from kinebench.studies.statistics.intervals import FEWEST_TRIALS, Interval, mean_interval
+from kinebench.studies.statistics.measures import MEASURES
+from kinebench.studies.statistics.score import Column, Score
+from kinebench.studies.statistics.unseen import Unseen, unseen_gap, unseen_result
 from kinebench.studies.trials import Trials
-from kinebench.studies.unseen import Unseen, unseen_gap, unseen_result
 
 SCORE = "score"
 MAX_WARNINGS = 20

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from kinebench.core.sheets import text_row
+from kinebench.core.files.spreadsheet import text_row
 from kinebench.studies.choices import as_text
-from kinebench.studies.comparison import Comparison
+from kinebench.studies.compare.comparison import Comparison
 from kinebench.studies.samples import SCORE
-from kinebench.studies.tuned import Tuning
+from kinebench.studies.tune.result import Tuning
 from kinebench.studies.verdicts import notes_on
 
 

@@ -7,8 +7,8 @@ from typing import Any
 from kinebench.core.errors import InputError, shorten, suggest
 from kinebench.core.recording import Outcome
 from kinebench.core.statistics import Statistics
-from kinebench.soccer import statistics as soccer
-from kinebench.studies.measures import MEASURES
+from kinebench.soccer.world import statistics as soccer
+from kinebench.studies.statistics.measures import MEASURES
 
 _OPPONENT_FAILED = "the opponent's program failed in some trials. A match against it shows why."
 _KINDS = Statistics._fields
@@ -46,7 +46,7 @@ def _of_columns(outcome: Any, wanted: Mapping[str, Sequence[str]]) -> dict[str, 
     if "mechanism" not in outcome.summary:
         found = {x: soccer.statistics_of(outcome.trace, x) for _, x in wanted.values()}
     else:
-        from kinebench.mechanics.statistics import statistics_of
+        from kinebench.mechanics.motion.statistics import statistics_of
 
         found = {x: Statistics(final) for x, final in outcome.summary["final"].items()}
         found |= statistics_of(outcome, (x for kind, x in wanted.values() if kind != "final"))

@@ -10,17 +10,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from kinebench.core.document import Document, options_document
+from kinebench.core.config.document import Document, options_document
+from kinebench.core.config.layers import apply
+from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
-from kinebench.core.layers import apply
-from kinebench.core.values import checked_count, shown
 from kinebench.studies.choices import PARAMS, Range, as_text, read_range
-from kinebench.studies.robustness import usual_battery, usual_ranges
+from kinebench.studies.compare.robustness import usual_battery, usual_ranges
 from kinebench.targets import MAX_SEED, FileName, Spec, checked_seed, option_documents, prepare
 
 if TYPE_CHECKING:
     from kinebench.soccer.match.game import Game
-    from kinebench.soccer.spec import Scenario
+    from kinebench.soccer.spec.scenario import Scenario
 
 TRIALS_FOR_A_SEED = 1_000_000
 LAST_TRIAL = TRIALS_FOR_A_SEED - 1
@@ -156,7 +156,7 @@ class Trials:
 
     @cached_property
     def _held(self) -> list[str]:
-        from kinebench.soccer.starts import START_KEYS
+        from kinebench.soccer.spec.starts import START_KEYS
 
         return [key for key in START_KEYS if self._is_given(key) or key in self.ranges]
 
@@ -196,7 +196,7 @@ class Trials:
         drawn = options_document(self.setup.label("draw"), self.drawn(trial))
         if spec.rig == "mechanics":
             return prepare(spec, [drawn]) if self.ranges else spec, seed
-        from kinebench.soccer.starts import with_drawn_start
+        from kinebench.soccer.spec.starts import with_drawn_start
 
         return self._with_opponents(with_drawn_start(apply(spec, drawn), seed, self._held)), seed
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from kinebench.core.document import Key
+from kinebench.core.config.document import Key
+from kinebench.core.config.settings import Section
 from kinebench.core.live import Live, OnReport
 from kinebench.core.recording import Recording
-from kinebench.core.settings import Section
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.store import digest
 from kinebench.web.trials import TrialRow

@@ -18,8 +18,8 @@ from kinebench.web.stopwatch import Reading, form_text
 from kinebench.web.uploads import Uploads
 
 if TYPE_CHECKING:
+    from kinebench.calibration.fit.result import Fit
     from kinebench.calibration.logs import ColumnError
-    from kinebench.calibration.result import Fit
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,9 @@ class Calibrating:
 
     @request(changes=True)
     def start_fit(self, logs: list[ChosenLog], free: list[str], renames: dict[str, str]) -> None:
-        from kinebench.calibration.fitting import fit_logs
+        from kinebench.calibration.fit.procedure import fit_logs
+        from kinebench.calibration.fit.result import Origin
         from kinebench.calibration.logs import ColumnError
-        from kinebench.calibration.result import Origin
 
         spec, files = self._spec(), self._project.files
         origin = Origin(files.path_of(self._project.name))

@@ -10,8 +10,8 @@ from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from kinebench.core.errors import InputError
-from kinebench.soccer.programs.choice import PROGRAM_SUFFIXES
 from kinebench.soccer.programs.source import named_files, read_source
+from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
 from kinebench.web.listing import users_files
 from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
 

@@ -3,12 +3,19 @@
 import re
 from typing import Any
 
+from kinebench.catalog_entries import describe
 from kinebench.core import units
-from kinebench.core.document import Key
+from kinebench.core.config.document import Key
+from kinebench.core.config.settings import (
+    PresetSection,
+    Section,
+    Setting,
+    Subsection,
+    declarations,
+    walk,
+)
+from kinebench.core.config.values import Choice, Flag, ListOf, Number, Quantity, ValueType
 from kinebench.core.errors import BadValueError, InputError
-from kinebench.core.settings import PresetSection, Section, Setting, Subsection, declarations, walk
-from kinebench.core.values import Choice, Flag, ListOf, Number, Quantity, ValueType
-from kinebench.shelves import describe
 
 _ON_THE_FORM = (Quantity, Number, Flag, Choice, ListOf)
 _OFF_THE_FORM = "board"  # wiring is easier to read and type as text

@@ -4,7 +4,7 @@ import base64
 from pathlib import Path
 
 from kinebench.core.errors import InputError
-from kinebench.core.saving import write_bytes
+from kinebench.core.files.atomic import write_bytes
 from kinebench.web.open_files import OpenFiles, plain_name
 from kinebench.web.requests import request
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kinebench.core.errors import InputError
-from kinebench.core.files import EditorView
+from kinebench.core.files.text import EditorView
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, StoppedError, Tell, attempt, request

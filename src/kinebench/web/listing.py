@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from kinebench.core import catalog
-from kinebench.core.document import read_document
+from kinebench.catalog_entries import describe
+from kinebench.core.config import catalog
+from kinebench.core.config.document import read_document
 from kinebench.core.errors import InputError
-from kinebench.shelves import describe
 from kinebench.soccer.match.sides import catalogue_sides
-from kinebench.soccer.programs.recognising import is_program
+from kinebench.soccer.programs.recognition import is_program
 from kinebench.targets import rig_of
 from kinebench.web.open_files import OpenFiles, example_name
 

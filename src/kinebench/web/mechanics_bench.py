@@ -9,28 +9,28 @@ from typing import Any
 
 import numpy as np
 
-from kinebench.core import catalog
-from kinebench.core.document import Document, Key
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document, Key
+from kinebench.core.config.layers import read_chain
 from kinebench.core.errors import BadValueError, InputError
-from kinebench.core.layers import read_chain
+from kinebench.core.files.atomic import require_writable, write_bytes
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording, last_row
-from kinebench.core.saving import require_writable, write_bytes
 from kinebench.core.units import split_number
-from kinebench.mechanics.expressions import spelled
 from kinebench.mechanics.live import LiveMotion, Preview
-from kinebench.mechanics.loading import load_mechanism, merged_table
-from kinebench.mechanics.posing import pulled
-from kinebench.mechanics.presenting.latex import as_latex
-from kinebench.mechanics.presenting.mathml import as_trees
-from kinebench.mechanics.presenting.matlab import as_matlab
-from kinebench.mechanics.presenting.python import as_python
-from kinebench.mechanics.presenting.steps import lab_steps
-from kinebench.mechanics.presenting.text import as_text
-from kinebench.mechanics.scene import make_scene
-from kinebench.mechanics.spec import RIG, Mechanism
-from kinebench.mechanics.start import Vector, ready
-from kinebench.mechanics.trace import trace_of
+from kinebench.mechanics.model.expressions import spelled
+from kinebench.mechanics.model.loader import load_mechanism, merged_table
+from kinebench.mechanics.model.spec import RIG, Mechanism
+from kinebench.mechanics.motion.inverse_kinematics import pulled
+from kinebench.mechanics.motion.start import Vector, ready
+from kinebench.mechanics.motion.trace import trace_of
+from kinebench.mechanics.printers.latex import as_latex
+from kinebench.mechanics.printers.mathml import as_trees
+from kinebench.mechanics.printers.matlab import as_matlab
+from kinebench.mechanics.printers.python import as_python
+from kinebench.mechanics.printers.steps import lab_steps
+from kinebench.mechanics.printers.text import as_text
+from kinebench.mechanics.view.scene import make_scene
 from kinebench.web.benches import Bench, Editable, Run, RunOptions
 from kinebench.web.editing import Constant
 from kinebench.web.open_files import plain_name

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic, sleep, time
 
-from kinebench.core import catalog
-from kinebench.core.editing import without_outdated_notes
+from kinebench.core.config import catalog
+from kinebench.core.config.toml_editor import without_outdated_notes
 from kinebench.core.errors import InputError
-from kinebench.core.files import EditorView, encode_like, read_text
-from kinebench.core.saving import write_bytes
+from kinebench.core.files.atomic import write_bytes
+from kinebench.core.files.text import EditorView, encode_like, read_text
 from kinebench.soccer.programs.source import MAX_BYTES
 from kinebench.web.merging import merge
 

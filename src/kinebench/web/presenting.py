@@ -10,7 +10,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from kinebench.core.document import parse_document
+from kinebench.core.config.document import parse_document
 from kinebench.core.errors import InputError
 from kinebench.web import form
 from kinebench.web.open_files import OpenFile

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from kinebench.core.document import FORMAT, Key, parse_document, toml_value
-from kinebench.core.editing import with_key, without_outdated_notes
+from kinebench.core.config.document import FORMAT, Key, parse_document, toml_value
+from kinebench.core.config.toml_editor import with_key, without_outdated_notes
 from kinebench.core.errors import InputError
-from kinebench.soccer.loading import load_settings
+from kinebench.soccer.loader import load_settings
 from kinebench.targets import rig_of
 from kinebench.web import copies, form
 from kinebench.web.benches import make_bench

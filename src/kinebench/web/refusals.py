@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kinebench.core.document import parse_document
+from kinebench.core.config.document import parse_document
 from kinebench.core.errors import InputError, place
 from kinebench.web.open_files import OpenFiles
 

@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeVar, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.core.decoding import decode
 from kinebench.core.errors import InputError, reason
+from kinebench.core.files.typed_json import decode
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.refusals import Refusal, refusal_of
 

@@ -19,10 +19,10 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from kinebench.core import worker
-from kinebench.core.tape import Log
+from kinebench.core.worker import process
+from kinebench.core.worker.row_buffer import Log
 from kinebench.soccer import WARM_UP
-from kinebench.soccer.trial import warm_up
+from kinebench.soccer.play.trial import warm_up
 from kinebench.web.connection import converse
 from kinebench.web.guard import Guard
 from kinebench.web.store import data_folder, lasting_token
@@ -127,6 +127,6 @@ def _listen_on(port: int) -> socket.socket:
 
 def _open_when_ready(address: str) -> None:
     """After the physics is compiled, so that the page comes to life at once."""
-    with worker.borrow(WARM_UP) as helper:
+    with process.borrow(WARM_UP) as helper:
         helper.run(warm_up, Log(helper.tape, 0, ()))
     webbrowser.open(address)

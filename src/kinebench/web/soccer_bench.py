@@ -8,19 +8,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
-from kinebench.soccer.live import LiveRun
-from kinebench.soccer.loading import RIG, load_program, load_settings
+from kinebench.soccer.loader import RIG, load_program, load_settings
 from kinebench.soccer.match.fixture import Fixture
 from kinebench.soccer.match.game import Game
 from kinebench.soccer.match.sides import load_side, read_team, stock_of
-from kinebench.soccer.programs.choice import controller_name, language_of
+from kinebench.soccer.play.live import LiveRun
+from kinebench.soccer.play.solo import Solo
 from kinebench.soccer.programs.source import Source
-from kinebench.soccer.scene import make_scene
-from kinebench.soccer.solo import Solo
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.controller import controller_name, language_of
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.view.scene import make_scene
 from kinebench.web import form
 from kinebench.web.benches import Bench, Editable, Run, RunOptions
 from kinebench.web.editing import Constant

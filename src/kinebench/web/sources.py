@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from kinebench.core.errors import InputError
-from kinebench.core.files import EditorView, read_text
-from kinebench.core.inputs import Inputs, current_inputs
-from kinebench.core.snapshot import Snapshot
+from kinebench.core.files.inputs import Inputs, current_inputs
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.core.files.text import EditorView, read_text
 from kinebench.soccer.programs.source import MAX_BYTES
 from kinebench.web.store import digest
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from kinebench.core.document import FORMAT, Document, toml_value
+from kinebench.core.config.document import FORMAT, Document, toml_value
+from kinebench.core.config.values import Number
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.units import split_number
-from kinebench.core.values import Number
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
 
 _PLAIN = {"power": Number(-100, 100), "turns": Number(0.1, 10_000)}
 

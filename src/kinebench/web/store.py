@@ -15,9 +15,9 @@ from typing import Any, Generic, TypeVar
 import orjson
 import platformdirs
 
-from kinebench.core.decoding import decode
 from kinebench.core.errors import InputError, reason
-from kinebench.core.saving import write_bytes
+from kinebench.core.files.atomic import write_bytes
+from kinebench.core.files.typed_json import decode
 
 FORMAT = 1
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
 from kinebench.core.errors import InputError
-from kinebench.soccer.running import prints_to
+from kinebench.soccer.play.runner import prints_to
 from kinebench.studies.choices import PARAMS
 from kinebench.studies.trials import Setup
 from kinebench.targets import prepare
@@ -20,7 +20,7 @@ from kinebench.web.runs import Runs
 from kinebench.web.soccer_bench import SoccerBench
 
 if TYPE_CHECKING:
-    from kinebench.studies.executor import Means
+    from kinebench.studies.execution.executor import Means
     from kinebench.studies.findings import Findings, Table
 
 _STUDY = "study"
@@ -45,7 +45,7 @@ class Studying:
     @request(changes=True)
     def compare(self, programs: list[str], vary: list[tuple[str, str]], common: Common) -> None:
         """An empty name stands for the scenario's own program."""
-        from kinebench.studies.comparing import compare, varied_twice
+        from kinebench.studies.compare.grid import compare, varied_twice
 
         if not programs:
             raise InputError("Tick at least one program.", source="programs")
@@ -62,7 +62,7 @@ class Studying:
 
     @request(changes=True)
     def tune(self, ranges: dict[str, tuple[str, str]], common: Common) -> None:
-        from kinebench.studies.tuning import tune
+        from kinebench.studies.tune.search import tune
 
         trials, score = common.trials, common.score or None
         self._start(
@@ -116,8 +116,8 @@ class Studying:
     def _start(
         self, study: Callable[[Setup, "Means"], "Findings"], common: Common, programs: list[str]
     ) -> None:
-        from kinebench.studies import executor
-        from kinebench.studies.tuning import SearchStopped
+        from kinebench.studies.execution import executor
+        from kinebench.studies.tune.search import SearchStopped
 
         files, path = self._project.files, Path(self._project.name)
         opponent = self._opponent(common.opponent) if common.opponent else None

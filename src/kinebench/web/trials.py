@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from kinebench.core.sheets import text_row
-from kinebench.soccer.live import LiveRun
+from kinebench.core.files.spreadsheet import text_row
+from kinebench.soccer.play.live import LiveRun
 from kinebench.web.requests import Tell, request
 from kinebench.web.store import Shelf, new_name
 

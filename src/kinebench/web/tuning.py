@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kinebench.soccer.javascript.outline import outline_of
+from kinebench.soccer.programs.javascript.outline import outline_of
 from kinebench.web import editing
 from kinebench.web.editing import Constant
 
@@ -54,7 +54,7 @@ def _script_with(text: str, name: str, value: float) -> str:
 
 
 def _sketch_constants(text: str) -> list[Constant]:
-    from kinebench.soccer.arduino.building.constants import find_constants
+    from kinebench.arduino.compiler.constants import find_constants
 
     found = (each for each in find_constants(text) if abs(each.value) < 1e15)
     return [Constant(x.name, x.value, x.is_whole, x.comment) for x in found]

@@ -1,8 +1,8 @@
 """The files that calibration puts into the user's folder. None replaces a file of the user's."""
 
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from kinebench.core.errors import InputError
-from kinebench.core.saving import write_bytes
+from kinebench.core.files.atomic import write_bytes
 from kinebench.web.listing import LOGS
 from kinebench.web.open_files import OpenFiles, plain_name
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kinebench.core import worker
-from kinebench.core.document import options_document
-from kinebench.core.editing import with_key
+from kinebench.core.config.document import options_document
+from kinebench.core.config.toml_editor import with_key
 from kinebench.core.errors import InputError
-from kinebench.core.files import EditorView
-from kinebench.core.tape import Log
+from kinebench.core.files.text import EditorView
+from kinebench.core.worker import process
+from kinebench.core.worker.row_buffer import Log
 from kinebench.soccer import WARM_UP
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
 from kinebench.web.jobs import Jobs
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
@@ -33,7 +33,7 @@ class Wiring:
         job = partial(_survey, self._scenario(), self._project.files.view())
 
         def work(progress: Progress) -> tuple[str, object]:
-            with worker.borrow(WARM_UP) as helper:
+            with process.borrow(WARM_UP) as helper:
                 found = helper.run(job, Log(helper.tape, 0, ()))
             progress(1.0)
             if not isinstance(found, dict):
@@ -79,8 +79,8 @@ def wired(text: str, scenario: Scenario, draft: str) -> str:
 
 def _survey(scenario: Scenario, view: EditorView, *_: object) -> dict[str, Any]:
     """In a worker, which keeps the page alive meanwhile."""
-    from kinebench.soccer.arduino.wiring.report import as_scenario, summarise
-    from kinebench.soccer.arduino.wiring.survey import survey
+    from kinebench.arduino.wiring.report import as_scenario, summarise
+    from kinebench.arduino.wiring.survey import survey
 
     board = scenario.board
     given = {"libraries": [x.as_posix() for x in board.libraries], "environment": board.environment}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from kinebench.core import catalog
+from kinebench.core.config import catalog
 from kinebench.web.jobs import Jobs
 from kinebench.web.project import Draft, Project
 from kinebench.web.store import Shelf, new_name, place_for

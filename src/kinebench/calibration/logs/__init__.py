@@ -2,6 +2,6 @@
 
 from kinebench.calibration.logs.headers import parse_renames
 from kinebench.calibration.logs.model import Column, ColumnError, Family, Log
-from kinebench.calibration.logs.reading import read_log
+from kinebench.calibration.logs.reader import read_log
 
 __all__ = ["Column", "ColumnError", "Family", "Log", "parse_renames", "read_log"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kinebench.core.errors import InputError
-from kinebench.core.files import encoding_of, plain_lines, reading, require_file
+from kinebench.core.files.text import encoding_of, plain_lines, reading, require_file
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

@@ -6,7 +6,7 @@ from kinebench.calibration.experiment import Measure, Signal
 from kinebench.calibration.logs import Column, Family
 from kinebench.calibration.soccer import replay
 from kinebench.core.units import ANGLE, LENGTH, SPEED, TURN_RATE
-from kinebench.soccer.parts import Robot
+from kinebench.soccer.spec.robot import Robot
 
 LIFTED = "lifted"
 

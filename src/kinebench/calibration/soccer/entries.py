@@ -10,13 +10,13 @@ import numpy as np
 from kinebench.calibration.experiment import Floats, Measure
 from kinebench.calibration.soccer.floor import Floor, with_no_heading
 from kinebench.calibration.soccer.replay import HEADING, WHEELS, X, Y
-from kinebench.core.document import Document
+from kinebench.core.config.document import Document
+from kinebench.core.config.settings import Section, number, optional_quantity, quantity, setting
+from kinebench.core.config.values import Number, shown
 from kinebench.core.errors import BadValueError
-from kinebench.core.settings import Section, number, optional_quantity, quantity, setting
 from kinebench.core.units import ANGLE, LENGTH, TIME
-from kinebench.core.values import Number, shown
-from kinebench.soccer.build import GRAVITY
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.build import GRAVITY
 
 _STOPPING_S = 8.0
 _TURNS_ERROR = 0.02

@@ -8,11 +8,11 @@ import numpy as np
 
 from kinebench.calibration.experiment import Floats
 from kinebench.calibration.soccer.replay import LONGEST_STEP, WHEELS, replay
-from kinebench.core.kernels import compiled
-from kinebench.soccer.field import Field
+from kinebench.core.jit.kernels import compiled
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
-from kinebench.soccer.spec import Scenario
-from kinebench.soccer.world import World, WorldData
+from kinebench.soccer.pitch.field import Field
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.world import World, WorldData
 
 _HALF_WIDTH = 10_000.0
 

@@ -10,10 +10,10 @@ import numpy as np
 from kinebench.calibration.experiment import Experiment, Floats, Signal
 from kinebench.calibration.soccer.entries import Bounce, Drive, Entry, Roll, Spin, Tools, Turn
 from kinebench.calibration.soccer.keys import subject_of
-from kinebench.core.document import Document, Key, read_document
+from kinebench.core.config.document import Document, Key, read_document
+from kinebench.core.config.layers import apply
 from kinebench.core.errors import InputError, suggest
-from kinebench.core.layers import apply
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
 from kinebench.targets import Spec
 
 MAX_ENTRIES = 200

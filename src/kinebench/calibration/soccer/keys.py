@@ -9,11 +9,11 @@ import numpy as np
 
 from kinebench.calibration.soccer.floor import UnequalMotors
 from kinebench.calibration.unknowns import Unknown
-from kinebench.core.document import Document, Key
-from kinebench.core.settings import Setting, walk
+from kinebench.core.config.document import Document, Key
+from kinebench.core.config.settings import Setting, walk
+from kinebench.core.config.values import Number, Quantity
 from kinebench.core.units import ANGLE
-from kinebench.core.values import Number, Quantity
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.scenario import Scenario
 
 _SPIN_UP = "Log a spin-up with the wheels lifted, and starts from rest on the carpet."
 _SIDEWAYS = "Log travel in several directions, with the pile and against it, with the heading."

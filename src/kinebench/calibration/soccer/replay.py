@@ -6,12 +6,12 @@ rounded to a step, and no step of the scenario's own has a say in a fit.
 
 import math
 
-from kinebench.core.kernels import kernel
-from kinebench.core.structs import Array
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.physics.step import step
-from kinebench.soccer.world import WorldData
+from kinebench.soccer.world.world import WorldData
 
 # The columns of a row of motion. Each wheel's angle and speed follow.
 X, Y, HEADING, VX, VY, OMEGA, BALL_X, BALL_Y, WHEELS = range(9)

@@ -10,7 +10,6 @@ from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.logs import Column, Log
 from kinebench.calibration.rig import STARTS_ARE_FITTED, Rig
 from kinebench.calibration.soccer import columns
-from kinebench.calibration.soccer.cutting import Cutter
 from kinebench.calibration.soccer.form import read_form
 from kinebench.calibration.soccer.keys import (
     REMEDIES,
@@ -19,10 +18,11 @@ from kinebench.calibration.soccer.keys import (
     subject_of,
     with_settings,
 )
+from kinebench.calibration.soccer.segments import Cutter
 from kinebench.calibration.unknowns import Unknown
-from kinebench.core.document import Key
-from kinebench.core.settings import walk
-from kinebench.soccer.spec import Scenario
+from kinebench.core.config.document import Key
+from kinebench.core.config.settings import walk
+from kinebench.soccer.spec.scenario import Scenario
 
 WINDOW_S = 1.0
 

@@ -10,7 +10,7 @@ from kinebench.mechanics.analyses.flip_map import flip_map
 from kinebench.mechanics.analyses.lyapunov import lyapunov
 from kinebench.mechanics.analyses.modes import modes
 from kinebench.mechanics.analyses.poincare import poincare
-from kinebench.mechanics.spec import Mechanism
+from kinebench.mechanics.model.spec import Mechanism
 
 __all__ = ["ANALYSES", "Analysis", "analyze"]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
-from kinebench.core.sheets import number_sheet
+from kinebench.core.files.spreadsheet import number_sheet
 from kinebench.mechanics.analyses.picture import picture_of
 
 if TYPE_CHECKING:

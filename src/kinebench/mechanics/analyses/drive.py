@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import sympy as sp
 
-from kinebench.mechanics.functions import Expr
-from kinebench.mechanics.lagrange import derive
-from kinebench.mechanics.spec import TIME_SYMBOL, Mechanism, symbol
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, symbol
 
 _MOST_TURNS = 16  # of the slowest drive, within the period that all share
 

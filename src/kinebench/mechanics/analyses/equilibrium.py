@@ -8,11 +8,11 @@ import sympy as sp
 from kinebench.core.errors import InputError
 from kinebench.mechanics.analyses.analysis import Progress
 from kinebench.mechanics.analyses.drive import timed_parts
-from kinebench.mechanics.functions import Expr
-from kinebench.mechanics.lagrange import derive
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism
+from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.model import model_of
-from kinebench.mechanics.spec import TIME_SYMBOL, Mechanism
-from kinebench.mechanics.start import Vector
 
 _MAX_MOVES = 400
 _LONGEST_MOVE = 0.25  # in radians, or of a length's size; more might jump into another valley

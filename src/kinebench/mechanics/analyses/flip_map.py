@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import sympy as sp
 
+from kinebench.core.config.values import checked_count
 from kinebench.core.errors import InputError
-from kinebench.core.figures import RULE
-from kinebench.core.values import checked_count
+from kinebench.core.plot_style import RULE
 from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.options import checked_name
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.picture import HEADER, HEIGHT, WIDTH, short
 from kinebench.mechanics.analyses.survey import survey
-from kinebench.mechanics.solution import breakdown
+from kinebench.mechanics.model.spec import Mechanism, symbol
+from kinebench.mechanics.motion.solution import breakdown
+from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.integrator import Batch, Integrator, Motions
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import DONE, EVENT
-from kinebench.mechanics.spec import Mechanism, symbol
-from kinebench.mechanics.start import Vector
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from kinebench.core.config.values import checked_count
 from kinebench.core.errors import Failure
-from kinebench.core.figures import ACCENT, INK
-from kinebench.core.values import checked_count
+from kinebench.core.plot_style import ACCENT, INK
 from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.survey import Survey, survey
-from kinebench.mechanics.solution import continued
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.solution import continued
+from kinebench.mechanics.motion.start import Vector, onto_constraints
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
-from kinebench.mechanics.spec import Mechanism
-from kinebench.mechanics.start import Vector, onto_constraints
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

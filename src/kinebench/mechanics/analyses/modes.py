@@ -12,8 +12,8 @@ from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.drive import is_driven
 from kinebench.mechanics.analyses.equilibrium import Linearised, stable_equilibrium
 from kinebench.mechanics.analyses.modes_picture import MOST_SHOWN, draw_modes
-from kinebench.mechanics.spec import Mechanism
-from kinebench.mechanics.start import Vector
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.start import Vector
 
 Shapes = NDArray[Any]  # a row for each mode; complex where the coordinates are out of phase
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.core.figures import ACCENT, INK, MUTED
-from kinebench.mechanics import figure as mechanism_figure
+from kinebench.core.plot_style import ACCENT, INK, MUTED
 from kinebench.mechanics.analyses.picture import short
-from kinebench.mechanics.loading import ORIGIN
+from kinebench.mechanics.model.loader import ORIGIN
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.model import model_of
-from kinebench.mechanics.spec import Mechanism
-from kinebench.mechanics.start import Vector
+from kinebench.mechanics.view import figure as mechanism_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

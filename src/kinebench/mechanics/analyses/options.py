@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from kinebench.core.config.values import shown
 from kinebench.core.errors import BadValueError, InputError, suggest
-from kinebench.core.values import shown
-from kinebench.mechanics.quantities import read_amount
-from kinebench.mechanics.spec import Mechanism
+from kinebench.mechanics.model.quantities import read_amount
+from kinebench.mechanics.model.spec import Mechanism
 
 
 def checked_time(label: str, value: object, mechanism: Mechanism) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from kinebench.core.values import checked_count
+from kinebench.core.config.values import checked_count
 from kinebench.mechanics.analyses.analysis import Progress
 
 Task = TypeVar("Task")

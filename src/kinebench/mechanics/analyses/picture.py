@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from kinebench.core.figures import INK, MUTED, png_of
+from kinebench.core.plot_style import INK, MUTED, png_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from kinebench.core.config.values import checked_count
 from kinebench.core.errors import Failure, InputError
-from kinebench.core.figures import ACCENT, INK, MUTED
-from kinebench.core.values import checked_count
+from kinebench.core.plot_style import ACCENT, INK, MUTED
 from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.drive import drive_period, is_driven
 from kinebench.mechanics.analyses.options import checked_name, checked_time
@@ -22,11 +22,11 @@ from kinebench.mechanics.analyses.section import (
     starts_of_same_energy,
 )
 from kinebench.mechanics.analyses.survey import Survey, survey
-from kinebench.mechanics.solution import continued
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.solution import continued
+from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
-from kinebench.mechanics.spec import Mechanism
-from kinebench.mechanics.start import Vector
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import sympy as sp
 
+from kinebench.core.config.values import shown
 from kinebench.core.errors import BadValueError, InputError
-from kinebench.core.values import shown
 from kinebench.mechanics.analyses.survey import Survey
-from kinebench.mechanics.expressions import parse_expression
-from kinebench.mechanics.functions import Expr
-from kinebench.mechanics.lagrange import derive
+from kinebench.mechanics.model.expressions import parse_expression
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.spec import Mechanism, symbol
+from kinebench.mechanics.motion.start import Vector, onto_constraints
 from kinebench.mechanics.solver.model import model_of
-from kinebench.mechanics.spec import Mechanism, symbol
-from kinebench.mechanics.start import Vector, onto_constraints
 
 _CANDIDATES_PER_START = 40
 

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from kinebench.core.errors import InputError
 from kinebench.mechanics.analyses.options import checked_time
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
 from kinebench.mechanics.solver.state import DONE, STOPPED
-from kinebench.mechanics.spec import Mechanism
-from kinebench.mechanics.start import Vector
 
 _STEPS = 1000
 _ROWS_PER_DOUBLING = 100

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.mechanics.solver.state import Integration, evaluate, project
 
 INTERPOLATION_ORDER = 4

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from kinebench.mechanics.functions import Absolute, Expr, Greater, Lesser, Sign
+from kinebench.mechanics.model.functions import Absolute, Expr, Greater, Lesser, Sign
 
 _HIGH_POWER = 8
 _JITTER = 1e-14  # some dozens of roundings

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kinebench.core.errors import InputError
-from kinebench.core.kernels import compiled
-from kinebench.core.structs import allocate, record
-from kinebench.mechanics.solver import stepping
+from kinebench.core.jit.kernels import compiled
+from kinebench.core.jit.structs import allocate, record
+from kinebench.mechanics.solver import loop
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.dormand_prince import INTERPOLATION_ORDER
 from kinebench.mechanics.solver.model import Model
@@ -41,7 +41,7 @@ Motions = NDArray[np.void]  # with the fields of `Motion`
 @cache
 def compiled_advance() -> Callable[..., Any]:
     teach_numba()
-    return compiled(stepping.advance, Integration, Motion, *[np.ndarray] * 3, nogil=True)
+    return compiled(loop.advance, Integration, Motion, *[np.ndarray] * 3, nogil=True)
 
 
 class _Lanes:
@@ -130,7 +130,7 @@ class Integrator(_Lanes):
         run.logged, run.logged_terms, run.log_stride = 0, 0, self.stride
         if on_steps:
             run.logged_terms = 1 + (INTERPOLATION_ORDER if run.uses_dormand_prince else run.order)
-            log = np.empty(stepping.STEPS_PER_CALL * (2 + self.size * run.logged_terms))
+            log = np.empty(loop.STEPS_PER_CALL * (2 + self.size * run.logged_terms))
         is_done: bool = self._advance(self._runs, self._motions, times, states.ravel(), log)
         if on_steps and run.logged:
             rows = log[: run.logged].reshape(-1, 2 + self.size * run.logged_terms)

@@ -8,14 +8,14 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from kinebench.mechanics.functions import Expr, Sign
-from kinebench.mechanics.lagrange import angles_of, derive
+from kinebench.mechanics.model.functions import Expr, Sign
+from kinebench.mechanics.model.lagrange import angles_of, derive
+from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, System, symbol
 from kinebench.mechanics.solver.codegen import write_series, write_values
 from kinebench.mechanics.solver.graph import Graph, Node, evaluate
 from kinebench.mechanics.solver.instructions import Code, WideCode
 from kinebench.mechanics.solver.native import Library
 from kinebench.mechanics.solver.state import Integration
-from kinebench.mechanics.spec import TIME_SYMBOL, Mechanism, System, symbol
 
 Rows = list[list[Node]]
 _CHUNK_VALUES = 4_000_000

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.mechanics.solver.instructions import DECLARATIONS
 
 _FUNCTIONS = ("series", "slopes", "projection")

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from kinebench.core.kernels import kernel
-from kinebench.core.structs import Array, Struct
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.mechanics.solver.native import address_of, call_native
 
 LANES = 4  # in a batch; more are no faster

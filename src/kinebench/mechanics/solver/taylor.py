@@ -2,7 +2,7 @@
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.mechanics.solver.state import Integration, polynomial, project
 
 # Below this, the residual shows the rounding of the equations and not the step's error.

@@ -7,22 +7,22 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
+from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.errors import Failure
 from kinebench.core.recording import WARNING, Event, Recording, Trace, last_row
 from kinebench.core.scene import Scene
-from kinebench.core.tape import Sink
-from kinebench.core.watchdog import Death, Watchdog
-from kinebench.core.writing import to_toml
-from kinebench.soccer.languages import ProgramReader, read_program
-from kinebench.soccer.loading import RIG
+from kinebench.core.worker.row_buffer import Sink
+from kinebench.core.worker.watchdog import Death, Watchdog
+from kinebench.soccer.loader import RIG
 from kinebench.soccer.match.game import BLUE, OWN_KEYS, YELLOW, Game, side_name
-from kinebench.soccer.match.playing import NOBODY, Match
+from kinebench.soccer.match.match import NOBODY, Match
 from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.soccer.match.scene import make_game_scene
 from kinebench.soccer.physics.model import MAX_ROBOTS
-from kinebench.soccer.programs.blame import blame_death
+from kinebench.soccer.play.runner import Job
+from kinebench.soccer.programs.failures import blame_death
+from kinebench.soccer.programs.languages import ProgramReader, read_program
 from kinebench.soccer.programs.source import Source
-from kinebench.soccer.running import Job
 
 _WIDEST_MARGIN = 10
 

@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import Literal
 
 from kinebench.core.errors import InputError
-from kinebench.core.tape import MAX_COLUMNS
 from kinebench.core.units import LENGTH, MASS, TIME, show
-from kinebench.soccer.checks import excesses
-from kinebench.soccer.league import League
-from kinebench.soccer.parts import Robot
-from kinebench.soccer.programs.choice import controller_name
-from kinebench.soccer.spec import Scenario
-from kinebench.soccer.trace import columns
+from kinebench.core.worker.row_buffer import MAX_COLUMNS
+from kinebench.soccer.spec.checks import excesses
+from kinebench.soccer.spec.controller import controller_name
+from kinebench.soccer.spec.league import League
+from kinebench.soccer.spec.robot import Robot
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.trace import columns
 
 BLUE, YELLOW = "blue", "yellow"
 Side = tuple[Scenario, ...]

@@ -7,12 +7,12 @@ from typing import Protocol
 
 from kinebench.core.recording import Event
 from kinebench.core.scene import Point
-from kinebench.soccer.field import CENTRE_CIRCLE
 from kinebench.soccer.match.game import BLUE, YELLOW, Player
-from kinebench.soccer.match.hands import Hands
-from kinebench.soccer.parts import Robot
+from kinebench.soccer.match.placement import Hands
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
-from kinebench.soccer.world import World
+from kinebench.soccer.pitch.field import CENTRE_CIRCLE
+from kinebench.soccer.spec.robot import Robot
+from kinebench.soccer.world.world import World
 
 # Each rule's name in an event, and for a person.
 CALLS = {

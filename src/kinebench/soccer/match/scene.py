@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kinebench.core.scene import Chart, Node, Scene, Series, Shape, Trail
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, Player
 from kinebench.soccer.match.referee import CALLS
-from kinebench.soccer.scene import BALL_COLOUR, DARK, ball_node, body_shape, posed
-from kinebench.soccer.scenery import GOAL_COLOURS, backdrop, bounds_of
+from kinebench.soccer.view.field import GOAL_COLOURS, backdrop, bounds_of
+from kinebench.soccer.view.scene import BALL_COLOUR, DARK, ball_node, body_shape, posed
 
 _COLOURS = {BLUE: "#7db8ff", YELLOW: "#ffd94d"}
 # Of the charts' lines, by a robot's number. They read on light and on dark.

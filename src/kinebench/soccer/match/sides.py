@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kinebench.core import catalog
-from kinebench.core.document import Document, read_document
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document, read_document
+from kinebench.core.config.values import shown
 from kinebench.core.errors import BadValueError, InputError, suggest
-from kinebench.core.values import shown
-from kinebench.soccer.loading import load_scenario, load_settings
+from kinebench.soccer.loader import load_scenario, load_settings
 from kinebench.soccer.match.game import BLUE, OWN_KEYS, YELLOW, Game, Side
 from kinebench.soccer.physics.model import MAX_ROBOTS
-from kinebench.soccer.programs.choice import ControlFunction, own_sketch
-from kinebench.soccer.spec import Scenario
+from kinebench.soccer.spec.controller import ControlFunction, own_sketch
+from kinebench.soccer.spec.scenario import Scenario
 
 _TEAM_KEYS = ("format", "rig", "about", "notes", "robots")
 

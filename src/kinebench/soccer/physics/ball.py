@@ -2,7 +2,7 @@
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BALL, Model, RobotModel, Zone
 from kinebench.soccer.physics.notch import BACK, ball_from_piece
 from kinebench.soccer.physics.scalars import length

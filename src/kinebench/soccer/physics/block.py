@@ -5,7 +5,7 @@ wherever λ > 0 (Lawson and Hanson's active set). Correcting one pair at a time 
 ball between heavy robots passes on only m/M of a push in each round.
 """
 
-from kinebench.core.kernels import kernel, linked_kernel
+from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.soccer.physics.state import Block
 
 # Keeps A regular when two pairs say the same, as of a ball that is held from three sides.

@@ -1,6 +1,6 @@
 """Things that rest or push against each other. Their impulses are solved along with the wheels."""
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.block import solve_block
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, MAX_CONTACTS, Model
 from kinebench.soccer.physics.pairs import (

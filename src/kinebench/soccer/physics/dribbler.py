@@ -6,7 +6,7 @@ carpet at v + w. Once it stops skidding the ball simply rolls, and w is no longe
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BALL, BALL_INERTIA, FIRST_ROBOT, Model
 from kinebench.soccer.physics.scalars import length
 from kinebench.soccer.physics.state import State

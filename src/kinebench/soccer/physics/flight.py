@@ -6,7 +6,7 @@ impulse along the normal, so it conserves momentum and cannot add energy.
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.contacts import coupling, end_rattle
 from kinebench.soccer.physics.dribbler import touches_roller
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model, Wall

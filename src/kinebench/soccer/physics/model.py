@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from kinebench.core.structs import Array, Struct
+from kinebench.core.jit.structs import Array, Struct
 
 MAX_ROBOTS = 8
 MAX_WHEELS = 8

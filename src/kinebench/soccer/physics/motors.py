@@ -10,7 +10,7 @@ stable however light the wheel is.
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import HISTORY, MotorModel, RobotModel
 from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.physics.state import Robot

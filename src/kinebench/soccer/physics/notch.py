@@ -6,7 +6,7 @@ along the slot's back, or along one of its sides. Only the ball meets them; all 
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BALL, Model
 from kinebench.soccer.physics.scalars import length
 from kinebench.soccer.physics.state import State

@@ -6,7 +6,7 @@ as far as the least gap of the others, so most steps look at no wall at all.
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, GROUND, Model, Wall
 from kinebench.soccer.physics.notch import BACK, RIGHT, WHOLE, ball_from_piece
 from kinebench.soccer.physics.scalars import clamp, length

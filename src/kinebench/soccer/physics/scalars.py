@@ -2,7 +2,7 @@
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 
 
 def in_steps(delay: float, dt: float) -> tuple[int, float]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from kinebench.core.structs import Array, Struct
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.soccer.physics.model import (
     HISTORY,
     MAX_BODIES,

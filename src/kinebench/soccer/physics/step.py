@@ -4,7 +4,7 @@ A delayed command may reach its motor partway through a step. A wheel that slips
 torque may well grip under the step's mean, so such a step is cut there into substeps.
 """
 
-from kinebench.core.kernels import kernel, linked_kernel
+from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.soccer.physics.ball import roll_ball
 from kinebench.soccer.physics.contacts import (
     find_contacts,

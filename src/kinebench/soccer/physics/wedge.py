@@ -2,7 +2,7 @@
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BALL, BALL_INERTIA, Model, RobotModel
 from kinebench.soccer.physics.state import Body, State
 

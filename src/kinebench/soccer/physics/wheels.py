@@ -15,7 +15,7 @@ of its end, so the sliding is taken along the wheels as they stand then.
 
 import math
 
-from kinebench.core.kernels import kernel
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BodyModel, Model, RobotModel, WheelModel
 from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.physics.state import Body, Robot, Wheel

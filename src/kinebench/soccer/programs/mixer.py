@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from kinebench.core.kernels import compiled
-from kinebench.core.structs import Array, Struct, allocate, record
+from kinebench.core.jit.kernels import compiled
+from kinebench.core.jit.structs import Array, Struct, allocate, record
 from kinebench.soccer.physics.model import MAX_WHEELS
 
 Mix = Callable[[float, float, float], list[float]]

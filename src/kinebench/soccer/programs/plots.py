@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from kinebench.core.tape import MAX_COLUMNS, Sink
+from kinebench.core.worker.row_buffer import MAX_COLUMNS, Sink
 
 MAX_SIGNALS = 32
 MAX_NAME_LENGTH = 60

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from kinebench.core.errors import InputError, place, shorten
-from kinebench.core.files import read_text
+from kinebench.core.files.text import read_text
 
 MAX_BYTES = 1_000_000
 MAX_FILES = 200

@@ -2,7 +2,7 @@
 
 import re
 
-from kinebench.core.pasting import TYPOGRAPHY
+from kinebench.core.config.typography import TYPOGRAPHY
 
 COMMENT_OR_TEXT = r"""
     //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \b(?:u8|[uUL])?R"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from kinebench.core import settings
-from kinebench.core.kernels import kernel
-from kinebench.core.settings import Section, number, quantity
-from kinebench.core.structs import Array, Struct
+from kinebench.core.config import settings
+from kinebench.core.config.settings import Section, number, quantity
+from kinebench.core.config.values import ListOf, Quantity
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, LENGTH, TIME
-from kinebench.core.values import ListOf, Quantity
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, HISTORY, Model
 from kinebench.soccer.physics.scalars import clamp, in_steps, length, wrap_degrees
 from kinebench.soccer.physics.state import State

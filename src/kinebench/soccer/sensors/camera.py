@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from kinebench.core.kernels import kernel
-from kinebench.core.settings import Section, quantity
-from kinebench.core.structs import Array, Struct
+from kinebench.core.config.settings import Section, quantity
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, TIME
 from kinebench.soccer.physics.model import BALL, Model
 from kinebench.soccer.physics.scalars import length, next_tick, wrap_degrees

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from kinebench.core.kernels import kernel
-from kinebench.core.settings import Section, number
+from kinebench.core.config.settings import Section, number
+from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.state import Wheel
 
 

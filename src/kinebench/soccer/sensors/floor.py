@@ -4,14 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from kinebench.core.kernels import kernel
-from kinebench.core.settings import Section, number, optional_quantity, setting
-from kinebench.core.structs import Array, Struct
+from kinebench.core.config.settings import Section, number, optional_quantity, setting
+from kinebench.core.config.values import ListOf, Quantity
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, LENGTH
-from kinebench.core.values import ListOf, Quantity
-from kinebench.soccer.markings import Markings, depth_in_line
 from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.physics.state import Body
+from kinebench.soccer.pitch.markings import Markings, depth_in_line
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
 
 MAX_FLOOR_SENSORS = 32

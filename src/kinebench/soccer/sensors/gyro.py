@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from kinebench.core.kernels import kernel
-from kinebench.core.settings import Section, flag, number, quantity
-from kinebench.core.structs import Array, Struct
+from kinebench.core.config.settings import Section, flag, number, quantity
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, TURN_RATE
 from kinebench.soccer.physics.scalars import clamp, wrap_degrees
 from kinebench.soccer.physics.state import Body

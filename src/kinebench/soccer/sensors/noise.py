@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from kinebench.core.kernels import kernel
-from kinebench.core.structs import Struct
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Struct
 
 
 class Noise(Struct):

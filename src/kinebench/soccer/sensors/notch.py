@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from kinebench.core.settings import Section, quantity
+from kinebench.core.config.settings import Section, quantity
 from kinebench.core.units import ANGLE, LENGTH
 from kinebench.soccer.physics.model import Zone
 

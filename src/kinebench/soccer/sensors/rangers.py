@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from kinebench.core.kernels import kernel
-from kinebench.core.settings import Section, quantity, setting
-from kinebench.core.structs import Array, Struct
+from kinebench.core.config.settings import Section, quantity, setting
+from kinebench.core.config.values import ListOf, Quantity
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, LENGTH, TIME
-from kinebench.core.values import ListOf, Quantity
 from kinebench.soccer.physics.model import FIRST_ROBOT, Model, Wall
 from kinebench.soccer.physics.pairs import offset_from_wall
 from kinebench.soccer.physics.scalars import length, next_tick

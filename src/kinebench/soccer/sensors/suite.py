@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from kinebench.core.kernels import kernel
-from kinebench.core.structs import Array, Struct
-from kinebench.soccer.markings import Markings
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array, Struct
 from kinebench.soccer.physics.ball import ball_is_in
 from kinebench.soccer.physics.model import MAX_WHEELS, Model, Zone
 from kinebench.soccer.physics.state import State
+from kinebench.soccer.pitch.markings import Markings
 from kinebench.soccer.sensors.ball_ring import BallRing, read_ball_ring, watch_ball
 from kinebench.soccer.sensors.camera import CameraUnit, find_blobs, take_frame
 from kinebench.soccer.sensors.encoders import read_encoder

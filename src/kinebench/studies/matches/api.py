@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from kinebench.core.errors import RunError
 from kinebench.core.terminal import tell
-from kinebench.soccer.programs.choice import ControlFunction
-from kinebench.studies.executor import Means, Progress
-from kinebench.studies.matches.arranging import arrange
+from kinebench.soccer.spec.controller import ControlFunction
+from kinebench.studies.execution.executor import Means, Progress
 from kinebench.studies.matches.round_robin import RoundRobin
+from kinebench.studies.matches.schedule import arrange
 from kinebench.studies.matches.series import Series
 from kinebench.targets import FileName, Spec, checked_seed, option_documents
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from kinebench.soccer.match.game import BLUE, YELLOW, Game
+from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.findings import Findings
-from kinebench.studies.parcel import Parcel
 
 _MAX_DAMAGES_SHOWN = 10
 

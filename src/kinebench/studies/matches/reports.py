@@ -13,7 +13,7 @@ from kinebench.export import report
 from kinebench.export.privacy import without_code
 from kinebench.soccer.match.game import BLUE, YELLOW
 from kinebench.soccer.match.referee import FOULS
-from kinebench.soccer.running import prints_to
+from kinebench.soccer.play.runner import prints_to
 from kinebench.studies.matches.played import Games, Played
 from kinebench.studies.sheets import csv_of
 

@@ -8,15 +8,20 @@ import numpy as np
 
 from kinebench import export
 from kinebench.core.errors import InputError
+from kinebench.core.files.snapshot import current_snapshot
 from kinebench.core.recording import Trace
-from kinebench.core.snapshot import current_snapshot
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
+from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.findings import Table
-from kinebench.studies.intervals import FEWEST_TRIALS, Interval, mean_interval, share_interval
 from kinebench.studies.matches.played import Games, Played, Round, Sitting
-from kinebench.studies.parcel import Parcel
-from kinebench.studies.unseen import unseen_result
+from kinebench.studies.statistics.intervals import (
+    FEWEST_TRIALS,
+    Interval,
+    mean_interval,
+    share_interval,
+)
+from kinebench.studies.statistics.unseen import unseen_result
 from kinebench.targets import FileName, play
 
 

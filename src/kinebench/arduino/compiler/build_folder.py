@@ -1,0 +1,53 @@
+"""Copying a sketch's texts to where the compiler reads them. Its own folder is never touched."""
+
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from kinebench.arduino.compiler.cache import digest
+from kinebench.arduino.compiler.constants import with_constants
+from kinebench.arduino.compiler.includes import Include, includes_in, our_header
+from kinebench.arduino.compiler.source import SketchSource
+from kinebench.arduino.compiler.text import code_of
+from kinebench.soccer.programs.edits import edited
+from kinebench.soccer.programs.typography import straightened
+
+JOINED_TABS = "tabs.cpp"
+DEFINITIONS = "definitions.h"
+# The IDE leaves these in its own copies. After one, the code would not count as the user's.
+_RENUMBERING = re.compile(r"(?m)^[ \t]*#[ \t]*line\b.*")
+
+
+def staged_names(source: SketchSource) -> dict[Path, str]:
+    """They do not depend on where the sketch lies, so a copy of it is in the cache too."""
+    names: dict[Path, str] = {}
+    for path in source.files:
+        suffix = ".c" if path.suffix == ".c" else ".cpp"
+        name = f"user-{digest(source.name_of(path))[:12]}{suffix}"
+        names[path] = f"user-{digest(path)[:12]}{suffix}" if name in names.values() else name
+    return names
+
+
+def staged_texts(
+    source: SketchSource, params: Mapping[str, float], left_out: Collection[Path] = ()
+) -> dict[str, str]:
+    """Each include names its staged file. Those of files that are left out go to a stand-in."""
+    names, texts = staged_names(source), {}
+    definitions = "".join(f"#define {name} {value}\n" for name, value in source.defines.items())
+    for path, name in names.items():
+        text = with_constants(straightened(source.files[path]), params)
+        edits = [(*match.span(), "") for match in _RENUMBERING.finditer(code_of(text))]
+        for include in includes_in(text):
+            target = source.links.get((path, include.written))
+            new = f'"{names[target]}"' if target and target not in left_out else _elsewhere(include)
+            edits.append((include.start, include.start + len(include.written), new))
+        texts[name] = edited(text, edits) + "\n"
+    tabs = "".join(f'#include "{names[tab]}"\n' for tab in source.tabs)
+    texts[JOINED_TABS] = f"#include <Arduino.h>\n{tabs}"
+    texts[DEFINITIONS] = with_constants(definitions, params)
+    return texts
+
+
+def _elsewhere(include: Include) -> str:
+    ours = our_header(include.name) or (include.is_far and our_header(include.last_name))
+    return f"<{ours or include.name}>"

@@ -1,0 +1,134 @@
+"""A sketch's constants: finding them, and putting in other numbers.
+
+They are its `#define`s, its `const`s, and the global variables that nothing assigns again.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kinebench.arduino.compiler.text import code_of
+from kinebench.core.errors import InputError
+from kinebench.soccer.programs.edits import edited
+
+_NUMBER = (
+    r"(?P<number>(?:[-+][ \t]*)?(?:0[xX][\da-fA-F']+|0[bB][01']+"
+    r"|(?:\d[\d']*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?))(?P<suffix>[uUlLfF]*)"
+)
+_DEFINE = re.compile(
+    rf"^[ \t]*#[ \t]*define[ \t]+(?P<name>\w+)[ \t][ \t(]*{_NUMBER}[ \t)]*$", re.MULTILINE
+)
+_DECLARATION = re.compile(
+    r"(?:^|(?<=[;{}:]))[ \t]*(?P<type>(?:[\w:]+[ \t]+){1,8})(?=\w+\s*[={])", re.MULTILINE
+)
+_DECLARATOR = re.compile(r"\s*\w+[^,;(){}]*(?:(?:\([^();]*\)|\{[^{};]*\})[^,;(){}]*)*([,;])")
+_INITIALISED = re.compile(rf"\s*(?P<name>\w+)\s*[={{][\s({{]*{_NUMBER}[\s)}}]*[,;]")
+_WHOLE_TYPE = re.compile(r"\b(?:u?int\w*|long|short|char|byte|word|unsigned|size_t|pin_size_t)\b")
+_PLAIN_TYPE = re.compile(rf"(?:(?:static|signed|float|double|{_WHOLE_TYPE.pattern})\s+)+")
+_WRITE = re.compile(
+    r"\b(\w+)\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)"
+    r"|(?:\+\+|--|(?:[(,={]|\*\s*\)|\breturn)\s*&(?!&)"
+    r"|\bbit(?:Set|Clear|Write)\s*\(|\bEEPROM\.get\s*\([^,;]{0,80},)\s*(\w+)"
+)
+_COMMENT = re.compile(r"//+(.*)|/\*+(.*?)\*/")
+
+
+@dataclass(frozen=True)
+class Constant:
+    name: str
+    value: float
+    start: int  # the number's span, with its sign and without a suffix such as UL
+    end: int
+    line: int
+    comment: str
+    is_whole: bool  # as it is written, or by its declared type
+    suffix: str
+    has_whole_type: bool
+    is_variable: bool  # so another file may assign it
+
+
+@lru_cache(maxsize=512)
+def find_constants(text: str) -> list[Constant]:
+    code = code_of(text)
+    found = [*((match, "") for match in _DEFINE.finditer(code)), *_declared(code)]
+    constants = []
+    line, counted = 1, 0
+    for match, kind in sorted(found, key=lambda each: each[0].start()):
+        if (value := _value(match["number"])) is None:
+            continue
+        start, end = match.span("number")
+        line, counted = line + text.count("\n", counted, start), start
+        note = _COMMENT.search(text[end : end + 500].partition("\n")[0])
+        comment = (note[1] or note[2] or "").strip() if note else ""
+        has_whole_type = bool(_WHOLE_TYPE.search(kind))
+        is_whole = has_whole_type or (type(value) is int and not re.search("float|double", kind))
+        details = (is_whole, match["suffix"], has_whole_type, bool(_PLAIN_TYPE.fullmatch(kind)))
+        constants.append(Constant(match["name"], value, start, end, line, comment, *details))
+    return constants
+
+
+def constant_names(texts: Sequence[str]) -> tuple[str, ...]:
+    """Of a whole sketch."""
+    writes = Counter[str]()
+    for text in texts:
+        writes.update(_writes(code_of(text)))
+    found = (each for text in texts for each in find_constants(text))
+    return tuple(dict.fromkeys(x.name for x in found if not x.is_variable or writes[x.name] == 1))
+
+
+def with_constants(text: str, params: Mapping[str, float]) -> str:
+    """Every line stays where it is."""
+    return edited(
+        text,
+        (
+            (each.start, each.end + len(each.suffix), _literal(each, params[each.name]))
+            for each in find_constants(text)
+            if each.name in params
+        ),
+    )
+
+
+@lru_cache(maxsize=512)
+def _writes(code: str) -> Counter[str]:
+    """How often each name is given a value, or has its address taken."""
+    return Counter(before or after for before, after in _WRITE.findall(code))
+
+
+def _declared(code: str) -> Iterator[tuple[re.Match[str], str]]:
+    depth = counted = 0
+    for declaration in _DECLARATION.finditer(code):
+        kind, at = declaration["type"], declaration.end()
+        passed, counted = code[counted:at], at
+        depth += sum(map(passed.count, "({")) - sum(map(passed.count, ")}"))
+        is_const = bool({"const", "constexpr"} & set(kind.split()))
+        if not is_const and (depth or not _PLAIN_TYPE.fullmatch(kind)):
+            continue
+        while declarator := _DECLARATOR.match(code, at):
+            match = _INITIALISED.fullmatch(code, *declarator.span())
+            if match and (is_const or ("=" in match[0] and _writes(code)[match["name"]] == 1)):
+                yield match, kind
+            if declarator[1] == ";":
+                break
+            at = declarator.end()
+
+
+def _value(written: str) -> float | None:
+    digits = re.sub(r"[' \t]", "", written)
+    try:
+        if re.fullmatch(r"[-+]?(0[xXbB]\w+|\d+)", digits):
+            return int(digits, 8 if re.match(r"[-+]?0\d", digits) else 0)
+        return float(digits) if math.isfinite(float(digits)) else None
+    except ValueError:
+        return None
+
+
+def _literal(constant: Constant, value: float) -> str:
+    """Of the old number's type if that can hold it, so that a division stays what it was."""
+    if not abs(value) < 2**63:
+        raise InputError(f"{constant.name} = {value} is too large for a sketch.")
+    if constant.has_whole_type or (type(constant.value) is int and value == round(value)):
+        return f"{round(value)}{re.sub('[fF]' if value >= 0 else '[fFuU]', '', constant.suffix)}"
+    return f"{float(value)!r}{'f' if 'f' in constant.suffix.lower() else ''}"

@@ -1,0 +1,149 @@
+"""From a sketch's texts to one WebAssembly module."""
+
+import os
+import re
+from collections.abc import Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from kinebench.arduino.compiler import cache as store
+from kinebench.arduino.compiler.build_folder import JOINED_TABS, staged_names, staged_texts
+from kinebench.arduino.compiler.constants import find_constants
+from kinebench.arduino.compiler.diagnostics import BuildError, Diagnostic
+from kinebench.arduino.compiler.includes import FIRMWARE
+from kinebench.arduino.compiler.linker import link
+from kinebench.arduino.compiler.messages import Explainer
+from kinebench.arduino.compiler.objects import Built, Compiler, own_digest
+from kinebench.arduino.compiler.preprocessed import STAGED, Expanded
+from kinebench.arduino.compiler.process import StoppedError
+from kinebench.arduino.compiler.source import Part, SketchSource
+from kinebench.arduino.compiler.toolchain import scratch
+from kinebench.core.errors import InputError, place, reason
+from kinebench.soccer.programs.source import shown_path
+from kinebench.soccer.spec.board.board import Board
+from kinebench.soccer.spec.board.models import BoardModel, board_model
+
+_MAX_WARNINGS = 10
+
+
+@dataclass(frozen=True)
+class Firmware:
+    wasm: bytes
+    warnings: tuple[str, ...]
+    paths: dict[str, Path]  # the user's files, by their names in the module's debug lines
+
+    def locate(self, backtrace: str) -> tuple[Path, int] | None:
+        """The innermost line of the user's in a backtrace from wasmtime."""
+        places = re.findall(rf"({STAGED.pattern}):([1-9]\d*)", backtrace)
+        return next(((self.paths[x], int(line)) for x, line in places if x in self.paths), None)
+
+
+def build(source: SketchSource, board: Board, params: Mapping[str, float]) -> Firmware:
+    job = _Job(source, staged_names(source), board_model(board.model), params)
+    explainer = Explainer(source, board.model)
+    try:
+        module = Built.kept(f"{job.digest()}.module", lambda: _build(job, explainer))
+    except BuildError as error:
+        raise InputError(explainer.errors(error.errors)) from None
+    except StoppedError as error:
+        raise InputError(explainer.stop(error)) from None
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        fault = f"cannot be built: {reason(error)}{where}"
+        raise InputError(f"{shown_path(source.main)} {fault}. Check the disk.") from None
+    told = [*_roundings(source, params), *map(explainer.warning, module.warnings)]
+    return Firmware(module.code, tuple(dict.fromkeys(told))[:_MAX_WARNINGS], explainer.paths)
+
+
+@dataclass(frozen=True)
+class _Job:
+    source: SketchSource
+    names: dict[Path, str]
+    model: BoardModel
+    params: Mapping[str, float]
+
+    def digest(self) -> str:
+        groups = (self.source.units, *(part.units for part in self.source.parts))
+        layout = [[self.names[path] for path in group] for group in groups]
+        texts = staged_texts(self.source, self.params)
+        return store.digest(own_digest(), self.model.defines, texts, layout)
+
+    def run(self, replaced: list[Part]) -> Built:
+        left_out = {path for part in replaced for path in part.files}
+        texts = staged_texts(self.source, self.params, left_out)
+        tabs = {self.names[tab] for tab in self.source.tabs}
+        with scratch() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+            compiler = Compiler(folder, texts, self.model)
+            units = self._expand(compiler, pool)
+            objects = [*pool.map(lambda name: compiler.compile(name, units[name], tabs), units)]
+            core = [*pool.map(compiler.core, sorted(FIRMWARE.glob("core/**/*.cpp")))]
+            names = [self.names[self.source.main] if x == JOINED_TABS else x for x in units]
+            users = {name: each.code for name, each in zip(names, objects, strict=True)}
+            module = link(users, core, folder)
+        return Built(module, [warning for each in objects for warning in each.warnings])
+
+    def _expand(self, compiler: Compiler, pool: Executor) -> dict[str, Expanded]:
+        """The sketch's own files, then those of each library that one of them really includes."""
+        source, names = self.source, self.names
+        waiting = [*([JOINED_TABS] if source.tabs else []), *(names[x] for x in source.units)]
+        attempts: dict[str, Expanded | BuildError] = {}
+        included: set[str] = set()
+
+        def attempt(name: str) -> Expanded | BuildError:
+            try:
+                return compiler.expand(name)
+            except BuildError as error:
+                return error
+
+        while waiting:
+            for name, unit in zip(waiting, pool.map(attempt, waiting), strict=True):
+                attempts[name] = unit
+                if isinstance(unit, Expanded):
+                    included |= {span.place.file for span in unit.users_spans} - {name}
+            used = [part for part in source.parts if any(names[x] in included for x in part.files)]
+            waiting = [names[x] for part in used for x in part.units if names[x] not in attempts]
+        units = {}
+        # A .cpp that another file includes is not compiled again, and may not even stand alone.
+        for name, unit in attempts.items():
+            if name not in included:
+                if isinstance(unit, BuildError):
+                    raise unit
+                units[name] = unit
+        return units
+
+
+def _build(job: _Job, explainer: Explainer) -> Built:
+    """A team's copy of a library wins over ours, unless it needs the real chip."""
+    store.trim()
+    replaced: list[Part] = []
+    notes: list[Diagnostic] = []
+    failures: list[BuildError] = []
+    while True:
+        try:
+            module = job.run(replaced)
+        except BuildError as error:
+            failures.append(error)
+        else:
+            return Built(module.code, notes + module.warnings)
+        first = failures[-1].errors[0]
+        blamed = {explainer.path_of(each) for each in [first, *first.notes]}
+        twins = [x for x in job.source.parts if x.has_stand_in and x not in replaced]
+        if not (part := next((x for x in twins if blamed & {*x.files, *x.units}), None)):
+            # With a slip in the team's copy, the stand-in's errors would only mislead.
+            is_slip = failures[0].errors[0].message.startswith("expected")
+            raise failures[0 if is_slip or "no member" in first.message else -1]
+        replaced.append(part)
+        text = f"{part.name} cannot be built here, so Kinebench's own version is used."
+        notes.append(Diagnostic(f"{text} The compiler said: {first.message}", first.users_place))
+
+
+def _roundings(source: SketchSource, params: Mapping[str, float]) -> list[str]:
+    fractions = {name: value for name, value in params.items() if value != round(value)}
+    return [
+        f"{place(shown_path(path), each.line)}: {each.name} holds a whole number, "
+        f"so {fractions[each.name]:g} becomes {round(fractions[each.name])}."
+        for path, text in source.files.items()
+        for each in (find_constants(text) if fractions else [])
+        if each.name in fractions and each.has_whole_type
+    ]

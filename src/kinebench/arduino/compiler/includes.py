@@ -1,0 +1,113 @@
+"""Which file each #include means."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from kinebench.arduino.compiler.folders import HEADERS, Disk, Library
+from kinebench.arduino.compiler.project import Project
+from kinebench.arduino.compiler.text import code_of
+from kinebench.soccer.programs.typography import straightened
+
+FIRMWARE = Path(__file__).parent.parent / "firmware"
+OUR_FOLDERS = (FIRMWARE / "core", FIRMWARE / "libraries")
+
+_INCLUDE = re.compile(r'(?:#[ \t]*include|__has_include[ \t]*\()[ \t]*("[^"\n]+"|<[^>\n]+>)')
+_STANDARD = re.compile(
+    r"(assert|complex|ctype|errno|float|inttypes|limits|math|std(arg|bool|def|int|io|lib)"
+    r"|strings?|time)\.h"
+)
+
+
+@dataclass(frozen=True)
+class Include:
+    written: str  # with its quotes or brackets
+    start: int
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"[\\/]+", "/", self.written[1:-1].strip())
+
+    @property
+    def last_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
+    @property
+    def is_far(self) -> bool:
+        """Whether it leads out of its folder, perhaps on its author's computer."""
+        return bool(re.search(r"^/|^\w:|\.\./", self.name))
+
+
+@lru_cache(maxsize=512)
+def includes_in(text: str) -> list[Include]:
+    code, found = code_of(text), _INCLUDE.finditer(straightened(text))
+    return [Include(x[1], x.start(1)) for x in found if code[x.start()] != " "]
+
+
+def our_header(name: str) -> str | None:
+    """How the core, a stand-in or the C library spells a header that it has."""
+    folded = name.casefold()
+    return folded if _STANDARD.fullmatch(folded) else _our_headers().get(folded)
+
+
+@cache
+def stand_ins() -> frozenset[str]:
+    """The names of the library headers that Kinebench has its own version of."""
+    return frozenset(
+        x.name for folder in OUR_FOLDERS for x in folder.glob("*.h") if not x.name.islower()
+    )
+
+
+@cache
+def _our_headers() -> dict[str, str]:
+    names = [
+        x.relative_to(folder).as_posix() for folder in OUR_FOLDERS for x in folder.rglob("*.h")
+    ]
+    return {name.casefold(): name for name in names}
+
+
+@dataclass
+class Resolver:
+    project: Project
+    disk: Disk
+
+    def resolve(self, include: Include, within: Path) -> Path | None:
+        """None if it is one of ours, or nowhere."""
+        name, is_quoted = include.name, include.written.startswith('"')
+        ours = our_header(name)
+        if ours == "Arduino.h" or (not is_quoted and _STANDARD.fullmatch(name)):
+            return None
+        for any_case in (False, True):
+            for folder in self._folders(name, within, with_downloads=not ours):
+                if (path := self.disk.find(folder, name, any_case=any_case)) and path != within:
+                    return path
+            if ours == name and not (is_quoted and _STANDARD.fullmatch(name)):
+                return None
+        return self._by_last_name(include) if include.is_far and not ours else None
+
+    def library_of(self, path: Path) -> Library | None:
+        holders = [
+            each
+            for each in self.project.libraries
+            if each.folder in (path.parents if each.is_deep else [path.parent])
+        ]
+        return max(holders, key=lambda each: len(each.folder.parts), default=None)
+
+    def _folders(self, name: str, within: Path, *, with_downloads: bool) -> Iterator[Path]:
+        yield within.parent
+        if own := self.library_of(within):
+            yield from [*self.disk.include_folders(own), own.folder / "utility"]
+        yield from self.project.include_folders
+        stem = Path(name).stem.casefold()
+        libraries = [x for x in self.project.libraries if with_downloads or not x.is_download]
+        libraries.sort(key=lambda x: (x.is_download, x.folder.name.casefold() != stem))
+        for each in libraries:
+            yield from self.disk.include_folders(each)
+
+    def _by_last_name(self, include: Include) -> Path | None:
+        """For a header that is here too, and only once."""
+        headers = self.disk.files(self.project.root, HEADERS, deep=True)
+        matches = [path for path in headers if path.name.casefold() == include.last_name.casefold()]
+        return matches[0] if len(matches) == 1 else None

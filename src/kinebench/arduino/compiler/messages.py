@@ -1,0 +1,149 @@
+"""The compiler's and the linker's complaints, at the user's file and line, with what to do."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from kinebench.arduino.compiler.build_folder import staged_names
+from kinebench.arduino.compiler.diagnostics import Diagnostic
+from kinebench.arduino.compiler.folders import Disk
+from kinebench.arduino.compiler.includes import stand_ins
+from kinebench.arduino.compiler.linker import MEMORY_BYTES
+from kinebench.arduino.compiler.preprocessed import STAGED
+from kinebench.arduino.compiler.process import StoppedError
+from kinebench.arduino.compiler.source import SketchSource
+from kinebench.arduino.compiler.text import code_of
+from kinebench.core.errors import Failure, InputError, nearest, shorten
+from kinebench.soccer.programs.source import shown_path, source_line
+
+MAX_ERRORS = 5
+_PORTABLE = "Use the Arduino calls, such as digitalWrite, analogWrite and attachInterrupt."
+_REGISTER = re.compile(
+    r"(?:PORT|DDR|PIN)[A-L]|(?:TCCR|OCR|TCNT|TIMSK|TIFR|ICR|UCSR|UBRR|UDR|PCMSK|DIDR)\d[A-C]?[HL]?"
+    r"|ADC(?:SR[AB]|[HLW])|ADMUX|TW[ABCDS]R|SP[CDS]R|E[EI](?:CR[AB]?|MSK|FR)|PCI[CF]R|SREG|MCU[CS]R|WDTCSR"
+    r"|(?:GPIO\d?|IOMUXC|CCM|FLEXPWM\d|FTM\d|SIM|SCB|ARM_DWT|PORT[A-E]|GPIO[A-E]|CORE_PIN\d+|RTC_CNTL)_\w+"
+)
+_CHIP_HEADER = re.compile(
+    r"(avr|util|soc|hal|driver|hardware|pico|freertos)/|esp_|imxrt|kinetis|stm32"
+)
+_OF_SOME_BOARDS = re.compile(r"A\d+|(Serial|Wire|SPI)\d|IntervalTimer|elapsedM\w+|ledc\w+|\w+Fast")
+_UNDECLARED = re.compile(r"(?:use of undeclared identifier|unknown type name) '(\w+)'")
+_SYMBOL = re.compile(r"\w+ symbol: (?:vtable for )?(?:[^(]*::)?~?(\w+)")
+_SHELF = re.compile("lib|bibli", re.IGNORECASE)
+_SYNTAX = re.compile(r"expected |function definition is not allowed|extraneous closing")
+
+
+@dataclass
+class Explainer:
+    source: SketchSource
+    model: str
+
+    @cached_property
+    def paths(self) -> dict[str, Path]:
+        """By their staged names."""
+        return {name: path for path, name in staged_names(self.source).items()}
+
+    def path_of(self, diagnostic: Diagnostic) -> Path | None:
+        return self.paths.get(place.file) if (place := diagnostic.users_place) else None
+
+    def errors(self, errors: list[Diagnostic]) -> str:
+        # A lost brace hides functions, which then seem to be undeclared further up.
+        slip = next((i for i, each in enumerate(errors) if _SYNTAX.match(each.message)), 0)
+        errors = [x for x in errors[:slip] if "undeclared" not in x.message] + errors[slip:]
+        by_line: dict[object, Failure] = {}
+        for failure in (self._failure(each, self._message(each)) for each in errors):
+            by_line.setdefault((failure.file, failure.line or failure.message), failure)
+        shown = [str(each) for each in by_line.values()]
+        more = [f"And {len(shown) - MAX_ERRORS} more."] if len(shown) > MAX_ERRORS else []
+        return "\n".join([*shown[:MAX_ERRORS], *more])
+
+    def warning(self, warning: Diagnostic) -> str:
+        failure = self._failure(warning, warning.message)
+        return str(Failure(failure.message, failure.file, failure.line))
+
+    def stop(self, error: StoppedError) -> str:
+        staged = STAGED.match(error.file)
+        path = self.paths[staged[0]] if staged else self.source.main
+        return f"{shown_path(path)}: {error.message}"
+
+    def _failure(self, error: Diagnostic, message: str) -> Failure:
+        path, place = self.path_of(error), error.users_place
+        line = place.line if path and place else 0
+        if not line and (symbol := _SYMBOL.match(error.message)):
+            path, line = self._first_mention(symbol[1], path)
+        path = path or self.source.main
+        code = source_line(self.source.files[path], line)
+        message = STAGED.sub(self._shown_name, message)
+        return Failure(shorten(message, 500), str(shown_path(path)), line or None, code)
+
+    def _shown_name(self, match: re.Match[str]) -> str:
+        return self.paths.get(match[0], self.source.main).name
+
+    def _first_mention(self, name: str, likely: Path | None) -> tuple[Path | None, int]:
+        for path in [likely, *self.source.files] if likely else []:
+            if match := re.search(rf"\b{name}\b", code := code_of(self.source.files[path])):
+                return path, code.count("\n", 0, match.start()) + 1
+        return likely, 0
+
+    def _message(self, error: Diagnostic) -> str:
+        message = error.message
+        if match := re.fullmatch(r"'(.*)' file not found.*", message):
+            return _missing_header(match[1], self.source.root)
+        if re.search(r"'(ISR|SIGNAL|\w+_vect)'", message):
+            return f"The chip's own interrupt vectors are not emulated. {_PORTABLE}"
+        if match := re.fullmatch(r"undefined symbol: (setup|loop)\b.*", message):
+            return f"The sketch has no {match[1]}(). Add: void {match[1]}() {{ }}"
+        if match := re.fullmatch(r"undefined symbol: (.*)", message):
+            mend = "Check its spelling, or name its library's folder in board.libraries."
+            return f"{match[1]} is declared, but no file defines it. {mend}"
+        if match := re.fullmatch(r"duplicate symbol: (.*)", message):
+            files = " and ".join(x.place.file for x in error.notes if x.place)
+            where = f"in {files}" if len(error.notes) > 1 else "here and by the Arduino core"
+            return f"{match[1]} is defined twice, {where}. Keep one, or rename one."
+        if match := re.match(r"maximum memory too small, (\d+)", message):
+            sizes = f"{int(match[1]) / 2**20:.0f} MB, and the limit is {MEMORY_BYTES // 2**20}"
+            return f"The sketch's variables take {sizes}. Look for a huge array."
+        if re.search(r"\basm\b|inline assembly", message):
+            return f"Assembly cannot run here, since the chip itself is not emulated. {_PORTABLE}"
+        if match := _UNDECLARED.match(message):
+            if _REGISTER.fullmatch(match[1]):
+                return f"{match[1]} is a register of the chip, which is not emulated. {_PORTABLE}"
+            if _OF_SOME_BOARDS.fullmatch(match[1]):
+                return f'{match[1]} does not exist on board.model "{self.model}". Is that right?'
+        if message.startswith("a type specifier is required"):
+            return "This stands outside any function. Move it into one, or check the braces above."
+        if "exceptions disabled" in message:
+            return "Exceptions are off, as on most boards. Return an error value instead."
+        if error.place and not error.place.is_users:
+            return f"{message} (in {Path(error.place.file).name})"
+        earlier = next((x for x in error.notes if x.message.startswith("previous de")), None)
+        if earlier and earlier.place:
+            return f"{message} (first in {Path(earlier.place.file).name}:{earlier.place.line})"
+        return message
+
+
+def _missing_header(name: str, root: Path) -> str:
+    if _CHIP_HEADER.match(name):
+        return f"{name} works the chip's own hardware, which is not emulated. {_PORTABLE}"
+    if shelf := _shelf_with(name, root):
+        mend = "add that to board.libraries."
+        return f"{name} is missing. It seems to be in {shown_path(shelf)}: {mend}"
+    mend = 'Put it beside the sketch, or name its folder under [board]: libraries = ["path/to/it"].'
+    match = nearest(Path(name).stem, (Path(x).stem for x in stand_ins()))
+    if match and abs(len(match) - len(Path(name).stem)) < 2:
+        mend += f" Or did you mean {match}.h?"
+    return f"The library or header {name} is missing. {mend}"
+
+
+def _shelf_with(name: str, root: Path) -> Path | None:
+    """Teams keep their libraries in a folder such as Libs, somewhere above the sketch."""
+    disk = Disk()
+    above = [root, *root.parents[:-2][:3]]
+    with suppress(InputError):
+        for shelf in (x for each in above for x in disk.subfolders(each) if _SHELF.match(x.name)):
+            folders = (x for each in disk.libraries(shelf) for x in disk.include_folders(each))
+            if any(disk.find(x, name, any_case=True) for x in folders):
+                return shelf
+    return None

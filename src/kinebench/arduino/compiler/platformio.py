@@ -1,0 +1,177 @@
+"""Which files make a PlatformIO project, and with which definitions."""
+
+import configparser
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from os.path import normpath
+from pathlib import Path
+
+from kinebench.arduino.compiler.folders import TABS, UNITS, Disk, Library
+from kinebench.arduino.compiler.project import Project, Reader
+from kinebench.arduino.compiler.text import defines
+from kinebench.core.errors import InputError, place, suggest
+from kinebench.soccer.programs.source import shown_path
+from kinebench.soccer.programs.typography import straightened
+
+SETTINGS = "platformio.ini"
+_MAX_VALUE, _MAX_DEPTH = 20_000, 10
+_REFERENCE = re.compile(r"\$\{([^.}]+)\.(\w+)\}")
+
+
+@dataclass
+class _Settings:
+    path: Path
+    sections: dict[str, dict[str, str]]
+
+    def get(self, section: str, key: str, depth: int = 0) -> str:
+        """With each ${section.key} filled in."""
+
+        def fill(match: re.Match[str]) -> str:
+            return self.get(section if match[1] == "this" else match[1], match[2], depth + 1)
+
+        holders = (self.sections[x] for x in self._lineage(section, []))
+        value = next((each[key] for each in holders if key in each), "")
+        if depth == _MAX_DEPTH or len(value := _REFERENCE.sub(fill, value)) > _MAX_VALUE:
+            raise InputError(f"{shown_path(self.path)}: {key} refers to itself, or is too long.")
+        return value
+
+    def items(self, section: str, key: str) -> list[str]:
+        return [x.strip() for x in re.split(r"[,\n]", self.get(section, key)) if x.strip()]
+
+    def folder(self, written: str) -> Path:
+        relative = re.sub(r"^\$\{?PROJECT_DIR\}?/?", "", written.replace("\\", "/"))
+        return Path(normpath(self.path.parent / relative))
+
+    def project_folder(self, kind: str) -> Path:
+        return self.folder(self.get("platformio", f"{kind}_dir") or kind)
+
+    def _lineage(self, section: str, seen: list[str]) -> Iterator[str]:
+        is_first = not seen
+        if section in self.sections and section not in seen:
+            seen.append(section)
+            yield section
+            for parent in reversed(re.split(r"[,\n]", self.sections[section].get("extends", ""))):
+                yield from self._lineage(parent.strip(), seen)
+        if is_first and section.startswith("env:"):
+            yield from self._lineage("env", seen)
+
+
+def settings_for(named: Path) -> Path | None:
+    """The platformio.ini that a file or a folder belongs to."""
+    if named.name.lower() == SETTINGS:
+        return named
+    homes = [named, *(x.parent for x in [named, *named.parents[:3]] if x.name == "src")]
+    if named.suffix.lower() in UNITS:
+        homes += named.parents[:2]
+    return next((x / SETTINGS for x in homes if (x / SETTINGS).is_file()), None)
+
+
+def platformio_project(
+    path: Path, named: Path, environment: str, disk: Disk, read: Reader
+) -> Project:
+    settings = _read_settings(path, read(path))
+    names = [x.removeprefix("env:") for x in settings.sections if x.startswith("env:")] or [""]
+    if environment and environment not in names:
+        mend = suggest(environment, names) if any(names) else "Leave board.environment out."
+        raise InputError(f"{shown_path(path)} has no environment {environment}. {mend}")
+    projects = {x: _project(settings, x, disk) for x in ([environment] if environment else names)}
+    is_source = named.suffix.lower() in TABS + UNITS
+    names = [x for x, each in projects.items() if named in each.tabs + each.units] or [*projects]
+    names = [x for x in names if x in settings.items("platformio", "default_envs")] or names
+    if len({repr((projects[x].units, projects[x].defines)) for x in names}) > 1:
+        raise InputError(
+            f"{shown_path(path)} has several environments: {', '.join(names)}. "
+            f'Choose one under [board], such as environment = "{names[0]}".'
+        )
+    project = projects[names[0]]
+    files = project.tabs + project.units
+    if not files:
+        raise InputError(f"{shown_path(path)} selects no .cpp or .ino file. Put one in src.")
+    mains = [x for x in files if defines(read(x), "setup")]
+    project.main = named if is_source and named in mains else (mains or files)[0]
+    project.tabs.sort(key=lambda tab: tab != project.main)
+    return project
+
+
+def _read_settings(path: Path, text: str) -> _Settings:
+    parser = configparser.ConfigParser(
+        inline_comment_prefixes=(";", "#"), interpolation=None, strict=False
+    )
+    try:
+        parser.read_string(straightened(text))
+    except configparser.ParsingError as error:
+        line = getattr(error, "lineno", None) or error.errors[0][0]
+        mend = "Write a [section], or key = value under one."
+        raise InputError(f"{place(shown_path(path), line)}: cannot be read. {mend}") from None
+    return _Settings(path, {name: dict(parser[name]) for name in parser.sections()})
+
+
+def _project(settings: _Settings, name: str, disk: Disk) -> Project:
+    section, root = f"env:{name}", settings.path.parent
+    source = settings.project_folder("src")
+    filters = settings.get(section, "build_src_filter") or settings.get(section, "src_filter")
+    files = _filtered(source, filters or "+<*>", disk)
+    flags = " ".join(settings.get(section, x) for x in ("build_flags", "build_src_flags"))
+    macros, folders = {}, [settings.project_folder("include"), source]
+    for letter, value in _options(flags):
+        if letter == "I":
+            folders.append(settings.folder(value))
+        elif match := re.fullmatch(r"([A-Za-z_]\w*)(?:=(.*))?", value):
+            macros[match[1]] = "1" if match[2] is None else match[2]
+    tabs = [x for x in files if x.suffix.lower() in TABS and x.parent == source]
+    units = [x for x in files if x.suffix.lower() in UNITS]
+    libraries, board = _libraries(settings, name, disk), settings.get(section, "board")
+    return Project(root, root, tabs, units, folders, libraries, macros, [settings.path], board)
+
+
+def _libraries(settings: _Settings, name: str, disk: Disk) -> list[Library]:
+    section = f"env:{name}"
+    extra = [x for each in (section, "platformio") for x in settings.items(each, "lib_extra_dirs")]
+    linked = re.findall(r"(?:symlink|file)://(.+)", settings.get(section, "lib_deps"))
+    shelves = [settings.project_folder("lib"), *map(settings.folder, extra + linked)]
+    found = [library for shelf in shelves for library in disk.libraries(shelf)]
+    found += disk.libraries(settings.path.parent / ".pio" / "libdeps" / name, is_download=True)
+    return [x for x in found if x.folder.name not in settings.items(section, "lib_ignore")]
+
+
+def _options(flags: str) -> Iterator[tuple[str, str]]:
+    """Only -D and -I: the other flags are meant for the real chip's compiler."""
+    try:
+        words = iter(shlex.split(re.sub(r"\\(?=\w)", "/", flags)))
+    except ValueError:
+        words = iter(flags.split())
+    for word in words:
+        if word.startswith(("-D", "-I")):
+            yield word[1], word[2:] or next(words, "")
+
+
+def _filtered(source: Path, filters: str, disk: Disk) -> list[Path]:
+    chosen: set[Path] = set()
+    for sign, pattern in re.findall(r"([+-])<([^>]+)>", filters):
+        parts = [x for x in pattern.replace("\\", "/").split("/") if x not in ("", ".")]
+        matches = set(_matching(source, parts, disk))
+        chosen = chosen | matches if sign == "+" else chosen - matches
+    return sorted(chosen, key=lambda path: path.as_posix().casefold())
+
+
+def _matching(folder: Path, parts: list[str], disk: Disk) -> Iterator[Path]:
+    """A pattern that matches a folder takes all that is in it."""
+    if not parts:
+        yield from disk.files(folder, TABS + UNITS, deep=True)
+    elif parts[0] == "..":
+        yield from _matching(folder.parent, parts[1:], disk)
+    elif parts[0] == "**":
+        yield from _matching(folder, parts[1:], disk)
+        for inner in disk.subfolders(folder):
+            yield from _matching(inner, parts, disk)
+    else:
+        for name, is_folder in disk.entries(folder).items():
+            if not fnmatch(name.casefold(), parts[0].casefold()):
+                continue
+            if is_folder:
+                yield from _matching(folder / name, parts[1:], disk)
+            elif len(parts) == 1:
+                yield folder / name

@@ -1,0 +1,1 @@
+"""A built sketch running on its emulated board, in simulated time."""

@@ -1,0 +1,180 @@
+"""What a sketch has used of its board, and what that says of its wiring."""
+
+import enum
+import struct
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from kinebench.soccer.spec.board.board import Board
+from kinebench.soccer.spec.board.models import BoardModel, board_model
+from kinebench.soccer.spec.board.parts import Press
+
+SOFTWARE_PORTS = 256  # plus the pin on which it receives
+
+_NOTE = struct.Struct("<ii")
+_PIN, _PORT, _BAUD, _ADDRESS, _CAN, _SPI, _EEPROM, _SPIN = range(8)
+_READ, _WRITTEN, _HEARD = 1, 2, 4
+# The board notes reads afresh every 0.25 s. A slow sketch may look only once a second.
+_RECENT_S = 1.25
+SCAN = 16  # a sketch that tries this many I²C addresses is only looking what is there
+DISPLAYS = {0x27, 0x3C, 0x3D, 0x3F}  # the I²C addresses of the usual LCDs and OLEDs
+
+
+class PinUse(enum.Flag):
+    INPUT = 1
+    PULLUP = 2
+    OUTPUT = 4
+    READ = 8
+    ANALOG_READ = 16
+    WRITTEN = 32
+    PWM = 64
+    PULSE_IN = 128
+    INTERRUPT = 256
+    SERVO = 512
+    DECORATIVE = 1024
+    ENCODER = 2048
+
+
+_READING = PinUse.READ | PinUse.ANALOG_READ | PinUse.PULSE_IN
+_DRIVING = PinUse.WRITTEN | PinUse.PWM | PinUse.SERVO
+_MAKING_OUTPUT = PinUse.OUTPUT | PinUse.PWM | PinUse.SERVO
+
+
+@dataclass
+class PortUse:
+    name: str
+    baud: int = 0
+    read: bool = False
+    written: bool = False
+    heard: bool = False  # whether a byte ever reached the sketch
+    read_at: float = -_RECENT_S
+
+
+@dataclass
+class Usage:
+    pins: dict[int, PinUse] = field(default_factory=dict)
+    ports: dict[int, PortUse] = field(default_factory=dict)
+    addresses: dict[int, bool] = field(default_factory=dict)  # whether each answered
+    can_ids: dict[int, bool] = field(default_factory=dict)  # whether a motor took it
+    spi: bool = False
+    eeprom: bool = False
+    pins_read_at: dict[int, float] = field(default_factory=dict)
+    spun_at: float = -_RECENT_S  # when it last sat in a loop that only an interrupt can end
+
+    def merged(self, later: "Usage") -> "Usage":
+        """What either run used."""
+        return Usage(
+            pins=self.pins | {pin: self.pins.get(pin, x) | x for pin, x in later.pins.items()},
+            ports=self.ports | later.ports,
+            addresses=self.addresses | later.addresses,
+            can_ids=self.can_ids | later.can_ids,
+            spi=self.spi or later.spi,
+            eeprom=self.eeprom or later.eeprom,
+        )
+
+    def note(self, topic: int, data: bytes, time: float) -> None:
+        which, how = _NOTE.unpack(data)
+        if topic == _PIN:
+            use = PinUse(how)
+            if use not in (known := self.pins.setdefault(which, use)):
+                self.pins[which] = known | use
+            if use in _READING:
+                self.pins_read_at[which] = time
+        elif topic in (_PORT, _BAUD):
+            port = self.ports.setdefault(which, PortUse(_port_name(which)))
+            if topic == _BAUD:
+                port.baud = how
+            elif how == _READ:
+                port.read, port.read_at = True, time
+            else:
+                port.written |= how == _WRITTEN
+                port.heard |= how == _HEARD
+        elif topic in (_ADDRESS, _CAN):
+            (self.addresses if topic == _ADDRESS else self.can_ids)[which] = bool(how)
+        elif topic == _SPIN:
+            self.spun_at = time
+        else:
+            self.spi |= topic == _SPI
+            self.eeprom |= topic == _EEPROM
+
+
+def waiting_for(usage: Usage, board: Board, time: float) -> list[str]:
+    """What the sketch is still asking, with no answer or always the same one."""
+    model, since = board_model(board.model), max(time - _RECENT_S, 0)
+    wires = {model.number(wire.pin): wire for wire in board.wires()}
+    awaited = [pin for pin, read_at in usage.pins_read_at.items() if read_at >= since]
+    awaited = [pin for pin in awaited if pin in wires or PinUse.OUTPUT not in usage.pins[pin]]
+    found = []
+    if usage.spun_at >= since:
+        armed = [pin for pin, use in usage.pins.items() if PinUse.INTERRUPT in use]
+        found.append(f"an interrupt on {_pins(model, armed)}" if armed else "an interrupt")
+    if silent := _silent_addresses(usage):
+        found.append(f"I²C address {_few(silent)}, where nothing answers")
+    for port in usage.ports.values():
+        if port.read_at >= since and not port.heard:
+            found.append(f"{port.name}, where nothing arrives")
+    if loose := [pin for pin in awaited if pin not in wires]:
+        found.append(f"{_pins(model, loose)}, wired to nothing (see board.pins and board.buttons)")
+    for pin in sorted(wires.keys() & awaited):
+        if wires[pin].key == "board.pins":
+            found.append(f"{_pins(model, [pin])}, which board.pins holds at one level")
+        elif isinstance(wires[pin].part, Press):
+            found.append(f"the button on {_pins(model, [pin])} (check its at, hold and active)")
+    return found
+
+
+def wiring_warnings(usage: Usage, board: Board) -> Iterator[str]:
+    model = board_model(board.model)
+    wired = {model.number(wire.pin) for wire in board.wires()}
+    driven = {pin: use for pin, use in usage.pins.items() if use & _DRIVING}
+    lamp = model.pin_names["LED_BUILTIN"]
+    if loose := [pin for pin in driven.keys() - wired if _needs_wire(driven[pin], pin == lamp)]:
+        yield (
+            f"The sketch drives {_pins(model, loose)}, wired to nothing. "
+            "Wire each under [board], or list LEDs and buzzers in board.unused."
+        )
+    outputs = {model.number(wire.pin) for wire in board.wires() if wire.part and not wire.is_input}
+    if unset := [pin for pin in driven.keys() & outputs if not driven[pin] & _MAKING_OUTPUT]:
+        yield (
+            f"The sketch writes {_pins(model, unset)} without pinMode(…, OUTPUT). "
+            "That works here, but a real board drives such a pin weakly or not at all."
+        )
+    plain = set(range(model.pin_count)) - set(model.pwm_pins)
+    if lacking := [pin for pin in plain & wired if PinUse.PWM in driven.get(pin, PinUse(0))]:
+        effect = "gives only HIGH or LOW" if model.is_avr else "does nothing"
+        pins = _pins(model, lacking)
+        yield f"The {model.name} has no PWM on {pins}, so analogWrite {effect} there."
+    silent = _silent_addresses(usage)
+    if 0 < len(silent) < SCAN:
+        yield (
+            f"Nothing answers at I²C address {_few(silent)}. "
+            "Wire the chip under [board], or describe it in [[board.devices]]."
+        )
+    if unheard := [f"{can_id:#x}" for can_id, heard in usage.can_ids.items() if not heard]:
+        yield f"The sketch sends CAN frames to {_few(unheard)}, which no motor's can_id matches."
+
+
+def _silent_addresses(usage: Usage) -> list[str]:
+    silent = {address for address, heard in usage.addresses.items() if not heard} - DISPLAYS
+    return [f"{address:#04x}" for address in sorted(silent)]
+
+
+def _needs_wire(use: PinUse, is_lamp: bool) -> bool:
+    is_pull_up = PinUse.OUTPUT not in use and use & (_READING | PinUse.INPUT)
+    return not (is_pull_up or PinUse.DECORATIVE in use or (is_lamp and PinUse.PWM not in use))
+
+
+def _port_name(number: int) -> str:
+    if number >= SOFTWARE_PORTS:
+        return f"the SoftwareSerial on pin {number - SOFTWARE_PORTS}"
+    return f"Serial{number or ''}"
+
+
+def _pins(model: BoardModel, pins: Iterable[int]) -> str:
+    labels = [model.label(pin) for pin in sorted(pins)]
+    return f"pin{'s' * (len(labels) > 1)} {_few(labels)}"
+
+
+def _few(names: list[str], most: int = 24) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

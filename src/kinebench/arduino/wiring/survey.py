@@ -1,0 +1,138 @@
+"""Running a sketch again and again, each time wired to more of what it has asked for."""
+
+import io
+from collections.abc import Sequence
+from contextlib import closing, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kinebench.arduino.compiler import SketchSource, read_sketch
+from kinebench.arduino.compiler.includes import includes_in
+from kinebench.arduino.runtime.program import Sketch
+from kinebench.arduino.runtime.usage import SOFTWARE_PORTS, Usage
+from kinebench.arduino.wiring.draft import PRESSES, Draft
+from kinebench.arduino.wiring.names import pin_names
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document, parse_document
+from kinebench.core.errors import Failure, InputError
+from kinebench.core.jit.structs import allocate
+from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.soccer.loader import load_settings
+from kinebench.soccer.play.trial import Trial
+from kinebench.soccer.programs.source import shown_path
+from kinebench.soccer.spec.board.board import Board
+from kinebench.soccer.spec.board.models import BoardModel, board_model
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.rules import EVENT_KINDS
+
+_MAX_ROUNDS = 6
+_KEPT = ("model", "libraries", "environment")
+_SMALLEST_FIRST = ("uno", "nano", "mega", "teensy4", "esp32", "rp2040")
+# A word in PlatformIO's name for a board, and its model here.
+_PLATFORMIO = {
+    "teensy": "teensy4",
+    "esp32": "esp32",
+    "pico": "rp2040",
+    "mega2560": "mega",
+    "nano": "nano",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    usage: Usage
+    has_moved: bool
+    waiting_for: list[str]
+    failure: Failure | None
+
+    @property
+    def progress(self) -> tuple[bool, int]:
+        pins = sum(map(len, self.usage.pins.values()))
+        return self.has_moved, pins + len(self.usage.addresses) + len(self.usage.can_ids)
+
+
+def survey(scenario: Scenario, options: Sequence[Document]) -> tuple[Draft, Run]:
+    """The draft, and how the sketch ran with it. `options` are those that made the scenario.
+
+    Unless they name a board, it is the first that the sketch builds for and fits on.
+    """
+    assert isinstance(scenario.controller, Path)
+    source = read_sketch(scenario.controller, scenario.board)
+    tables = [x for each in options if isinstance(x := each.table.get("board"), dict)]
+    given = {key: x[key] for x in tables for key in _KEPT if key in x}
+    found: list[tuple[Draft, Run]] = []
+    refusals = []
+    for name in [scenario.board.model] if "model" in given else _likely_models(source):
+        model = board_model(name)
+        if found and not _fits(found[0][0].usage, model):
+            continue
+        try:
+            found.append(_explore(source, scenario, _blank(source, scenario, given, model)))
+        except InputError as error:
+            refusals.append(error)
+        else:
+            if _fits(found[-1][0].usage, model):
+                return found[-1]
+    if found:
+        return found[0]
+    # The board with the fewest errors is the likeliest, and its errors are the sketch's own.
+    raise min(refusals, key=lambda error: str(error).count("\n"))
+
+
+def _blank(
+    source: SketchSource, scenario: Scenario, given: dict[str, object], model: BoardModel
+) -> Draft:
+    path = scenario.controller
+    assert isinstance(path, Path)
+    controller = shown_path(path).as_posix()
+    if controller.lower() in catalog.entries("programs"):
+        controller = f"./{controller}"
+    headers = [each.name.lower() for text in source.files.values() for each in includes_in(text)]
+    has_pixy = any(name.startswith("pixy2") for name in headers)
+    return Draft(controller, given, model, pin_names(source, model.pin_names), has_pixy)
+
+
+def _explore(source: SketchSource, scenario: Scenario, blank: Draft) -> tuple[Draft, Run]:
+    def tried(draft: Draft) -> tuple[Draft, Run]:
+        """The draft that comes back has what the run showed too."""
+        document = parse_document(draft.text(), Path("draft.toml"))
+        run = _run(source, load_settings(replace(scenario, board=Board()), [document])[0])
+        return replace(draft, usage=draft.usage.merged(run.usage)), run
+
+    last, (draft, run) = blank, tried(blank)
+    for _ in range(_MAX_ROUNDS):
+        if draft.text() != last.text():
+            last, (draft, run) = draft, tried(draft)
+        elif draft.guesses.buttons and not (run.has_moved or draft.press):
+            attempts = [(draft, run), *(tried(replace(draft, press=x)) for x in PRESSES)]
+            draft, run = max(attempts, key=lambda attempt: attempt[1].progress)
+            if not draft.press:
+                break
+    return draft, run
+
+
+def _likely_models(source: SketchSource) -> list[str]:
+    board = source.platformio_board.lower()
+    return [model for word, model in _PLATFORMIO.items() if word in board][:1] or [*_SMALLEST_FIRST]
+
+
+def _fits(usage: Usage, model: BoardModel) -> bool:
+    ports = [number for number in usage.ports if number < SOFTWARE_PORTS]
+    has_pins = max(usage.pins, default=0) < model.pin_count
+    return has_pins and max(ports, default=0) < model.serial_ports
+
+
+def _run(source: SketchSource, scenario: Scenario) -> Run:
+    sketch, failure = Sketch(source, scenario), None
+    log = Log(allocate(Tape), scenario.rows, EVENT_KINDS)
+    trial = Trial(scenario, 0, log)
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), closing(sketch):
+        try:
+            trial.play(sketch.start(trial.cockpit, 0), sketch)
+        except InputError:
+            raise
+        except Exception as error:
+            failure = sketch.blame(error, trial.world.time)
+    log.close()
+    has_moved = any(log.trace[f"m{i + 1}"].any() for i in range(scenario.robot.wheel_count))
+    return Run(sketch.usage, has_moved, [] if has_moved else sketch.waiting_for(), failure)

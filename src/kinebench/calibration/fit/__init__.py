@@ -1,0 +1,1 @@
+"""The least-squares fit, its intervals and its result."""

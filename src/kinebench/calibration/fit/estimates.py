@@ -1,0 +1,72 @@
+"""Each fitted value with its interval, and what to do about one that is poorly determined."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kinebench.calibration.experiment import Floats
+from kinebench.calibration.fit.intervals import Intervals
+from kinebench.calibration.unknowns import Space, Unknown
+
+POOR_SHARE = 0.1
+POOR_ANGLE = math.radians(15)
+_ENTANGLED = 0.95
+
+
+@dataclass(frozen=True)
+class Estimate:
+    unknown: Unknown
+    value: float
+    low: float
+    high: float
+    advice: str  # empty if it is well determined
+
+    @property
+    def poorly_determined(self) -> bool:
+        return bool(self.advice)
+
+    def shown(self) -> str:
+        return self.unknown.show(self.value, self._digits)
+
+    def interval(self) -> str:
+        low = self.unknown.number(self.low, self._digits)
+        return f"{low} to {self.unknown.show(self.high, self._digits)}"
+
+    def mark(self) -> str:
+        """The comment beside it in a fitted file."""
+        return f"fitted{', poorly' * self.poorly_determined}: {self.interval()}"
+
+    @property
+    def _digits(self) -> int:
+        """Enough to tell the ends apart, and no more."""
+        spread = (self.high - self.low) / (abs(self.value) or 1.0)
+        return min(7, max(3, 2 - math.floor(math.log10(max(spread, 1e-9)))))
+
+
+def estimates_of(
+    space: Space, point: Floats, intervals: Intervals, remedy: Callable[[Unknown], str]
+) -> list[Estimate]:
+    values, lows, highs = (space.values_at(x) for x in (point, intervals.low, intervals.high))
+    estimates = []
+    for i, unknown in enumerate(space.unknowns):
+        value, low, high = values[i], lows[i], highs[i]
+        allowed = POOR_ANGLE if unknown.is_angle else POOR_SHARE * abs(value)
+        is_at_limit = not space.low[i] < point[i] < space.high[i]
+        advice = ""
+        if is_at_limit or max(value - low, high - value) > allowed:
+            advice = f"{_cause(space, intervals, i, is_at_limit)} {remedy(unknown)}".strip()
+        estimates.append(Estimate(unknown, value, low, high, advice))
+    return estimates
+
+
+def _cause(space: Space, intervals: Intervals, i: int, is_at_limit: bool) -> str:
+    if intervals.effects[i] < 1:
+        return "These logs hardly depend on it."
+    if is_at_limit:
+        return f"It ended at a limit of its range, which {space.unknowns[i].key}=LOW..HIGH sets."
+    partners = np.flatnonzero(np.abs(intervals.correlations[i]) > _ENTANGLED).tolist()
+    if keys := [space.unknowns[j].key for j in partners if j != i]:
+        return f"It trades off against {', '.join(keys)}, so knowing one would fix the other."
+    return ""

@@ -1,0 +1,98 @@
+"""95 % intervals that do not take the rows of a log for independent measurements.
+
+A value's variance is the larger of two estimates. One is that of least squares, times the number
+of rows over which the errors stay alike. The other is from how far the windows disagree with each
+other (Bell and McCaffrey's cluster-robust variance), which holds for any errors within a window.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kinebench.calibration.experiment import Floats
+from kinebench.calibration.fit.jacobian import Slopes
+from kinebench.calibration.fit.levenberg_marquardt import Descent
+
+_WIDEST = 7.0  # a factor of a thousand
+_FEWEST_DEGREES = 3
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """As points of the search's space."""
+
+    low: Floats
+    high: Floats
+    correlations: Floats
+    effects: Floats  # how much each value alone changes the weighted errors
+
+    def including(self, low: Floats, high: Floats) -> "Intervals":
+        return replace(self, low=np.minimum(self.low, low), high=np.maximum(self.high, high))
+
+
+def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> Intervals:
+    """`shift` is how far the values move with shorter windows: a sign of the model's own error."""
+    from scipy.special import stdtrit
+
+    windows = np.concatenate([each.by_window() for each in descent.slopes])
+    curvatures, pulls = windows[:, :-1, :-1], windows[:, :-1, -1]
+    curvature = curvatures.sum(axis=0)
+    sizes, axes = np.linalg.eigh(curvature)
+    root = axes / np.sqrt(np.maximum(sizes, 0) + 1e-4) @ axes.T
+    covariance = root @ root
+    plain = np.diag(covariance)
+
+    # A window pulls the fit toward itself, and so hides this share of its own error.
+    leverages, turns = np.linalg.eigh(root @ curvatures @ root)
+    regained = turns / np.sqrt(np.maximum(1 - leverages, 0.01))[:, None] @ turns.swapaxes(1, 2)
+    swings = (root @ regained @ root @ (pulls - pulls.mean(axis=0))[..., None])[..., 0]
+    shares = np.einsum("wii->wi", covariance @ curvatures @ covariance)
+    degrees = shares.sum(axis=0) ** 2 / ((shares**2).sum(axis=0) + 1e-300) - 1
+
+    inflated = sum(inflation(each) * each.reduced(0.0)[:-1, :-1] for each in descent.slopes)
+    correlated = np.maximum(plain, np.diag(covariance @ inflated @ covariance))
+    variance = np.maximum(correlated, (swings**2).sum(axis=0))
+    reach = stdtrit(np.maximum(degrees, _FEWEST_DEGREES), 0.975) * np.sqrt(variance)
+    ends = np.zeros((2, len(reach)))
+    for i, along in enumerate(covariance / plain[:, None]):
+        tick()
+        for side, sign in enumerate((-1, 1)):
+            proven = max(
+                _proven_reach(descent, sign * direction, float(reach[i]), float(plain[i]))
+                for direction in (along, np.eye(len(reach))[i])
+            )
+            ends[side, i] = sign * min(np.hypot(proven, shift[i]), _WIDEST)
+    # A value may enter the model as itself or as a factor. Each end is the farther of the two.
+    point = descent.point
+    straight = np.arcsinh(np.sinh(point) + ends * np.cosh(point))
+    low = descent.space.within(np.minimum(point + ends[0], straight[0]))
+    high = descent.space.within(np.maximum(point + ends[1], straight[1]))
+    return Intervals(low, high, covariance / np.sqrt(np.outer(plain, plain)), np.diag(curvature))
+
+
+def _proven_reach(descent: Descent, direction: Floats, reach: float, variance: float) -> float:
+    """Longer if the cost rises far less than its slopes foretell, as past the grip that slips."""
+    foretold = reach**2 / variance
+    while reach < _WIDEST:
+        step = reach * direction
+        is_cut_short = not np.allclose(
+            descent.space.within(descent.point + step), descent.point + step, rtol=0, atol=reach / 2
+        )
+        if is_cut_short or descent.cost_after(step) - descent.cost > foretold / 4:
+            break
+        reach *= 2
+    return reach
+
+
+def inflation(slopes: Slopes) -> float:
+    """The errors' variance, times the number of rows over which they stay alike."""
+    experiment, errors = slopes.experiment, slopes.remainder()[..., -1]
+    columns = [x[kept] for x, kept in zip(errors.T, experiment.is_measured.T, strict=True)]
+    variance = float(np.sum(errors**2) / experiment.is_measured.sum())
+    if experiment.is_form or variance == 0:
+        return max(variance, 1.0)
+    size = 2 * len(errors)
+    likeness = np.fft.irfft(sum(np.abs(np.fft.rfft(x, size)) ** 2 for x in columns))[: size // 2]
+    alike = likeness[: np.argmax(np.append(likeness, 0) <= 0)] / likeness[0]
+    return variance * float(2 * alike.sum() - 1)

@@ -1,0 +1,143 @@
+"""Levenberg–Marquardt, for the starts alone and for the values with them."""
+
+import copy
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from kinebench.calibration.experiment import Experiment, Floats
+from kinebench.calibration.fit.jacobian import Slopes
+from kinebench.calibration.fit.weights import Weighing
+from kinebench.calibration.unknowns import Space
+from kinebench.targets import Spec
+
+MAX_ITERATIONS = 80
+_MAX_SETTLING = 25
+_LONGEST_STEP = 0.7  # a factor of two
+# A faint pull toward the guess, which keeps a value there if the logs say nothing of it.
+_PULL = 0.1
+_LEAPS = (-0.9, -0.4, 0.4, 0.9)
+# For a value that has no effect where it stands. Between no effect and too much lies little room.
+_IDLE_LEAPS = tuple(sign * size for sign in (-1, 1) for size in np.arange(0.4, 2.1, 0.2))
+
+
+def settle(experiment: Experiment, spec: Spec) -> None:
+    """Give each run the start that suits the spec best."""
+    if not experiment.starts.size:
+        return
+    others, rival = experiment.other_starts(spec), copy.copy(experiment)
+    weighing = Weighing(experiment, experiment.errors(experiment.simulate(spec, experiment.starts)))
+    best = _improve_starts(experiment, spec, weighing)
+    for starts in others:
+        rival.starts = starts
+        costs = _improve_starts(rival, spec, weighing)
+        experiment.starts = np.where((costs < best)[:, None], rival.starts, experiment.starts)
+        best = np.minimum(best, costs)
+
+
+def _improve_starts(experiment: Experiment, spec: Spec, weighing: Weighing) -> Floats:
+    """Each run has a damping of its own, and keeps or drops its own step."""
+    damping = np.full(len(experiment.runs), 1e-4)
+    for _ in range(_MAX_SETTLING):
+        slopes = Slopes(experiment, spec, weighing=weighing)
+        starts = slopes.starts_after(np.zeros(0), damping)
+        costs = weighing.costs(experiment.errors(experiment.simulate(spec, starts)))
+        is_better = costs < slopes.costs
+        experiment.starts = np.where(is_better[:, None], starts, experiment.starts)
+        damping = np.where(is_better, damping / 10, np.maximum(damping * 30, 1e-6))
+        if ((np.abs(costs - slopes.costs) < 0.01 + 1e-3 * slopes.costs) | (damping > 1e3)).all():
+            break
+    return np.minimum(costs, slopes.costs)
+
+
+class Descent:
+    """The search's present point. It moves the experiments' starts along with it."""
+
+    def __init__(self, experiments: Sequence[Experiment], space: Space, point: Floats) -> None:
+        self.experiments, self.space, self._is_exact = experiments, space, False
+        for experiment in experiments:
+            settle(experiment, space.spec_at(point))
+        self._move_to(point)
+
+    def use_exact_slopes(self) -> None:
+        """From now on they are central differences."""
+        self._is_exact = True
+        self._move_to(self.point)
+
+    def _move_to(self, point: Floats) -> None:
+        spec, nudged = self.space.spec_at(point), self.space.nudged(point, both_ways=self._is_exact)
+        self.point, self.slopes = point, [Slopes(x, spec, nudged) for x in self.experiments]
+        self.cost = float(sum(each.costs.sum() for each in self.slopes)) + self._pull(point)
+
+    def _pull(self, point: Floats) -> float:
+        return float(_PULL * np.sum((point - self.space.guess) ** 2))
+
+    def run(self, precision: float, tick: Callable[[], None]) -> bool:
+        """Go on until a step gains less than this share of the cost. False if none ever does."""
+        damping, small_gains = 1e-4, 0
+        for _ in range(MAX_ITERATIONS):
+            tick()
+            enough = 0.02 + precision * self.cost
+            while (gain := self._try(self._step(damping), damping)) <= 0:
+                damping = max(10 * damping, 1e-6)
+                if damping > 1e2 or gain > -0.01 * enough:
+                    return True
+            # A heavily damped step gains little even far from the bottom.
+            small_gains = small_gains + 1 if gain < enough else 0
+            if small_gains >= (1 if damping < 1e-5 else 3):
+                return True
+            damping /= 10
+        return False
+
+    def leap(self, *, only_if_idle: bool = False) -> bool:
+        """Try long steps in one value. Slopes do not show a grip that is too high to slip."""
+        effects = np.diag(np.sum([each.reduced(0.0) for each in self.slopes], axis=0))[:-1]
+        usual = () if only_if_idle else _LEAPS
+        steps = [
+            size * axis
+            for axis, effect in zip(np.eye(len(effects)), effects, strict=True)
+            for size in (usual if effect > 1 else _IDLE_LEAPS)
+        ]
+        if not steps:
+            return False
+        # At its limit one value can hide another, as a pile of no strength hides its direction.
+        inward = 1.5 * np.subtract(
+            self.point <= self.space.low, self.point >= self.space.high, dtype=float
+        )
+        steps += [inward + step for step in steps] if inward.any() else []
+        costs = [self.cost_after(step) for step in steps]
+        best = int(np.argmin(costs))
+        return costs[best] < 0.98 * self.cost - 10 and self._try(steps[best], 0.0) > 0
+
+    def cost_after(self, step: Floats, damping: float = 0.0) -> float:
+        point = self.space.within(self.point + step)
+        spec, cost = self.space.spec_at(point), self._pull(point)
+        for each in self.slopes:
+            starts = each.starts_after(point - self.point, damping)
+            errors = each.experiment.errors(each.experiment.simulate(spec, starts))
+            cost += float(each.weighing.costs(errors).sum())
+        return cost
+
+    def _try(self, step: Floats, damping: float) -> float:
+        """Take the step if it gains anything, and give the gain."""
+        gain = self.cost - self.cost_after(step, damping)
+        if gain > 0:
+            point = self.space.within(self.point + step)
+            for each in self.slopes:
+                each.experiment.starts = each.starts_after(point - self.point, damping)
+            self._move_to(point)
+        return gain
+
+    def _step(self, damping: float) -> Floats:
+        space, reduced = self.space, np.sum([x.reduced(damping) for x in self.slopes], axis=0)
+        curvature = reduced[:-1, :-1] + _PULL * np.eye(len(self.point))
+        curvature += damping * np.diag(np.diag(curvature))
+        downhill = -reduced[:-1, -1] - _PULL * (self.point - space.guess)
+        moves = np.ones(len(downhill), bool)
+        while True:
+            step = np.zeros(len(downhill))
+            step[moves] = np.linalg.solve(curvature[moves][:, moves], downhill[moves])
+            is_held = np.where(step < 0, self.point <= space.low, self.point >= space.high) & moves
+            if not is_held.any():
+                return step / max(1.0, float(np.abs(step).max()) / _LONGEST_STEP)
+            moves &= ~is_held

@@ -1,0 +1,137 @@
+"""Measured against simulated, before and after the fit."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kinebench.calibration.experiment import Experiment, Floats
+from kinebench.calibration.fit.residuals import Comparison
+from kinebench.core.plot_style import COLOURS, INK, new_figure, png_of
+from kinebench.export import report
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from kinebench.calibration.fit.result import Fit
+
+_WIDTH, _ROW_HEIGHT = 1100, 190
+_MOST_ROWS = 12  # in a picture
+_MOST_WINDOWS = 5  # of a motion that swings, or its curves would merge into a band
+_MOST_DOTS = 400
+_TITLE_LETTERS = 90  # in a line
+_FAILED = "#c62828"
+
+_HOW_TO_READ = (
+    "Dots are measured and lines are simulated. Each window has a fitted start, so the lines may "
+    "jump between windows. The errors cover each whole log, also where a plot shows a part."
+)
+_HOW_FAR_TO_TRUST = (
+    "An interval allows for noise, for errors that last over many rows, and for how the value "
+    "moves with the windows' length. It takes the values that were not free as exact, unless "
+    "the logs speak against them."
+)
+
+
+def picture_of(fit: "Fit") -> bytes:
+    panels = [(x, i) for x in fit.comparisons for i in range(len(x.experiment.measures))]
+    # Each log's leading measure comes before any log's second.
+    kept = sorted(range(len(panels)), key=lambda n: panels[n][1])[:_MOST_ROWS]
+    figure = _figure([panels[n] for n in sorted(kept)], has_failed=bool(fit.failure))
+    # Matplotlib's own wrapping measures text between two $ as a formula, whatever it is told.
+    title = textwrap.fill(fit.title, _TITLE_LETTERS)
+    figure.suptitle(title, color=_FAILED if fit.failure else INK, weight="bold")
+    return png_of(figure)
+
+
+def report_of(fit: "Fit") -> bytes:
+    blocks = [report.problem(fit.failure)] if fit.failure else _values(fit)
+    errors = [
+        (label, measure.name, *map(measure.show, pair))
+        for label, is_check in (("In the fit", False), ("Never seen by the fit", True))
+        for measure, pair in fit.errors(is_check).items()
+    ]
+    blocks += [
+        report.heading("Errors"),
+        report.table(("Logs", "Measure", "RMS before", "RMS after"), errors),
+        *map(report.note, fit.remarks),
+        report.heading("Measured against simulated"),
+        report.note(_HOW_TO_READ),
+    ]
+    for each in fit.comparisons:
+        panels = [(each, i) for i in range(len(each.experiment.measures))]
+        figure = _figure(panels, has_failed=bool(fit.failure))
+        blocks.append(report.plot(figure, f"{each.experiment.name}, before and after the fit"))
+    return report.report_page(fit.title, blocks)
+
+
+def _values(fit: "Fit") -> list[report.Block]:
+    poor = [each for each in fit.estimates if each.poorly_determined]
+    rows = [
+        (
+            x.unknown.key,
+            x.unknown.show(x.unknown.guess),
+            x.shown(),
+            x.interval(),
+            "poorly" if x.advice else "well",
+        )
+        for x in fit.estimates
+    ]
+    count = len(fit.estimates)
+    return [
+        report.verdict(f"The logs pin down {count - len(poor)} of {count} values."),
+        report.table(("Value", "Before", "Fitted", "95 % interval", "Determined"), rows),
+        report.note(_HOW_FAR_TO_TRUST),
+        *([report.heading("What to measure next")] if poor else []),
+        *(report.paragraph(f"{each.unknown.key}: {each.advice}") for each in poor),
+    ]
+
+
+def _figure(panels: Sequence[tuple[Comparison, int]], *, has_failed: bool) -> "Figure":
+    figure = new_figure(_WIDTH, 40 + _ROW_HEIGHT * len(panels))
+    grid = figure.subplots(len(panels), 3, squeeze=False, width_ratios=(3, 3, 2))
+    for (before, after, error), (comparison, index) in zip(grid, panels, strict=True):
+        experiment = comparison.experiment
+        measure, columns = experiment.measures[index], np.flatnonzero(experiment.grouping[:, index])
+        (unit, size), rows = measure.shown_unit, _shown_rows(experiment)
+        name = f"{experiment.name}{' (check)' * comparison.is_check}"
+        for axes, simulated in ((after, comparison.after), (before, comparison.before)):
+            _draw(axes, experiment, rows, columns, simulated / size, experiment.measured / size)
+        before.set_ylim(after.get_ylim())
+        misses = (comparison.after - experiment.measured) / size
+        _draw(error, experiment, slice(None), columns, misses, None)
+        titles = f"Before: {name}", "At the end" if has_failed else "After", "Error left"
+        for axes, title in zip((before, after, error), titles, strict=True):
+            axes.set_title(title, loc="left", fontsize=9, color=INK)
+            axes.set_xlabel("entry" if experiment.is_form else "time, s", fontsize=8)
+            axes.tick_params(labelsize=8)
+        before.set_ylabel(f"{measure.name}, {unit}".strip(", "), fontsize=9)
+        # A legend that collects its own labels leaves out those that begin with an underscore.
+        names = [experiment.signals[j].name for j in columns]
+        error.legend(names, loc="upper left", bbox_to_anchor=(1, 1), fontsize=8, frameon=False)
+    return figure
+
+
+def _shown_rows(experiment: Experiment) -> slice:
+    is_crowded = experiment.swings and len(experiment.windows) > _MOST_WINDOWS
+    return slice(experiment.windows[_MOST_WINDOWS - 1] if is_crowded else None)
+
+
+def _draw(
+    axes: Any, experiment: Experiment, rows: slice, columns: Any, lines: Floats, dots: Floats | None
+) -> None:
+    time, is_form = experiment.time[rows], experiment.is_form
+    numbers = np.searchsorted(experiment.windows, np.arange(len(time)), side="right")
+    for n, j in enumerate(columns):
+        colour, kept = COLOURS[n % len(COLOURS)], experiment.is_measured[rows, j]
+        if dots is not None:
+            some = np.flatnonzero(kept)[:: 1 + int(kept.sum()) // _MOST_DOTS]
+            size = 9 if is_form else 3.5
+            axes.plot(time[some], dots[some, j], ".", color=colour, ms=size, alpha=0.45, mew=0)
+        breaks = 1 + np.flatnonzero(np.diff(numbers[kept]))
+        x, y = (np.insert(each[kept], breaks, np.nan) for each in (time, lines[rows, j]))
+        style = {"marker": "_", "ms": 16} if is_form else {"lw": 0.9}
+        axes.plot(x, y, color=colour, **style)
+    if is_form:
+        axes.set(xlim=(0.5, len(time) + 0.5), xticks=time[:: 1 + len(time) // 12])

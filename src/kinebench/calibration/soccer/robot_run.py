@@ -1,0 +1,143 @@
+"""A robot's log, replayed from its commands.
+
+A run starts with unknown speeds, which the motors soon make it forget. Its pose is never forgotten,
+so each window is moved and turned as a whole to lie on the measurements.
+"""
+
+import copy
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinebench.calibration.experiment import Experiment, Floats, Rows, after_gaps, divided
+from kinebench.calibration.soccer import columns, replay
+from kinebench.calibration.soccer.columns import Channel
+from kinebench.calibration.soccer.commands import Commands
+from kinebench.calibration.soccer.floor import Floor, with_no_heading
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.targets import Spec
+
+Turns = NDArray[np.complex128]  # a product with one turns a point about the origin
+
+_HAVE_ANY_ZERO = (columns.PLACES, columns.HEADING, columns.YAW, columns.WHEEL_ANGLES)
+_SHOWS_DIRECTION_M = 0.01
+
+
+class Driving(Experiment):
+    stride = 100.0
+    has_set_windows = True
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        name: str,
+        channels: Sequence[Channel],
+        table: Floats,
+        runs: Rows,
+        commands: Commands,
+        *,
+        is_lifted: bool,
+    ) -> None:
+        """`table` has the time, and then each channel in SI."""
+        self.name, self.time, self.measured = name, table[:, 0], table[:, 1:]
+        self.signals = [each.signal for each in channels]
+        self.runs = self.windows = runs
+        self.nudges = (
+            np.full(scenario.robot.wheel_count, 0.1) if is_lifted else np.array([3e-3, 3e-3, 3e-2])
+        )
+        self.starts = np.zeros((len(runs), len(self.nudges)))
+        self._places = [each.place for each in channels]
+        self._index = {each.signal.name: j for j, each in enumerate(channels)}
+        self._is_lifted = is_lifted
+        # The counts were made into angles by this number, which may itself be free.
+        self._counts = scenario.robot.encoders.counts_per_turn if scenario.robot.encoders else 1.0
+        if columns.WHEEL_ANGLES in self.measures:
+            self.doubts = "the log's signs and robot.encoders.counts_per_turn"
+        spans = [self.time[rows][[0, -1]] for rows in self.slices(runs)]
+        self._orders = [commands.orders(start, end) for start, end in spans]
+        self._rows = self._with_headings(self._measured_headings(scenario))
+
+    def cut(self, spec: Spec, window: float) -> Self:
+        assert spec.rig == "soccer"
+        cut, stretches = copy.copy(self), np.union1d(self.runs, after_gaps(self.time, 0.15))
+        length = max(window, 8 * float(np.median(np.diff(self.time))))
+        cut.windows = divided(self.time, stretches, length)
+        if {"x", "y"} <= set(self._index) and not {"heading", "yaw"} & set(self._index):
+            cut._rows = cut._with_headings(cut._headings_by_travel(spec))
+        return cut
+
+    def other_starts(self, spec: Spec) -> list[Floats]:
+        return [np.zeros_like(self.starts)] if self.starts.any() else []
+
+    def simulate(self, spec: Spec, starts: Floats) -> Floats:
+        assert spec.rig == "soccer"
+        motion = self._motion(spec, starts)
+        if {"x", "y", "vx", "vy"} & set(self._index):
+            turns = self._turns(spec, motion)
+            for x, y in ((replay.X, replay.Y), (replay.VX, replay.VY)):
+                turned = (motion[:, x] + 1j * motion[:, y]) * turns
+                motion[:, x], motion[:, y] = turned.real, turned.imag
+        simulated, measures = motion[:, self._places], [x.measure for x in self.signals]
+        if "yaw" in self._index:
+            simulated[:, self._index["yaw"]] += spec.robot.gyro.bias * self.time
+        if encoders := spec.robot.encoders:
+            is_count = [each == columns.WHEEL_ANGLES for each in measures]
+            simulated[:, is_count] *= encoders.counts_per_turn / self._counts
+        offsets = self.window_means(self.measured - simulated)
+        return np.asarray(simulated + offsets * [each in _HAVE_ANY_ZERO for each in measures])
+
+    def _motion(self, scenario: Scenario, starts: Floats) -> Floats:
+        floor = Floor(scenario, is_lifted=self._is_lifted)
+        runs = zip(self._rows, self._orders, starts, strict=True)
+        return np.concatenate([floor.drive(*run) for run in runs])
+
+    def _turns(self, scenario: Scenario, motion: Floats) -> Turns:
+        """From the simulation's axes to the log's: by the travel, or else by the heading."""
+        turns = self._turns_by_travel(motion)
+        if turns is None:
+            off = np.exp(1j * (self._measured_headings(scenario) - motion[:, replay.HEADING]))
+            turns = self._complex_means(off)
+        return np.asarray(np.exp(1j * np.angle(turns)))
+
+    def _turns_by_travel(self, motion: Floats) -> Turns | None:
+        """The mean of measured × conjugate simulated has the angle that lays one on the other."""
+        for x, y, place in (("x", "y", replay.X), ("vx", "vy", replay.VX)):
+            if x in self._index and y in self._index:
+                measured = self.measured[:, self._index[x]] + 1j * self.measured[:, self._index[y]]
+                if place == replay.X:
+                    measured -= self._complex_means(measured)
+                simulated = motion[:, place] + 1j * motion[:, place + 1]
+                return self._complex_means(measured * simulated.conj())
+        return None
+
+    def _complex_means(self, values: Turns) -> Turns:
+        means = self.window_means(np.column_stack([values.real, values.imag]))
+        return np.asarray(means[:, 0] + 1j * means[:, 1])
+
+    def _measured_headings(self, scenario: Scenario) -> Floats:
+        """On the carpet. The gyro's zero is the scenario's start heading."""
+        for name, zero in (("heading", 0.0), ("yaw", scenario.robot.heading)):
+            if name in self._index:
+                return self.measured[:, self._index[name]] + zero
+        return np.full(len(self.time), np.nan)
+
+    def _headings_by_travel(self, scenario: Scenario) -> Floats:
+        motion = self._motion(scenario, self.starts)
+        turns = self._turns_by_travel(motion)
+        assert turns is not None
+        headings = motion[:, replay.HEADING] + np.angle(turns)
+        is_shown = np.abs(turns) > _SHOWS_DIRECTION_M**2
+        headings[is_shown] = np.unwrap(headings[is_shown])
+        return np.where(is_shown, headings, np.nan)
+
+    def _with_headings(self, headings: Floats) -> list[Floats]:
+        """For each run, the rows that `Floor.drive` takes."""
+        runs = []
+        for rows in self.slices(self.runs):
+            time, heading = self.time[rows] - self.time[rows.start], headings[rows]
+            runs.append(with_no_heading(time))
+            if (is_known := np.isfinite(heading)).any():
+                runs[-1][:, 1] = np.interp(time, time[is_known], heading[is_known])
+        return runs

@@ -1,0 +1,101 @@
+"""The catalogue's entries, described for a person and copied out as files to edit."""
+
+import ast
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+from kinebench.core.config import catalog
+from kinebench.core.config.document import read_document
+from kinebench.core.config.layers import read_profile
+from kinebench.core.config.settings import PresetSection, Subsection, walk
+from kinebench.core.config.toml_editor import with_key
+from kinebench.core.config.toml_writer import to_toml
+from kinebench.core.errors import InputError, shorten, suggest
+from kinebench.soccer.loader import RIG, load_scenario
+from kinebench.soccer.programs.languages import read_program
+from kinebench.soccer.programs.source import read_source
+from kinebench.soccer.spec.controller import language_of
+from kinebench.soccer.spec.scenario import Scenario
+
+# Each shelf of presets, with the table that it fills.
+PRESETS: dict[str, tuple[str, type[PresetSection]]] = {
+    declared.type.shelf: (".".join(key), declared.type)
+    for key, declared in walk(Scenario)
+    if isinstance(declared, Subsection) and issubclass(declared.type, PresetSection)
+}
+SHELVES = ("scenarios", "programs", "teams", *sorted(PRESETS), "boards", "devices", "mechanisms")
+
+
+@dataclass(frozen=True)
+class Value:
+    key: str
+    value: object
+    source: str
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    shelf: str
+    name: str
+    about: str
+    values: tuple[Value, ...] = ()
+
+
+def describe(shelf: str) -> list[Entry]:
+    entries = [_describe(shelf, name, path) for name, path in catalog.entries(shelf).items()]
+    # The programs that teach in steps say so first: "Step 1: …".
+    return sorted(entries, key=lambda e: (0, e.about) if e.about.startswith("Step ") else (1, ""))
+
+
+def find(name: str) -> Entry:
+    entries = [entry for shelf in SHELVES for entry in describe(shelf)]
+    for entry in entries:
+        if entry.name == name.lower():
+            return entry
+    known = dict.fromkeys(entry.name for entry in entries)
+    raise InputError(f'"{shorten(name)}" is not in the catalogue. {suggest(name, known)}')
+
+
+def files_of(entry: Entry) -> dict[str, str]:
+    """The text of each file that the entry needs, its own first."""
+    path = catalog.entries(entry.shelf)[entry.name]
+    if entry.shelf == "programs":
+        return {each.name: text for each, text in read_source(path).files.items()}
+    if entry.shelf == "boards":
+        raise InputError(f'{entry.name} is a board. Write model = "{entry.name}" under [board].')
+    if entry.shelf in ("mechanisms", "teams", "devices"):
+        return {path.name: path.read_text("utf-8")}
+    if entry.shelf in PRESETS:
+        usage = (
+            f'# To use this file, write preset = "{path.name}" under [{PRESETS[entry.shelf][0]}].'
+        )
+        return {path.name: f"{usage}\n{path.read_text('utf-8')}"}
+    scenario = load_scenario(path, [])
+    source = read_program(scenario)
+    assert source
+    program = source.by_name()
+    if language_of(scenario.controller) == "sketch":
+        # The Arduino IDE wants a sketch in a folder of its name. The wiring keeps its comments.
+        folder = source.main.parent.name
+        text = with_key(path.read_text("utf-8"), ("controller",), f"{folder}/{source.main.name}")
+        return {path.name: text, **{f"{folder}/{name}": x for name, x in program.items()}}
+    copy = dataclasses.replace(scenario, controller=Path(source.main.name))
+    heading = f"# {entry.about}.\n# Every key has a default, so delete any that you do not need.\n"
+    return {path.name: heading + to_toml(copy, RIG, commented=True), **program}
+
+
+def _describe(shelf: str, name: str, path: Path) -> Entry:
+    if path.suffix == ".py":
+        docstring = ast.get_docstring(ast.parse(path.read_text("utf-8"))) or ""
+        return Entry(shelf, name, docstring.partition("\n")[0].rstrip("."))
+    table = read_document(path).table
+    if shelf not in PRESETS:
+        return Entry(shelf, name, str(table["about"]))
+    profile = read_profile(PRESETS[shelf][1], path)
+    values = (
+        Value(key, table[key], profile.source(key), profile.is_confirmed(key))
+        for key in profile.values
+    )
+    return Entry(shelf, name, profile.about, tuple(values))

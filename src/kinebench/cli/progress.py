@@ -1,0 +1,77 @@
+"""What a person sees of a study while it runs: its progress, and the first of its prints."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from kinebench.cli.output import progress_bar, tell
+from kinebench.core.terminal import show_print
+
+if TYPE_CHECKING:
+    from kinebench.studies.execution.executor import Progress
+
+_MAX_LINES, _MAX_LETTERS = 10, 2000
+_LINE_EVERY_S = 5.0
+
+
+@contextmanager
+def watching(things: str = "trials") -> Iterator[Callable[["Progress"], None]]:
+    """Gives a study's `on_progress`: a bar in a terminal, and else a line now and then."""
+    from kinebench.soccer.play.runner import prints_to
+
+    resumed, told_at, has_bar = 0, time.monotonic(), sys.stderr.isatty()
+    with progress_bar("Starting") as show, prints_to(FirstPrints()):
+
+        def on_progress(progress: "Progress") -> None:
+            nonlocal resumed, told_at
+            resumed, left = progress.resumed, progress.seconds_left
+            time_left = "" if left is None else f", {_clock(left)} left"
+            text = f"{progress.done} of {progress.total} {things}{time_left}"
+            show(progress.done / progress.total, text)
+            if not has_bar and time.monotonic() - told_at > _LINE_EVERY_S:
+                told_at = time.monotonic()
+                tell(text)
+
+        yield on_progress
+    if resumed:
+        tell(f"Resumed: {resumed} {things} were finished earlier.")
+
+
+class FirstPrints:
+    """A program that prints at each step would bury the results under a million lines."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+        self._is_full = False
+        self._warnings: set[str] = set()
+        self._turn = threading.Lock()
+
+    def __call__(self, text: str) -> None:
+        with self._turn:
+            if text.startswith("Warning: "):
+                self._warn(text)
+            elif not self._is_full:
+                self._show(text)
+
+    def _warn(self, text: str) -> None:
+        """Each trial gives them anew."""
+        if text not in self._warnings and len(self._warnings) < _MAX_LINES:
+            self._warnings.add(text)
+            tell(text.rstrip("\n"))
+
+    def _show(self, text: str) -> None:
+        wanted = self._shown + text
+        allowed = "".join(wanted.splitlines(keepends=True)[:_MAX_LINES])[:_MAX_LETTERS]
+        show_print(allowed[len(self._shown) :])
+        self._shown, self._is_full = allowed, allowed != wanted
+        if self._is_full:
+            gap = "" if allowed.endswith("\n") else "\n"
+            tell(f"{gap}Further prints are left out. `kinebench run` shows all.")
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

@@ -1,0 +1,1 @@
+"""Settings: their declarations, and the TOML files and options that give their values."""

@@ -1,0 +1,1 @@
+"""Kernels and the records that they work on, compiled by Numba."""

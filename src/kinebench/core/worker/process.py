@@ -1,0 +1,213 @@
+"""Running a job in a second process, so that a program that hangs or crashes costs no results.
+
+This is the parent's side, and `worker_main` is the other. It imports little, so that a command can
+start its worker first and have Numba load there while the files are read here.
+"""
+
+import atexit
+import codecs
+import contextlib
+import io
+import mmap
+import os
+import pickle
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kinebench.core.errors import InputError, reason
+from kinebench.core.files.inputs import current_inputs
+from kinebench.core.files.temporary import scratch_folder
+from kinebench.core.terminal import show_print
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from kinebench.core.worker.row_buffer import Sink
+
+TAPE_FILE = "tape"
+REPORT_FILE = "report"
+_RELAY_WAIT_S = 0.5
+# The package may be reachable only through the parent's own search path.
+_START = (
+    "import sys; sys.path.append(sys.argv[1]); import kinebench.core.worker.child as w; w.main()"
+)
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
+# The worker must be able to spell each path that it is sent.
+_NEEDS_UTF_8 = sys.flags.utf8_mode or sys.getfilesystemencoding() == "ascii"
+_FORCED = {"PYTHONUTF8": "1"} if _NEEDS_UTF_8 else {}
+
+
+class Worker:
+    def __init__(self, warm_up: str = "") -> None:
+        """`warm_up` names a `module:function` to call while waiting for the first job."""
+        self._owner = os.getpid()
+        self._folder = scratch_folder()
+        self._memory: mmap.mmap | None = None
+        self._is_interrupted = False
+        self._closing = threading.Lock()
+        packages = str(Path(__file__).parents[3])
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, packages, str(self._folder), warm_up],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=_ENVIRONMENT | dict(os.environ) | _FORCED,
+            # Ctrl-C is for the parent alone.
+            start_new_session=True,
+        )
+        # The thread owns this pipe, which a process that the program has started may keep open.
+        errors, self._process.stderr = self._process.stderr, None
+        self._relay = threading.Thread(target=_relay, args=[errors], daemon=True)
+        self._relay.start()
+        atexit.register(self.close)
+
+    @property
+    def is_usable(self) -> bool:
+        is_ours = self._owner == os.getpid()
+        return is_ours and not self._is_interrupted and self._process.poll() is None
+
+    @property
+    def tape(self) -> "NDArray[Any]":
+        from kinebench.core.worker.row_buffer import Tape, tape_in
+
+        if self._memory is None:
+            try:
+                with (self._folder / TAPE_FILE).open("w+b") as file:
+                    file.write(bytes(Tape.dtype.itemsize))
+                    file.flush()
+                    self._memory = mmap.mmap(file.fileno(), 0)
+            except OSError as error:
+                raise OSError(f"{reason(error)}, in the folder for temporary files") from None
+        return tape_in(self._memory)
+
+    def run(self, job: Callable[..., Any], sink: "Sink") -> Any:
+        """The value of `job(sink, watchdog)` in the worker, or a Death if the worker ends."""
+        return self.run_all([job], sink)[0]
+
+    def run_all(self, jobs: Sequence[Callable[..., Any]], sink: "Sink") -> list[Any]:
+        """Their values, up to a Death. Between them the worker does not wait for this process."""
+        from kinebench.core.worker.watchdog import read_report
+
+        values: list[Any] = []
+        try:
+            self._send((jobs, Path.cwd()))
+            while len(values) < len(jobs):
+                match self._receive():
+                    case "columns", names:
+                        sink.add_columns(names)
+                    case "event", event:
+                        sink.add_event(event)
+                    case "full", _:
+                        self._send(sink.drain())
+                    case "print", text:
+                        sink.print(text)
+                    case "request", request:
+                        self._send(current_inputs().answer(request))
+                    case "refused", message:
+                        raise InputError(message)
+                    case "done", value:
+                        values.append(value)
+        except _GoneError:
+            self.stop()
+            if self._is_interrupted:
+                raise KeyboardInterrupt from None
+            values.append(read_report(self._folder / REPORT_FILE))
+        except BaseException:
+            self.stop()
+            raise
+        return values
+
+    def interrupt(self) -> None:
+        """From another thread: end the job as Ctrl-C would."""
+        self._is_interrupted = True
+        self._process.kill()
+
+    def stop(self) -> None:
+        """End the process. Its tape can still be read."""
+        self._process.kill()
+        self._process.wait()
+
+    def close(self) -> None:
+        """At exit, the thread that has borrowed it may call this at the same moment."""
+        if self._owner == os.getpid():
+            with self._closing:
+                self.stop()
+                with contextlib.suppress(OSError), self._process:
+                    pass  # closes the pipes
+                self._relay.join(_RELAY_WAIT_S)
+                if self._memory is not None:
+                    with contextlib.suppress(BufferError):  # a tape is still in use
+                        self._memory.close()
+                shutil.rmtree(self._folder, ignore_errors=True)
+        atexit.unregister(self.close)
+
+    def _send(self, message: object) -> None:
+        assert self._process.stdin
+        data = pickle.dumps(message)
+        try:
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+        except (OSError, ValueError):  # the latter, once the pipe has been closed at exit
+            raise _GoneError from None
+
+    def _receive(self) -> Any:
+        assert self._process.stdout
+        try:
+            return pickle.load(self._process.stdout)
+        except (EOFError, ValueError, pickle.UnpicklingError):
+            raise _GoneError from None
+
+
+def _relay(pipe: io.BufferedReader) -> None:
+    """Show what goes past the worker's own streams, as from `os.system` or a C library."""
+    with pipe:
+        for text in codecs.iterdecode(iter(pipe.read1, b""), "utf-8", "replace"):
+            show_print(text)
+
+
+class _GoneError(Exception):
+    """The worker's process has ended."""
+
+
+_idle: list[Worker] = []
+_lent: dict[threading.Thread, Worker] = {}
+_lending = threading.Lock()
+
+
+def start_early(warm_up: str) -> None:
+    """Have a worker ready for the next job. If none can start, that job will say why."""
+    if not _idle and threading.main_thread().is_alive():
+        with contextlib.suppress(OSError):
+            _idle.append(Worker(warm_up))
+
+
+@contextlib.contextmanager
+def borrow(warm_up: str = "") -> Iterator[Worker]:
+    """An idle worker, or a new one. It is kept for the next job if it survives this one."""
+    try:
+        while not (worker := _idle.pop()).is_usable:
+            worker.close()
+    except IndexError:
+        worker = Worker(warm_up)
+    try:
+        _lent[threading.current_thread()] = worker
+        yield worker
+    finally:
+        with _lending:
+            _lent.pop(threading.current_thread(), None)
+        if worker.is_usable:
+            _idle.append(worker)
+        else:
+            worker.close()
+
+
+def interrupt(thread: threading.Thread) -> None:
+    """End the job that this thread is waiting for, if there is one."""
+    with _lending:
+        if worker := _lent.get(thread):
+            worker.interrupt()

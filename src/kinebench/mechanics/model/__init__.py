@@ -1,0 +1,1 @@
+"""From a mechanism's file to its equations of motion."""

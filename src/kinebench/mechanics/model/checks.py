@@ -1,0 +1,61 @@
+"""Warnings for a mechanism that runs, but likely not as its author meant."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from kinebench.mechanics.model.algebra import expanded
+from kinebench.mechanics.model.documents import merged_table
+from kinebench.mechanics.model.expressions import spelled
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.spec import Mechanism, System, symbol
+
+
+def doubts(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str]:
+    yield from _about_gravity(mechanism)
+    given = {spelled(k): x for k, x in merged_table(mechanism.documents)["coordinates"].items()}
+    for name, turns in zip(mechanism.system.coordinate_names, is_angle, strict=True):
+        start = given[name].get("start")
+        if turns and isinstance(start, int | float) and abs(start) > math.tau and start % 1 == 0:
+            yield f'{name} starts at {start:g} radians. Write "{start:g} deg" or "{start:g} rad".'
+
+
+def _about_gravity(mechanism: Mechanism) -> Iterator[str]:
+    system, g = mechanism.system, symbol("g")
+    if system.lagrangian is not None:
+        if system.gravity != 0:
+            yield "gravity has no effect beside a lagrangian. Put the weight's energy into that."
+    elif system.gravity == 0:
+        terms = (derive(system).lagrangian, system.dissipation, *system.forces)
+        if "g" in mechanism.parameters and not any(each.has(g) for each in terms):
+            yield 'nothing falls, as g is not used. Add gravity = "g" above the first [table].'
+    else:
+        yield from _about_weights(mechanism)
+
+
+def _about_weights(mechanism: Mechanism) -> Iterator[str]:
+    system, gravity = mechanism.system, mechanism.system.gravity
+    masses = sp.Tuple(*(each.mass for each in system.points))
+    weights = (gravity * each.mass * each.y for each in system.points)
+    values = zip(system.parameters, mechanism.parameters.values(), strict=True)
+    if gravity.subs(values).is_negative:
+        yield "gravity is below 0, so it pulls upward. It already counts along −y."
+    elif not any(masses):
+        yield 'nothing falls, as no point has a mass. Add one, such as mass = "m".'
+    elif gravity.is_Mul and any(x in masses for x in gravity.args if not x.is_number):
+        yield "gravity holds a mass. It is an acceleration, and each point's mass multiplies it."
+    elif system.potential != 0 and any(_is_in_potential(each, system) for each in weights):
+        yield "the weight counts twice, by gravity and in the potential. Leave one of them out."
+
+
+def _is_in_potential(weight: Expr, system: System) -> bool:
+    """Whether all of a weight's terms that vary stand in the potential too.
+
+    A spring's (r − 1)² has a term in r that is no weight, so powers of sums are left out.
+    """
+    parts = sp.Add.make_args(system.potential)
+    plain = sp.Add(*(x for x in parts if not any(each.base.is_Add for each in x.atoms(sp.Pow))))
+    terms = {x for x in sp.Add.make_args(expanded(weight)) if x.has(*system.coordinates)}
+    return bool(terms) and terms <= set(sp.Add.make_args(expanded(plain)))

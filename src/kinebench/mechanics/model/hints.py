@@ -1,0 +1,92 @@
+"""What a student most likely meant, where a mechanism cannot be read."""
+
+from collections.abc import Collection
+
+from kinebench.core.errors import nearest, suggest
+from kinebench.mechanics.model.functions import FUNCTIONS
+
+_RATES = "A rate is written x' or x_dot."
+_LAGRANGIAN = 'Write lagrangian = "T - V" in full, or give each [points.NAME] a mass.'
+_MISTAKEN_FOR = {
+    "potential": "V U",
+    "gravity": "g",
+    "duration": "t t_end tend t_max tmax time seconds tspan",
+    "output_step": "dt step time_step timestep",
+    "tolerance": "tol rtol atol RelTol",
+    "parameters": "constants",
+    "coordinates": "initial initial_conditions variables",
+    "dissipation": "damping friction",
+    "start": "initial value q0 x0",
+    "rate": "v v0 velocity speed omega",
+    "inertia": "I J",
+}
+_KEYS = {
+    **dict.fromkeys(("T", "K", "L", "kinetic", "kinetic_energy"), _LAGRANGIAN),
+    **dict.fromkeys(("m", "M"), "Did you mean mass? A named number goes under [parameters]."),
+    "z": "Points move in the plane of x and y. For motion in space, write a lagrangian.",
+    "radius": "A body's size counts only through its inertia, such as m*r^2/2 for a disc.",
+}
+_SIGNS = {
+    ",": "a comma cannot stand here. A decimal mark is a point.",
+    "=": "an expression has no =. For a = b, write a - (b).",
+    "|": "write abs(x) for |x|.",
+    "\\": "this is not LaTeX. Write theta'^2/2, with no backslashes.",
+    "°": "a ° may follow only a number.",
+    **dict.fromkeys("'′’`", "a prime follows a name, as in theta'^2."),
+    **dict.fromkeys("[]{}", "only round brackets may be used."),
+    **dict.fromkeys(
+        "<>≤≥", "an expression cannot compare. For a < b, write a - (b), whose sign changes there."
+    ),
+}
+
+
+def unknown_key(key: str, known: Collection[str]) -> str:
+    if meant := [each for each in known if key in _MISTAKEN_FOR.get(each, "").split()]:
+        return f"Did you mean {meant[0]}?"
+    return _KEYS.get(key) or suggest(key, known)
+
+
+def stray_sign(text: str) -> str:
+    return _SIGNS.get(text[0], f"{text!r} cannot stand here. Remove it.")
+
+
+def unknown_function(name: str, names: Collection[str]) -> str:
+    if name in ("diff", "D", "Derivative", "d"):
+        return _RATES
+    if product := _as_product(name, [*names, *FUNCTIONS]):
+        return f"Did you mean {product}?"
+    match = nearest(name, FUNCTIONS)
+    return f"Did you mean {match}?" if match else "There is no such function. A product needs a *."
+
+
+def unknown_name(name: str, names: Collection[str]) -> str:
+    if product := _as_product(name, names):
+        return f"Did you mean {product}?"
+    if name.endswith("_dot_dot"):
+        return "An expression may hold rates, but no accelerations."
+    if name == "e":
+        return "For a power of e, write exp(x)."
+    if name.startswith("d") and f"{name[1:]}_dot" in names:
+        return _RATES
+    if name.endswith("_dot") and name.removesuffix("_dot") in names:
+        return (
+            "Only coordinates and points have rates, and only energies and forces may use them. "
+            "Rolling, x' = r*phi', is the constraint x = r*phi."
+        )
+    if "." in name and not any(each.startswith(name[: name.index(".") + 1]) for each in names):
+        return "A point may use only the points above it."
+    if match := nearest(name, names):
+        return f"Did you mean {match}?"
+    if not any(each == "t" or each.endswith("_dot") for each in names):
+        return "A plain number may use only the [parameters] above it, and no coordinate or rate."
+    return "Give it a value under [parameters]."
+
+
+def _as_product(name: str, names: Collection[str]) -> str | None:
+    """`mgl` as `m*g*l`."""
+    ending_at = {0: ""}
+    for end in range(1, min(len(name), 20) + 1):
+        for start in list(ending_at):
+            if name[start:end] in names:
+                ending_at.setdefault(end, f"{ending_at[start]}*{name[start:end]}")
+    return ending_at.get(len(name), "")[1:] or None

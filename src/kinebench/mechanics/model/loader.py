@@ -1,0 +1,275 @@
+"""From a mechanism's files and options to a checked mechanism."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+
+import sympy as sp
+
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document, Key
+from kinebench.core.config.layers import apply, read_chain
+from kinebench.core.config.settings import declarations
+from kinebench.core.config.values import number_and_unit
+from kinebench.core.errors import BadValueError, suggest
+from kinebench.mechanics.model.algebra import rate_of
+from kinebench.mechanics.model.documents import Tables, merged_table, with_parameters
+from kinebench.mechanics.model.expressions import parse_expression, spelled
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.quantities import in_si, read_amount, read_rate
+from kinebench.mechanics.model.sizes import explodes
+from kinebench.mechanics.model.spec import (
+    RIG,
+    TIME_SYMBOL,
+    Mechanism,
+    Point,
+    Solving,
+    System,
+    symbol,
+)
+
+__all__ = ["ORIGIN", "load_mechanism", "merged_table"]
+
+MAX_COORDINATES = 24
+MAX_PARAMETERS = 200
+MAX_POINTS = 100
+MAX_ROWS = 2_000_001
+ORIGIN = "origin"
+
+_TOP_KEYS = (
+    *("format", "rig", "extends", "about", "notes", *declarations(Solving)),
+    *("gravity", "potential", "dissipation", "lagrangian", "constraints", "stop_when"),
+    *("parameters", "coordinates", "points", "forces"),
+)
+_COLUMNS = re.compile(r"time_s|energy(_error)?|(kinetic|potential)_energy|.*constraint\d*_force")
+_TOO_INVOLVED = (
+    "would have derivatives too long to work out. Nest fewer functions, or multiply fewer factors."
+)
+_POINT_KEYS = ("x", "y", "mass", "inertia", "angle", "rod", "spring")
+
+Names = dict[str, Expr]
+
+
+def load_mechanism(target: Path | Mechanism, options: Sequence[Document]) -> Mechanism:
+    if isinstance(target, Mechanism):
+        name, documents = target.name, list(target.documents)
+    else:
+        name = catalog.name_of(target)
+        documents = read_chain(target)
+    return _Reader([*documents, *map(with_parameters, options)]).mechanism(name)
+
+
+class _Reader:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._documents = documents
+        self._tables = Tables(documents, _TOP_KEYS)
+        self._taken = {"t": "time"}
+        self._variables = frozenset([TIME_SYMBOL])
+
+    def mechanism(self, name: str) -> Mechanism:
+        self._tables.table((), _TOP_KEYS)
+        if any(each.table.get("rig", RIG) != RIG for each in self._documents):
+            raise self._tables.refusal(
+                ("rig",), f'must be "{RIG}" in a mechanism and all that it extends.'
+            )
+        parameters = self._parameters()
+        start = self._start(parameters)
+        self._variables |= {symbol(name + end) for name in start for end in ("", "_dot")}
+        system, names = self._system(tuple(start), tuple(parameters))
+        return Mechanism(
+            name=name,
+            system=system,
+            parameters=parameters,
+            start=tuple(value for pair in start.values() for value in pair),
+            stop_when=self._stop_condition(names),
+            solving=self._solving(),
+            notes=str(self._tables.root.get("notes", "")),
+            documents=tuple(self._documents),
+        )
+
+    def _stop_condition(self, names: Names) -> Expr | None:
+        condition = self._expression(("stop_when",), names, default=None)
+        if condition is not None and not condition.free_symbols & self._variables:
+            fault = "never changes. Let it depend on a coordinate, a rate or t."
+            raise self._tables.refusal(("stop_when",), fault)
+        return condition
+
+    def _solving(self) -> Solving:
+        solving = Solving()
+        for document in self._documents:
+            own = {key: x for key, x in document.table.items() if key in declarations(Solving)}
+            solving = apply(solving, dataclasses.replace(document, table=own))
+        if solving.rows > MAX_ROWS:
+            fault = f"gives {solving.rows:,} rows, over the limit of {MAX_ROWS - 1:,}."
+            raise self._tables.refusal(
+                ("duration",), f"{fault} Shorten it, or lengthen output_step."
+            )
+        return solving
+
+    def _parameters(self) -> dict[str, float]:
+        values: dict[str, float] = {}
+        for key in self._named_in_files("parameters", MAX_PARAMETERS):
+            name = self._claim(("parameters", key), "a parameter")
+            reader = partial(read_amount, known=values, name=name)
+            values[name] = self._tables.read(("parameters", key), reader)
+        return values
+
+    def _named_in_files(self, table: str, most: int) -> Iterator[str]:
+        """A table's keys. One that only an option names is a slip, not a new entry."""
+        files = [each for each in self._documents if each.text]
+        known = Tables(files, _TOP_KEYS).table((table,), most=most)
+        for key in self._tables.table((table,), most=most):
+            if key not in known:
+                raise self._tables.refusal(
+                    (table, key), f"is not in the file. {suggest(key, known)}"
+                )
+            yield key
+
+    def _start(self, parameters: dict[str, float]) -> dict[str, list[float]]:
+        start = {}
+        for key in self._named_in_files("coordinates", MAX_COORDINATES):
+            at = ("coordinates", key)
+            name = self._claim(at, "a coordinate")
+            given = self._tables.table(at, ("start", "rate"))
+            start[name] = [
+                self._tables.read((*at, part), partial(reader, known=parameters))
+                if part in given
+                else 0.0
+                for part, reader in (("start", read_amount), ("rate", read_rate))
+            ]
+        if not start:
+            mend = 'Add [coordinates], with a line such as theta = { start = "90 deg" }.'
+            raise self._tables.refusal(("coordinates",), f"is missing. {mend}")
+        return start
+
+    def _system(
+        self, coordinates: tuple[str, ...], parameters: tuple[str, ...]
+    ) -> tuple[System, Names]:
+        constant: Names = {name: symbol(name) for name in parameters}
+        placed = constant | {"t": TIME_SYMBOL} | {name: symbol(name) for name in coordinates}
+        points = tuple(
+            self._point(key, placed) for key in self._tables.table(("points",), most=MAX_POINTS)
+        )
+        moving = placed | {f"{name}_dot": symbol(f"{name}_dot") for name in coordinates}
+        moving |= _point_rates(points, coordinates)
+        lagrangian = self._expression(("lagrangian",), moving, default=None)
+        if lagrangian is None and not points:
+            raise self._tables.refusal(
+                ("points",), "is missing. Add a [points.A] table, or a lagrangian."
+            )
+        forces = {spelled(key): key for key in self._tables.table(("forces",))}
+        for name, key in forces.items():
+            if name not in coordinates:
+                raise self._tables.refusal(
+                    ("forces", key), f"is not a coordinate. {suggest(key, coordinates)}"
+                )
+        system = System(
+            coordinate_names=coordinates,
+            parameter_names=parameters,
+            points=points,
+            gravity=self._expression(("gravity",), constant | {"t": TIME_SYMBOL}),
+            potential=self._expression(("potential",), moving),
+            dissipation=self._expression(("dissipation",), moving),
+            lagrangian=lagrangian,
+            forces=tuple(
+                self._expression(("forces", forces.get(x, x)), moving) for x in coordinates
+            ),
+            constraints=self._tables.read(
+                ("constraints",), lambda raw: self._constraints(raw, placed, len(coordinates))
+            ),
+        )
+        return system, moving
+
+    def _point(self, key: str, names: Names) -> Point:
+        """It adds its own x and y to `names`, for the points after it."""
+        at, name = ("points", key), spelled(key)
+        table = self._tables.table(at, _POINT_KEYS)
+        if not name.isidentifier() or f"{name}.x" in names:
+            raise self._tables.refusal(at, "needs a name of its own, made of letters and digits.")
+        if "a coordinate" in (self._taken.get(f"{name}_{axis}") for axis in "xy"):
+            fault = f"has the columns {name}_x and {name}_y, but so has a coordinate. Rename one."
+            raise self._tables.refusal(at, fault)
+        x, y = (self._expression((*at, axis), names) for axis in "xy")
+        if any(explodes(each, self._variables, is_place=True) for each in (x, y)):
+            raise self._tables.refusal(at, _TOO_INVOLVED)
+        referred = re.findall(r"(\w+)\.[xy]\b", f"{table.get('x')} {table.get('y')}")
+        point = Point(
+            name=name,
+            x=x,
+            y=y,
+            mass=self._expression((*at, "mass"), names),
+            inertia=self._expression((*at, "inertia"), names),
+            angle=self._expression((*at, "angle"), names, default=None),
+            parent=spelled(referred[-1]) if referred else None,
+            rods=self._tables.read((*at, "rod"), self._joined),
+            springs=self._tables.read((*at, "spring"), self._joined),
+        )
+        if point.inertia != 0 and point.angle is None:
+            raise self._tables.refusal(
+                (*at, "inertia"), 'needs an angle beside it, such as angle = "theta".'
+            )
+        names |= {f"{name}.x": x, f"{name}.y": y}
+        return point
+
+    def _joined(self, raw: object) -> tuple[str, ...] | None:
+        if raw is None:
+            return None
+        known = [ORIGIN, *map(spelled, self._tables.root["points"])]
+        ends = tuple(spelled(str(each)) for each in (raw if isinstance(raw, list) else [raw]))
+        for end in ends:
+            if end not in known:
+                raise BadValueError(f"names {end}, which is not a point. {suggest(end, known)}")
+        return ends
+
+    def _claim(self, at: Key, role: str) -> str:
+        name = spelled(at[-1])
+        if not name.isidentifier():
+            raise self._tables.refusal(at, "is no name. Use letters, digits and _.")
+        if name.endswith("_dot"):
+            mend = f"Its start goes under [coordinates]: {name[:-4]} = {{ start = 0, rate = 1 }}."
+            raise self._tables.refusal(at, f"is no name, but a rate. {mend}")
+        if name in self._taken or (role == "a coordinate" and _COLUMNS.fullmatch(name)):
+            raise self._tables.refusal(
+                at, f"is {self._taken.get(name, 'a column')} already. Rename it."
+            )
+        self._taken[name] = role
+        return name
+
+    def _expression(self, at: Key, names: Names, default: Expr | None = sp.S.Zero) -> Expr:
+        def read(raw: object) -> Expr:
+            given = raw if at[0] == "forces" else in_si(at[-1], raw)
+            return default if raw is None else self._formula(given, names, at == ("stop_when",))
+
+        return self._tables.read(at, read)
+
+    def _constraints(self, raw: object, names: Names, coordinates: int) -> tuple[Expr, ...]:
+        listed = [] if raw is None else raw if isinstance(raw, list) else [raw]
+        if len(listed) >= coordinates:
+            raise BadValueError(
+                "leaves nothing free to move. Give fewer than there are coordinates."
+            )
+        return tuple(self._formula(each, names, is_equation=True) for each in listed)
+
+    def _formula(self, raw: object, names: Names, is_equation: bool) -> Expr:
+        text = raw if isinstance(raw, str) else repr(number_and_unit(raw)[0])
+        expression = _parsed(text, tuple(names.items()), is_equation)
+        if explodes(expression, self._variables):
+            raise BadValueError(_TOO_INVOLVED)
+        return expression
+
+
+@lru_cache(maxsize=64)
+def _point_rates(points: tuple[Point, ...], coordinates: tuple[str, ...]) -> Names:
+    """`A.x'` and `A.y'`, for a damper between two points."""
+    return {
+        f"{point.name}.{axis}_dot": rate_of(getattr(point, axis), coordinates)
+        for point in points
+        for axis in "xy"
+    }
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str, names: tuple[tuple[str, Expr], ...], is_equation: bool) -> Expr:
+    return parse_expression(text, dict(names), is_equation)

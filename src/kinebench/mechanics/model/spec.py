@@ -1,0 +1,111 @@
+"""A mechanism: checked, frozen and in SI units."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Literal
+
+import sympy as sp
+
+from kinebench.core.config.document import Document
+from kinebench.core.config.settings import Section, choice, number, setting
+from kinebench.core.units import TIME
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.quantities import Seconds
+
+RIG = "mechanics"
+
+
+@cache
+def symbol(name: str) -> Expr:
+    return sp.Symbol(name, real=True)
+
+
+TIME_SYMBOL = symbol("t")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solving(Section):
+    """How the motion is worked out."""
+
+    duration: float = setting(Seconds(TIME, "10 s", "1e-15 s", "1e12 s"), 10, "Simulated time")
+    output_step: float = setting(
+        Seconds(TIME, "0.02 s", "1e-18 s", "1e12 s"), 0.02, "Between the rows of the trace"
+    )
+    tolerance: float = number(1e-10, 1e-15, 0.1, "The error allowed in one step")
+    method: str = choice(("taylor", "dormand-prince"), "The lab's ode45 is dormand-prince")
+
+    @property
+    def rows(self) -> int:
+        """The last row is at the very end, however the step divides the duration."""
+        return 1 + max(1, math.ceil(self.duration / self.output_step * (1 - 1e-12) - 1e-9))
+
+
+@dataclass(frozen=True)
+class Point:
+    """A point mass, a rigid body's centre, or with no mass a place to draw and refer to."""
+
+    name: str
+    x: Expr
+    y: Expr
+    mass: Expr
+    inertia: Expr
+    angle: Expr | None
+    parent: str | None  # the last point that its position refers to
+    rods: tuple[str, ...] | None  # what it is drawn joined to; None leaves that to a guess
+    springs: tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class System:
+    """All that the equations depend on. Parameters are symbols, so a new value derives nothing."""
+
+    coordinate_names: tuple[str, ...]
+    parameter_names: tuple[str, ...]
+    points: tuple[Point, ...]
+    gravity: Expr
+    potential: Expr
+    dissipation: Expr
+    lagrangian: Expr | None
+    forces: tuple[Expr, ...]
+    constraints: tuple[Expr, ...]
+
+    def __repr__(self) -> str:
+        return _written(self)
+
+    @property
+    def coordinates(self) -> list[Expr]:
+        return [symbol(name) for name in self.coordinate_names]
+
+    @property
+    def rates(self) -> list[Expr]:
+        return [symbol(f"{name}_dot") for name in self.coordinate_names]
+
+    @property
+    def parameters(self) -> list[Expr]:
+        return [symbol(name) for name in self.parameter_names]
+
+    @property
+    def state_names(self) -> list[str]:
+        """In the lab's order: θ, θ′, φ, φ′."""
+        return [each for name in self.coordinate_names for each in (name, f"{name}_dot")]
+
+
+@lru_cache(maxsize=32)
+def _written(system: System) -> str:
+    """A study names each trial by its text, and SymPy takes as long to print as a run to solve."""
+    return f"System({vars(system)})"
+
+
+@dataclass(frozen=True)
+class Mechanism:
+    name: str
+    system: System
+    parameters: dict[str, float]
+    start: tuple[float, ...]  # in the order of `state_names`
+    stop_when: Expr | None
+    solving: Solving
+    notes: str = ""
+    warnings: tuple[str, ...] = ()
+    rig: Literal["mechanics"] = "mechanics"
+    documents: tuple[Document, ...] = field(default=(), compare=False, repr=False)

@@ -1,0 +1,129 @@
+"""A mechanism's motion at given times, why it ended if early, and how long it can be trusted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from kinebench.core.errors import INTERRUPTED, Failure
+from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.start import NO_VALUE, Vector, singularity
+from kinebench.mechanics.solver.dense_output import Steps
+from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
+from kinebench.mechanics.solver.model import model_of
+from kinebench.mechanics.solver.state import CHATTERING, DONE, EVENT, STOPPED, TOO_MANY_STEPS
+
+TRUSTED_ERROR = 1e-3
+_HUGE_GROWTH = 1e4
+_CHECK_CHUNKS = 10
+
+
+@dataclass(frozen=True)
+class Solution:
+    times: Vector  # ends early, at the very moment, after a stop or a failure
+    states: Vector
+    steps: int
+    has_stopped: bool  # by `stop_when`
+    failure: Failure | None
+
+
+def started(mechanism: Mechanism, *, as_check: bool = False) -> Integrator:
+    """A check is ten thousand times as tight, as far as the arithmetic allows."""
+    solving = mechanism.solving
+    model = model_of(mechanism, [] if mechanism.stop_when is None else [mechanism.stop_when])
+    if as_check:
+        integrator = Integrator(model, max(min(solving.tolerance * 1e-4, 1e-9), 1e-17))
+    else:
+        integrator = Integrator(model, solving.tolerance, solving.method)
+    integrator.start(mechanism.start, mechanism.parameters, solving.duration)
+    return integrator
+
+
+def output_times(mechanism: Mechanism) -> Vector:
+    solving = mechanism.solving
+    # Dividing gives 0.3 s, where multiplying by 0.1 does not.
+    times = np.arange(solving.rows) / float(f"{1 / solving.output_step:.15g}")
+    times[-1] = solving.duration
+    return times
+
+
+def continued(
+    integrator: Integrator,
+    times: Vector,
+    mechanism: Mechanism,
+    on_steps: Callable[[Steps], object] | None = None,
+) -> Solution:
+    states = integrator.states_at(times, on_steps)
+    reached, status = times[: len(states)], integrator.status
+    if status == DONE:
+        return Solution(reached, states, integrator.steps, False, None)
+    time, state = integrator.time, integrator.state
+    if status != STOPPED and not (len(reached) and reached[-1] == time):
+        reached, states = np.append(reached, time), np.vstack([states, state])
+    failure = None if status == EVENT else breakdown(mechanism, status, time, state)
+    return Solution(reached, states, integrator.steps, status == EVENT, failure)
+
+
+def check_times(duration: float) -> Vector:
+    """Fine enough everywhere to say when the error passes its limit, whatever the output step."""
+    return duration * _CHECK_SHARES
+
+
+_CHECK_SHARES = np.concatenate([np.geomspace(1e-6, 0.02, 100), np.linspace(0.02, 1, 300)[1:-1]])
+
+
+def trusted_until(solution: Solution, mechanism: Mechanism) -> float:
+    check, times = started(mechanism, as_check=True), solution.times
+    allowed = allowed_errors(check, solution.states)
+    # In parts, since a chaotic run needs no checking after it has gone astray.
+    edges = np.searchsorted(times, np.linspace(0, times[-1], _CHECK_CHUNKS + 1)[1:], side="right")
+    for first, end in zip([0, *edges], edges, strict=False):
+        tighter = check.states_at(times[first:end])
+        agreeing = first + rows_that_agree(solution.states[first:end], tighter, allowed)
+        if agreeing < end:
+            # Two solutions never meet a stop condition at quite the same time.
+            is_same_stop = solution.has_stopped and abs(check.time - times[-1]) <= 1e-6 * times[-1]
+            is_only_short = agreeing == first + len(tighter)
+            return float(times[-1 if is_same_stop and is_only_short else max(agreeing - 1, 0)])
+    return float(times[-1])
+
+
+def allowed_errors(integrator: Integrator, states: Vector) -> Vector:
+    """For each coordinate: in radians for an angle, and otherwise as a share of its range."""
+    is_angle = integrator.model.is_angle
+    places = states[:, 0 : 2 * len(is_angle) : 2]
+    # One that stands still has only rounding for a range.
+    ranges = np.maximum(np.ptp(places, axis=0), 1e-9 * np.abs(places).max())
+    return TRUSTED_ERROR * np.where(is_angle, 1.0, ranges)
+
+
+def rows_that_agree(states: Vector, tighter: Vector, allowed: Vector) -> int:
+    gaps = np.abs(states[: len(tighter)] - tighter[: len(states)])[:, 0 : 2 * len(allowed) : 2]
+    astray = np.flatnonzero(~(gaps <= allowed))
+    return int(astray[0]) // len(allowed) if len(astray) else len(gaps)
+
+
+def breakdown(mechanism: Mechanism, status: int, time: float, state: Vector) -> Failure:
+    """Why a solution went no further than this."""
+    if status == STOPPED:
+        return INTERRUPTED
+    cause = _cause(mechanism, status, time, state[: len(mechanism.start)])
+    return Failure(f"at {time:.9g} s, {cause}", mechanism.name)
+
+
+def _cause(mechanism: Mechanism, status: int, time: float, state: Vector) -> str:
+    if status == TOO_MANY_STEPS:
+        mend = "Shorten the run, or soften the stiffest spring or damper."
+        return f"the run turns out to need over the limit of {MAX_STEPS:,} steps. {mend}"
+    if status == CHATTERING:
+        mend = "For dry friction, write tanh(v/0.001) in place of sign(v)."
+        return (
+            f"the step collapses: the motion sticks where a sign() switches back and forth. {mend}"
+        )
+    if fault_at := singularity(model_of(mechanism), time, state, mechanism.parameters, limit=1e-6):
+        return f"the step collapses: {fault_at[0][-1]} {fault_at[1]}"
+    largest = int(np.abs(state).argmax())
+    if abs(state[largest]) > _HUGE_GROWTH * max(1.0, *map(abs, mechanism.start)):
+        growth = f"{mechanism.system.state_names[largest]} has reached {state[largest]:.3g}"
+        return f"the solution blows up: {growth}. Check the signs, or add a stop_when."
+    return f"the step collapses, as just after this {NO_VALUE}"

@@ -1,0 +1,210 @@
+"""The integrator's loop. Each lane steps on its own, but one call gives all their series."""
+
+import math
+from collections.abc import Sequence
+
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Array
+from kinebench.mechanics.solver.dormand_prince import check_dormand_prince, try_dormand_prince
+from kinebench.mechanics.solver.events import (
+    first_crossing,
+    guarded,
+    pass_kink,
+    resolved,
+    set_sign,
+    settle_signs,
+)
+from kinebench.mechanics.solver.state import (
+    BUSY,
+    CHATTERING,
+    COLLAPSED,
+    DONE,
+    EVENT,
+    LANES,
+    NO_VALUE,
+    NONE,
+    TOO_MANY_STEPS,
+    Integration,
+    Motion,
+    expand,
+    polynomial,
+    weigh,
+)
+from kinebench.mechanics.solver.taylor import check_taylor, taylor_reach, try_taylor
+
+STEPS_PER_CALL = 5000  # then Python gets a turn, to notice Ctrl-C
+_MAX_TRIES = 200
+_MAX_STALLS = 1000
+_CLOCK_RESOLUTION = 1e-15  # as a share of the time
+
+
+def advance(
+    runs: Array[Integration],
+    motions: Sequence[Motion],
+    times: Sequence[float],
+    states: Array[float],
+    log: Array[float],
+) -> bool:
+    """Fill in the states at `times`, row after row and motion after motion. True when done.
+
+    Each stage goes through all the lanes, so that the processor can overlap their work.
+    """
+    first = runs[0]
+    for _ in range(STEPS_PER_CALL):
+        for run in runs:
+            if run.status != BUSY and first.taken < len(motions):
+                begin(run, motions[first.taken], first.taken)
+                first.taken += 1
+            if run.status == BUSY and run.tries == 0:
+                deliver(run, times, states)
+                run.status = status_of(run, len(times))
+        for run in runs:
+            if run.status == BUSY and run.tries == 0:
+                plan_step(run)
+        is_done = first.taken == len(motions)
+        for run in runs:
+            if run.status == BUSY:
+                try_step(run)
+            if run.status == BUSY:
+                is_done = False
+            elif run.motion != NONE:
+                end(run, motions[run.motion])
+        if is_done:
+            return True
+        if first.needs_series:
+            expand(first)
+        for run in runs:
+            if run.status == BUSY:
+                check_step(run)
+        has_stepped = first.status == BUSY and first.tries == 0
+        if has_stepped and first.logged_terms > 0 and first.steps % first.log_stride == 0:
+            log_step(first, log)
+    return False
+
+
+@kernel
+def begin(run: Integration, motion: Motion, index: int) -> None:
+    run.motion, run.status, run.inputs[0], run.is_from_zero = index, BUSY, motion.time, True
+    for i in range(run.state_count):
+        run.inputs[1 + i], run.peaks[i] = motion.state[i], -1.0  # so even 0 is a new peak
+        run.is_from_zero &= motion.state[i] == 0.0
+    run.wanted_step = 1e-4 * (run.horizon - motion.time)
+    run.flipped = run.event = NONE
+    run.steps = run.stalls = run.tries = run.delivered = 0
+    for i in range(run.kink_count + run.event_count):
+        set_sign(run, i, 0.0)
+    expand(run)
+    settle_signs(run)
+
+
+@kernel
+def end(run: Integration, motion: Motion) -> None:
+    motion.status, motion.time = run.status, run.inputs[0]
+    for i in range(run.state_count):
+        motion.state[i] = run.inputs[1 + i]
+
+
+@kernel
+def deliver(run: Integration, times: Sequence[float], states: Array[float]) -> None:
+    while run.delivered < len(times) and times[run.delivered] <= run.inputs[0]:
+        time = times[run.delivered]
+        at = (run.motion * len(times) + run.delivered) * run.state_count
+        for i in range(run.state_count):
+            if time == run.inputs[0]:
+                states[at + i] = run.inputs[1 + i]
+            else:
+                states[at + i] = polynomial(run, i, time - run.step_start)[0]
+        run.delivered += 1
+
+
+@kernel
+def log_step(run: Integration, log: Array[float]) -> None:
+    """Its start, its end, and each state's polynomial in the share of the step that has passed."""
+    at, terms = run.logged + 2, run.logged_terms
+    log[at - 2], log[at - 1] = run.step_start, run.inputs[0]
+    for i in range(run.state_count):
+        row, scale = log[at : at + terms], 1.0
+        for k in range(terms):
+            row[k] = run.step_series[k, i] * scale if k <= run.step_order else 0.0
+            scale *= run.inputs[0] - run.step_start
+        at += terms
+    run.logged = at
+
+
+@kernel
+def status_of(run: Integration, rows: int) -> int:
+    if run.stalls >= _MAX_STALLS:
+        return COLLAPSED if run.crossed == NONE else CHATTERING
+    if run.delivered == rows:
+        return DONE
+    if run.event != NONE:
+        return EVENT
+    return TOO_MANY_STEPS if run.steps > run.most_steps else BUSY
+
+
+@kernel
+def plan_step(run: Integration) -> None:
+    """What all tries of a step share: its start, its series and how far that reaches."""
+    time = run.step_start = run.inputs[0]
+    for i in range(run.state_count):
+        run.start[i] = run.inputs[1 + i]
+    weigh(run)
+    order, limit = run.order, math.inf
+    if run.needs_series:
+        order, limit = taylor_reach(run)
+        if order == 0:
+            run.status = NO_VALUE
+        # No series reaches past the zero of |x|^1.5. So close to it, a straight line does.
+        if limit < _CLOCK_RESOLUTION * time:
+            order, limit = 1, _CLOCK_RESOLUTION * time
+        for first in range(0, run.row_count, LANES):  # blocks of a fixed size copy quickest
+            for k in range(order + 1):
+                for i in range(LANES):
+                    run.step_series[k, first + i] = run.series[k, first + i]
+    run.step_order, run.step_limit = order, limit
+
+
+@kernel
+def try_step(run: Integration) -> None:
+    """Move the inputs as far as the method and all that is watched allow."""
+    time = run.step_start
+    step, run.crossed = min(run.wanted_step, run.step_limit, run.horizon - time), NONE
+    if run.row_count > run.state_count:
+        step = resolved(run, guarded(run, step))
+        step, run.crossed = first_crossing(run, step)
+    end = run.horizon if step >= run.horizon - time else time + step
+    if run.tries == _MAX_TRIES or (end == time and run.crossed == NONE):
+        run.status = COLLAPSED
+        return
+    run.inputs[0] = end
+    if run.uses_dormand_prince:
+        try_dormand_prince(run, max(end - time, 1e-100))
+    else:
+        try_taylor(run, end - time)
+
+
+@kernel
+def check_step(run: Integration) -> None:
+    """Go back for a shorter try, or else pass the kink or the event that the step ended on."""
+    step, wanted, crossed = run.inputs[0] - run.step_start, run.wanted_step, run.crossed
+    if run.uses_dormand_prince:
+        is_good = check_dormand_prince(run, max(step, 1e-100))
+    else:
+        is_good = check_taylor(run, step)
+    if not is_good:
+        run.tries += 1
+        run.inputs[0] = run.step_start
+        for i in range(run.state_count):
+            run.inputs[1 + i] = run.start[i]
+        return
+    run.steps, run.tries, run.flipped = run.steps + 1, 0, crossed
+    run.stalls = run.stalls + 1 if step < run.shortest_guarded else 0
+    if crossed != NONE:  # it was cut short for no fault of its own
+        run.wanted_step = wanted
+    if crossed >= run.kink_count:
+        set_sign(run, crossed, -run.signs[crossed])
+        run.event = crossed - run.kink_count
+    if 0 <= crossed < run.kink_count:
+        pass_kink(run, crossed)
+    elif run.kink_count + run.event_count > 0:
+        settle_signs(run)

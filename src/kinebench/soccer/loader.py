@@ -1,0 +1,102 @@
+"""From a target and options to a checked scenario."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import cache, reduce
+from pathlib import Path
+
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document
+from kinebench.core.config.layers import Remark, apply, read_chain
+from kinebench.core.config.values import shown
+from kinebench.core.errors import InputError, suggest
+from kinebench.soccer.programs.languages import read_program
+from kinebench.soccer.programs.source import Source, shown_path
+from kinebench.soccer.spec.checks import faults, oddities
+from kinebench.soccer.spec.scenario import Scenario
+
+RIG = "soccer"
+
+
+def load_scenario(target: Path | Scenario, options: Sequence[Document]) -> Scenario:
+    scenario, documents = load_settings(target, options)
+    load_program(scenario, documents)
+    return scenario
+
+
+def load_settings(
+    target: Path | Scenario, options: Sequence[Document], *, has_start: bool = True
+) -> tuple[Scenario, list[Document]]:
+    """The scenario without a look at its program, and the documents that it came from.
+
+    A pitch has no start: the referee places robots and ball.
+    """
+    if isinstance(target, Scenario):
+        scenario, documents = target, list(options)
+    elif target.is_relative_to(catalog.ROOT):
+        scenario, documents = _from_catalog(target), list(options)
+    else:
+        # The declared defaults are `entry`'s values. Its file adds where they came from.
+        entry = _from_catalog(catalog.entries("scenarios")["entry"])
+        scenario = dataclasses.replace(entry, name=target.name)
+        documents = [*read_chain(target), *options]
+    for document in documents:
+        scenario = _apply(scenario, document)
+    for fault in faults(scenario, has_start=has_start):
+        raise InputError(fault.located(documents))
+    warnings = tuple(oddity.located(documents) for oddity in oddities(scenario))
+    return dataclasses.replace(scenario, warnings=warnings), documents
+
+
+@cache
+def _from_catalog(path: Path) -> Scenario:
+    return reduce(_apply, read_chain(path), Scenario(name=path.stem))
+
+
+def _apply(scenario: Scenario, document: Document) -> Scenario:
+    if (rig := document.table.get("rig", RIG)) != RIG:
+        raise document.refusal(("rig",), f'is {shown(rig)}. Write rig = "{RIG}".')
+    if "robots" in document.table:
+        mend = "Play it with kinebench match."
+        raise document.refusal(("robots",), "makes this a team file.", mend=mend)
+    if "notes" in document.table:
+        scenario = dataclasses.replace(scenario, notes=str(document.table["notes"]))
+    changed = apply(scenario, document)
+    if scenario.params and not _is_same_program(changed, scenario):
+        # The inherited constants were meant for the other program.
+        return apply(dataclasses.replace(scenario, params={}), document)
+    return changed
+
+
+def _is_same_program(one: Scenario, other: Scenario) -> bool:
+    if isinstance(one.controller, Path) and isinstance(other.controller, Path):
+        return one.controller.resolve() == other.controller.resolve()
+    return one.controller is other.controller
+
+
+def load_program(scenario: Scenario, documents: Sequence[Document]) -> Source | None:
+    """Read the program, and check that it has the scenario's `params`."""
+    controller = scenario.controller
+    if not isinstance(controller, Path):
+        if scenario.params:
+            raise InputError("params reach a program's file only. A function keeps its globals.")
+        return None
+    try:
+        source = read_program(scenario)
+        assert source
+    except InputError as error:
+        if error.kind != "missing" or controller.exists():
+            raise
+        raise InputError(
+            Remark(("controller",), f"controller: {error}").located(documents)
+        ) from None
+    for name in scenario.params:
+        if name not in source.constants:
+            raise InputError(_unknown_constant(name, source).located(documents))
+    return source
+
+
+def _unknown_constant(name: str, source: Source) -> Remark:
+    example = "It has none: write one at its top, such as KP = 0.05."
+    mend = suggest(name, source.constants) if source.constants else example
+    return Remark((f"params.{name}",), f"{shown_path(source.main)} has no constant {name}. {mend}")

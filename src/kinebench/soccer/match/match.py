@@ -1,0 +1,172 @@
+"""One game: each program drives its robot, and one that fails does not stop the others."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
+
+from kinebench.core.live import Orders, Steering
+from kinebench.core.worker.row_buffer import Sink
+from kinebench.soccer.match.game import Game
+from kinebench.soccer.match.referee import Referee
+from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS
+from kinebench.soccer.play.trial import LOAD_LIMIT_S, follow_orders, warm_up
+from kinebench.soccer.programs.failures import NonsenseError
+from kinebench.soccer.programs.languages import Act, Program, open_program
+from kinebench.soccer.programs.plots import Plots
+from kinebench.soccer.programs.radio import Radio
+from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.source import Source
+from kinebench.soccer.world.world import DRAIN, FLAG, NOT_A_NUMBER, World, compiled_advance
+
+Limit = Callable[[float | None], AbstractContextManager[object]]
+NOBODY = -1  # as the tape's turn, which otherwise is the step times MAX_ROBOTS, plus the robot
+
+
+class Match:
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        sources: Sequence[Source | None],
+        hangs: Mapping[int, str],
+        sink: Sink,
+        limit: Limit,
+    ) -> None:
+        """`hangs` has the turns at which earlier tries of this game hung, each with its message."""
+        warm_up()  # compiling must not count against a program's time
+        self._players, self._seed, self._sources = game.players, seed, sources
+        self._hangs, self._sink, self._limit = hangs, sink, limit
+        stage, own = game.stage, [each.scenario for each in game.players]
+        periods = [each.steps_per_call(stage.dt) for each in own]
+        self.world = World(stage, seed, [each.robot for each in own], periods)
+        self._turn = sink.tape["turn"].data
+        self._turn[0] = NOBODY
+        self._plots = Plots(sink, game.columns)
+        self._cockpits = self._make_cockpits()
+        self._programs: dict[int, Program] = {}
+        self._acts: dict[int, Act] = {}
+        self._fielded = 0  # a bit for each robot
+        self._steering: Steering | None = None
+        self._calls = cache(self._calls_for)
+        self._referee = Referee(self.world, game.players, seed, self, sink.add_event)
+        sink.add_columns(game.columns)
+
+    def play(self) -> None:
+        """A program that cannot be built is refused before the game."""
+        try:
+            for robot, player in enumerate(self._players):
+                self._programs[robot] = open_program(self._sources[robot], player.scenario)
+            self._referee.begin()
+            with self._limit(self.world.scenario.call_limit):
+                self._loop()
+        finally:
+            self._turn[0] = NOBODY
+            for program in self._programs.values():
+                program.close()
+
+    def bench(self, robot: int) -> None:
+        self._fielded &= ~(1 << robot)
+
+    def field(self, robot: int) -> None:
+        self._fielded |= 1 << robot
+
+    def _loop(self) -> None:
+        world, tape, advance = self.world.memory, self._sink.tape, compiled_advance()
+        due, steps, turn = world["due"].data, world["state"]["steps"].data, self._turn
+        calls, hangs = self._calls, self._hangs
+        while True:
+            if status := advance(world, tape):
+                if status == FLAG:
+                    self._referee.rule()
+                    continue
+                if status == NOT_A_NUMBER:
+                    robot = self.world.data.at_fault
+                    commands = self._cockpits[robot].commands.tolist()
+                    self._fail(robot, NonsenseError(commands, len(commands)))
+                    continue
+                if status != DRAIN or not self._drain():
+                    return
+            first_turn = steps[0] * MAX_ROBOTS
+            for robot, act in calls(due[0] & self._fielded):
+                turn[0] = first_turn + robot
+                if hangs and turn[0] in hangs:
+                    self._referee.damage(robot, hangs[turn[0]], for_good=True)
+                    continue
+                try:
+                    act()
+                except BaseException as error:
+                    self._fail(robot, error)
+
+    def _calls_for(self, robots: int) -> list[tuple[int, Act]]:
+        def act_of(robot: int) -> Act:
+            if robot == 0 and self._steering:
+                return self._steer
+            return self._acts.get(robot) or (lambda: self._start(robot))
+
+        return [(n, act_of(n)) for n in range(len(self._players)) if robots >> n & 1]
+
+    def _start(self, robot: int) -> None:
+        """At the robot's first call, and afresh at its first after a failure."""
+        scenario = self._players[robot].scenario
+        with self._limit(max(LOAD_LIMIT_S, self.world.scenario.call_limit)):
+            if robot not in self._programs:
+                self._programs[robot] = open_program(self._sources[robot], scenario)
+            seed = self._seed * MAX_ROBOTS + robot
+            self._acts[robot] = self._programs[robot].start(self._cockpits[robot], seed)
+        self._calls.cache_clear()
+        self._acts[robot]()
+
+    def _fail(self, robot: int, error: BaseException) -> None:
+        if isinstance(error, KeyboardInterrupt) and not all(self._sources):
+            raise error  # in the caller's own process, so this is the caller's Ctrl-C
+        program = self._programs.pop(robot)
+        failure = program.blame(error, self.world.time)
+        program.close()
+        self._acts.pop(robot, None)
+        self._calls.cache_clear()
+        self._referee.damage(robot, str(failure))
+
+    def _steer(self) -> None:
+        """A person drives in the field's axes, as they see it."""
+        assert self._steering
+        cockpit, wish = self._cockpits[0], self._steering
+        heading, speed = self.world.data.state.bodies[FIRST_ROBOT].heading, cockpit.api.speed
+        cos, sin = speed * math.cos(heading), speed * math.sin(heading)
+        ahead, left = cos * wish.x + sin * wish.y, cos * wish.y - sin * wish.x
+        for motor, command in enumerate(cockpit.api.mix(ahead, left, wish.turn)):
+            cockpit.commands[motor] = command
+        robot = cockpit.scenario.robot
+        cockpit.api.kick(wish.kicks and robot.kicker)
+        cockpit.api.dribble(1.0 if robot.dribbler else 0.0)
+
+    def _drain(self) -> bool:
+        orders: Orders | None = self._sink.drain()
+        self._plots.clear()
+        if orders is None:
+            return True
+        follow_orders(self.world, orders)
+        if bool(orders.steering) != bool(self._steering):
+            self._calls.cache_clear()
+        self._steering = orders.steering
+        for robot, program in self._programs.items() if orders.params else ():
+            player, first = self._players[robot], self._players[0]
+            if (player.side, player.scenario.controller) == (first.side, first.scenario.controller):
+                program.retune(orders.params)
+        return not orders.stop
+
+    def _make_cockpits(self) -> list[Cockpit]:
+        world, rules, players = self.world, self.world.scenario.rules, self._players
+        radios = [
+            Radio(lambda: world.time, rules.message_delay, rules.message_loss, f"{self._seed} {n}")
+            for n in range(len(players))
+        ]
+        cockpits = []
+        for n, (player, radio) in enumerate(zip(players, radios, strict=True)):
+            team = (radios[m] for m, each in enumerate(players) if each.side == player.side)
+            radio.teammates = [each for each in team if each is not radio]
+            plot = self._plots.plotter(f"{player.name}_")
+            cockpits.append(
+                Cockpit(world, n, player.scenario, self._sink, plot, radio, player.name)
+            )
+        return cockpits

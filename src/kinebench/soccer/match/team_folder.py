@@ -1,0 +1,124 @@
+"""Which of the things in a club's folder are sides, and why others that look like one are not."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from kinebench.core.config.document import read_document
+from kinebench.core.errors import InputError
+from kinebench.soccer.match.sides import read_team
+from kinebench.soccer.programs.recognition import is_program
+from kinebench.soccer.programs.source import read_source
+
+_DEEPEST = 4
+_NEAR_MISSES = {
+    r"\.py": "defines no function control(s, memory, api).",
+    r"\.js": "returns no commands for the motors.",
+    r"\.ino": "has no void setup().",
+    r"\.toml": 'names no program. Add a line such as controller = "my_robot.py".',
+    r"\.(py|js|ino|toml)\.txt": "ends in .txt. Take that off its name.",
+    r"\.(zip|rar|7z)": "is an archive. Unpack it.",
+    r"\.ipynb": "is a notebook. Save its program as a .py file.",
+}
+
+
+class Club:
+    """A subfolder is one team's: it stands for the one side in it, or for each."""
+
+    def __init__(self, folder: Path, venue: object = None) -> None:
+        """The file of the `venue` may lie in the folder, and is no side."""
+        self._folder = folder
+        pitch = venue.resolve() if isinstance(venue, Path) else None
+        self._found = {x: _sides_at(x) for x in _visible(folder) if x.resolve() != pitch}
+        self._parts = {x.resolve(): _parts_of(x) for sides in self._found.values() for x in sides}
+
+    def sides(self) -> dict[str, Path]:
+        named: list[tuple[str, Path]] = []
+        for thing, found in self._found.items():
+            sides = [path for path in found if not self._is_part(path)]
+            own = _name(thing)
+            named += [(own if len(sides) == 1 else f"{own}/{_name(x)}", x) for x in sides]
+        names = [name for name, _ in named]
+        return {
+            name if names.count(name) == 1 else path.relative_to(self._folder).as_posix(): path
+            for name, path in named
+        }
+
+    def passed_over(self) -> dict[str, str]:
+        """What may have been meant to play, so that nobody is left out without a word."""
+        used = [path for parts in self._parts.values() for path in parts]
+        return {
+            thing.name: f"{thing} {reason}"
+            for thing, found in self._found.items()
+            if not found and not any(path.is_relative_to(thing.resolve()) for path in used)
+            if (reason := _why_no_side(thing))
+        }
+
+    def _is_part(self, path: Path) -> bool:
+        """A team's robots, a scenario's program and a program's modules do not also play alone."""
+        own = path.resolve()
+        return any(own in parts and x not in self._parts[own] for x, parts in self._parts.items())
+
+
+def _name(path: Path) -> str:
+    return path.name if path.is_dir() else path.stem
+
+
+def _why_no_side(path: Path) -> str | None:
+    if path.is_dir():
+        return "holds no program, sketch or scenario."
+    misses = _NEAR_MISSES.items()
+    return next((why for end, why in misses if re.search(f"{end}$", path.name.lower())), None)
+
+
+def _sides_at(path: Path) -> list[Path]:
+    """In a folder, those that lie highest: deeper ones are older versions, or parts."""
+    level = [path]
+    for _ in range(_DEEPEST + 1):
+        if sides := [each for each in level if _is_side(each)]:
+            return sides
+        level = [inner for each in level if each.is_dir() for inner in _visible(each)]
+    return []
+
+
+def _visible(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        return []
+    shown = (path for path in paths if not path.name.startswith((".", "_")))
+    return [path for path in shown if not os.path.exists(path / "pyvenv.cfg")]  # noqa: PTH110
+
+
+def _is_side(path: Path) -> bool:
+    """One that cannot be read counts, so that it is refused aloud."""
+    if path.is_dir():
+        is_sketch = any(path.glob("*.ino")) or any(path.glob("platformio.ini"))
+        return is_sketch and not any(map(_is_side, path.glob("*.toml")))
+    if path.suffix.lower() != ".toml":
+        return is_program(path)
+    try:
+        return bool({"controller", "robots", "extends"} & read_document(path).table.keys())
+    except InputError:
+        return True
+
+
+def _parts_of(path: Path) -> set[Path]:
+    """The files that this one names, with the modules that its programs import."""
+    parts: set[Path] = set()
+    with suppress(InputError):
+        if path.suffix.lower() == ".py":
+            parts.update(read_source(path).files)
+        if path.suffix.lower() == ".toml":
+            for robot in (x.given for x in read_team(path) if isinstance(x.given, Path)):
+                parts.update([robot], _parts_of(robot))
+            document = read_document(path)
+            if isinstance(name := document.table.get("controller"), str):
+                program = document.path(name)
+                parts.add(program)
+                if program.suffix.lower() == ".py":
+                    parts.update(_parts_of(program))
+                elif program.is_file() and program.suffix.lower() != ".js":
+                    parts.add(program.parent)
+    return {each.resolve() for each in parts} - {path.resolve()}

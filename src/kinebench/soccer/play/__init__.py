@@ -1,0 +1,1 @@
+"""Playing a trial or a game: here, in a worker, or live."""

@@ -1,0 +1,137 @@
+"""A live trial or game, played in a worker and watched from a thread of its own."""
+
+import contextlib
+import math
+import queue
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinebench.core.errors import Failure, InputError, reason
+from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
+from kinebench.core.recording import WARNING, Event, Outcome, Recording, Trace
+from kinebench.core.worker import process
+from kinebench.core.worker.row_buffer import events_until, marked_events
+from kinebench.core.worker.row_file import Spool
+from kinebench.soccer import WARM_UP
+from kinebench.soccer.play.runner import Play, supervise
+
+_MAX_PRINTED = 10_000  # letters between two reports; older ones are dropped
+_STOP_WAIT_S = 0.1
+
+
+class LiveRun:
+    def __init__(self, play: Play, on_report: OnReport) -> None:
+        self.play = play
+        self.failure: Failure | None = None
+        self.was_steered = False
+        self.tape: NDArray[Any]
+        self._on_report = on_report
+        self._columns: list[str] = []
+        self._events: list[Event] = []
+        self._fresh_events: list[Event] = []
+        self._last_row: Trace = {}
+        self._printed = ""
+        self._spool = Spool()
+        self._orders: queue.SimpleQueue[Orders] = queue.SimpleQueue()
+        self._worker: process.Worker | None = None
+        self._is_stopping = False
+        self._columns_reported = 0
+        self._last_report = Report(0.0, [], np.empty((0, 0)), [], None, 0.0, is_last=True)
+        self._resumed_at = time.perf_counter()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def order(self, orders: Orders) -> None:
+        self.was_steered |= bool(orders.ball_at or orders.params or orders.steering)
+        self._orders.put(orders)
+
+    def close(self) -> None:
+        """Ask first, which keeps the worker. One whose program is stuck is ended."""
+        self._is_stopping = True
+        self._orders.put(Orders(stop=True))
+        self._thread.join(_STOP_WAIT_S)
+        # Before the first row the worker is still loading Numba, and a new one would be no faster.
+        if (helper := self._worker) and self._columns:
+            helper.stop()
+        self._spool.close()
+
+    @property
+    def time(self) -> float:
+        return float(self._last_row["time_s"][0]) if self._last_row else 0.0
+
+    def recording(self) -> Recording:
+        return self.outcome(whole=True).recording
+
+    def outcome(self, *, whole: bool) -> Outcome:
+        """The run so far. Its results need only the last row."""
+        trace = self.trace() if whole else self._last_row
+        events = events_until(self._events, trace["time_s"][-1])
+        return self.play.outcome(trace, events, self.failure)
+
+    def trace(self, until_row: int | None = None) -> Trace:
+        return self._spool.read(list(self._columns), until_row)
+
+    def add_columns(self, names: Sequence[str]) -> None:
+        self._columns += names
+
+    def add_event(self, event: Event) -> None:
+        self._fresh_events.append(event)
+        if event.kind == WARNING:
+            self.print(f"Warning: {event.as_warning}\n")
+
+    def print(self, text: str) -> None:
+        self._printed = (self._printed + text)[-_MAX_PRINTED:]
+
+    def drain(self) -> Orders:
+        self._on_report(self._take(is_last=False))
+        orders = self._orders.get()
+        self._resumed_at = time.perf_counter()
+        return orders
+
+    def attach(self, helper: process.Worker) -> bool:
+        self._worker, self.tape = helper, helper.tape
+        self.tape["rows"] = self.tape["mark_count"] = 0
+        return not self._is_stopping
+
+    def detach(self) -> None:
+        self._worker = None
+        self._last_report = self._take(is_last=True)
+        del self.tape
+
+    def _run(self) -> None:
+        try:
+            failure = supervise(self.play, 0.0, self)
+        except (InputError, OSError) as error:
+            failure = Failure(str(error) if isinstance(error, InputError) else reason(error))
+        process.start_early(WARM_UP)
+        self.failure = None if self._is_stopping else failure
+        self._on_report(replace(self._last_report, failure=self.failure))
+
+    def _take(self, *, is_last: bool) -> Report:
+        block = self.tape["values"][0, : len(self._columns), : self.tape["rows"][0]].copy()
+        events = marked_events(self.tape, self.play.event_kinds) + self._fresh_events
+        self._fresh_events = []
+        self.tape["rows"] = self.tape["mark_count"] = 0
+        self._events += events
+        if block.size:
+            self._last_row = dict(zip(self._columns, block[:, -1:], strict=True))
+            with contextlib.suppress(ValueError):  # closed, since nobody wants this run any more
+                self._spool.add(block)
+        printed, self._printed = self._printed, ""
+        took_s = time.perf_counter() - self._resumed_at
+        columns, is_first = list(self._columns), not self._columns_reported
+        scene = self.play.scene(columns) if len(columns) > self._columns_reported else None
+        self._columns_reported = len(columns)
+        stride = (
+            1
+            if is_first
+            else max(1, math.floor(SHOWN_ROW_S / self.play.scenario.control_step + 1e-6))
+        )
+        shown = block[:, (block.shape[1] - 1) % stride :: stride]  # always with the last row
+        return Report(self.time, columns, shown, events, scene, took_s, is_last, None, printed)

@@ -1,0 +1,193 @@
+"""Run a trial or a game, here or in a worker, and keep what happened however it ends."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinebench.core.errors import INTERRUPTED, Failure
+from kinebench.core.recording import Event, Outcome, Trace
+from kinebench.core.scene import Scene
+from kinebench.core.terminal import show_print
+from kinebench.core.worker import process
+from kinebench.core.worker.row_buffer import Log, Sink, Tape
+from kinebench.core.worker.watchdog import Death, Watchdog
+from kinebench.soccer import WARM_UP
+from kinebench.soccer.spec.scenario import Scenario
+
+Job = Callable[[Sink, Watchdog], Failure | None]
+T = TypeVar("T")
+
+_printer = ContextVar[Callable[[str], object]]("printer", default=show_print)
+
+
+class Play(Protocol):
+    """A lone trial or a game, with its seed and its programs' texts."""
+
+    @property
+    def scenario(self) -> Scenario: ...
+    @property
+    def event_kinds(self) -> Sequence[str]: ...
+    @property
+    def needs_this_process(self) -> bool: ...
+
+    def job(self, until: float) -> Job:
+        """For a worker, which at `until` asks for orders."""
+
+    def play_here(self, sink: Sink) -> tuple[Failure | None, BaseException | None]: ...
+
+    def blame(self, death: Death, turn: int, time: float) -> Failure | None:
+        """Why the worker ended, or None if another try will get further."""
+
+    def scene(self, columns: Sequence[str]) -> Scene: ...
+
+    def outcome(
+        self,
+        trace: Trace,
+        events: list[Event],
+        failure: Failure | None,
+        cause: BaseException | None = None,
+    ) -> Outcome: ...
+
+
+class Keeper(Sink, Protocol):
+    """A sink that can be moved from one worker's tape to the next."""
+
+    def attach(self, helper: process.Worker) -> bool:
+        """False if the run is not wanted any more."""
+
+    def detach(self) -> None:
+        """Take the last rows and let go of the tape."""
+
+
+@contextmanager
+def prints_to(printer: Callable[[str], object]) -> Iterator[None]:
+    """Within this, what files print goes to `printer`, from any thread, not to standard error."""
+    token = _printer.set(printer)
+    try:
+        yield
+    finally:
+        _printer.reset(token)
+
+
+def run(play: Play) -> Outcome:
+    # Nothing on a tape is read before it is written, so it need not be zeroed.
+    log, cause = _Logbook(np.empty(1, Tape.dtype), play.scenario.rows, play.event_kinds), None
+    if play.needs_this_process:
+        try:
+            failure, cause = play.play_here(log)
+        except KeyboardInterrupt:
+            failure = INTERRUPTED
+        log.close()
+    else:
+        failure = supervise(play, play.scenario.duration, log)
+    if log.rows == 0:
+        if failure is INTERRUPTED:
+            raise KeyboardInterrupt
+        raise OSError("the worker process ended before the run began")
+    return play.outcome(log.trace, log.events, failure, cause)
+
+
+def run_in_a_row(plays: Sequence[Play], keep: Callable[[Outcome], T]) -> list[T]:
+    """What `keep` makes of each, all within one worker, which so never waits for this process.
+
+    The list stops before a play that ends the worker. `run` can tell why it does.
+    """
+    jobs = [partial(_run_whole, play, keep) for play in plays]
+    with process.borrow(WARM_UP) as helper:
+        endings = helper.run_all(jobs, _Logbook(helper.tape, 0, ()))
+    return [each for each in endings if not isinstance(each, Death)]
+
+
+def _run_whole(play: Play, keep: Callable[[Outcome], T], parent: Sink, watchdog: Watchdog) -> T:
+    log = _Logbook(parent.tape, play.scenario.rows, play.event_kinds)
+    with prints_to(parent.print):
+        failure = play.job(play.scenario.duration)(log, watchdog)
+    log.close()
+    return keep(play.outcome(log.trace, log.events, failure))
+
+
+def supervise(play: Play, until: float, keeper: Keeper) -> Failure | None:
+    """Play in a worker, and again in a new one for as long as that promises to get further."""
+    retold = _Retold(keeper)
+    while True:
+        with process.borrow(WARM_UP) as helper:
+            is_wanted, is_retried = keeper.attach(helper), False
+            try:
+                if not is_wanted:
+                    return None
+                retold.begin()
+                ending = helper.run(play.job(until), retold)
+                if isinstance(ending, Death):
+                    turn, rows = int(helper.tape["turn"][0]), int(helper.tape["rows"][0])
+                    time = float(helper.tape["values"][0, 0, rows - 1]) if rows else retold.time
+                    ending = play.blame(ending, turn, time)
+                    is_retried = ending is None
+            except KeyboardInterrupt:
+                ending = INTERRUPTED
+            finally:
+                vars(retold).pop("tape", None)  # a mapped file cannot be closed while in use
+                if is_retried:
+                    del keeper.tape
+                else:
+                    keeper.detach()
+            if not is_retried:
+                return ending  # type: ignore[no-any-return]
+
+
+class _Logbook(Log):
+    def print(self, text: str) -> None:
+        _printer.get()(text)
+
+    def attach(self, helper: process.Worker) -> bool:
+        self.tape = helper.tape
+        return True
+
+    def detach(self) -> None:
+        self.close()
+
+
+class _Retold:
+    """Passes on only what an earlier try has not. The same seed and orders give the same run."""
+
+    def __init__(self, sink: Sink) -> None:
+        self.time = 0.0  # of the last row passed on
+        self._sink = sink
+        self._orders: list[object] = []
+        self._passed_on: Counter[str] = Counter()
+        self._heard: Counter[str] = Counter()
+
+    def begin(self) -> None:
+        self.tape: NDArray[Any] = self._sink.tape
+        self._heard.clear()
+        self.tape["rows"] = self.tape["mark_count"] = 0
+
+    def add_columns(self, names: Sequence[str]) -> None:
+        if self._is_new("columns"):
+            self._sink.add_columns(names)
+
+    def add_event(self, event: Event) -> None:
+        if self._is_new("event"):
+            self._sink.add_event(event)
+
+    def print(self, text: str) -> None:
+        if self._is_new("print"):
+            self._sink.print(text)
+
+    def drain(self) -> object:
+        if self._is_new("drain"):
+            self.time = float(self.tape["values"][0, 0, self.tape["rows"][0] - 1])
+            self._orders.append(self._sink.drain())
+        self.tape["rows"] = self.tape["mark_count"] = 0
+        return self._orders[self._heard["drain"] - 1]
+
+    def _is_new(self, kind: str) -> bool:
+        self._heard[kind] += 1
+        is_new = self._heard[kind] > self._passed_on[kind]
+        self._passed_on[kind] += is_new
+        return is_new

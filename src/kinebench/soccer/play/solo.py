@@ -1,0 +1,98 @@
+"""A lone trial with its seed, ready to be played, and how it came out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from kinebench.core.config.toml_writer import to_toml
+from kinebench.core.errors import Failure
+from kinebench.core.recording import Event, Recording, Trace
+from kinebench.core.scene import Scene
+from kinebench.core.worker.row_buffer import Sink
+from kinebench.core.worker.watchdog import Death
+from kinebench.soccer.loader import RIG
+from kinebench.soccer.play.runner import Job
+from kinebench.soccer.play.trial import Trial, play_source
+from kinebench.soccer.programs.failures import blame_death
+from kinebench.soccer.programs.languages import open_program
+from kinebench.soccer.programs.source import Source
+from kinebench.soccer.spec.controller import controller_name
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.view.results import summarise, tabulate
+from kinebench.soccer.view.scene import make_scene
+from kinebench.soccer.world.rules import EVENT_KINDS
+
+
+@dataclass(frozen=True)
+class Solo:
+    scenario: Scenario
+    seed: int
+    source: Source | None  # None for a function
+
+    event_kinds = EVENT_KINDS
+
+    @property
+    def needs_this_process(self) -> bool:
+        return self.source is None
+
+    def job(self, until: float) -> Job:
+        assert self.source
+        return partial(play_source, self.scenario, self.seed, self.source, until)
+
+    def play_here(self, sink: Sink) -> tuple[Failure | None, BaseException | None]:
+        trial, program = Trial(self.scenario, self.seed, sink), open_program(None, self.scenario)
+        try:
+            trial.play(program.start(trial.cockpit, self.seed), program)
+        except Exception as error:
+            return program.blame(error, trial.world.time), error
+        return None, None
+
+    def blame(self, death: Death, turn: int, time: float) -> Failure:
+        assert self.source
+        return blame_death(death, time, self.source)
+
+    def scene(self, columns: Sequence[str]) -> Scene:
+        return make_scene(self.scenario, columns)
+
+    def outcome(
+        self,
+        trace: Trace,
+        events: list[Event],
+        failure: Failure | None,
+        cause: BaseException | None = None,
+    ) -> "Outcome":
+        sources = self.source.by_name() if self.source else {}
+        return Outcome(self.scenario, self.seed, sources, trace, events, failure, cause)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scenario: Scenario
+    seed: int
+    sources: dict[str, str]
+    trace: Trace
+    events: list[Event]
+    failure: Failure | None = None
+    cause: BaseException | None = None
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        summary = summarise(self.scenario, self.seed, self.trace, self.events)
+        return summary | ({"error": str(self.failure)} if self.failure else {})
+
+    @cached_property
+    def recording(self) -> Recording:
+        scenario = self.scenario
+        return Recording(
+            rig=RIG,
+            title=f"{controller_name(scenario.controller)} on {scenario.name}",
+            scenario=to_toml(scenario, RIG),
+            seed=self.seed,
+            sources=self.sources,
+            scene=make_scene(scenario, list(self.trace)),
+            trace=self.trace,
+            events=self.events,
+            summary=self.summary,
+            results=tabulate(self.summary),
+        )

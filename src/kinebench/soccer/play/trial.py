@@ -1,0 +1,96 @@
+"""One trial: a program drives its robot until the time is up."""
+
+from contextlib import closing
+
+from kinebench.core.errors import Failure, InputError
+from kinebench.core.live import Orders
+from kinebench.core.worker.row_buffer import Sink
+from kinebench.core.worker.watchdog import Watchdog
+from kinebench.soccer.programs.failures import NonsenseError
+from kinebench.soccer.programs.languages import Act, Program, open_program
+from kinebench.soccer.programs.mixer import compiled_mix
+from kinebench.soccer.programs.plots import Plots
+from kinebench.soccer.programs.radio import Radio
+from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.source import Source
+from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.trace import columns
+from kinebench.soccer.world.world import (
+    DRAIN,
+    NOT_A_NUMBER,
+    World,
+    compiled_advance,
+    compiled_place,
+    compiled_remove,
+)
+
+# Loading may import large libraries, so it gets longer than a call.
+LOAD_LIMIT_S = 10.0
+
+
+def warm_up(*_: object) -> None:
+    for load in (compiled_advance, compiled_mix, compiled_remove, compiled_place):
+        load()
+
+
+def follow_orders(world: World, orders: Orders) -> None:
+    world.pause_at(orders.until)
+    if orders.ball_at:
+        world.hold_ball(*orders.ball_at)
+    if not orders.holds_ball:
+        world.release_ball()
+
+
+class Trial:
+    def __init__(self, scenario: Scenario, seed: int, sink: Sink) -> None:
+        """Sets up the world and records its first row."""
+        self.world = world = World(scenario, seed, periods=[scenario.steps_per_call(scenario.dt)])
+        self._sink = sink
+        names = columns(world.robots)
+        self._plots = Plots(sink, names)
+        radio = Radio(lambda: world.time)
+        self.cockpit = Cockpit(world, 0, scenario, sink, self._plots.plotter(), radio)
+        sink.add_columns(names)
+        compiled_advance()(world.memory, sink.tape)
+
+    def play(self, act: Act, program: Program) -> None:
+        """The hot loop. What the program raises passes through."""
+        world, tape, advance = self.world.memory, self._sink.tape, compiled_advance()
+        while True:
+            act()
+            if status := advance(world, tape):
+                if status == NOT_A_NUMBER:
+                    commands = self.cockpit.commands.tolist()
+                    raise NonsenseError(commands, len(commands))
+                if status != DRAIN or not self._drain(program):
+                    return
+
+    def _drain(self, program: Program) -> bool:
+        """Hand over the rows, and follow the orders that come back. False if told to stop."""
+        orders: Orders | None = self._sink.drain()
+        self._plots.clear()
+        if orders is None:
+            return True
+        follow_orders(self.world, orders)
+        if orders.params:
+            program.retune(orders.params)
+        return not orders.stop
+
+
+def play_source(
+    scenario: Scenario, seed: int, source: Source, until: float, sink: Sink, watchdog: Watchdog
+) -> Failure | None:
+    """A worker's job: play a program from its files, and at `until` ask for orders."""
+    with closing(open_program(source, scenario)) as program:
+        trial = Trial(scenario, seed, sink)
+        trial.world.pause_at(until)
+        try:
+            with watchdog.limit(max(LOAD_LIMIT_S, scenario.call_limit)):
+                act = program.start(trial.cockpit, seed)
+            with watchdog.limit(scenario.call_limit):
+                trial.play(act, program)
+        except InputError:
+            raise
+        except BaseException as error:
+            return program.blame(error, trial.world.time)
+    return None

@@ -1,0 +1,163 @@
+"""A JavaScript program driving a robot, with one call into the engine each control step."""
+
+import random
+import struct
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import orjson
+
+from kinebench.core.errors import Failure, shorten
+from kinebench.soccer.programs.failures import describe_missing, describe_overrun
+from kinebench.soccer.programs.interface import NEEDS, Senses
+from kinebench.soccer.programs.javascript.engine import (
+    MAX_MEMORY_MB,
+    ScriptError,
+    as_function,
+    new_context,
+    read_error,
+    runtime_text,
+)
+from kinebench.soccer.programs.javascript.outline import outline_of
+from kinebench.soccer.programs.mixer import NOTHING
+from kinebench.soccer.programs.plots import MAX_NAME_LENGTH, MAX_SIGNALS
+from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.source import Source, shown_path, source_line
+from kinebench.soccer.spec.scenario import Scenario
+
+MAX_DEEDS = 1000  # prints and calls of `api`, in one step
+MAX_PRINTED = 10_000  # letters in one print
+
+
+class _NonsenseError(Exception):
+    """`control` returned something other than commands."""
+
+
+class Script:
+    def __init__(self, source: Source, scenario: Scenario) -> None:
+        self._source = source
+        self._outline = outline_of(source.files[source.main])
+        self._params = dict(scenario.params)
+        # Sooner than the watchdog, which would end the process and could name no line.
+        self._time_limit = 0.75 * scenario.call_limit
+        self._context = new_context(self._time_limit)
+        self._missing = ""
+
+    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
+        self._cockpit = cockpit
+        self._entry = self._context.eval(runtime_text())(_setup(cockpit, seed))
+        api = cockpit.api
+        self._doers: dict[str, Callable[..., None]] = {"print": print, "miss": self._miss}
+        self._doers |= {name: getattr(api, name) for name in ("plot", "kick", "dribble", "send")}
+        self._load()
+
+        step, read, carry_out = self._entry("step"), cockpit.read, self._carry_out
+        pack, buffer = struct.Struct(f"{cockpit.mixer.count}d").pack_into, cockpit.commands
+        names: list[str] | None = None  # not read here, as reading takes the teammates' messages
+
+        def act() -> None:
+            nonlocal names
+            self._senses = s = read()
+            if names is None:
+                names = ["messages", *(name for name in NEEDS if hasattr(s, name))]
+            others = _as_json(s, names) if len(names) > 1 or s.messages else None
+            answer = step(s.time, s.ball_angle, s.yaw, s.kickoff, others)
+            commands, deeds = orjson.loads(answer)
+            if deeds:
+                carry_out(deeds)
+            if type(commands) is str:
+                raise _NonsenseError(commands)
+            pack(buffer, 0, *commands)
+
+        return act
+
+    def retune(self, values: Mapping[str, float]) -> None:
+        self._params |= values
+        if self._outline.defines_control:
+            self._entry("runInFile")(self._outline.retuning(values, self._params))
+        else:
+            self._load()
+
+    def blame(self, error: BaseException, time: float) -> Failure:
+        loop_line, return_line = self._aftermath()
+        thrown = read_error(error)
+        message, line = shorten(thrown.text, 500), thrown.line
+        if isinstance(error, _NonsenseError):
+            count = self._cockpit.mixer.count
+            example = f"such as [{', '.join('0' * count)}] or api.mix(0, 0, 0)"
+            message = f"control returned {error}. Return {count} numbers from -1 to 1, {example}."
+            line = return_line or None
+        elif not isinstance(error, ScriptError):  # from a deed, after the call had returned
+            line = self._outline.line_of("send") if "api.send" in message else None
+        elif message == "InternalError: interrupted":
+            message, line = describe_overrun(self._time_limit), loop_line or line
+        elif message in ("InternalError: out of memory", "null"):  # null: no room for an error
+            message = f"the program needs over {MAX_MEMORY_MB} MB of memory. Keep less in it."
+            line = line or loop_line or None
+        elif message.startswith("RangeError: Maximum call stack"):
+            message += ". Does a function call itself without end?"
+        elif message.startswith("TypeError") and message.endswith("of null"):
+            message += ". Is it s.ballAngle? That is null while the ball is lost."
+        if self._missing and ("NaN" in message or message.startswith("TypeError")):
+            message = f"{message.removesuffix('.')}. Note that {self._missing}"
+        code = source_line(self._outline.text, line)
+        return Failure(f"at {time:g} s, {message}", str(shown_path(self._source.main)), line, code)
+
+    def close(self) -> None:
+        """Free the engine now: `_doers` refers back to this, so it would wait for a collection."""
+        vars(self).clear()
+
+    def _load(self) -> None:
+        defines_control = self._outline.defines_control
+        code = as_function(self._outline.runnable(self._params), defines_control=defines_control)
+        self._entry("useFile" if defines_control else "useBody")(self._context.eval(code))
+
+    def _carry_out(self, deeds: list[list[Any]]) -> None:
+        for name, *arguments in deeds:
+            self._doers[name](*arguments)
+
+    def _miss(self, label: str, name: str) -> None:
+        owner = self._senses if label == "s" else self._cockpit.api
+        plain = "".join(f"_{x.lower()}" if x.isupper() else x for x in shorten(name))
+        is_optional = label == "s" and plain in NEEDS
+        self._missing = describe_missing(owner, plain if is_optional else shorten(name))
+        self._cockpit.warn(f"{shown_path(self._source.main)}: {self._missing}")
+
+    def _aftermath(self) -> tuple[int, int]:
+        """The last loop and return of the failed call. What it printed is printed now."""
+        self._context.set_memory_limit(2 * MAX_MEMORY_MB * 2**20)
+        with suppress(ScriptError, ValueError, TypeError):
+            loop_line, return_line, deeds = orjson.loads(self._entry("aftermath")())
+            self._carry_out([deed for deed in deeds if deed[0] in ("print", "miss")])
+            return int(loop_line), int(return_line)
+        return 0, 0
+
+
+def _as_json(s: Senses, names: list[str]) -> str:
+    return orjson.dumps({name: getattr(s, name) for name in names}).decode()
+
+
+def _setup(cockpit: Cockpit, seed: int) -> str:
+    mixer, generator = cockpit.mixer, random.Random(seed)
+    wheels = range(mixer.count)
+    setup = {
+        "speed": cockpit.api.speed,
+        "dt": cockpit.step,
+        "seed": [generator.getrandbits(31) for _ in range(4)],
+        "limits": {
+            "deeds": MAX_DEEDS,
+            "letters": MAX_PRINTED,
+            "signals": MAX_SIGNALS,
+            "name": MAX_NAME_LENGTH,
+        },
+        "mixer": {
+            "perVx": [mixer.per_vx[i] for i in wheels],
+            "perVy": [mixer.per_vy[i] for i in wheels],
+            "perOmega": mixer.per_omega,
+            "reach": mixer.reach,
+            "deadZone": mixer.dead_zone,
+            "nothing": NOTHING,
+        },
+    }
+    return orjson.dumps(setup).decode()

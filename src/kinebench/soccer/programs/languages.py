@@ -1,0 +1,81 @@
+"""A program in any language: how it is read, and how it is set running."""
+
+from collections.abc import Callable, Mapping
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
+
+from kinebench.core.errors import Failure, InputError
+from kinebench.core.extras import require
+from kinebench.core.files.inputs import current_inputs
+from kinebench.soccer.programs.python.program import PythonFile, PythonFunction
+from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.source import Source, named_files, read_source, shown_path
+from kinebench.soccer.spec.controller import language_of
+from kinebench.soccer.spec.scenario import Scenario
+
+Act = Callable[[], None]
+ProgramReader = Callable[[Scenario], Source | None]
+
+_NO_JAVASCRIPT = (
+    "needs a JavaScript engine, which has no wheels for this computer. "
+    "With a C compiler at hand, run: pip install quickjs-ng"
+)
+
+
+class Program(Protocol):
+    """One robot's program, for one trial. Several may share a process."""
+
+    def start(self, cockpit: Cockpit, seed: int) -> Act:
+        """Gives what is called every `cockpit.step`, to take the readings and write commands."""
+
+    def retune(self, values: Mapping[str, float]) -> None:
+        """Change constants while it runs, if the language can."""
+
+    def blame(self, error: BaseException, time: float) -> Failure:
+        """Explain what `start` or the act raised."""
+
+    def close(self) -> None: ...
+
+
+def read_program(scenario: Scenario) -> Source | None:
+    """The program's text, checked but neither built nor run. A function has none."""
+    if not isinstance(scenario.controller, Path):
+        return None
+    source = _read_source(scenario.controller, scenario)
+    for path in named_files(source.all_texts()):
+        current_inputs().note(path)
+    return source
+
+
+def _read_source(main: Path, scenario: Scenario) -> Source:
+    match language_of(main):
+        case "sketch":
+            from kinebench.arduino.compiler import read_sketch
+
+            return read_sketch(main, scenario.board)
+        case "javascript":
+            if not find_spec("quickjs"):
+                raise InputError(f"{shown_path(main)} {_NO_JAVASCRIPT}")
+            from kinebench.soccer.programs.javascript.source import read_script
+
+            return read_script(main)
+    return read_source(main)
+
+
+def open_program(source: Source | None, scenario: Scenario) -> Program:
+    """This builds a sketch, so it may take long, and may refuse it."""
+    if source is None:
+        assert callable(scenario.controller)
+        return PythonFunction(scenario.controller)
+    match language_of(scenario.controller):
+        case "sketch":
+            require("arduino")
+            from kinebench.arduino.runtime.program import Sketch
+
+            return Sketch(source, scenario)
+        case "javascript":
+            from kinebench.soccer.programs.javascript.program import Script
+
+            return Script(source, scenario)
+    return PythonFile(source, scenario.params)

@@ -1,0 +1,142 @@
+"""A Python program at the controls: a function of the caller's, or a team's files."""
+
+import random
+import struct
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+
+from kinebench.core.errors import Failure, InputError
+from kinebench.soccer.programs.failures import NonsenseError, blame_error, is_sequence
+from kinebench.soccer.programs.interface import Api, Senses
+from kinebench.soccer.programs.python.environment import Environment
+from kinebench.soccer.programs.python.environment.clock import Clock
+from kinebench.soccer.programs.python.loader import Modules
+from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.source import Source, shown_path
+from kinebench.soccer.spec.controller import ControlFunction
+
+
+class PythonFunction:
+    def __init__(self, control: ControlFunction) -> None:
+        self._control = control
+
+    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
+        return _actor(self._control, cockpit, clock_for(cockpit))
+
+    def retune(self, values: Mapping[str, float]) -> None:
+        """A function keeps its globals."""
+
+    def blame(self, error: BaseException, time: float) -> Failure:
+        return blame_error(error, time, self._control, None)
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
+class PythonFile:
+    def __init__(self, source: Source, params: Mapping[str, float]) -> None:
+        self._source = source
+        self._modules = Modules(source, params)
+        self._environment: Environment | None = None
+
+    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
+        self._environment = Environment(clock := clock_for(cockpit), seed)
+        seed_generators(seed)
+        control = getattr(self._modules.load(self._environment), "control", None)
+        if not callable(control):
+            raise InputError(
+                f"{shown_path(self._source.main)} has no function named control. "
+                "Add: def control(s, memory, api):"
+            )
+        act = _actor(self._environment.adopted(control), cockpit, clock)
+        take_over = self._modules.take_over
+        if not cockpit.name or not self._modules.may_import_later:
+            return act
+
+        def act_among_others() -> None:
+            take_over()
+            act()
+
+        return act_among_others
+
+    def retune(self, values: Mapping[str, float]) -> None:
+        self._modules.retune(values)
+
+    def blame(self, error: BaseException, time: float) -> Failure:
+        return blame_error(error, time, self._source, self._modules.returned_at)
+
+    def close(self) -> None:
+        self._modules.close()  # first, as that closes the program's files
+        if self._environment:
+            self._environment.close()
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def clock_for(cockpit: Cockpit) -> Clock:
+    time = cockpit.readings["time"].data
+    return Clock(lambda: time[0], cockpit.step, cockpit.scenario.duration, cockpit.warn)
+
+
+def timed_api(api: Api, clock: Clock) -> Api:
+    """What a program does after a sleep takes effect after it."""
+    kick, dribble, send = map(clock.timed, (api.kick, api.dribble, api.send))
+    timed = Api(api.speed, api.mix, kick, dribble, api.plot, send)
+    # Many programs plot at each step, and only those that sleep need pay for the wrapper.
+    clock.on_sleep = partial(setattr, timed, "plot", clock.timed(api.plot))
+    return timed
+
+
+def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable[[], None]:
+    read, api, buffer = cockpit.read, timed_api(cockpit.api, clock), cockpit.commands
+    count, pending, threads = len(buffer), clock.pending, clock.threads.started
+    layout = struct.Struct(f"{count}d")
+    pack = partial(layout.pack_into, buffer, 0)
+    memory: dict[object, object] = {}
+    missed: Senses | None = None
+
+    def act() -> None:
+        nonlocal missed
+        s = read()
+        if pending:
+            s = missed = _joined(missed, s) if missed else s
+            if clock.catch_up():
+                return
+            missed = None
+        if threads:
+            clock.run_threads()
+        try:
+            commands = control(s, memory, api)
+            if type(commands) is not list and not is_sequence(commands):
+                raise NonsenseError(commands, count)
+            try:
+                if pending:
+                    command_later(layout.unpack(layout.pack(*commands)))
+                else:
+                    pack(*commands)
+            except (struct.error, OverflowError):
+                raise NonsenseError(commands, count) from None
+        except (Exception, SystemExit) as error:
+            clock.fail(error)
+
+    def command_later(commands: tuple[float, ...]) -> None:
+        """They then hold for a step, as any others do."""
+        clock.do(partial(pack, *commands))
+        clock.hold_until(clock.now() + cockpit.step)
+
+    return act
+
+
+def _joined(earlier: Senses, s: Senses) -> Senses:
+    """The readings, with all that has come since the last call."""
+    s.kickoff |= earlier.kickoff
+    for name in ("messages", "gyro_rates"):
+        if hasattr(s, name):
+            getattr(earlier, name).extend(getattr(s, name))
+            setattr(s, name, getattr(earlier, name))
+    return s

@@ -1,0 +1,1 @@
+"""A scenario's settings: checked, frozen and in SI units."""

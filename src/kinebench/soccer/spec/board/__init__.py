@@ -1,0 +1,1 @@
+"""The `[board]` table: which board runs a sketch, and what is wired to it."""

@@ -1,0 +1,173 @@
+"""The `[board]` table: which board runs a sketch, and what is wired to it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from kinebench.core.config import catalog
+from kinebench.core.config.layers import Remark
+from kinebench.core.config.settings import (
+    Section,
+    Setting,
+    declarations,
+    optional_section,
+    setting,
+    tables,
+)
+from kinebench.core.config.values import Choice, FilePath, ListOf, Text
+from kinebench.core.errors import InputError, suggest
+from kinebench.core.files.text import require_file
+from kinebench.soccer.physics.model import MAX_WHEELS
+from kinebench.soccer.spec.board import parts
+from kinebench.soccer.spec.board.models import SHELF, board_model
+from kinebench.soccer.spec.board.parts import WiredPart
+from kinebench.soccer.spec.board.values import Cells, Levels, Pin, PinName
+
+if TYPE_CHECKING:
+    from kinebench.soccer.spec.scenario import Scenario
+
+
+class Wire(NamedTuple):
+    key: str
+    pin: PinName
+    is_input: bool
+    part: WiredPart | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board(Section):
+    """The board that runs a sketch, and what is wired to it."""
+
+    model: str = setting(
+        Choice(tuple(catalog.entries(SHELF))), "uno", "Sets pin names, ADC and PWM ranges"
+    )
+    libraries: tuple[Path, ...] = setting(
+        ListOf(FilePath("libraries"), 0, 100), [], "Folders of libraries that the sketch includes"
+    )
+    environment: str = setting(Text(), "", "PlatformIO's environment; if empty, its default")
+    pins: Mapping[PinName, bool | float] = setting(
+        Levels(), {}, 'Inputs that never change, such as {7 = "high", A0 = "4 V"}'
+    )
+    unused: tuple[PinName, ...] = setting(
+        ListOf(Pin(is_input=False), 0, 256), [], "Outputs that need no wiring, such as LEDs"
+    )
+    eeprom: Mapping[int, int] = setting(
+        Cells(), {}, "What it holds at the start, such as {0 = 1, 2 = {int16 = 600}}"
+    )
+    motors: tuple[parts.Driver, ...] = tables(parts.Driver, MAX_WHEELS)
+    ball_ring: parts.Ring | None = optional_section(parts.Ring)
+    ir_seeker: parts.IrSeeker | None = optional_section(parts.IrSeeker)
+    imu: parts.Imu | None = optional_section(parts.Imu)
+    floor: parts.Floor | None = optional_section(parts.Floor)
+    rangers: tuple[parts.Ranger, ...] = tables(parts.Ranger, 8)
+    notch: parts.Notch | None = optional_section(parts.Notch)
+    kicker: parts.Solenoid | None = optional_section(parts.Solenoid)
+    dribbler: parts.Roller | None = optional_section(parts.Roller)
+    camera: parts.Pixy | None = optional_section(parts.Pixy)
+    buttons: tuple[parts.Press, ...] = tables(parts.Press, 32)
+    devices: tuple[parts.OwnDevice, ...] = tables(parts.OwnDevice, 32)
+
+    def files(self) -> list[Path]:
+        return [device.file for device in self.devices if device.file]
+
+    def wired_parts(self) -> Iterator[tuple[str, WiredPart]]:
+        for name, declared in declarations(Board).items():
+            value = None if isinstance(declared, Setting) else getattr(self, name)
+            if isinstance(value, tuple):
+                yield from ((f"board.{name}.{n}", part) for n, part in enumerate(value, start=1))
+            elif value:
+                yield f"board.{name}", value
+
+    def wires(self) -> Iterator[Wire]:
+        """Every pin that the table names."""
+        yield from (Wire("board.pins", pin, True, None) for pin in self.pins)
+        yield from (Wire("board.unused", pin, False, None) for pin in self.unused)
+        for key, part in self.wired_parts():
+            for name, declared in declarations(type(part)).items():
+                assert isinstance(declared, Setting)
+                kind, value = declared.type, getattr(part, name)
+                kind, pins = (kind.item, value) if isinstance(kind, ListOf) else (kind, [value])
+                if isinstance(kind, Pin) and value is not None:
+                    yield from (Wire(f"{key}.{name}", pin, kind.is_input, part) for pin in pins)
+
+
+_UNWIRED = Board()
+
+
+def board_faults(scenario: "Scenario") -> Iterator[Remark]:
+    if (board := scenario.board) == _UNWIRED:  # as for every Python program, which need not wait
+        return
+    for key, fault in (*_part_faults(board), *_robot_faults(scenario), *_model_faults(board)):
+        yield Remark((key, key.rpartition(".")[0], "board"), f"{key} {fault}")
+        return
+    yield from _clashes(board)
+
+
+def _part_faults(board: Board) -> Iterator[tuple[str, str]]:
+    for folder in board.libraries:
+        if not folder.is_dir():
+            yield "board.libraries", f"names {folder}, which is not a folder. Check its name."
+    for key, part in board.wired_parts():
+        yield from ((key, fault) for fault in part.faults())
+        try:
+            if isinstance(part, parts.OwnDevice) and part.file:
+                require_file(part.file)
+        except InputError as error:
+            yield f"{key}.file", f"names a file, but {error}"
+
+
+def _robot_faults(scenario: "Scenario") -> Iterator[tuple[str, str]]:
+    board, robot = scenario.board, scenario.robot
+    for key, part in board.wired_parts():
+        needs = "encoders" if isinstance(part, parts.Driver) and part.encoder else part.needs
+        if needs and not getattr(robot, needs, None):
+            yield key, f"is wired to what the robot lacks. Add [robot.{needs}]."
+    if len(board.motors) > robot.wheel_count:
+        fault = f"has {len(board.motors)} motors for {robot.wheel_count} wheels."
+        yield "board.motors", f"{fault} Give each wheel's place in robot.wheels.angles."
+    if robot.rangers and len(board.rangers) > len(robot.rangers.angles):
+        fault = f"has {len(board.rangers)} rangers, and the robot {len(robot.rangers.angles)}."
+        yield "board.rangers", f"{fault} Give each one's direction in robot.rangers.angles."
+    if board.floor and robot.floor_sensors:
+        wired, fitted = len(board.floor.pins), len(robot.floor_sensors.angles)
+        if wired > fitted:
+            fault = f"has {wired} pins for {fitted} sensors."
+            yield (
+                "board.floor.pins",
+                f"{fault} Give each one's place in robot.floor_sensors.angles.",
+            )
+
+
+def _model_faults(board: Board) -> Iterator[tuple[str, str]]:
+    model = board_model(board.model)
+    for key, pin, *_ in board.wires():
+        if isinstance(pin, str) and pin not in model.pin_names:
+            mend = f"{suggest(pin, model.pin_names)} Or set board.model."
+            yield key, f"names {pin}, which is no pin of the {model.name}. {mend}"
+    if (last := max(board.eeprom, default=0)) >= model.eeprom_bytes:
+        fault = f"reaches address {last}, but the {model.name} has {model.eeprom_bytes} bytes."
+        yield "board.eeprom", fault
+
+
+def _clashes(board: Board) -> Iterator[Remark]:
+    """Parts may share an output of the board, but no input, address or port."""
+    model = board_model(board.model)
+    claims: dict[str, tuple[str, WiredPart | None]] = {}
+    wires = sorted(board.wires(), key=lambda wire: wire.is_input)
+    places = [(f"pin {model.label(model.number(x.pin))}", x.key, x.part, x.is_input) for x in wires]
+    for key, part in board.wired_parts():
+        address = part.answers_at if isinstance(part, parts.Imu) else getattr(part, "address", None)
+        if address:
+            places.append((f"address {address:#04x}", key, part, True))
+        for name in ("serial", "can_id"):
+            if (number := getattr(part, name, None)) is not None:
+                places.append((f"{name} {number}", f"{key}.{name}", part, True))
+    for place, key, user, is_exclusive in places:
+        if place in claims and is_exclusive:
+            other_key, other = claims[place]
+            is_same_button = isinstance(user, parts.Press) and isinstance(other, parts.Press)
+            if not is_same_button and not (other is user and isinstance(user, parts.Ranger)):
+                users = f"twice by {key}" if key == other_key else f"by {other_key} and by {key}"
+                yield Remark((key, other_key), f"{place} is used {users}. Move one of them.")
+        claims[place] = key, user

@@ -1,0 +1,80 @@
+"""The settings that choose a program and override its constants."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from kinebench.core.config import catalog
+from kinebench.core.config.document import Document
+from kinebench.core.config.values import number_and_unit, shown
+from kinebench.core.errors import BadValueError
+
+ControlFunction = Callable[[Any, dict[Any, Any], Any], Any]
+Controller = Path | ControlFunction
+
+_SKETCH_SUFFIXES = (".ino", ".pde", ".cpp", ".ini")
+PROGRAM_SUFFIXES = (".py", ".js", *_SKETCH_SUFFIXES)
+
+
+def language_of(controller: Controller) -> Literal["python", "javascript", "sketch"]:
+    if not isinstance(controller, Path):
+        return "python"
+    suffix = controller.suffix.lower()
+    if suffix in _SKETCH_SUFFIXES or (suffix != ".py" and controller.is_dir()):
+        return "sketch"
+    return "javascript" if suffix == ".js" else "python"
+
+
+def own_sketch(raw: object, document: Document) -> Path | None:
+    """A team's folder `striker` is meant before the catalogue's program of that name."""
+    if not isinstance(raw, str) or raw.lower() not in catalog.entries("programs"):
+        return None
+    folder = document.folder / raw
+    return folder if any(folder.glob("*.ino")) or any(folder.glob("platformio.ini")) else None
+
+
+def controller_name(controller: Controller) -> str:
+    if not isinstance(controller, Path):
+        return getattr(controller, "__name__", type(controller).__name__)
+    return catalog.name_of(controller)
+
+
+@dataclass(frozen=True)
+class ControllerChoice:
+    def read(self, raw: object, document: Document) -> Controller:
+        if callable(raw):
+            return raw
+        return (own_sketch(raw, document) or catalog.locate(raw, "programs", document)).absolute()
+
+    def write(self, value: Controller) -> str:
+        return controller_name(value)
+
+    def allowed(self) -> str:
+        return "a name or a path"
+
+
+@dataclass(frozen=True)
+class Constants:
+    def read(self, raw: object, document: Document) -> dict[str, float]:
+        if not isinstance(raw, Mapping):
+            raise BadValueError(f"is {shown(raw)}. Write a table, such as {{KP = 0.1}}.")
+        return {str(name): _constant(name, value) for name, value in raw.items()}
+
+    def write(self, value: Mapping[str, float]) -> dict[str, float]:
+        return dict(value)
+
+    def allowed(self) -> str:
+        return "names and numbers"
+
+
+def _constant(name: object, raw: object) -> float:
+    if isinstance(raw, int):
+        return raw
+    try:
+        number, unit = number_and_unit(raw)
+    except BadValueError as error:
+        raise BadValueError(f"has {name}, which {error}") from None
+    if unit:
+        raise BadValueError(f"has {name} = {shown(raw)}. Write a plain number, as in the program.")
+    return number

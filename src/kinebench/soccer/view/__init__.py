@@ -1,0 +1,1 @@
+"""How a soccer run is shown: its scene and its results."""

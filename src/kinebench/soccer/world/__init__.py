@@ -1,0 +1,1 @@
+"""The physics, the sensors and the rules, joined into one compiled step."""

@@ -1,0 +1,1 @@
+"""Combinations of programs and settings, played on the same trials."""

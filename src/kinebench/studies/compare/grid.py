@@ -1,0 +1,126 @@
+"""Playing every combination of programs and settings on the same trials."""
+
+import dataclasses
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from kinebench.core.config.values import checked_count
+from kinebench.core.errors import InputError
+from kinebench.core.files.snapshot import under_snapshot
+from kinebench.soccer.spec.controller import controller_name
+from kinebench.studies.choices import as_text, read_values
+from kinebench.studies.compare.comparison import Combination, Comparison
+from kinebench.studies.execution.executor import Executor, Means
+from kinebench.studies.keys import full_key
+from kinebench.studies.samples import Sample
+from kinebench.studies.statistics.score import USUAL_SCORE, Score
+from kinebench.studies.trial_results import Keeper
+from kinebench.studies.trials import TRIALS_FOR_A_SEED, Setup, Trials, mapping
+
+USUAL_TRIALS = 100
+MAX_TRIALS = TRIALS_FOR_A_SEED // 2  # those after them are for the search of `tune`
+MAX_COMBINATIONS = 1000
+MAX_PLAYS = 2_000_000
+
+
+@under_snapshot
+def compare(
+    setup: Setup,
+    controllers: Sequence[object],
+    vary: object,
+    trials: int | None,
+    score: str | None,
+    means: Means,
+) -> Comparison:
+    """If it is stopped part-way, it gives the trials that every combination has finished."""
+    asked = USUAL_TRIALS if trials is None else trials
+    count = checked_count(setup.label("trials"), asked, 1, MAX_TRIALS)
+    setups = [dataclasses.replace(setup, controller=each) for each in controllers] or [setup]
+    choices = _choices(setup.label("vary"), vary, len(setups), count)
+    spec = setups[0].load()
+    if score is None and spec.rig == "soccer":
+        score = USUAL_SCORE
+    is_exact = spec.rig == "mechanics" and not setup.draw
+    judge = None if score is None else Score(setup.label("score"), score, is_exact)
+    combinations = _combinations(setups, choices, judge)
+    samples = [each.sample for each in combinations]
+    count = 1 if is_exact else count
+
+    extras = list(judge.names if judge else ())
+    if spec.rig == "mechanics":
+        extras += [f"final_{name}" for name in spec.system.state_names]
+        extras += [f"{end}_{x}" for x in spec.system.coordinate_names for end in ("min", "max")]
+    specs, keep = [each.trials.playable for each in samples], Keeper(tuple(dict.fromkeys(extras)))
+    executor, stopped_by = Executor(specs, keep, count * len(samples), means), None
+    try:
+        with executor:
+            play_in_step(executor, samples, count)
+    except (KeyboardInterrupt, OSError) as error:
+        if not samples[-1].count:
+            raise
+        stopped_by = error
+    for sample in samples:
+        sample.cut_to(samples[-1].count)
+    return Comparison(combinations, judge, executor.parcel, stopped_by)
+
+
+def play_in_step(executor: Executor, samples: Sequence[Sample], count: int) -> None:
+    """Trial by trial, so that wherever it stops all have played nearly the same ones."""
+    plays = (each.trials.play(trial) for trial in range(count) for each in samples)
+    results = executor.results(plays, count * len(samples))
+    for sample, kept in zip(itertools.cycle(samples), results):
+        sample.add(kept)
+
+
+def varied_twice(label: str, key: str) -> InputError:
+    return InputError(f"{key} is varied twice. Give all its values at once.", source=label, key=key)
+
+
+def _choices(label: str, vary: object, programs: int, trials: int) -> dict[str, list[object]]:
+    choices = {key: read_values(label, key, raw) for key, raw in mapping(label, vary).items()}
+    count = programs * math.prod(map(len, choices.values()))
+    if count > MAX_COMBINATIONS or count * trials > MAX_PLAYS:
+        raise InputError(
+            f"{count:,} combinations of {trials:,} trials are over the limit of "
+            f"{MAX_COMBINATIONS:,} combinations and {MAX_PLAYS:,} trials in all. Ask for fewer."
+        )
+    return choices
+
+
+def _combinations(
+    setups: list[Setup], choices: dict[str, list[object]], score: Score | None
+) -> list[Combination]:
+    combinations = []
+    for setup, program in zip(setups, _program_names(setups), strict=True):
+        spec = setup.load()
+        keys = [full_key(spec, key) for key in choices]
+        for n, key in enumerate(choices):
+            if keys[n] in keys[:n]:
+                raise varied_twice(setup.label("vary"), key)
+        for chosen in itertools.product(*choices.values()):
+            values = dict(zip(choices, chosen, strict=True))
+            changes = dict(zip(keys, chosen, strict=True))
+            own = Trials(setup.changed(changes, "vary") if changes else setup, keys)
+            words = [program] if len(setups) > 1 or not values else []
+            words += [f"{key}={as_text(value)}" for key, value in values.items()]
+            combinations.append(Combination(program, values, Sample(" ".join(words), own, score)))
+    return combinations
+
+
+def _program_names(setups: list[Setup]) -> list[str]:
+    """Files of one name are told apart by their folders, and the rest by a number."""
+    specs = [each.load() for each in setups]
+    if specs[0].rig == "mechanics":
+        return [spec.name for spec in specs]
+    programs = [spec.controller for spec in specs if spec.rig == "soccer"]
+    short = [controller_name(each) for each in programs]
+    names, seen = [], Counter[str]()
+    for name, program, setup in zip(short, programs, setups, strict=True):
+        if short.count(name) > 1 and isinstance(program, Path) and program.name == name:
+            name = Path(str(setup.controller)).as_posix()
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names

@@ -1,0 +1,1 @@
+"""Playing a study's trials, on this computer's cores or on a cluster."""
