@@ -4,7 +4,6 @@ import io
 import json
 import math
 import threading
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +12,10 @@ from matplotlib.image import imread
 from matplotlib.text import Text
 from scipy.integrate import solve_ivp
 
-from kinebench import InputError
+from kinebench import InputError, load
 from kinebench.mechanics.analyses import ANALYSES, analyze
 from kinebench.mechanics.analyses.drive import drive_period
-from kinebench.targets import load_as_mechanism, option_documents
+from kinebench.mechanics.analyses.parallel import in_parallel
 from tests.support import command
 
 ROOT_2 = math.sqrt(2)
@@ -30,16 +29,16 @@ points.A = { x = "x", y = "y", mass = 3 }
 
 def double(theta=math.pi / 2, phi=math.pi / 2):
     starts = {"coordinates.theta.start": theta, "coordinates.phi.start": phi}
-    return load_as_mechanism("double-pendulum", option_documents(set=starts))
+    return load("double-pendulum", set=starts)
 
 
 @pytest.fixture
 def written(folder):
-    def load(text):
+    def loaded(text):
         (folder / "a$b$.toml").write_text(text, "utf-8")
-        return load_as_mechanism("a$b$.toml", [])
+        return load("a$b$.toml")
 
-    return load
+    return loaded
 
 
 @pytest.fixture
@@ -256,19 +255,31 @@ def test_results_do_not_depend_on_the_jobs(name, options):
 
 @pytest.mark.parametrize("name", ["lyapunov", "poincare", "flip-map"])
 def test_progress_that_raises_stops_the_work(name):
-    callers, raised_at = [], []
+    callers = []
 
     def progress(share):
         callers.append(threading.current_thread())
         if len(callers) == 3:
-            raised_at.append(time.monotonic())
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
         analyze(name, double(), progress, seconds=1e6)
-    assert time.monotonic() - raised_at[0] < 2
-    assert set(callers) == {threading.current_thread()}
+    assert callers == [threading.current_thread()] * 3
     assert not any(x.name.startswith("analysis") for x in threading.enumerate())
+
+
+def test_a_task_that_nobody_waits_for_ends_at_its_next_report():
+    finished = []
+
+    def work(task, report):
+        for _ in range(5000):
+            report(0.5)
+            threading.Event().wait(0.001)
+        finished.append(task)
+
+    with pytest.raises(ZeroDivisionError):
+        in_parallel(work, range(3), lambda share: 1 / 0, 2)
+    assert not finished
 
 
 def types_in(value):
@@ -284,7 +295,7 @@ def test_all_that_an_analysis_tells_is_plain_json(name, target):
     """The page's encoder refuses NumPy's numbers, though they pass for floats."""
     shares, options = [], {"seconds": 60} if name != "modes" else {}
     options |= {"size": 8} if name == "flip-map" else {}
-    result = analyze(name, load_as_mechanism(target, []), shares.append, **options)
+    result = analyze(name, load(target), shares.append, **options)
     assert types_in([shares, result.summary]) <= {dict, list, str, int, float, type(None)}
     assert json.loads(json.dumps(result.summary, allow_nan=False)) == result.summary
 

@@ -1,7 +1,6 @@
 """Runs against closed forms and SciPy, on the kinds of motion that trip solvers up."""
 
 import math
-import time
 from functools import cache
 
 import numpy as np
@@ -363,9 +362,8 @@ def test_a_stop_on_a_constraint(solve, method):
 )
 def test_dry_friction_stops_the_run_where_it_sticks(solve, start, sticks_at, method):
     keys = {"forces": {"x": "-0.1*sign(x')"}, "method": method}
-    began = time.process_time()
     message, result = failure_of(solve, "x'^2/2 - x^2/2", 30, x=(start, 0), **keys)
-    assert time.process_time() - began < 2
+    assert result.summary["steps"] < 5000
     assert "tanh" in message
     assert final(result, "time_s") == approx(sticks_at, abs=1e-5)
     assert abs(final(result)) == approx(abs(start - 0.2 * sticks_at / math.pi), abs=1e-7)
@@ -409,8 +407,8 @@ def test_neptune_in_polar_coordinates(solve):
 @both_methods
 def test_a_small_coordinate_beside_a_large_one(solve, method):
     result = solve("x'^2/2 + y'^2/2 - y^2/2", 20, x=(0, 1), y=(1e-9, 0), method=method)
-    is_right = final(result, "y") / 1e-9 == approx(math.cos(20), abs=1e-2)
-    assert is_right or result.summary["trusted_until_s"] < 20
+    assert final(result, "y") / 1e-9 == approx(math.cos(20), abs=1e-3)
+    assert result.summary["trusted_until_s"] == 20
 
 
 @both_methods

@@ -11,7 +11,7 @@ from scipy.integrate import quad, solve_ivp
 
 import kinebench
 from kinebench.core.errors import InputError
-from kinebench.mechanics.motion import pieces
+from kinebench.mechanics.motion import column_pieces
 from kinebench.mechanics.outcome import run_mechanism
 from kinebench.studies.trial_results import Keeper
 
@@ -125,7 +125,7 @@ def test_a_run_of_more_steps_than_are_kept():
 
 @pytest.mark.parametrize("name", ["double-pendulum", "bead-on-hoop", "four-bar-linkage"])
 def test_a_column_that_is_mostly_rounding_is_not_split_without_end(name, monkeypatch):
-    monkeypatch.setattr(pieces, "_MAX_PIECES", 5000)
+    monkeypatch.setattr(column_pieces, "_MAX_PIECES", 5000)
     errors = kinebench.run(name, set={"output_step": 0.001}).trace["energy_error"]
     expected = [errors.min(), errors.max(), errors.mean()]
     found = results(name, "energy_error", output_step=10)[1:4]
@@ -133,7 +133,7 @@ def test_a_column_that_is_mostly_rounding_is_not_split_without_end(name, monkeyp
 
 
 def test_a_column_that_cannot_be_followed_is_refused(monkeypatch):
-    monkeypatch.setattr(pieces, "_MAX_PIECES", 5000)
+    monkeypatch.setattr(column_pieces, "_MAX_PIECES", 5000)
     with pytest.raises(InputError, match="A_y changes too often"):
         results(written("x'^2/2", 100, (0, 1e6), points=drawn("sin(x)")), "A_y")
 

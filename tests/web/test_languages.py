@@ -17,7 +17,7 @@ from kinebench.core.config.settings import Profile
 from kinebench.core.errors import InputError
 from kinebench.core.worker.watchdog import Death
 from kinebench.mechanics.analyses import analyze
-from kinebench.mechanics.model.spec import Solving
+from kinebench.mechanics.model.spec import SolverSettings
 from kinebench.mechanics.printers.steps import lab_steps
 from kinebench.soccer.programs.failures import blame_death
 from kinebench.soccer.programs.source import read_source
@@ -192,7 +192,7 @@ def label_for(key):
 
 def form_texts():
     yield label_for("preset")
-    for section in [*form.layout(Scenario()), *form.layout(Solving())]:
+    for section in [*form.layout(Scenario()), *form.layout(SolverSettings())]:
         yield from (label_for(section["key"]), section["help"])
         for field in section["fields"]:
             yield from (label_for(field["key"]), field["help"], field["unit"], *field["options"])

@@ -11,7 +11,12 @@ from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace
 from kinebench.core.scene import Scene
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.motion.impacts import ImpactSearch, impact_warning
-from kinebench.mechanics.motion.solution import allowed_errors, continued, rows_that_agree, started
+from kinebench.mechanics.motion.solution import (
+    allowed_errors,
+    rows_that_agree,
+    solve_at,
+    start_integrator,
+)
 from kinebench.mechanics.motion.start import Vector, onto_constraints
 from kinebench.mechanics.motion.trace import balance_at, trace_of
 from kinebench.mechanics.outcome import run_mechanism
@@ -29,8 +34,8 @@ class Preview:
     """A quick look ahead at the motion, for the axes and the coordinates' ranges."""
 
     def __init__(self, mechanism: Mechanism) -> None:
-        integrator, began = started(mechanism), time.perf_counter()
-        times, parts = np.linspace(0, mechanism.solving.duration, _PREVIEW_ROWS), []
+        integrator, began = start_integrator(mechanism), time.perf_counter()
+        times, parts = np.linspace(0, mechanism.solver.duration, _PREVIEW_ROWS), []
         for part in np.split(times, 50):
             parts.append(integrator.states_at(part))
             if len(parts[-1]) < len(part) or time.perf_counter() - began > _PREVIEW_S:
@@ -45,8 +50,8 @@ class LiveMotion:
     def __init__(self, mechanism: Mechanism, fan: int, on_report: OnReport) -> None:
         self._mechanism, self._on_report = mechanism, on_report
         self._preview = Preview(mechanism)
-        solving = mechanism.solving
-        self._row_s = max(min(SHOWN_ROW_S, solving.output_step), solving.duration / _MOST_ROWS)
+        solver = mechanism.solver
+        self._row_s = max(min(SHOWN_ROW_S, solver.output_step), solver.duration / _MOST_ROWS)
         self._rows = 0
         self._error = self.time = 0.0
         self._is_trusted, self._has_new_scene = True, True
@@ -65,12 +70,12 @@ class LiveMotion:
         began = time.perf_counter()
         if orders.params:
             self._retune(orders.params)
-        duration = self._mechanism.solving.duration
+        duration = self._mechanism.solver.duration
         wanted = math.ceil(min(orders.until, duration) / self._row_s - 1e-9) + 1 - self._rows
         rows = self._rows + np.arange(min(max(wanted, 1), _ROWS_PER_ORDER))
         self._rows += len(rows)
         times = np.where(rows * self._row_s < duration * (1 - 1e-12), rows * self._row_s, duration)
-        motion = continued(self._integrators[0], times, self._mechanism)
+        motion = solve_at(self._integrators[0], times, self._mechanism)
         if not len(motion.times):  # it stopped exactly on the row before
             motion = replace(motion, times=np.array([self.time]), states=self._latest[0][None])
         self.time, self._latest[0] = float(motion.times[-1]), motion.states[-1]
@@ -108,11 +113,11 @@ class LiveMotion:
         mechanism, size = self._mechanism, len(self._mechanism.start)
         self._integrators: list[Integrator] = []
         for i, latest in enumerate(self._latest):
-            integrator, state = started(mechanism, as_check=i == 1), latest[:size]
+            integrator, state = start_integrator(mechanism, as_check=i == 1), latest[:size]
             if integrator.model.violations:
                 moved = onto_constraints(integrator.model, state, mechanism.parameters, self.time)
                 state = state if moved is None else moved
-            integrator.start(state, mechanism.parameters, mechanism.solving.duration, self.time)
+            integrator.start(state, mechanism.parameters, mechanism.solver.duration, self.time)
             self._integrators.append(integrator)
         # A hand on a slider does work of its own, which is no error of the solver.
         main = self._integrators[0]

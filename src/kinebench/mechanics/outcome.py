@@ -17,9 +17,9 @@ from kinebench.mechanics.motion.impacts import impact_warning
 from kinebench.mechanics.motion.solution import (
     Solution,
     check_times,
-    continued,
     output_times,
-    started,
+    solve_at,
+    start_integrator,
     trusted_until,
 )
 from kinebench.mechanics.motion.trace import balance_at, trace_of
@@ -49,7 +49,7 @@ class Outcome:
             on_steps(self.steps)
             return
         end = self.trace["time_s"][-1:]
-        failure = continued(started(self.mechanism), end, self.mechanism, on_steps).failure
+        failure = solve_at(start_integrator(self.mechanism), end, self.mechanism, on_steps).failure
         if failure and failure.interrupted:
             raise KeyboardInterrupt
 
@@ -58,11 +58,11 @@ class Outcome:
         mechanism, summary = self.mechanism, self.summary
         end, trusted = summary["simulated_s"], summary["trusted_until_s"]
         # Solved again at a rate fit for the eye. Its steps do not depend on the rows asked for.
-        wanted = math.ceil(end / min(FRAME_S, mechanism.solving.output_step) - 1e-9)
+        wanted = math.ceil(end / min(FRAME_S, mechanism.solver.output_step) - 1e-9)
         times = np.linspace(
             0, end, 1 + min(max(wanted, _FEWEST_FRAMES), _MOST_FRAMES) if end else 1
         )
-        shown = continued(started(mechanism), times, mechanism)
+        shown = solve_at(start_integrator(mechanism), times, mechanism)
         rows = shown.times, shown.states, mechanism.parameters
         figure = Figure(self.model, *rows)
         return Recording(
@@ -81,7 +81,7 @@ class Outcome:
 
 
 def run_mechanism(mechanism: Mechanism) -> Outcome:
-    integrator, wanted = started(mechanism), output_times(mechanism)
+    integrator, wanted = start_integrator(mechanism), output_times(mechanism)
     model, parameters, latest = integrator.model, mechanism.parameters, None
     balance = balance_at(model, 0.0, integrator.state, parameters)
     audit = EnergyAudit(mechanism, model, balance)
@@ -93,7 +93,7 @@ def run_mechanism(mechanism: Mechanism) -> Outcome:
         audit.add_steps(steps)
 
     times = np.union1d(wanted, check_times(wanted[-1]))
-    solution = continued(integrator, times, mechanism, on_steps)
+    solution = solve_at(integrator, times, mechanism, on_steps)
     if not len(solution.times):
         raise KeyboardInterrupt
     last = len(solution.times) - 1
@@ -117,8 +117,8 @@ def _summary(
         warnings.append(impact_warning(impact))
     summary = {
         "mechanism": mechanism.name,
-        "method": mechanism.solving.method,
-        "tolerance": mechanism.solving.tolerance,
+        "method": mechanism.solver.method,
+        "tolerance": mechanism.solver.tolerance,
         "steps": solution.steps,
         "simulated_s": float(solution.times[-1]),
         "stopped": solution.has_stopped,

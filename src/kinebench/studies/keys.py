@@ -27,7 +27,7 @@ def full_key(spec: Spec, key: object) -> str:
 
         if spelled(name) in spec.parameters:
             return PARAMS + name
-        settings = [*declarations(type(spec.solving)), "gravity", "potential", "dissipation"]
+        settings = [*declarations(type(spec.solver)), "gravity", "potential", "dissipation"]
         settings += ["lagrangian", "constraints", "stop_when"]
     elif (source := read_program(spec)) and name in source.constants:
         return PARAMS + name

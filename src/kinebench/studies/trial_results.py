@@ -46,7 +46,7 @@ def _of_columns(outcome: Any, wanted: Mapping[str, Sequence[str]]) -> dict[str, 
     if "mechanism" not in outcome.summary:
         found = {x: soccer.statistics_of(outcome.trace, x) for _, x in wanted.values()}
     else:
-        from kinebench.mechanics.motion.statistics import statistics_of
+        from kinebench.mechanics.statistics import statistics_of
 
         found = {x: Statistics(final) for x, final in outcome.summary["final"].items()}
         found |= statistics_of(outcome, (x for kind, x in wanted.values() if kind != "final"))

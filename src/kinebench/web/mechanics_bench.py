@@ -21,7 +21,6 @@ from kinebench.mechanics.live import LiveMotion, Preview
 from kinebench.mechanics.model.expressions import spelled
 from kinebench.mechanics.model.loader import load_mechanism, merged_table
 from kinebench.mechanics.model.spec import RIG, Mechanism
-from kinebench.mechanics.motion.inverse_kinematics import pulled
 from kinebench.mechanics.motion.start import Vector, ready
 from kinebench.mechanics.motion.trace import trace_of
 from kinebench.mechanics.printers.latex import as_latex
@@ -30,6 +29,7 @@ from kinebench.mechanics.printers.matlab import as_matlab
 from kinebench.mechanics.printers.python import as_python
 from kinebench.mechanics.printers.steps import lab_steps
 from kinebench.mechanics.printers.text import as_text
+from kinebench.mechanics.view.inverse_kinematics import nearest_pose
 from kinebench.mechanics.view.scene import make_scene
 from kinebench.web.benches import Bench, Editable, Run, RunOptions
 from kinebench.web.editing import Constant
@@ -104,7 +104,7 @@ class MechanicsBench(Bench):
         """The row that shows the mechanism with a mass pulled toward a place."""
         [held] = [each for each in self._preview.figure.bobs if each.name == bob]
         return self._row(
-            pulled(self._preview.model, self.mechanism, held, np.array(places), (x, y))
+            nearest_pose(self._preview.model, self.mechanism, held, np.array(places), (x, y))
         )
 
     @request(changes=True)
@@ -155,7 +155,7 @@ class MechanicsBench(Bench):
     def _take(self, mechanism: Mechanism) -> None:
         self._preview, self._mechanism = Preview(mechanism), mechanism
         self._table = merged_table(mechanism.documents)
-        self.settings, self.tunables = mechanism.solving, mechanism.parameters
+        self.settings, self.tunables = mechanism.solver, mechanism.parameters
         # As written, since a start that is moved onto the constraints follows the parameters.
         self.code_key = digest(repr([self._table | {"parameters": list(mechanism.parameters)}]))
         self.settings_key = self.code_key

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.logs import Column, Log
+from kinebench.calibration.mechanics.experiment import FEWEST_ROWS, MechanismExperiment
 from kinebench.calibration.mechanics.keys import mechanism_unknowns, with_parameters
-from kinebench.calibration.mechanics.motion import FEWEST_ROWS, Swinging
 from kinebench.calibration.mechanics.signals import mechanism_columns
 from kinebench.calibration.rig import STARTS_ARE_FITTED, Rig
 from kinebench.calibration.unknowns import Unknown
@@ -36,10 +36,10 @@ class MechanismRig(Rig):
         return with_parameters(self.spec, values)
 
     def from_log(self, log: Log, free: Sequence[Unknown], remarks: list[str]) -> list[Experiment]:
-        return [Swinging(self.spec, log, remarks)]
+        return [MechanismExperiment(self.spec, log, remarks)]
 
     def windows(self, experiments: Sequence[Experiment], longest: float | None) -> list[float]:
-        logs = [each for each in experiments if isinstance(each, Swinging)]
+        logs = [each for each in experiments if isinstance(each, MechanismExperiment)]
         period, shortest = min(x.period for x in logs), max(x.shortest_window for x in logs)
         if longest and longest < (least := FEWEST_ROWS * max(x.spacing for x in logs)):
             raise InputError(

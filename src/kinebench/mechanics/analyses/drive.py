@@ -14,7 +14,7 @@ _MOST_TURNS = 16  # of the slowest drive, within the period that all share
 
 
 def timed_parts(expressions: Iterable[Expr], mechanism: Mechanism) -> Expr:
-    """Those that hold time, with the parameters' values: a drive of amplitude 0 is no drive."""
+    """The expressions that hold time. With the parameters put in, a drive of size 0 is none."""
     values = {symbol(name): sp.Float(x) if x else 0 for name, x in mechanism.parameters.items()}
     timed = (each.xreplace(values) for each in map(sp.S, expressions) if each.has(TIME_SYMBOL))
     return sp.Tuple(*(each for each in map(sp.S, timed) if each.has(TIME_SYMBOL)))

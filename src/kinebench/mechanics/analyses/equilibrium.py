@@ -32,7 +32,7 @@ class Linearised:
     negligible: float  # a stiffness that cannot be told from 0
 
 
-class Landscape:
+class EffectivePotential:
     """The effective potential −L(q, 0), the steady forces and the constraints, as numbers."""
 
     def __init__(self, mechanism: Mechanism) -> None:
@@ -92,7 +92,7 @@ class Landscape:
         return directions, directions.T @ force, directions.T @ stiffness @ directions
 
     def moved(self, place: Vector, move: Vector, *, strictly: bool) -> Vector | None:
-        """Back on the constraints after the move, if that is lower down."""
+        """The place after the move, back on the constraints, if that is lower down."""
         there, sizes = place + move, self.sizes(place)
         for _ in range(30 if self._nodes["violation"] else 0):
             error, jacobian = self.values("violation", there), self.matrix("jacobian", there)
@@ -113,15 +113,15 @@ class Landscape:
 
 
 def stable_equilibrium(mechanism: Mechanism, progress: Progress) -> Linearised:
-    """By Newton's method with the curvatures made positive, so that every move is downhill."""
-    land = Landscape(mechanism)
-    place, steepest = land.start, 0.0
+    """Newton's method, with the curvatures made positive so that every move is downhill."""
+    potential = EffectivePotential(mechanism)
+    place, steepest = potential.start, 0.0
     for count in range(_MAX_MOVES):
         progress(count / _MAX_MOVES)
-        directions, force, stiffness = land.shape_at(place)
+        directions, force, stiffness = potential.shape_at(place)
         if not directions.size:
             raise InputError(f"{mechanism.name} cannot move. Drop one of its constraints.")
-        if not np.isfinite(stiffness).all() or np.abs(place).max() > _FAR_AWAY * land.length:
+        if not np.isfinite(stiffness).all() or np.abs(place).max() > _FAR_AWAY * potential.length:
             break
         steepest = steepest or float(max(np.abs(force).max(), np.abs(stiffness).max()))
         curvatures, axes = np.linalg.eigh((stiffness + stiffness.T) / 2)
@@ -130,20 +130,22 @@ def stable_equilibrium(mechanism: Mechanism, progress: Progress) -> Linearised:
         pulls[(np.abs(pulls) <= _ROUNDING * stiffest) & (np.abs(curvatures) <= negligible)] = 0.0
         resistances = np.maximum(np.abs(curvatures), np.abs(pulls) / _LONGEST_MOVE)
         amounts = pulls / np.maximum(resistances, 1e-300)
-        lower = _downhill(land, place, directions @ axes @ amounts, strictly=False)
+        lower = _downhill(potential, place, directions @ axes @ amounts, strictly=False)
         if lower is None:
             # At a maximum or a saddle there is no force, but there is a way down.
             ways = (directions @ axes).T[curvatures <= negligible] * _LONGEST_MOVE
-            tries = (_downhill(land, place, x, strictly=True) for way in ways for x in (way, -way))
+            tries = (
+                _downhill(potential, place, x, strictly=True) for way in ways for x in (way, -way)
+            )
             lower = next((each for each in tries if each is not None), None)
         if lower is not None:
             place = lower
             continue
         if np.abs(force).max() > 1e-7 * (steepest or 1.0):
             break
-        place = np.where(np.abs(place) < 1e-10 * land.sizes(place), 0.0, place)
+        place = np.where(np.abs(place) < 1e-10 * potential.sizes(place), 0.0, place)
         mass, drag = (
-            directions.T @ np.nan_to_num(land.matrix(name, place)) @ directions
+            directions.T @ np.nan_to_num(potential.matrix(name, place)) @ directions
             for name in ("mass", "drag")
         )
         return Linearised(place, directions, mass, drag, stiffness, 100 * negligible)
@@ -153,9 +155,11 @@ def stable_equilibrium(mechanism: Mechanism, progress: Progress) -> Linearised:
     )
 
 
-def _downhill(land: Landscape, place: Vector, move: Vector, *, strictly: bool) -> Vector | None:
-    while np.abs(move / land.sizes(place)).max() > (1e-4 if strictly else _ROUNDING):
-        if (there := land.moved(place, move, strictly=strictly)) is not None:
+def _downhill(
+    potential: EffectivePotential, place: Vector, move: Vector, *, strictly: bool
+) -> Vector | None:
+    while np.abs(move / potential.sizes(place)).max() > (1e-4 if strictly else _ROUNDING):
+        if (there := potential.moved(place, move, strictly=strictly)) is not None:
             return there
         move = move / 2
     return None

@@ -49,12 +49,12 @@ def flip_map(
     slots = [mechanism.system.state_names.index(name) for name in names]
     at_rest = np.array(mechanism.start)
     at_rest[1::2], at_rest[slots] = 0.0, _LIVELY_START
-    tolerance = min(mechanism.solving.tolerance, _LOOSEST)
-    first_look = survey(Integrator(model_of(mechanism), tolerance), mechanism, at_rest)
+    tolerance = min(mechanism.solver.tolerance, _LOOSEST)
+    pilot = survey(Integrator(model_of(mechanism), tolerance), mechanism, at_rest)
     # A costly model gets fewer starts, and each as long a time.
-    limit = first_look.seconds(seconds, _STEPS * first_look.step_cost)
+    limit = pilot.seconds(seconds, _STEPS * pilot.step_cost)
     if size is None:
-        size = max(32, 8 * round(_SIZE / math.sqrt(first_look.step_cost) / 8))
+        size = max(32, 8 * round(_SIZE / math.sqrt(pilot.step_cost) / 8))
     angles = (2 * np.arange(size) + 1 - size) * math.pi / size  # the cells' centres
 
     model = model_of(mechanism, [symbol(name) ** 2 - sp.pi**2 for name in names])

@@ -14,7 +14,7 @@ from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.survey import Survey, survey
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.solution import continued
+from kinebench.mechanics.motion.solution import solve_at
 from kinebench.mechanics.motion.start import Vector, onto_constraints
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
@@ -46,9 +46,9 @@ def lyapunov(
     jobs: int | None = None,
 ) -> Analysis:
     starts = checked_count("starts", starts, 2, 1000)
-    first_look = survey(Integrator(model_of(mechanism), _TOLERANCE), mechanism, mechanism.start)
-    wanted = first_look.seconds(seconds, _STEPS)
-    growths = in_parallel(partial(_follow, first_look, wanted), range(starts), progress, jobs)
+    pilot = survey(Integrator(model_of(mechanism), _TOLERANCE), mechanism, mechanism.start)
+    wanted = pilot.seconds(seconds, _STEPS)
+    growths = in_parallel(partial(_follow, pilot, wanted), range(starts), progress, jobs)
 
     reached = float(min(each.times[-1] for each in growths))
     ends = np.geomspace(1e-3, 1, _ROWS) * (reached or wanted)
@@ -75,9 +75,9 @@ def lyapunov(
     return Analysis(title, caption, summary, results, columns, partial(_draw, ends, estimates))
 
 
-def _follow(first_look: Survey, seconds: float, seed: int, report: Progress) -> _Growth:
-    mechanism, random = first_look.mechanism, np.random.default_rng(seed)
-    model, sizes = model_of(mechanism), _sizes(first_look)
+def _follow(pilot: Survey, seconds: float, seed: int, report: Progress) -> _Growth:
+    mechanism, random = pilot.mechanism, np.random.default_rng(seed)
+    model, sizes = model_of(mechanism), _sizes(pilot)
     integrators = [Integrator(model, _TOLERANCE) for _ in range(2)]
 
     def beside(state: Vector, distance: float) -> Vector:
@@ -87,8 +87,8 @@ def _follow(first_look: Survey, seconds: float, seed: int, report: Progress) -> 
 
     state = beside(np.array(mechanism.start), _START_SPREAD)
     direction = (beside(state, _GAP) - state) / sizes
-    times, logarithms, interval = [0.0], [0.0], first_look.mean_step
-    longest, shortest = min(first_look.stride, seconds / 200), 1e-9 * seconds
+    times, logarithms, interval = [0.0], [0.0], pilot.mean_step
+    longest, shortest = min(pilot.stride, seconds / 200), 1e-9 * seconds
     while times[-1] < seconds:
         report(times[-1] / seconds)
         # A state that has run far off would round a fixed gap away.
@@ -98,7 +98,7 @@ def _follow(first_look: Survey, seconds: float, seed: int, report: Progress) -> 
         # The chord between two states on the constraints leaves them only to second order.
         for integrator, each in zip(integrators, (state, state + direction * sizes), strict=True):
             integrator.start(each, mechanism.parameters, seconds, times[-1])
-            solution = continued(integrator, np.array([end]), mechanism)
+            solution = solve_at(integrator, np.array([end]), mechanism)
             if solution.failure:
                 return _Growth(np.array(times), np.array(logarithms), solution.failure)
             reached.append(solution.states[-1, : len(sizes)])
@@ -115,14 +115,14 @@ def _follow(first_look: Survey, seconds: float, seed: int, report: Progress) -> 
     return _Growth(np.array(times), np.array(logarithms), None)
 
 
-def _sizes(first_look: Survey) -> Vector:
+def _sizes(pilot: Survey) -> Vector:
     """The exponent is the same in any norm, but it settles soonest if no state dwarfs the rest."""
-    sizes: Vector = np.ptp(first_look.states, axis=0)
+    sizes: Vector = np.ptp(pilot.states, axis=0)
     sizes = np.where(sizes > 1e-9 * sizes.max(), sizes, sizes.max() or 1.0)
-    is_angle = np.array(model_of(first_look.mechanism).is_angle)
+    is_angle = np.array(model_of(pilot.mechanism).is_angle)
     sizes[0::2] = np.where(is_angle, np.minimum(sizes[0::2], math.tau), sizes[0::2])
     # A motion that hardly leaves its equilibrium must not make the gap vanish in rounding.
-    return np.maximum(sizes, 1e-3 * np.abs(first_look.mechanism.start))
+    return np.maximum(sizes, 1e-3 * np.abs(pilot.mechanism.start))
 
 
 def _rates(growth: _Growth, ends: Vector) -> Vector:

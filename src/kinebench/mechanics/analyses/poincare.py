@@ -16,14 +16,14 @@ from kinebench.mechanics.analyses.options import checked_name, checked_time
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.picture import short
 from kinebench.mechanics.analyses.section import (
-    Section,
+    Surface,
     default_section,
     read_section,
     starts_of_same_energy,
 )
 from kinebench.mechanics.analyses.survey import Survey, survey
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.solution import continued
+from kinebench.mechanics.motion.solution import solve_at
 from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
@@ -71,13 +71,13 @@ def poincare(
         fault = f"share the start's energy, which {mechanism.name} does not keep"
         raise InputError(f"Several orbits would {fault}. Leave the option orbits out.")
 
-    first_look = survey(Integrator(model, _tolerance(mechanism)), mechanism, mechanism.start)
-    surface = default_section(first_look) if section is None else read_section(section, mechanism)
+    pilot = survey(Integrator(model, _tolerance(mechanism)), mechanism, mechanism.start)
+    surface = default_section(pilot) if section is None else read_section(section, mechanism)
     plotted = _plotted(mechanism, None if interval else surface, x, y)
     starts = [np.array(mechanism.start)]
     if keeps_energy and count > 1:
-        starts += starts_of_same_energy(first_look, surface, count - 1)
-    limit = first_look.seconds(seconds, _STEPS / min(len(starts), _ORBITS))
+        starts += starts_of_same_energy(pilot, surface, count - 1)
+    limit = pilot.seconds(seconds, _STEPS / min(len(starts), _ORBITS))
     most = MAX_POINTS // len(starts)
     if interval:
         if seconds is None:
@@ -85,11 +85,11 @@ def poincare(
         if limit / interval > most + 0.5:
             raise InputError(f"That is over {MAX_POINTS:,} points. Give fewer seconds.")
         words = f"once every {interval:.6g} s"
-        follow = partial(_flashes, first_look, limit, interval)
+        follow = partial(_once_a_period, pilot, limit, interval)
     else:
         words = surface.words
         Integrator(model_of(mechanism, [surface.event]), _tolerance(mechanism))  # compiles it once
-        follow = partial(_crossings, first_look, limit, surface, most)
+        follow = partial(_crossings, pilot, limit, surface, most)
     found = in_parallel(follow, starts, progress, jobs)
 
     is_damped = system.dissipation != 0 or any(f.has(*system.rates) for f in system.forces)
@@ -129,7 +129,7 @@ def poincare(
 
 
 def _tolerance(mechanism: Mechanism) -> float:
-    return min(mechanism.solving.tolerance, _LOOSEST)
+    return min(mechanism.solver.tolerance, _LOOSEST)
 
 
 def _require_two_freedoms(mechanism: Mechanism) -> None:
@@ -142,7 +142,7 @@ def _require_two_freedoms(mechanism: Mechanism) -> None:
 
 
 def _plotted(
-    mechanism: Mechanism, surface: Section | None, x: str | None, y: str | None
+    mechanism: Mechanism, surface: Surface | None, x: str | None, y: str | None
 ) -> tuple[str, str]:
     """By default the coordinate after the section's, and its rate."""
     names = mechanism.system.state_names
@@ -151,18 +151,18 @@ def _plotted(
     return first, checked_name("y", y or names[names.index(first) ^ 1], names)
 
 
-def _flashes(
-    first_look: Survey, seconds: float, period: float, start: Vector, report: Progress
+def _once_a_period(
+    pilot: Survey, seconds: float, period: float, start: Vector, report: Progress
 ) -> _Orbit:
-    mechanism = first_look.mechanism
+    mechanism = pilot.mechanism
     integrator = Integrator(model_of(mechanism), _tolerance(mechanism))
     integrator.start(start, mechanism.parameters, seconds)
-    flashes = np.minimum(np.arange(math.floor(seconds / period + 1e-9) + 1) * period, seconds)
+    instants = np.minimum(np.arange(math.floor(seconds / period + 1e-9) + 1) * period, seconds)
     parts, done, failure = [], 0, None
-    for stop in np.linspace(0, seconds, 1 + math.ceil(seconds / first_look.stride))[1:]:
+    for stop in np.linspace(0, seconds, 1 + math.ceil(seconds / pilot.stride))[1:]:
         report(stop / seconds)
-        times = flashes[done : np.searchsorted(flashes, stop, side="right")]
-        solution = continued(integrator, np.append(times, stop), mechanism)
+        times = instants[done : np.searchsorted(instants, stop, side="right")]
+        solution = solve_at(integrator, np.append(times, stop), mechanism)
         parts.append(np.column_stack([solution.times, solution.states[:, : len(start)]])[:-1])
         done += len(times)
         if failure := solution.failure:
@@ -171,18 +171,16 @@ def _flashes(
 
 
 def _crossings(
-    first_look: Survey, seconds: float, surface: Section, most: int, start: Vector, report: Progress
+    pilot: Survey, seconds: float, surface: Surface, most: int, start: Vector, report: Progress
 ) -> _Orbit:
-    mechanism = first_look.mechanism
+    mechanism = pilot.mechanism
     integrator = Integrator(model_of(mechanism, [surface.event]), _tolerance(mechanism))
     integrator.start(start, mechanism.parameters, seconds)
     rows: list[list[float]] = []
     time, failure = 0.0, None
     while time < seconds and len(rows) < most and not failure:
         report(time / seconds)
-        solution = continued(
-            integrator, np.array([min(time + first_look.stride, seconds)]), mechanism
-        )
+        solution = solve_at(integrator, np.array([min(time + pilot.stride, seconds)]), mechanism)
         time, state, failure = solution.times[-1], solution.states[-1], solution.failure
         if solution.has_stopped:
             _, sign = integrator.pass_event()

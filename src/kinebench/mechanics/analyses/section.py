@@ -20,7 +20,7 @@ _CANDIDATES_PER_START = 40
 
 
 @dataclass(frozen=True)
-class Section:
+class Surface:
     words: str
     event: Expr  # changes sign at each crossing, either way
     slot: int | None = None  # of the state, if the section is where one has a given value
@@ -28,9 +28,9 @@ class Section:
     repeats: bool = False  # with each turn
 
 
-def default_section(first_look: Survey) -> Section:
+def default_section(pilot: Survey) -> Surface:
     """Where the first coordinate passes 0, or the middle of its range if it never gets there."""
-    mechanism, values = first_look.mechanism, first_look.states[:, 0]
+    mechanism, values = pilot.mechanism, pilot.states[:, 0]
     low, high = values.min(), values.max()
     zero = math.tau * math.ceil(low / math.tau) if model_of(mechanism).is_angle[0] else 0.0
     middle = (low + high) / 2
@@ -39,7 +39,7 @@ def default_section(first_look: Survey) -> Section:
     return _at_level(mechanism, 0, 0.0 if low <= zero <= high else float(middle))
 
 
-def read_section(text: str, mechanism: Mechanism) -> Section:
+def read_section(text: str, mechanism: Mechanism) -> Surface:
     """`phi`, `phi = 1` or any expression of the state, which is to pass 0 rising."""
     names = mechanism.system.state_names
     known = {name: sp.Float(x, 17) for name, x in mechanism.parameters.items()}
@@ -53,25 +53,25 @@ def read_section(text: str, mechanism: Mechanism) -> Section:
     for slot, name in enumerate(names):
         if (level := symbol(name) - expression).is_number:
             return _at_level(mechanism, slot, float(level))
-    return Section(f"where {text}" if "=" in text else f"where {text} passes 0 rising", expression)
+    return Surface(f"where {text}" if "=" in text else f"where {text} passes 0 rising", expression)
 
 
-def _at_level(mechanism: Mechanism, slot: int, level: float) -> Section:
+def _at_level(mechanism: Mechanism, slot: int, level: float) -> Surface:
     name = mechanism.system.state_names[slot]
     repeats = slot % 2 == 0 and model_of(mechanism).is_angle[slot // 2]
     height = symbol(name) - level if level else symbol(name)
     event = sp.sin(height / 2) if repeats else height
-    return Section(f"where {name} passes {level:.6g} rising", event, slot, level, repeats)
+    return Surface(f"where {name} passes {level:.6g} rising", event, slot, level, repeats)
 
 
-def starts_of_same_energy(first_look: Survey, section: Section, count: int) -> list[Vector]:
-    """Drawn from about where the start's own orbit goes. There may be fewer than `count`."""
-    mechanism, random = first_look.mechanism, np.random.default_rng(0)
+def starts_of_same_energy(pilot: Survey, section: Surface, count: int) -> list[Vector]:
+    """Up to `count` starts, drawn from about where the start's own orbit goes."""
+    mechanism, random = pilot.mechanism, np.random.default_rng(0)
     model, parameters = model_of(mechanism), mechanism.parameters
-    low, high = first_look.states.min(axis=0), first_look.states.max(axis=0)
+    low, high = pilot.states.min(axis=0), pilot.states.max(axis=0)
     shape = (count * _CANDIDATES_PER_START, len(low))
     states = (low + high) / 2 + (high - low) * random.uniform(-0.7, 0.7, shape)
-    speeds = np.abs(first_look.states[:, 1::2]).max(axis=0)
+    speeds = np.abs(pilot.states[:, 1::2]).max(axis=0)
     states[:, 1::2] = random.standard_normal(states[:, 1::2].shape) * speeds
     if section.slot is not None and section.slot % 2 == 0:
         states[:, section.slot] = section.level

@@ -52,7 +52,7 @@ def survey(integrator: Integrator, mechanism: Mechanism, start: ArrayLike) -> Su
     """It also compiles the model, once, before any threads need it."""
     model, longest = integrator.model, _longest(mechanism)
     integrator.start(start, mechanism.parameters, longest)
-    parts, begin, end = [np.array([start])], 0.0, 1e-6 * mechanism.solving.duration
+    parts, begin, end = [np.array([start])], 0.0, 1e-6 * mechanism.solver.duration
     while begin < longest and integrator.steps < _STEPS:
         times = np.linspace(begin, end, _ROWS_PER_DOUBLING + 1)[1:]
         parts.append(integrator.states_at(times)[:, : len(model.states)])
@@ -69,7 +69,7 @@ def survey(integrator: Integrator, mechanism: Mechanism, start: ArrayLike) -> Su
 
 
 def _longest(mechanism: Mechanism) -> float:
-    return max(20_000.0, 200 * mechanism.solving.duration)
+    return max(20_000.0, 200 * mechanism.solver.duration)
 
 
 def _rounded_down(value: float) -> float:

@@ -9,7 +9,7 @@ import sympy as sp
 from sympy.simplify.fu import TR8
 
 from kinebench.mechanics.model.functions import Expr
-from kinebench.mechanics.model.sizes import written_size as written_size
+from kinebench.mechanics.model.sizes import written_size
 from kinebench.mechanics.model.spec import TIME_SYMBOL, symbol
 
 _MAX_EXPANDED_TERMS = 3000

@@ -13,7 +13,7 @@ from kinebench.mechanics.model.lagrange import derive
 from kinebench.mechanics.model.spec import Mechanism, System, symbol
 
 
-def doubts(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str]:
+def likely_slips(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str]:
     yield from _about_gravity(mechanism)
     given = {spelled(k): x for k, x in merged_table(mechanism.documents)["coordinates"].items()}
     for name, turns in zip(mechanism.system.coordinate_names, is_angle, strict=True):

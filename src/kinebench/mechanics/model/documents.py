@@ -41,7 +41,7 @@ def merged_table(documents: Sequence[Document]) -> dict[str, Any]:
 
 
 def refusal(documents: Sequence[Document], key: Key, fault: object) -> InputError:
-    """At the last document that gives `key`, or else the nearest table that holds it."""
+    """The error names the last document that gives `key`, or else the nearest table of it."""
     for length in range(len(key), 0, -1):
         for document in reversed(documents):
             if document.has(key[:length]):
@@ -58,7 +58,7 @@ def _overlaid(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-class Tables:
+class MergedTables:
     """The merged documents, read by key. A fault becomes a refusal at its own file and line."""
 
     def __init__(self, documents: Sequence[Document], top_keys: Sequence[str]) -> None:

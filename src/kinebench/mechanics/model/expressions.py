@@ -88,7 +88,7 @@ def _tokens(text: str) -> Iterator[_Token]:
 
 @lru_cache(maxsize=65536)
 def _workable(value: Expr) -> Expr:
-    """With only what the solver knows. SymPy brings in others, as it makes |x| of √(x²)."""
+    """The value in the solver's own functions. SymPy brings in others, as |x| for √(x²)."""
     if (value.is_number and not value.evalf().is_Number) or value in (sp.nan, sp.oo, -sp.oo):
         raise BadValueError(_NOT_REAL)
     if value.is_Pow and value.exp.is_number and abs(value.exp) > MAX_POWER:

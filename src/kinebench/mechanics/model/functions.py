@@ -9,7 +9,7 @@ Expr = Any  # SymPy has no type hints
 
 
 class Kinked(sp.Function):  # type: ignore[misc]
-    """One with a corner. SymPy's own would bring complex parts and deltas into derivatives."""
+    """A function with a corner. SymPy's own have complex parts and deltas in their derivatives."""
 
     on_numbers: Callable[..., Expr]
     is_real = True

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import sympy as sp
 
-from kinebench.mechanics.model.algebra import expanded, rate_of, shorter, tidy, written_size
+from kinebench.mechanics.model.algebra import expanded, rate_of, shorter, tidy
 from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.sizes import written_size
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Point, System
 
 Matrix = tuple[tuple[Expr, ...], ...]

@@ -15,7 +15,7 @@ from kinebench.core.config.settings import declarations
 from kinebench.core.config.values import number_and_unit
 from kinebench.core.errors import BadValueError, suggest
 from kinebench.mechanics.model.algebra import rate_of
-from kinebench.mechanics.model.documents import Tables, merged_table, with_parameters
+from kinebench.mechanics.model.documents import MergedTables, merged_table, with_parameters
 from kinebench.mechanics.model.expressions import parse_expression, spelled
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.quantities import in_si, read_amount, read_rate
@@ -25,7 +25,7 @@ from kinebench.mechanics.model.spec import (
     TIME_SYMBOL,
     Mechanism,
     Point,
-    Solving,
+    SolverSettings,
     System,
     symbol,
 )
@@ -39,7 +39,7 @@ MAX_ROWS = 2_000_001
 ORIGIN = "origin"
 
 _TOP_KEYS = (
-    *("format", "rig", "extends", "about", "notes", *declarations(Solving)),
+    *("format", "rig", "extends", "about", "notes", *declarations(SolverSettings)),
     *("gravity", "potential", "dissipation", "lagrangian", "constraints", "stop_when"),
     *("parameters", "coordinates", "points", "forces"),
 )
@@ -64,7 +64,7 @@ def load_mechanism(target: Path | Mechanism, options: Sequence[Document]) -> Mec
 class _Reader:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._documents = documents
-        self._tables = Tables(documents, _TOP_KEYS)
+        self._tables = MergedTables(documents, _TOP_KEYS)
         self._taken = {"t": "time"}
         self._variables = frozenset([TIME_SYMBOL])
 
@@ -84,7 +84,7 @@ class _Reader:
             parameters=parameters,
             start=tuple(value for pair in start.values() for value in pair),
             stop_when=self._stop_condition(names),
-            solving=self._solving(),
+            solver=self._solver_settings(),
             notes=str(self._tables.root.get("notes", "")),
             documents=tuple(self._documents),
         )
@@ -96,17 +96,19 @@ class _Reader:
             raise self._tables.refusal(("stop_when",), fault)
         return condition
 
-    def _solving(self) -> Solving:
-        solving = Solving()
+    def _solver_settings(self) -> SolverSettings:
+        solver = SolverSettings()
         for document in self._documents:
-            own = {key: x for key, x in document.table.items() if key in declarations(Solving)}
-            solving = apply(solving, dataclasses.replace(document, table=own))
-        if solving.rows > MAX_ROWS:
-            fault = f"gives {solving.rows:,} rows, over the limit of {MAX_ROWS - 1:,}."
+            own = {
+                key: x for key, x in document.table.items() if key in declarations(SolverSettings)
+            }
+            solver = apply(solver, dataclasses.replace(document, table=own))
+        if solver.rows > MAX_ROWS:
+            fault = f"gives {solver.rows:,} rows, over the limit of {MAX_ROWS - 1:,}."
             raise self._tables.refusal(
                 ("duration",), f"{fault} Shorten it, or lengthen output_step."
             )
-        return solving
+        return solver
 
     def _parameters(self) -> dict[str, float]:
         values: dict[str, float] = {}
@@ -119,7 +121,7 @@ class _Reader:
     def _named_in_files(self, table: str, most: int) -> Iterator[str]:
         """A table's keys. One that only an option names is a slip, not a new entry."""
         files = [each for each in self._documents if each.text]
-        known = Tables(files, _TOP_KEYS).table((table,), most=most)
+        known = MergedTables(files, _TOP_KEYS).table((table,), most=most)
         for key in self._tables.table((table,), most=most):
             if key not in known:
                 raise self._tables.refusal(

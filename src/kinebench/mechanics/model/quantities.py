@@ -43,6 +43,7 @@ _PLAIN_POWERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−º", "0123456789
 _FACTOR = re.compile(rf"\s*([*·⋅./]?)\s*({_NAME}|[°%]|\([^()]+\))(?:\^?(-?\d)(?!\d))?")
 # Apart from the 10³ of 2×10³, these belong to an expression, and must not be read as digits.
 _RAISED_NUMBER = re.compile(r"[-+−\s]*[\d.,]*[⁰¹²³⁴-⁹⁻½¼¾]")
+_DECIMAL_COMMA = re.compile(r"[-+−\s]*\d+,\d")
 _SPACE_BEFORE_A_UNIT = re.compile(r"(?<=[\w)])\s+(?=[^\W\d]|°)")
 
 
@@ -86,8 +87,8 @@ def _value_and_unit(raw: object, known: Mapping[str, float]) -> tuple[float, str
         return number_and_unit(raw)
     try:
         number, unit = number_and_unit(raw)
-    except BadValueError as error:
-        if "could mean" in str(error):
+    except BadValueError:
+        if _DECIMAL_COMMA.match(raw):  # no expression starts so
             raise
     else:
         if not _RAISED_NUMBER.match(raw) and _reads_as_a_unit(unit, known):
@@ -100,7 +101,7 @@ def _value_and_unit(raw: object, known: Mapping[str, float]) -> tuple[float, str
 
 
 def _reads_as_a_unit(text: str, known: Mapping[str, float]) -> bool:
-    """Of what follows a number. `2 m` has a unit, but `2*m`, `2/m` and `2 pi` are expressions."""
+    """`text` follows a number. `2 m` has a unit, but `2*m`, `2/m` and `2 pi` are expressions."""
     names = [spelled(each) for each in re.findall(r"[^\W\d]\w*", text)]
     has_values = all(each in known or each == "pi" for each in names)
     if _size_of(text) is not None:

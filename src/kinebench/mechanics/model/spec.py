@@ -25,7 +25,7 @@ TIME_SYMBOL = symbol("t")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solving(Section):
+class SolverSettings(Section):
     """How the motion is worked out."""
 
     duration: float = setting(Seconds(TIME, "10 s", "1e-15 s", "1e12 s"), 10, "Simulated time")
@@ -104,7 +104,7 @@ class Mechanism:
     parameters: dict[str, float]
     start: tuple[float, ...]  # in the order of `state_names`
     stop_when: Expr | None
-    solving: Solving
+    solver: SolverSettings
     notes: str = ""
     warnings: tuple[str, ...] = ()
     rig: Literal["mechanics"] = "mechanics"

@@ -21,7 +21,7 @@ class ImpactSearch:
     def __init__(self, mechanism: Mechanism) -> None:
         self.time: float | None = None  # of the last row before the first impact
         self.are_possible = _may_have_impacts(mechanism.system)
-        self._share = max(TRUSTED_ERROR, 100 * mechanism.solving.tolerance)
+        self._share = max(TRUSTED_ERROR, 100 * mechanism.solver.tolerance)
         self._size = self._last_time = self._last_error = 0.0
 
     def add(self, times: Vector, rows: Trace) -> None:

@@ -27,27 +27,27 @@ class Solution:
     failure: Failure | None
 
 
-def started(mechanism: Mechanism, *, as_check: bool = False) -> Integrator:
+def start_integrator(mechanism: Mechanism, *, as_check: bool = False) -> Integrator:
     """A check is ten thousand times as tight, as far as the arithmetic allows."""
-    solving = mechanism.solving
+    solver = mechanism.solver
     model = model_of(mechanism, [] if mechanism.stop_when is None else [mechanism.stop_when])
     if as_check:
-        integrator = Integrator(model, max(min(solving.tolerance * 1e-4, 1e-9), 1e-17))
+        integrator = Integrator(model, max(min(solver.tolerance * 1e-4, 1e-9), 1e-17))
     else:
-        integrator = Integrator(model, solving.tolerance, solving.method)
-    integrator.start(mechanism.start, mechanism.parameters, solving.duration)
+        integrator = Integrator(model, solver.tolerance, solver.method)
+    integrator.start(mechanism.start, mechanism.parameters, solver.duration)
     return integrator
 
 
 def output_times(mechanism: Mechanism) -> Vector:
-    solving = mechanism.solving
+    solver = mechanism.solver
     # Dividing gives 0.3 s, where multiplying by 0.1 does not.
-    times = np.arange(solving.rows) / float(f"{1 / solving.output_step:.15g}")
-    times[-1] = solving.duration
+    times = np.arange(solver.rows) / float(f"{1 / solver.output_step:.15g}")
+    times[-1] = solver.duration
     return times
 
 
-def continued(
+def solve_at(
     integrator: Integrator,
     times: Vector,
     mechanism: Mechanism,
@@ -65,7 +65,7 @@ def continued(
 
 
 def check_times(duration: float) -> Vector:
-    """Fine enough everywhere to say when the error passes its limit, whatever the output step."""
+    """These times are fine enough to say when the error passes its limit, whatever the rows."""
     return duration * _CHECK_SHARES
 
 
@@ -73,7 +73,7 @@ _CHECK_SHARES = np.concatenate([np.geomspace(1e-6, 0.02, 100), np.linspace(0.02,
 
 
 def trusted_until(solution: Solution, mechanism: Mechanism) -> float:
-    check, times = started(mechanism, as_check=True), solution.times
+    check, times = start_integrator(mechanism, as_check=True), solution.times
     allowed = allowed_errors(check, solution.states)
     # In parts, since a chaotic run needs no checking after it has gone astray.
     edges = np.searchsorted(times, np.linspace(0, times[-1], _CHECK_CHUNKS + 1)[1:], side="right")
@@ -89,7 +89,7 @@ def trusted_until(solution: Solution, mechanism: Mechanism) -> float:
 
 
 def allowed_errors(integrator: Integrator, states: Vector) -> Vector:
-    """For each coordinate: in radians for an angle, and otherwise as a share of its range."""
+    """An angle's allowed error is in radians, and any other's is a share of its range."""
     is_angle = integrator.model.is_angle
     places = states[:, 0 : 2 * len(is_angle) : 2]
     # One that stands still has only rounding for a range.

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.mechanics.model.checks import doubts
+from kinebench.mechanics.model.checks import likely_slips
 from kinebench.mechanics.model.documents import refusal
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.solver.graph import Node
@@ -20,7 +20,7 @@ _NUDGE = 1e-3
 
 
 def ready(mechanism: Mechanism) -> Mechanism:
-    """With its start on its constraints, and with warnings, such as that it had to be moved."""
+    """The mechanism with its start on its constraints, and with its warnings."""
     model, parameters, names = (
         model_of(mechanism),
         mechanism.parameters,
@@ -50,7 +50,7 @@ def ready(mechanism: Mechanism) -> Mechanism:
         if abs(a - b) > _NOTICEABLE
     ]
     warnings = [f"the start was moved onto the constraints: {', '.join(moved)}."] if moved else []
-    warnings += doubts(mechanism, model.is_angle)
+    warnings += likely_slips(mechanism, model.is_angle)
     return replace(mechanism, start=tuple(start.tolist()), warnings=tuple(warnings))
 
 

@@ -8,9 +8,9 @@ from itertools import count
 import sympy as sp
 from sympy.printing.str import StrPrinter
 
-from kinebench.mechanics.model.algebra import written_size
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.sizes import written_size
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, symbol
 from kinebench.mechanics.printers.letters import in_ascii
 
@@ -28,7 +28,7 @@ _OF_RECIPROCALS = {f"a{x}": f"a{y}" for x, y in _RECIPROCALS.items()}
 
 
 @dataclass(frozen=True)
-class Language:
+class Syntax:
     reserved: Set[str]  # its keywords, and every name that the generated file itself uses
     prefix: str  # before a function's name
     functions: Mapping[str, str]  # those that SymPy names otherwise
@@ -57,7 +57,7 @@ class Listing:
         return "[M, -J'; J, 0] * [accelerations; multipliers] = [f; -c], a row of J per constraint"
 
 
-def listing_of(mechanism: Mechanism, language: Language) -> Listing:
+def listing_of(mechanism: Mechanism, syntax: Syntax) -> Listing:
     system = mechanism.system
     matrix, vector = _linear_system(mechanism)
     entries = [*(each for row in matrix for each in row), *vector]
@@ -65,8 +65,8 @@ def listing_of(mechanism: Mechanism, language: Language) -> Listing:
     if sum(map(written_size, entries)) > _MAX_SIZE_WRITTEN_OUT:
         shared, entries = sp.cse(entries, (sp.Dummy(f"part{i}") for i in count(1)))
     states = [symbol(name) for name in system.state_names]
-    names = _safe_names([*states, *system.parameters, *dict(shared)], language.reserved)
-    printed = _Printer(names | {TIME_SYMBOL: "t"}, language).doprint
+    names = _safe_names([*states, *system.parameters, *dict(shared)], syntax.reserved)
+    printed = _Printer(names | {TIME_SYMBOL: "t"}, syntax).doprint
     size, texts = len(vector), [printed(each) for each in entries]
     return Listing(
         title=re.sub(r"[^\w.-]", " ", in_ascii(mechanism.name)),
@@ -102,15 +102,15 @@ def _safe_names(symbols: list[Expr], reserved: Set[str]) -> dict[Expr, str]:
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]
-    def __init__(self, names: Mapping[Expr, str], language: Language) -> None:
+    def __init__(self, names: Mapping[Expr, str], syntax: Syntax) -> None:
         super().__init__()
-        self._names, self._language = names, language
+        self._names, self._syntax = names, syntax
 
     def doprint(self, expression: Expr) -> str:
-        return str(super().doprint(expression)).replace("**", self._language.power)
+        return str(super().doprint(expression)).replace("**", self._syntax.power)
 
     def _print(self, expression: Expr, **options: object) -> str:
-        prefix = self._language.prefix
+        prefix = self._syntax.prefix
         if expression.is_Symbol:
             return self._names[expression]
         if expression.is_Float:
@@ -131,5 +131,5 @@ class _Printer(StrPrinter):  # type: ignore[misc]
             return f"(1/{self._call(_RECIPROCALS[function], arguments)})"
         if function in _OF_RECIPROCALS:
             return self._call(_OF_RECIPROCALS[function], f"1/({arguments})")
-        name = self._language.functions.get(function, function)
-        return f"{self._language.prefix}{name}({arguments})"
+        name = self._syntax.functions.get(function, function)
+        return f"{self._syntax.prefix}{name}({arguments})"

@@ -2,7 +2,7 @@
 
 from kinebench.mechanics.model.functions import FUNCTIONS
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.printers.listing import Language, listing_of
+from kinebench.mechanics.printers.listing import Syntax, listing_of
 
 _KEYWORDS = (
     "arguments break case catch classdef continue do else elseif end end_try_catch "
@@ -12,7 +12,7 @@ _KEYWORDS = (
     "unwind_protect unwind_protect_cleanup while"
 )
 _OWN_NAMES = "rhs t y dy mass_matrix forces solved pi ans nargin nargout varargin varargout"
-_MATLAB = Language(
+_MATLAB = Syntax(
     reserved={*_KEYWORDS.split(), *_OWN_NAMES.split(), *FUNCTIONS},
     prefix="",
     functions={"Absolute": "abs", "Sign": "sign", "Greater": "max", "Lesser": "min"},
@@ -24,7 +24,7 @@ def as_matlab(mechanism: Mechanism) -> str:
     listing = listing_of(mechanism, _MATLAB)
     slopes = "; ".join(f"{rate}; solved({i})" for i, rate in enumerate(listing.rates, 1))
     start = "; ".join(repr(float(each)) for each in mechanism.start)
-    span = f"[0, {float(mechanism.solving.duration)}]"
+    span = f"[0, {float(mechanism.solver.duration)}]"
     lines = [
         "function dy = rhs(t, y)",
         f"% The equations of motion of {listing.title}, derived by Kinebench. In SI units.",

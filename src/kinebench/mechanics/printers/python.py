@@ -3,11 +3,11 @@
 import keyword
 
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.printers.listing import Language, listing_of
+from kinebench.mechanics.printers.listing import Syntax, listing_of
 
 _OWN_NAMES = "np rhs t y mass_matrix forces solved START DURATION"
 _INVERSES = ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")
-_PYTHON = Language(
+_PYTHON = Syntax(
     reserved={*keyword.kwlist, *_OWN_NAMES.split()},
     prefix="np.",
     functions={"Absolute": "abs", "Sign": "sign", "Greater": "maximum", "Lesser": "minimum"}
@@ -29,7 +29,7 @@ def as_python(mechanism: Mechanism) -> str:
         "",
         *(f"{name} = {value}" for name, value in listing.constants),
         f"START = {[float(each) for each in mechanism.start]}",
-        f"DURATION = {float(mechanism.solving.duration)}",
+        f"DURATION = {float(mechanism.solver.duration)}",
         "",
         "",
         "def rhs(t, y):",

@@ -11,6 +11,7 @@ from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
 from kinebench.mechanics.model.spec import Mechanism, System, symbol
 from kinebench.mechanics.printers.brackets import with_brackets_named
+from kinebench.mechanics.printers.equations import motions_of, solved
 from kinebench.mechanics.printers.factors import factored
 from kinebench.mechanics.printers.formula import (
     EQUALS,
@@ -28,7 +29,6 @@ from kinebench.mechanics.printers.formula import (
 )
 from kinebench.mechanics.printers.layout import Layout, accelerations_of
 from kinebench.mechanics.printers.letters import name_of
-from kinebench.mechanics.printers.motion import motions_of, solved
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Steps:
-    """They do not depend on the rows that were asked for, and none crosses a kink."""
+    """The steps do not depend on the rows that were asked for, and none crosses a kink."""
 
     starts: Floats
     ends: Floats

@@ -7,7 +7,7 @@ from kinebench.mechanics.solver.state import NONE, Integration, expand, polynomi
 
 
 @kernel
-def guarded(run: Integration, step: float) -> float:
+def limit_by_guards(run: Integration, step: float) -> float:
     """The step, shortened until no guard changes by more than it may."""
     for i in range(run.guard_count):
         row = run.row_count - run.guard_count + i
@@ -18,7 +18,7 @@ def guarded(run: Integration, step: float) -> float:
 
 
 @kernel
-def resolved(run: Integration, step: float) -> float:
+def limit_by_series(run: Integration, step: float) -> float:
     """The step, shortened until the series of the kinks and events hold all along it.
 
     The states' own series say nothing of these: sign(sin(40*t)) is a constant to them.

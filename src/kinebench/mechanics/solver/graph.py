@@ -106,7 +106,7 @@ class Graph:
         return reduce(operator.add, terms, self.number(0))
 
     def in_order(self, outputs: tuple[Node, ...]) -> list[Node]:
-        """All that their values need. It is kept, as finding it takes as long as a short trace."""
+        """The nodes that the outputs need. Finding them takes as long as a short trace."""
         if outputs not in self._orders:
             self._orders[outputs] = needed_for(outputs, with_series=False)
         return self._orders[outputs]
@@ -136,7 +136,7 @@ class Graph:
         return self.call(expression.func.__name__, *arguments)
 
     def _product(self, factors: Sequence[Expr]) -> Node:
-        """Constants apart, so that what varies is shared between terms and multiplied once."""
+        """Constants are kept apart, so that terms share what varies and multiply it once."""
         below = [each for each in factors if _is_divisor(each)]
         above = [self.of(each) for each in factors if each not in below]
         under = [self._guarded_power(each.base, -each.exp) for each in below]
@@ -267,7 +267,7 @@ _NUMPY_OPS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "div": np.divid
 
 
 def _overflows(base: Expr) -> bool:
-    """cosh(u) and 1 + exp(u) do, far from the pulse or the ramp that they are the divisor of."""
+    """cosh(u) and 1 + exp(u) overflow far from the pulse or the ramp whose divisor they are."""
     constant, rest = base.as_coeff_Add()
     factor, growing = rest.as_coeff_Mul()
     return base.func is sp.cosh or bool(growing.func is sp.exp and factor * constant > 0)
@@ -279,7 +279,7 @@ def _is_divisor(factor: Expr) -> bool:
 
 
 def needed_for(outputs: Iterable[Node], *, with_series: bool) -> list[Node]:
-    """In an order in which each comes after its arguments."""
+    """The nodes that the outputs need, each after its arguments."""
     found, waiting = set(), list(outputs)
     while waiting:
         if (node := waiting.pop()) not in found:
@@ -292,7 +292,7 @@ def needed_for(outputs: Iterable[Node], *, with_series: bool) -> list[Node]:
 def evaluate(
     outputs: Sequence[Node], given: Mapping[Node, Any], jitter: "np.random.Generator | None" = None
 ) -> list[Any]:
-    """With NumPy, for numbers or arrays. The signs of kinks are worked out, not given.
+    """The outputs' values, for numbers or arrays. The signs of kinks are worked out, not given.
 
     `jitter` moves each varying value at random, which shows how much of an output is rounding.
     """

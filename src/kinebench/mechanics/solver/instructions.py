@@ -71,7 +71,7 @@ class Code:
         self.lines.append(f"store {stored}, ptr {self.address(base, offset)}, align 8")
 
     def read(self, base: str, offset: int) -> str:
-        """From a run's own record, whereas `load` is from the scratch."""
+        """This reads a run's own record, whereas `load` reads the scratch."""
         return self.load(base, offset)
 
     def write(self, values: list[Value], base: str, offset: int) -> None:
@@ -110,7 +110,7 @@ class WideCode(Code):
         return self._joined([self.load(base, place, "double") for place in places])
 
     def write(self, values: list[Value], base: str, offset: int) -> None:
-        """In square blocks, turned so that each lane stores one vector. Zeros fill the last."""
+        """Values go in square blocks, padded with zeros, so that each lane stores one vector."""
         width = len(self._lanes)
         padded = [x or "zeroinitializer" for x in values + [None] * (-len(values) % width)]
         for i in range(0, len(padded), width):

@@ -14,7 +14,7 @@ from kinebench.mechanics.solver import loop
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.dormand_prince import INTERPOLATION_ORDER
 from kinebench.mechanics.solver.model import Model
-from kinebench.mechanics.solver.native import teach_numba
+from kinebench.mechanics.solver.native import register_native_call
 from kinebench.mechanics.solver.state import (
     BUSY,
     DONE,
@@ -40,7 +40,7 @@ Motions = NDArray[np.void]  # with the fields of `Motion`
 
 @cache
 def compiled_advance() -> Callable[..., Any]:
-    teach_numba()
+    register_native_call()
     return compiled(loop.advance, Integration, Motion, *[np.ndarray] * 3, nogil=True)
 
 
@@ -138,7 +138,7 @@ class Integrator(_Lanes):
         return is_done
 
     def _is_out_of_reach(self, time: float) -> bool:
-        """At the pace so far, which tells nothing if an event may come or the energy may change."""
+        """The pace so far is a forecast, unless an event may come or the energy may change."""
         run, began, model = self._run, self._start_time, self.model
         work = run.steps * (len(model.graph.nodes) + _CHECKS_WORK)
         keeps_energy = self.size == len(model.states)

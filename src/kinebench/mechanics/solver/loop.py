@@ -8,9 +8,9 @@ from kinebench.core.jit.structs import Array
 from kinebench.mechanics.solver.dormand_prince import check_dormand_prince, try_dormand_prince
 from kinebench.mechanics.solver.events import (
     first_crossing,
-    guarded,
+    limit_by_guards,
+    limit_by_series,
     pass_kink,
-    resolved,
     set_sign,
     settle_signs,
 )
@@ -119,7 +119,7 @@ def deliver(run: Integration, times: Sequence[float], states: Array[float]) -> N
 
 @kernel
 def log_step(run: Integration, log: Array[float]) -> None:
-    """Its start, its end, and each state's polynomial in the share of the step that has passed."""
+    """Log the step's start, its end, and each state's polynomial in the share of the step."""
     at, terms = run.logged + 2, run.logged_terms
     log[at - 2], log[at - 1] = run.step_start, run.inputs[0]
     for i in range(run.state_count):
@@ -170,7 +170,7 @@ def try_step(run: Integration) -> None:
     time = run.step_start
     step, run.crossed = min(run.wanted_step, run.step_limit, run.horizon - time), NONE
     if run.row_count > run.state_count:
-        step = resolved(run, guarded(run, step))
+        step = limit_by_series(run, limit_by_guards(run, step))
         step, run.crossed = first_crossing(run, step)
     end = run.horizon if step >= run.horizon - time else time + step
     if run.tries == _MAX_TRIES or (end == time and run.crossed == NONE):

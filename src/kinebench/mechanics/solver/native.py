@@ -10,7 +10,7 @@ _FUNCTIONS = ("series", "slopes", "projection")
 
 
 class Library:
-    """Its functions last for as long as it does."""
+    """Machine code, whose addresses are valid for as long as this object lives."""
 
     def __init__(self, lines: list[str]) -> None:
         import llvmlite.binding as llvm
@@ -41,7 +41,7 @@ def address_of(numbers: Any) -> int:
 
 
 @cache
-def teach_numba() -> None:
+def register_native_call() -> None:
     from llvmlite import ir
     from numba import types
     from numba.extending import intrinsic, overload

@@ -13,6 +13,7 @@ TOO_MANY_WATCHED = f"over {MAX_WATCHED} kinks, fractions and exponentials. Use f
 MAX_ROWS = MAX_STATES + MAX_WATCHED + LANES  # with room for a whole last vector
 MAX_INPUTS = 512
 MAX_ORDER = 22
+_TINY = 1e-4  # of the largest state
 
 DONE, BUSY, EVENT, NO_VALUE, COLLAPSED, CHATTERING, TOO_MANY_STEPS, STOPPED = range(8)
 NONE = -1
@@ -131,7 +132,8 @@ def weigh(run: Integration) -> None:
     """Errors count against a state's largest size so far, or against 1 if that is more.
 
     In a system where nothing has come near 1, its largest state stands for 1. An angle's size is
-    left out, since whole turns make it no less sensitive.
+    left out, since whole turns make it no less sensitive. A coordinate far smaller than the rest
+    is measured more finely, down to where the rounding of the others would show.
     """
     has_grown = False
     for i in range(run.state_count):
@@ -144,4 +146,8 @@ def weigh(run: Integration) -> None:
         unit = max(unit, run.peaks[i])
     run.unit = unit = min(max(unit, 1e-12 if run.is_from_zero else 1e-100), 1.0)
     for i in range(run.state_count):
-        run.weights[i] = 1.0 / (unit if run.is_angle[i] else max(run.peaks[i], unit))
+        own = max(run.peaks[i], run.peaks[min(i ^ 1, run.state_count - 1)])  # with its rate
+        least = unit
+        if 1e-13 * unit < own < _TINY * unit:
+            least = max(own / _TINY, _TINY * unit)
+        run.weights[i] = 1.0 / (least if run.is_angle[i] else max(run.peaks[i], least))

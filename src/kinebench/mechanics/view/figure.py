@@ -43,7 +43,7 @@ class Bob:
 
 
 class Figure:
-    """It gives the columns that its scene follows. Their names have a colon, as no user's can."""
+    """A figure gives the columns that its scene follows. No user's name has their colon."""
 
     def __init__(
         self, model: Model, times: Vector, states: Vector, parameters: Mapping[str, float]
@@ -97,7 +97,7 @@ class Figure:
     def _places(
         self, times: Vector, states: Vector, parameters: Mapping[str, float]
     ) -> dict[str, Vector]:
-        """As complex numbers."""
+        """Each point's places, as complex numbers."""
         nodes = self._model.nodes_of([axis for bob in self.bobs for axis in (bob.x, bob.y)])
         values = self._model.evaluate(nodes, times, states, parameters)
         with np.errstate(invalid="ignore"):
@@ -196,7 +196,7 @@ def _body_of(link: Link, places: dict[str, Vector], angles: dict[str, Vector]) -
 
 
 def _before_runaway(paths: Vector) -> Vector:
-    """A row a path. Axes that held all of a blow-up would show nothing of what led to it."""
+    """The paths, one a row, without a blow-up, whose axes would hide what led to it."""
     early = paths[:, : math.ceil(0.95 * paths.shape[1])]
     reach, early_reach = (np.abs(each - paths[0, 0]).max() for each in (paths, early))
     return early if early_reach > 0 and not reach <= _RUNAWAY * early_reach else paths

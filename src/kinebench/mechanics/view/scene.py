@@ -109,7 +109,7 @@ def _at(name: str, prefix: str) -> tuple[float | Signal, float | Signal]:
 
 
 def _link(index: int, link: Link, unit: float, colour: str, prefix: str = "") -> Node:
-    """Drawn from 0 to 1 along its own x, and stretched to its length."""
+    """A link is drawn from 0 to 1 along its own x, and stretched to its length."""
     zigzag = [
         (0.12 + 0.76 * (i + 0.5) / (2 * _COILS), (-1) ** i * 1.5 * unit) for i in range(2 * _COILS)
     ]

@@ -74,7 +74,7 @@ def _scenarios_in(spec: Playable) -> tuple[Scenario, ...]:
 
 def _solve(mechanism: Playable) -> Outcome:
     """Threads share a mechanism's model, which its first solution compiles and adds to."""
-    model = mechanism.system, mechanism.stop_when, mechanism.solving.tolerance
+    model = mechanism.system, mechanism.stop_when, mechanism.solver.tolerance
     with _compiling:
         if model not in _compiled:
             outcome = play(mechanism, 0)

@@ -11,7 +11,7 @@ _TRIES = 25
 _CONSTRAINT_WEIGHT = 100.0
 
 
-def pulled(
+def nearest_pose(
     model: Model, mechanism: Mechanism, bob: Bob, places: Vector, hand: tuple[float, float]
 ) -> Vector:
     """A state at rest, near `places`, by damped least squares."""

@@ -30,7 +30,7 @@ _AT_ONCE = 4096
 
 @dataclass(frozen=True)
 class Pieces:
-    """In no order of time."""
+    """The pieces are in no order of time."""
 
     seconds: Vector  # 0 at a jump, a corner or the edge of a gap, which no polynomial fits
     values: Vector  # by point and piece; NaN in a gap
@@ -43,7 +43,7 @@ class Columns:
     balance: float  # at the run's start
 
     def pieces(self, names: Collection[str], steps: Steps) -> Iterator[tuple[str, Pieces]]:
-        tolerance = min(max(self.mechanism.solving.tolerance, 1e-13), 1e-8)
+        tolerance = min(max(self.mechanism.solver.tolerance, 1e-13), 1e-8)
         for name, values in self._values(names, steps, _SHARES).items():
             sizes = np.fmax.reduce(np.abs(values))
             whole = _Parts(steps, np.zeros(len(steps)), 1.0, tolerance * sizes)

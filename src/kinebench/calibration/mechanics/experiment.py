@@ -27,7 +27,7 @@ _MAX_STEPS = 20_000
 _OTHER_STARTS = 6
 
 
-class Swinging(Experiment):
+class MechanismExperiment(Experiment):
     stride = 1e6  # a radian, or a coordinate's own size
     has_set_windows = swings = True
 

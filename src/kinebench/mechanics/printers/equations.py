@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from kinebench.mechanics.model.algebra import expanded, shorter, written_size
+from kinebench.mechanics.model.algebra import expanded, shorter
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.sizes import written_size
 from kinebench.mechanics.model.spec import System
 from kinebench.mechanics.printers.factors import common_factor, common_number, divided, factored
 
@@ -17,25 +18,25 @@ _MAX_SOLVED_SIZE = 130
 
 
 @dataclass(frozen=True)
-class Motion:
+class EquationOfMotion:
     """One coordinate's equation: Σ inertias·q″ = force."""
 
     inertias: tuple[Expr, ...]
     force: Expr
 
 
-def motions_of(system: System, multipliers: list[Expr]) -> list[Motion]:
+def motions_of(system: System, multipliers: list[Expr]) -> list[EquationOfMotion]:
     equations = derive(system)
     motions = []
     for i, (inertias, force) in enumerate(zip(equations.mass, equations.forces, strict=True)):
         reactions = (
             each * row[i] for each, row in zip(multipliers, equations.jacobian, strict=True)
         )
-        motions.append(_cancelled(Motion(inertias, sp.Add(force, *reactions)), system))
+        motions.append(_cancelled(EquationOfMotion(inertias, sp.Add(force, *reactions)), system))
     return motions
 
 
-def solved(motions: list[Motion], is_constrained: bool) -> list[Expr] | None:
+def solved(motions: list[EquationOfMotion], is_constrained: bool) -> list[Expr] | None:
     """The accelerations, or None where they would be too long to read."""
     mass = sp.Matrix([each.inertias for each in motions])
     if mass.is_diagonal() and all(each != 0 for each in mass.diagonal()):
@@ -54,7 +55,7 @@ def solved(motions: list[Motion], is_constrained: bool) -> list[Expr] | None:
     return accelerations if max(map(written_size, accelerations)) <= _MAX_SOLVED_SIZE else None
 
 
-def _cancelled(motion: Motion, system: System) -> Motion:
+def _cancelled(motion: EquationOfMotion, system: System) -> EquationOfMotion:
     sides = [*motion.inertias, motion.force]
     number, of_inertias = common_number(sides), common_number(motion.inertias)
     if of_inertias / number > _MAX_SCALING:  # one small force should not inflate every term
@@ -66,7 +67,7 @@ def _cancelled(motion: Motion, system: System) -> Motion:
     further = [divided(each, rest) for each in cancelled]
     is_better = exact.free_symbols and _letter_count(further) <= _letter_count(cancelled)
     *inertias, force = further if is_better else cancelled
-    return Motion(tuple(inertias), force)
+    return EquationOfMotion(tuple(inertias), force)
 
 
 def _letter_count(expressions: list[Expr]) -> int:
