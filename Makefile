@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PACKAGE := pyproject.toml $(wildcard bundle/*.js bundle/*.json)
 
 .PHONY: run test lint bench bytecode
 
@@ -15,8 +16,8 @@ lint: .venv/installed-dev node_modules
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx eslint src
-	npx prettier --check "src/**/*.{js,css}"
+	npx eslint src bundle
+	npx prettier --check "src/**/*.{js,css}" bundle
 
 bench: bytecode
 	$(BIN)/python -m benchmarks.speed
@@ -39,11 +40,11 @@ bytecode: .venv/installed-dev
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/python
+.venv/installed: $(PACKAGE) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[arduino]"
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
+.venv/installed-dev: $(PACKAGE) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed
 

@@ -21,3 +21,6 @@ def test_the_wheel_runs_outside_the_checkout(folder):
     run = ["run", "football111", "--seconds", "5", "--out", "run.html", "--json"]
     assert json.loads(python("-m", "kinebench", *run))["goals"] > 0
     assert "class Stage" in (folder / "run.html").read_text("utf-8")
+    vendor = folder / "kinebench" / "web" / "vendor"
+    assert "cm-editor" in (vendor / "codemirror.js").read_text("utf-8")
+    assert "Permission is hereby granted" in (vendor / "LICENSES.txt").read_text("utf-8")

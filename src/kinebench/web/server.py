@@ -1,6 +1,5 @@
 """The local server: its routes, its port, and opening the browser."""
 
-import importlib.util
 import json
 import mimetypes
 import os
@@ -92,7 +91,7 @@ def _application(workplace: Workplace, token: str) -> Starlette:
         Route("/results.csv", results),
         Mount("/web/page", StaticFiles(directory=_PAGE)),
         Mount("/player", StaticFiles(directory=_PLAYER)),
-        Mount("/web/codemirror", StaticFiles(directory=_codemirror())),
+        Mount("/web/vendor", StaticFiles(directory=_PAGE.with_name("vendor"))),
     ]
     return Starlette(routes=[Route("/", page), Mount(f"/{token}", routes=behind_token)])
 
@@ -103,23 +102,12 @@ def translations(language: str) -> dict[str, str]:
     return {key: text for file in files for key, text in json.loads(file.read_bytes()).items()}
 
 
-def _codemirror() -> Path:
-    """NiceGUI ships a build of the editor. It is found without importing NiceGUI, which is slow."""
-    spec = importlib.util.find_spec("nicegui")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "elements" / "codemirror" / "dist"
-
-
 def _listen(port: int) -> socket.socket:
-    """On `port`, or else on one of the next few, or else on any."""
-    for candidate in range(port, port + 10) if port else ():
-        with suppress(OSError, OverflowError):
-            return _listen_on(candidate)
-    return _listen_on(0)
-
-
-def _listen_on(port: int) -> socket.socket:
-    listener = socket.create_server(("127.0.0.1", port))
+    """Listens on `port`, or if that is taken on one that the system gives."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except (OSError, OverflowError):
+        listener = socket.create_server(("127.0.0.1", 0))
     # Small messages must not wait to be sent together. Accepted sockets inherit this.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

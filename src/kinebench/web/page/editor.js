@@ -1,34 +1,27 @@
 // The code editor, on CodeMirror. Each file keeps its own cursor, scrolling and undo history.
 
 import { el } from "../../player/dom.js";
-import * as cm from "../codemirror/index.js";
+import * as cm from "../vendor/codemirror.js";
 import { t } from "./language.js";
 
 const fromOutside = cm.Annotation.define();
 const setProblems = cm.StateEffect.define();
 const look = new cm.Compartment();
 
-const grammar = (name) => cm.LanguageDescription.matchLanguageName(cm.languages, name).load();
-const [python, javascript, cpp, toml, ini] = await Promise.all(
-  ["Python", "JavaScript", "C++", "TOML", "INI"].map((name) => grammar(name)),
-);
+const [python, javascript, cpp] = [cm.python(), cm.javascript(), cm.cpp()];
+const [toml, ini] = [cm.toml, cm.properties].map((mode) => cm.StreamLanguage.define(mode));
 const GRAMMARS = { py: python, js: javascript, toml, ini };
 
-// The dark theme's grouping of tokens, in colours for both themes. Red is kept for errors.
-const RECOLOURED = new Map([
-  [cm.color.violet, "light-dark(#8a2bb8, #d291f0)"],
-  [cm.color.sage, "light-dark(#1d7434, #9ccf85)"],
-  [cm.color.malibu, "light-dark(#1259c3, #6db7f7)"],
-  [cm.color.chalky, "light-dark(#9a5200, #edc77f)"],
-  [cm.color.whiskey, "light-dark(#9a5200, #edc77f)"],
-  [cm.color.stone, "var(--faint)"],
+// Each colour has a shade for either theme. Red is kept for errors.
+const { tags } = cm;
+const values = [tags.number, tags.bool, tags.atom, tags.self, tags.typeName, tags.className];
+const colours = cm.HighlightStyle.define([
+  { tag: tags.keyword, color: "light-dark(#8a2bb8, #d291f0)" },
+  { tag: [tags.string, tags.processingInstruction], color: "light-dark(#1d7434, #9ccf85)" },
+  { tag: tags.function(tags.variableName), color: "light-dark(#1259c3, #6db7f7)" },
+  { tag: values, color: "light-dark(#9a5200, #edc77f)" },
+  { tag: [tags.comment, tags.meta], color: "var(--faint)" },
 ]);
-const colours = cm.HighlightStyle.define(
-  cm.oneDarkHighlightStyle.specs.map(({ tag, color }) => ({
-    tag,
-    color: RECOLOURED.get(color) ?? "inherit",
-  })),
-);
 
 class Explanation extends cm.WidgetType {
   constructor(text) {
