@@ -9,6 +9,7 @@ from pathlib import Path
 import kinebench
 from benchmarks.common import best_times, print_table
 from kinebench.arduino.compiler import build, read_sketch
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.scenario import Scenario
 
 SECONDS = 30
@@ -28,7 +29,7 @@ def compile_time(scenario: str, folder: Path) -> float:
     spec = kinebench.load(scenario)
     assert isinstance(spec, Scenario)
     assert isinstance(spec.controller, Path)
-    original = read_sketch(spec.controller, spec.board)
+    original = read_sketch(spec.controller, spec.board, Files())
     folder.mkdir()
     for path, text in original.files.items():
         (folder / path.name).write_text(text, encoding="utf-8")
@@ -38,7 +39,7 @@ def compile_time(scenario: str, folder: Path) -> float:
         edit = f'\nconst char *edit = "{uuid.uuid4()}";\n'
         main.write_text(original.files[original.main] + edit, encoding="utf-8")
         start = time.perf_counter()
-        build(read_sketch(main, spec.board), spec.board, {})
+        build(read_sketch(main, spec.board, Files()), spec.board, {})
         times.append(time.perf_counter() - start)
     return min(times)
 

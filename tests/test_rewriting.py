@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import kinebench
+from kinebench.core.files.inputs import Files
 from kinebench.target_writer import rewritten
 from kinebench.targets import locate_target, option_documents
 
@@ -34,7 +35,7 @@ def team(folder):
 
 def saved(target, values, out="elsewhere/new.toml", **options):
     marked = {key: (value, f"fitted: {key}") for key, value in values.items()}
-    text = rewritten(target, option_documents(**options), marked, "A heading", Path(out))
+    text = rewritten(target, option_documents(**options), marked, "A heading", Path(out), Files())
     Path(out).write_text(text, "utf-8")
     return text, kinebench.load(out)
 

@@ -9,6 +9,7 @@ from pytest import approx
 
 import kinebench
 from kinebench.calibration.soccer.form import read_form
+from kinebench.core.files.inputs import Files
 from kinebench.export import save
 from kinebench.export.mcap_file import read_mcap
 from kinebench.soccer.match.sides import load_side
@@ -60,7 +61,7 @@ def test_a_scenario_with_a_board():
 
 
 def test_a_team():
-    first, second = load_side(SAMPLES / "team-1.toml", kinebench.load())
+    first, second = load_side(SAMPLES / "team-1.toml", kinebench.load(), [], Files())
     assert (first.board.model, second.controller.name) == ("mega", "chaser.py")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kinebench.core.errors import InputError, RunError
-from kinebench.core.files.inputs import Inputs
+from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome, Recording, Trace
 from kinebench.core.terminal import tell
 from kinebench.export import save
@@ -50,7 +50,7 @@ class Result:
 
 def load(target: FileName | Spec = "entry", *, set: Mapping[str, object] | None = None) -> Spec:
     """Read and check a catalogue name or a TOML file. `run` takes what comes back."""
-    return prepare(target, option_documents(set=set))
+    return prepare(target, option_documents(set=set), Files())
 
 
 def run(
@@ -76,12 +76,11 @@ def run(
     Refused input raises InputError, and a program that fails raises RunError.
     """
     setup = Setup.of(target, controller, seconds, seed, set, params, draw, robust, opponent)
-    with Inputs().in_force() as inputs:
-        spec, seed = setup.play(trial)
-        outcome = play(spec, seed)
+    spec, seed = setup.play(trial)
+    outcome = play(spec, seed, setup.files)
     for warning in later_warnings(spec, outcome):
         tell(f"Warning: {warning}")
-    result = Result(outcome, inputs.paths)
+    result = Result(outcome, setup.files.paths)
     if outcome.failure is None:
         return result
     if outcome.failure.interrupted:

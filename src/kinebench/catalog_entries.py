@@ -12,6 +12,7 @@ from kinebench.core.config.settings import PresetSection, Subsection, walk
 from kinebench.core.config.toml_editor import with_key
 from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.errors import InputError, shorten, suggest
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.loader import RIG, load_scenario
 from kinebench.soccer.programs.languages import read_program
 from kinebench.soccer.programs.source import read_source
@@ -62,7 +63,7 @@ def files_of(entry: Entry) -> dict[str, str]:
     """The text of each file that the entry needs, its own first."""
     path = catalog.entries(entry.shelf)[entry.name]
     if entry.shelf == "programs":
-        return {each.name: text for each, text in read_source(path).files.items()}
+        return {each.name: text for each, text in read_source(path, Files()).files.items()}
     if entry.shelf == "boards":
         raise InputError(f'{entry.name} is a board. Write model = "{entry.name}" under [board].')
     if entry.shelf in ("mechanisms", "teams", "devices"):
@@ -72,8 +73,8 @@ def files_of(entry: Entry) -> dict[str, str]:
             f'# To use this file, write preset = "{path.name}" under [{PRESETS[entry.shelf][0]}].'
         )
         return {path.name: f"{usage}\n{path.read_text('utf-8')}"}
-    scenario = load_scenario(path, [])
-    source = read_program(scenario)
+    scenario = load_scenario(path, [], Files())
+    source = read_program(scenario, Files())
     assert source
     program = source.by_name()
     if language_of(scenario.controller) == "sketch":
@@ -90,10 +91,10 @@ def _describe(shelf: str, name: str, path: Path) -> Entry:
     if path.suffix == ".py":
         docstring = ast.get_docstring(ast.parse(path.read_text("utf-8"))) or ""
         return Entry(shelf, name, docstring.partition("\n")[0].rstrip("."))
-    table = read_document(path).table
+    table = read_document(path, Files()).table
     if shelf not in PRESETS:
         return Entry(shelf, name, str(table["about"]))
-    profile = read_profile(PRESETS[shelf][1], path)
+    profile = read_profile(PRESETS[shelf][1], path, Files())
     values = (
         Value(key, table[key], profile.source(key), profile.is_confirmed(key))
         for key in profile.values

@@ -14,6 +14,7 @@ from kinebench.core.config.document import FORMAT, Document, Key, parse_document
 from kinebench.core.config.toml_editor import with_key
 from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.config.typography import as_toml
+from kinebench.core.files.inputs import Files
 from kinebench.targets import Spec, rig_of
 
 # Here a bare word may be a folder. Elsewhere a path shows itself by a dot or a slash.
@@ -27,13 +28,14 @@ def rewritten(
     values: Mapping[str, tuple[object, str]],
     heading: str,
     out: Path,
+    files: Files,
 ) -> str:
     """The text for `out`: the target, its options, and for each dotted key a value and its mark.
 
     A mark takes the place of an earlier one that begins with the same word.
     """
-    base, *layers = (*_documents_of(target), *options)
-    is_soccer = rig_of(target) == "soccer"
+    base, *layers = (*_documents_of(target, files), *options)
+    is_soccer = rig_of(target, files) == "soccer"
     document = tomlkit.parse(as_toml(base.text))
     _move_paths(document, base, out, "")
     text = tomlkit.dumps(document)
@@ -53,13 +55,13 @@ def rewritten(
     return "".join(f"# {_one_line(line)}\n" for line in heading.splitlines()) + text
 
 
-def _documents_of(target: Path | Spec) -> list[Document]:
+def _documents_of(target: Path | Spec, files: Files) -> list[Document]:
     """The file to copy, and any options that a spec has taken in."""
     if isinstance(target, Path):
-        if target.is_relative_to(catalog.ROOT) and rig_of(target) == "soccer":
+        if target.is_relative_to(catalog.ROOT) and rig_of(target, files) == "soccer":
             text = f'format = {FORMAT}\nrig = "soccer"\nextends = "{catalog.name_of(target)}"\n'
             return [parse_document(text, Path())]
-        return [read_document(target)]
+        return [read_document(target, files)]
     if target.rig == "mechanics":
         last = max(i for i, each in enumerate(target.documents) if each.text)
         return list(target.documents[last:])

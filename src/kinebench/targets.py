@@ -10,13 +10,13 @@ from kinebench.core.config.document import Document, options_document
 from kinebench.core.config.layers import read_chain
 from kinebench.core.config.values import checked_count, number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError
+from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome
 from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
 
 if TYPE_CHECKING:
     from kinebench.mechanics.model.spec import Mechanism
     from kinebench.soccer.match.game import Game
-    from kinebench.soccer.programs.languages import ProgramReader
     from kinebench.soccer.spec.scenario import Scenario
 
 FileName = str | os.PathLike[str]
@@ -25,33 +25,31 @@ MAX_SEED = 2**63 - 1
 _ONLY_IN_MECHANISMS = {"coordinates", "lagrangian", "points"}
 
 
-def prepare(target: FileName | Spec, options: Sequence[Document]) -> Spec:
+def prepare(target: FileName | Spec, options: Sequence[Document], files: Files) -> Spec:
     """Each rig is imported only when it is needed, as SymPy alone takes a third of a second."""
     source = _source_of(target)
-    if rig_of(source) == "soccer":
+    if rig_of(source, files) == "soccer":
         from kinebench.soccer.loader import load_scenario
 
-        return load_scenario(source, options)  # type: ignore[arg-type]
+        return load_scenario(source, options, files)  # type: ignore[arg-type]
     from kinebench.mechanics.model.loader import load_mechanism
     from kinebench.mechanics.motion.start import ready
 
-    return ready(load_mechanism(source, options))  # type: ignore[arg-type]
+    return ready(load_mechanism(source, options, files))  # type: ignore[arg-type]
 
 
-def play(spec: "Spec | Game", seed: int, read: "ProgramReader | None" = None) -> Outcome:
-    """`read` gives the programs, if they are not to be read from their files."""
+def play(spec: "Spec | Game", seed: int, files: Files) -> Outcome:
     if spec.rig == "soccer":
         from kinebench.soccer.play.runner import run
         from kinebench.soccer.play.solo import Solo
         from kinebench.soccer.programs.languages import read_program
         from kinebench.soccer.spec.scenario import Scenario
 
-        read = read or read_program
         if isinstance(spec, Scenario):
-            return run(Solo(spec, seed, read(spec)))
+            return run(Solo(spec, seed, read_program(spec, files)), files)
         from kinebench.soccer.match.fixture import Fixture
 
-        return run(Fixture(spec, seed, read))
+        return run(Fixture(spec, seed, files), files)
     from kinebench.mechanics.outcome import run_mechanism
 
     return run_mechanism(spec)
@@ -62,12 +60,12 @@ def later_warnings(spec: "Spec | Game", outcome: Outcome) -> list[str]:
     return [text for text in outcome.summary["warnings"] if text not in spec.warnings]
 
 
-def rig_of(source: Path | Spec, if_unsaid: str = "soccer") -> str:
+def rig_of(source: Path | Spec, files: Files, if_unsaid: str = "soccer") -> str:
     if not isinstance(source, Path):
         return source.rig
     if source.is_relative_to(catalog.ROOT):
         return "mechanics" if source.parent.name == "mechanisms" else "soccer"
-    for document in reversed(read_chain(source)):
+    for document in reversed(read_chain(source, files)):
         rig = document.table.get(
             "rig", "mechanics" if _ONLY_IN_MECHANISMS & set(document.table) else None
         )
@@ -78,8 +76,10 @@ def rig_of(source: Path | Spec, if_unsaid: str = "soccer") -> str:
     return if_unsaid
 
 
-def load_as_mechanism(target: FileName | Spec, options: Sequence[Document]) -> "Mechanism":
-    spec = prepare(target, options)
+def load_as_mechanism(
+    target: FileName | Spec, options: Sequence[Document], files: Files
+) -> "Mechanism":
+    spec = prepare(target, options, files)
     if spec.rig != "mechanics":
         raise InputError(
             f"{spec.name} is a soccer scenario. Name a mechanism, such as double-pendulum."
@@ -87,9 +87,9 @@ def load_as_mechanism(target: FileName | Spec, options: Sequence[Document]) -> "
     return spec
 
 
-def locate_pitch(target: FileName | Spec) -> "Path | Scenario":
+def locate_pitch(target: FileName | Spec, files: Files) -> "Path | Scenario":
     source = _source_of(target)
-    if rig_of(source) != "soccer":
+    if rig_of(source, files) != "soccer":
         raise InputError(f"{source.name} is a mechanism. Play on entry, infrared or a scenario.")
     return cast("Path | Scenario", source)
 

@@ -11,8 +11,9 @@ import pytest
 import kinebench
 from kinebench.arduino.compiler import build, cache, read_sketch, toolchain
 from kinebench.arduino.compiler.process import Result, StoppedError
-from kinebench.core.files.text import EditorView
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
+from kinebench.web.editor_files import EditorFiles
 from tests.arduino.projects import EMPTY, write
 
 SAY = "#define SAY(x) Serial.println(x)\n"
@@ -34,7 +35,7 @@ def printed(folder, capfd):
 def built(folder, files, params=None, model="uno"):
     write(folder / "bot", files)
     board = Board(model=model)
-    return build(read_sketch(folder / "bot", board), board, params or {})
+    return build(read_sketch(folder / "bot", board, Files()), board, params or {})
 
 
 def new_to_the_cache(folder):
@@ -134,7 +135,7 @@ def test_a_bundled_library_wins_unless_it_needs_the_chip(folder, printed):
     }
     assert printed(files, libraries=["shelf"]) == ["5"]
     board = Board(model="teensy4", libraries=(folder / "shelf",))
-    [warning] = build(read_sketch(folder / "bot", board), board, {}).warnings
+    [warning] = build(read_sketch(folder / "bot", board, Files()), board, {}).warnings
     assert "Wire.cpp:2: Wire cannot be built here" in warning
     assert "TWI_vect" in warning
 
@@ -269,8 +270,8 @@ def test_a_missing_loop_and_a_double_definition_are_named(folder):
 
 def test_unsaved_text_is_what_gets_built(folder):
     write(folder, {"bot/bot.ino": EMPTY})
-    with EditorView([folder], {folder / "bot/bot.ino": "#error unsaved"}).in_force():
-        source = read_sketch(folder / "bot", Board())
+    files = EditorFiles([folder], {folder / "bot/bot.ino": "#error unsaved"})
+    source = read_sketch(folder / "bot", Board(), files)
     with pytest.raises(kinebench.InputError, match="unsaved"):
         build(source, Board(), {})
 

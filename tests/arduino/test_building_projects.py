@@ -5,13 +5,14 @@ import pytest
 from kinebench import InputError
 from kinebench.arduino.compiler import folders, read_sketch, source
 from kinebench.arduino.compiler.build_folder import staged_names, staged_texts
-from kinebench.core.files.text import EditorView
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
+from kinebench.web.editor_files import EditorFiles
 from tests.arduino.projects import EMPTY, write
 
 
 def read(path, **board):
-    return read_sketch(path, Board(**board))
+    return read_sketch(path, Board(**board), Files())
 
 
 def names(sketch, paths):
@@ -171,8 +172,8 @@ def test_from_outside_its_folders_a_sketch_reads_only_code(folder):
 
 def test_the_page_reads_no_header_outside_its_folder(folder):
     write(folder, {"bot/bot.ino": '#include "../secret.h"\n' + EMPTY, "secret.h": ""})
-    with EditorView([folder / "bot"], {}).in_force(), pytest.raises(InputError, match="outside"):
-        read(folder / "bot")
+    with pytest.raises(InputError, match="outside"):
+        read_sketch(folder / "bot", Board(), EditorFiles([folder / "bot"], {}))
 
 
 @pytest.mark.parametrize(

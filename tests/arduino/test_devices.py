@@ -8,6 +8,7 @@ from pytest import approx
 
 import kinebench
 from kinebench.arduino.runtime.devices import Device
+from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
 from kinebench.core.worker.row_buffer import Log, Tape
 from kinebench.soccer.play.trial import Trial
@@ -70,7 +71,7 @@ def test_a_device_keeps_its_pace_after_a_minute_off_the_field(folder):
     scenario = kinebench.load("entry")
     cockpit = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, ())).cockpit
     wiring = OwnDevice(file=path, serial=1, every=0.1)
-    device = Device(wiring, {path: "def send(s, memory, api): return 1"}, cockpit, link, 0)
+    device = Device(wiring, {path: "def send(s, memory, api): return 1"}, cockpit, link, 0, Files())
     for step in [*range(50), *range(15050, 15100)]:
         device.step(step * 0.004)
     device.close()

@@ -11,6 +11,7 @@ from kinebench.arduino.runtime.usage import PinUse, PortUse, Usage, wiring_warni
 from kinebench.arduino.wiring.draft import PRESSES, Draft
 from kinebench.arduino.wiring.guesses import guess
 from kinebench.arduino.wiring.names import PinName, pin_names
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
 from kinebench.soccer.spec.board.models import board_model
 from tests.arduino.projects import EMPTY, write
@@ -122,7 +123,7 @@ def test_motors_are_put_together_by_names_objects_and_nearness(
 ):
     calls = "pinMode(STBY_PIN, OUTPUT);"
     write(folder, {"a.ino": code + calls + EMPTY})
-    names = pin_names(read_sketch(folder / "a.ino", Board()), MEGA.pin_names)
+    names = pin_names(read_sketch(folder / "a.ino", Board(), Files()), MEGA.pin_names)
     usage = Usage(dict.fromkeys(speeds, SPEED) | dict.fromkeys(levels, LEVEL))
     assert guess(usage, names, MEGA).motors == motors
 
@@ -134,7 +135,7 @@ void setup() { for (int p = 22; p < 24; p++) pinMode(p, OUTPUT); }
 void loop() { motor(SPEED, LEFT, AHEAD); }
 """
     write(folder, {"a.ino": code})
-    names = pin_names(read_sketch(folder / "a.ino", Board()), MEGA.pin_names)
+    names = pin_names(read_sketch(folder / "a.ino", Board(), Files()), MEGA.pin_names)
     assert (names[2].text, names[22].text) == ("LEFT", "AHEAD")
 
 

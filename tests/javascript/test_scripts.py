@@ -7,6 +7,7 @@ import orjson
 import pytest
 
 import kinebench
+from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
 from kinebench.core.worker.row_buffer import Log, Tape
 from kinebench.soccer.play.trial import Trial
@@ -161,7 +162,7 @@ def in_this_process(text, **settings):
     Path("bot.js").write_text(text)
     scenario = kinebench.load(set={"controller": "bot.js", **settings})
     cockpit = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, EVENT_KINDS)).cockpit
-    script = Script(read_script(scenario.controller), scenario)
+    script = Script(read_script(scenario.controller, Files()), scenario)
     return script, script.start(cockpit, 0), cockpit
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import kinebench
+from kinebench.core.files.inputs import Files
 from kinebench.export.mcap_file import read_mcap
 from kinebench.soccer.match.sides import entrants_of, load_game
 from kinebench.targets import option_documents
@@ -335,23 +336,23 @@ def test_nobody_in_a_clubs_folder_is_left_out_without_a_word_or_plays_twice(fold
 
 def test_a_team_file_takes_notes_and_a_slip_in_its_key_is_named(folder):
     write({"team.toml": 'notes = "Ours"\nrobots = ["orbit"]', "slip.toml": 'robot = ["orbit"]'})
-    assert load_game("team.toml", "chase", None, []).name == "orbit against chase"
+    assert load_game("team.toml", "chase", None, [], Files()).name == "orbit against chase"
     with pytest.raises(kinebench.InputError, match="write robots = "):
-        load_game("slip.toml", "chase", None, [])
+        load_game("slip.toml", "chase", None, [], Files())
     with pytest.raises(kinebench.InputError, match=r"team\.toml:2: robots makes this a team file"):
         kinebench.run("team.toml")
 
 
 def test_a_sketch_folder_of_ones_own_wins_over_a_catalogue_name(folder):
     write({"striker/striker.ino": "void setup() {}\nvoid loop() {}"})
-    (entrant,) = entrants_of("striker", "")
+    (entrant,) = entrants_of("striker", "", Files())
     assert Path(entrant.given).resolve() == (folder / "striker").resolve()
 
 
 def test_a_side_plays_under_the_pitchs_call_limit_and_ball(folder):
     write({"slow.toml": 'call_limit = "1 min"\n[ball]\ndiameter = "30 mm"'})
     options = option_documents(set={"call_limit": "7 s"})
-    for player in load_game("orbit", "slow.toml", None, options).players:
+    for player in load_game("orbit", "slow.toml", None, options, Files()).players:
         assert (player.scenario.call_limit, player.scenario.ball) == (7, kinebench.load().ball)
 
 

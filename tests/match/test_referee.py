@@ -6,6 +6,7 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 
+from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
 from kinebench.core.live import Orders
 from kinebench.core.worker.row_buffer import Log, Tape
@@ -31,11 +32,11 @@ class Staged(Log):
 
     def __init__(self, on, seconds, places, blue=standing, yellow=standing, seed=0, **settings):
         options = option_documents(seconds=2 * seconds, set=settings)
-        self.game = game = load_game(blue, yellow, locate_pitch(on), options)
+        self.game = game = load_game(blue, yellow, locate_pitch(on, Files()), options, Files())
         super().__init__(allocate(Tape), game.stage.rows, ())
         self._places, self._seconds = places, seconds
         sources = [None] * len(game.players)
-        self.match = Match(game, seed, sources, {}, self, lambda _: nullcontext())
+        self.match = Match(game, seed, sources, {}, self, lambda _: nullcontext(), Files())
         self.match.world.pause_at(0)
         self.match.play()
         super().drain()
@@ -133,10 +134,12 @@ def test_the_sides_change_ends_and_the_other_kicks_off_the_second_half():
     [("infrared", (2, 3), [80]), ("infrared", (3,), []), ("entry", (1,), [])],
 )
 def test_a_side_with_no_robots_at_a_kick_off_concedes_a_goal_every_30_s(on, hung, awarded):
-    game = load_game(standing, standing, locate_pitch(on), option_documents(seconds=100))
+    game = load_game(
+        standing, standing, locate_pitch(on, Files()), option_documents(seconds=100), Files()
+    )
     log = Log(allocate(Tape), game.stage.rows, ())
     hangs = dict.fromkeys(hung, "hung")  # at their first calls, so the next kick-off is at 50 s
-    Match(game, 0, [None] * len(game.players), hangs, log, lambda _: nullcontext()).play()
+    Match(game, 0, [None] * len(game.players), hangs, log, lambda _: nullcontext(), Files()).play()
     log.drain()
     calls = [(x.time_s, x.who, x.text) for x in log.events if x.kind == "awarded_goal"]
     assert calls == [(time, "blue", "1:0") for time in awarded]

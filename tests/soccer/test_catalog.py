@@ -6,6 +6,7 @@ from kinebench.catalog_entries import PRESETS, SHELVES, describe, files_of
 from kinebench.core.config import catalog
 from kinebench.core.config.layers import read_profile
 from kinebench.core.config.toml_writer import to_toml
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.scenario import Scenario
 from tests.support import random_starts
 
@@ -45,7 +46,7 @@ PROFILES = [(shelf, name) for shelf in PRESETS for name in catalog.entries(shelf
 @pytest.mark.parametrize(("shelf", "name"), PROFILES)
 def test_each_preset_has_a_source_or_a_mark_on_each_value_and_drives(shelf, name):
     table, section = PRESETS[shelf]
-    profile = read_profile(section, catalog.entries(shelf)[name])
+    profile = read_profile(section, catalog.entries(shelf)[name], Files())
     assert profile.sources.keys() == profile.values.keys()
     settings = {f"{table}.preset": name, "speed": "2 m/s"}
     assert kinebench.run(seconds=5, set=settings).summary["contacts"] > 0

@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 
+from kinebench.core.files.inputs import Files
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies.compare.comparison import Combination, Comparison
 from kinebench.studies.execution.snapshot import Parcel
@@ -24,7 +25,7 @@ def study_of(score, *combinations):
             kept = {"error": "It failed."} if FAILED in row else {"results": results}
             sample.add({"warnings": []} | kept)
     return Comparison(
-        [Combination(x.name, {}, x) for x in samples], judge, Parcel(Snapshot()), None
+        [Combination(x.name, {}, x) for x in samples], judge, Parcel(Snapshot(Files())), None
     )
 
 

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from kinebench.core.files.inputs import Files
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies.execution.batches import play_batch
 from kinebench.studies.execution.snapshot import Parcel
@@ -30,7 +31,7 @@ def test_a_batch_gives_what_its_trials_give_alone(folder, capsys):
     Path("go.txt").write_text("0.5")
     messy, orbit = Trials(Setup("entry", "messy.py", 0.5)), Trials(Setup("entry", seconds=25))
     plays = [messy.play(0), orbit.play(0), *map(messy.play, range(1, 5))]
-    parcel, keep = Parcel(Snapshot()), Keeper(("final_x_m", "mean_m1"))
+    parcel, keep = Parcel(Snapshot(Files())), Keeper(("final_x_m", "mean_m1"))
     alone = [play_batch(parcel, keep, [play]).results[0] for play in plays]
     capsys.readouterr()
     assert play_batch(parcel, keep, plays).results == alone

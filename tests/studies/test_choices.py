@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kinebench
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.checks import faults
 from kinebench.soccer.spec.starts import with_drawn_start
 from kinebench.studies.choices import Range, as_text, read_range, read_values
@@ -81,14 +82,14 @@ def test_a_range_is_whole_only_where_the_program_or_the_setting_is():
 def test_a_constant_is_found_in_each_language(folder, name, text, value, is_whole):
     (folder / name).write_text(text)
     spec = Setup("entry", controller=name).load()
-    assert present_value(spec, "params.GO") == value
-    assert takes_whole_numbers(spec, "params.GO") == is_whole
+    assert present_value(spec, "params.GO", Files()) == value
+    assert takes_whole_numbers(spec, "params.GO", Files()) == is_whole
 
 
 def test_drawn_starts_are_sound_and_cover_the_field():
     entry = kinebench.load("entry")
     starts = [with_drawn_start(entry, seed) for seed in range(300)]
-    assert not [fault for each in starts for fault in faults(each)]
+    assert not [fault for each in starts for fault in faults(each, Files())]
     for name in ("robot", "ball"):
         places = [getattr(each, name) for each in starts]
         assert len({(each.x // 0.4575, each.y // 0.61) for each in places}) == 4 * 2

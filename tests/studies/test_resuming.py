@@ -14,6 +14,7 @@ import pytest
 
 import kinebench
 from kinebench.cli.app import app
+from kinebench.core.files.inputs import Files
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies.execution import executor, journal
 from tests.support import command
@@ -111,7 +112,7 @@ def test_old_journals_make_room_for_a_new_one(journals, size, days, left):
         with (journals / f"{number}.journal1").open("wb") as file:
             file.truncate(size)
         os.utime(file.name, (0, time.time() - days * 24 * 3600 - number))
-    journal.Journal("new", Snapshot()).add([("key", "[1]")])
+    journal.Journal("new", Snapshot(Files())).add([("key", "[1]")])
     assert {each.stem for each in journals.iterdir()} == {"new", *map(str, range(left - 1))}
 
 

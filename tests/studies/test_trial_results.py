@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 import kinebench
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.world.statistics import statistics_of
 from kinebench.studies.trial_results import Keeper
 from kinebench.targets import play
@@ -20,7 +21,7 @@ def results(program, names, seconds=1, **settings):
     scenario = kinebench.load(
         "entry", set={"controller": "program.py", "duration": f"{seconds} s", **settings}
     )
-    run = play(scenario, 0)
+    run = play(scenario, 0, Files())
     kept = Keeper(tuple(names))(run)["results"]
     return [kept[name] for name in names], run
 

@@ -15,6 +15,7 @@ from kinebench.core import units
 from kinebench.core.config import catalog
 from kinebench.core.config.settings import Profile
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.core.worker.watchdog import Death
 from kinebench.mechanics.analyses import analyze
 from kinebench.mechanics.model.spec import SolverSettings
@@ -277,7 +278,7 @@ class Learner:
     def program_fault(self, body, header="def control(s, memory, api):"):
         project = self.open('controller = "team.py"', f"{header}\n    {body}\n")
         try:
-            failure = play(project.bench.settings, 0).failure
+            failure = play(project.bench.settings, 0, Files()).failure
         except InputError as error:
             failure = error
         return refusal_of(str(failure), project.files).text
@@ -295,7 +296,9 @@ def messages(learner):
     (learner.folder / "taken.toml").touch()
     found += [learner.refusal(project.save, name) for name in ("a/b", "taken", "_a", "math")]
     found += [
-        blame_death(Death(limit, []), 0.5, read_source(project.bench.settings.controller)).message
+        blame_death(
+            Death(limit, []), 0.5, read_source(project.bench.settings.controller, Files())
+        ).message
         for limit in (2, None)
     ]
     found += [learner.refusal(learner.open("[").set_fields, {"speed": "1"})]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import kinebench
 from kinebench.core.config import catalog
-from kinebench.core.files.text import EditorView
+from kinebench.web.editor_files import EditorFiles
 from kinebench.web.listing import sides, users_files
 from kinebench.web.presenting import project_state
 from kinebench.web.project import Draft, Project
@@ -158,9 +158,8 @@ def test_the_files_stay_while_the_scenario_or_the_program_is_broken(project):
 
 def test_a_check_reads_each_file_once_and_builds_nothing(project, monkeypatch):
     monkeypatch.setattr("subprocess.Popen", None)
-    view = EditorView([project.files.folder, catalog.ROOT], {})
-    with view.in_force():
-        project.bench.load(project.files.path_of("my.toml"))
+    view = EditorFiles([project.files.folder, catalog.ROOT], {})
+    project.bench.load(project.files.path_of("my.toml"), view)
     assert len(view.read) == len(set(view.read)) == 5
 
 

@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING, Any
 from kinebench.core.config.document import Document
 from kinebench.core.config.values import Quantity, number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError, RunError
+from kinebench.core.files.inputs import Files
 from kinebench.core.units import TIME
 from kinebench.targets import FileName, Spec, locate_target, option_documents, prepare
 
 if TYPE_CHECKING:
     from kinebench.calibration.fit.result import Fit
 
-Files = FileName | Iterable[FileName]
+FileNames = FileName | Iterable[FileName]
 _WINDOW = Quantity(TIME, "2.5 s", "1e-12 s", "1e12 s")
 
 
 def fit(
     target: FileName | Spec,
-    logs: Files = (),
+    logs: FileNames = (),
     *more_logs: FileName,
     free: str | Iterable[str] = (),
-    check: Files | None = None,
-    lifted: Files = (),
+    check: FileNames | None = None,
+    lifted: FileNames = (),
     columns: Mapping[str, str] | None = None,
     window: float | None = None,
     set: Mapping[str, object] | None = None,
@@ -42,8 +43,8 @@ def fit(
     from kinebench.calibration.fit.procedure import fit_logs
     from kinebench.calibration.fit.result import Origin
 
-    options = option_documents(set=set, params=params)
-    spec = prepare(target, options)
+    options, files = option_documents(set=set, params=params), Files()
+    spec = prepare(target, options, files)
     result = fit_logs(
         spec,
         _paths("logs", logs) + _paths("logs", more_logs),
@@ -54,7 +55,9 @@ def fit(
         must_rename=True,
         window=read_window("window", window),
         origin=Origin(
-            locate_target(target) if isinstance(target, str | os.PathLike) else target, options
+            locate_target(target) if isinstance(target, str | os.PathLike) else target,
+            options,
+            files,
         ),
     )
     if result.failure:

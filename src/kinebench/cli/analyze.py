@@ -9,7 +9,7 @@ from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import INTERRUPTED, InputError
 from kinebench.core.files.atomic import write_bytes
-from kinebench.core.files.outputs import guarding
+from kinebench.core.files.outputs import GuardedFiles
 from kinebench.targets import load_as_mechanism
 
 
@@ -57,8 +57,7 @@ def analyze(
         if path.suffix.lower() not in (".png", ".csv"):
             raise InputError(f"{path} cannot hold an analysis. Name a .png or .csv file.")
     options = overrides(set_, param)
-    with guarding(out or [], force=force):
-        mechanism = load_as_mechanism(target, options)
+    mechanism = load_as_mechanism(target, options, GuardedFiles(out or [], force=force))
     for warning in mechanism.warnings:
         tell(f"Warning: {warning}")
 

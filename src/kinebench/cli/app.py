@@ -21,6 +21,7 @@ from kinebench.cli.tune import tune
 from kinebench.cli.ui import ui
 from kinebench.cli.wiring import wiring
 from kinebench.core.errors import INTERRUPTED, InputError, reason
+from kinebench.core.files.outputs import OutputIsInputError
 
 app = typer.Typer(
     add_completion=False,
@@ -69,7 +70,7 @@ def run_app(arguments: list[str]) -> None:
         if ending.code == REFUSED and "--json" in arguments:
             print_json({"error": "The command line was refused. See kinebench --help."})
         raise
-    except InputError as error:
+    except (InputError, OutputIsInputError) as error:
         _leave(str(error), REFUSED)
     except OSError as error:
         _leave(f"Kinebench cannot go on: {reason(error)}.", FAILED)

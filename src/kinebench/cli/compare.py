@@ -9,6 +9,7 @@ import typer
 from kinebench.cli import options
 from kinebench.cli.output import Force, Json
 from kinebench.cli.study import study
+from kinebench.core.files.outputs import GuardedFiles
 
 
 def compare(
@@ -51,7 +52,8 @@ def compare(
     for path in out or []:
         Comparison.require_output(path)
     params = options.named_values("--param", param)
-    setup = options.setup(target, None, seconds, seed, set_, params, draw, robust, opponent)
+    files = GuardedFiles(out or [], force=force)
+    setup = options.setup(target, None, seconds, seed, set_, params, draw, robust, opponent, files)
     choices = options.named_texts("--vary", vary)
     play = partial(grid.compare, setup, controller or [], choices, trials, score)
     study(play, jobs, cluster, out or [], force, as_json)

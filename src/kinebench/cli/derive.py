@@ -12,7 +12,7 @@ from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import Force, Json, print_json, tell
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
-from kinebench.core.files.outputs import guarding, marked, require_replaceable
+from kinebench.core.files.outputs import GuardedFiles, marked, require_replaceable
 from kinebench.targets import load_as_mechanism
 
 if TYPE_CHECKING:
@@ -48,8 +48,7 @@ def derive(
     """Show a mechanism's energies and equations, or write them as code."""
     options = overrides(set_, param)
     chosen = format_ or _format_of(out)
-    with guarding([out] if out else [], force=force):
-        mechanism = load_as_mechanism(target, options)
+    mechanism = load_as_mechanism(target, options, GuardedFiles([out] if out else [], force=force))
     for warning in mechanism.warnings:
         tell(f"Warning: {warning}")
     text = _written(mechanism, chosen)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.output import FAILED, OUT, Force, Json, report
-from kinebench.core.files.outputs import guarding
+from kinebench.core.files.outputs import GuardedFiles
 from kinebench.export import require_output
 
 
@@ -21,7 +21,6 @@ def export(
 
     for path in out or []:
         require_output(path)
-    with guarding(out or [], force=force):
-        recorded = read_mcap(recording)
-    if not report(recorded, out or [], as_json):
+    GuardedFiles(out or [], force=force).note(recording)
+    if not report(read_mcap(recording), out or [], as_json):
         raise typer.Exit(FAILED)

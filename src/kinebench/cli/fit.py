@@ -9,7 +9,7 @@ import typer
 from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
 from kinebench.core.errors import InputError
-from kinebench.core.files.outputs import guarding
+from kinebench.core.files.outputs import GuardedFiles
 from kinebench.targets import locate_target, prepare
 
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".dat", ".xlsx", ".xls", ".ods", ".toml", ".mcap")
@@ -57,9 +57,10 @@ def fit(
     # `--free a b` reaches here as the option a and the argument b.
     keys = [each for each in logs or [] if free and not _is_log(each)]
     paths = [Path(each) for each in logs or [] if each not in keys]
-    origin = Origin(locate_target(target), overrides(set_, param))
-    with guarding(out or [], force=force):
-        spec = prepare(target, origin.options)
+    origin = Origin(
+        locate_target(target), overrides(set_, param), GuardedFiles(out or [], force=force)
+    )
+    spec = prepare(target, origin.options, origin.files)
     for path in out or []:
         origin.require_output(path, [*paths, *(check or []), *(lifted or [])], force)
     with progress_bar("Reading the logs") as show:

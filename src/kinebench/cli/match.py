@@ -9,7 +9,7 @@ import typer
 from kinebench.cli import options
 from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, save_all, tell
 from kinebench.cli.study import study
-from kinebench.core.files.outputs import guarding
+from kinebench.core.files.outputs import GuardedFiles
 from kinebench.export import require_output
 from kinebench.targets import checked_seed
 
@@ -55,10 +55,10 @@ def match(
     for path in out or []:
         (require_output if is_single else Games.require_output)(path)
     overrides, seed = options.overrides(set_, param, None, seconds), checked_seed("--seed", seed)
-    play = partial(arrange, blue, yellow, on, overrides, games, seed)
+    files = GuardedFiles(out or [], force=force)
+    play = partial(arrange, blue, yellow, on, overrides, games, seed, source=files)
     if is_single:
-        with guarding(out or [], force=force):
-            game = cast("SingleGame", play(Means()))
+        game = cast("SingleGame", play(Means()))
         _show(game, out or [], as_json)
     else:
         study(play, jobs, cluster, out or [], force, as_json, "games")

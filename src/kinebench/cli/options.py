@@ -6,6 +6,7 @@ import typer
 
 from kinebench.core.config.document import Document, read_option
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.studies.trials import Setup
 from kinebench.targets import option_documents
 
@@ -82,10 +83,11 @@ def setup(
     draw: list[str] | None,
     robust: bool,
     opponent: str | None,
+    files: Files,
 ) -> Setup:
     settings, ranges = named_values("--set", set_), named_texts("--draw", draw)
     return Setup(
-        target, controller, seconds, seed, settings, params, ranges, robust, opponent, dashes="--"
+        target, controller, seconds, seed, settings, params, ranges, robust, opponent, "--", files
     )
 
 

@@ -7,7 +7,7 @@ import typer
 
 from kinebench.cli import options
 from kinebench.cli.output import FAILED, OUT, Force, Json, report, tell
-from kinebench.core.files.outputs import guarding
+from kinebench.core.files.outputs import GuardedFiles
 from kinebench.export import require_output
 from kinebench.targets import later_warnings, play
 
@@ -32,14 +32,16 @@ def run(
 ) -> None:
     """Play one trial or solve a mechanism, and print its results."""
     params = options.named_values("--param", param)
-    setup = options.setup(target, controller, seconds, seed, set_, params, draw, robust, opponent)
     for path in out or []:
         require_output(path)
-    with guarding(out or [], force=force):
-        spec, seed = setup.play(trial)
-        for warning in spec.warnings:
-            tell(f"Warning: {warning}")
-        outcome = play(spec, seed)
+    files = GuardedFiles(out or [], force=force)
+    setup = options.setup(
+        target, controller, seconds, seed, set_, params, draw, robust, opponent, files
+    )
+    spec, seed = setup.play(trial)
+    for warning in spec.warnings:
+        tell(f"Warning: {warning}")
+    outcome = play(spec, seed, files)
     for warning in later_warnings(spec, outcome):
         tell(f"Warning: {warning}")
     if not report(outcome.recording, out or [], as_json) or outcome.failure:

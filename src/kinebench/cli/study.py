@@ -11,7 +11,6 @@ import typer
 from kinebench.cli.output import FAILED, print_json, tell
 from kinebench.cli.progress import watching
 from kinebench.core.errors import InputError
-from kinebench.core.files.outputs import guarding
 from kinebench.core.terminal import printable
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def study(
         show(progress)
 
     try:
-        with guarding(paths, force=force), watching(things) as show:
+        with watching(things) as show:
             findings = play(Means(jobs, cluster, on_progress, journals.append))
     except (KeyboardInterrupt, OSError):
         if done:

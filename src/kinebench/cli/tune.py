@@ -9,6 +9,7 @@ import typer
 from kinebench.cli import options
 from kinebench.cli.output import Force, Json
 from kinebench.cli.study import study
+from kinebench.core.files.outputs import GuardedFiles
 
 
 def tune(
@@ -53,6 +54,9 @@ def tune(
         Tuning.require_output(path)
     options.named_texts("--param", param)  # refuses a name that is given twice
     ranges, fixed = search.ranges_and_values(options.named_values("--param", param))
-    setup = options.setup(target, controller, seconds, seed, set_, fixed, draw, robust, opponent)
+    files = GuardedFiles(out or [], force=force)
+    setup = options.setup(
+        target, controller, seconds, seed, set_, fixed, draw, robust, opponent, files
+    )
     play = partial(search.tune, setup, ranges, trials, seeds, score)
     study(play, jobs, cluster, out or [], force, as_json)

@@ -7,6 +7,7 @@ import typer
 from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import FAILED, Json, print_json, tell
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.targets import prepare
 
 
@@ -25,10 +26,10 @@ def wiring(
     from kinebench.soccer.spec.controller import language_of
 
     options = overrides(set_, param, sketch, seconds)
-    scenario = prepare("entry", options)
+    scenario = prepare("entry", options, files := Files())
     if scenario.rig != "soccer" or language_of(scenario.controller) != "sketch":
         raise InputError(f"{sketch} is not a sketch. Name an .ino file or its folder.")
-    summary = summarise(*survey(scenario, options))
+    summary = summarise(*survey(scenario, options, files))
     if as_json:
         print_json(summary)
     else:

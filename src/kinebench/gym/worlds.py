@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate, record
 from kinebench.core.worker.row_buffer import Tape
 from kinebench.gym.observation import lay_out
@@ -140,9 +141,9 @@ def _load(
 ) -> tuple[Scenario, tuple[str, ...]]:
     """The scenario, and the keys of its start that the settings hold in place."""
     source = target if isinstance(target, Scenario) else locate_target(target)
-    if rig_of(source) != "soccer":
+    if rig_of(source, Files()) != "soccer":
         raise InputError(f"{target} is a mechanism. Name a soccer scenario, such as entry.")
     options = option_documents(set=settings, seconds=seconds)
     held = [key for key in START_KEYS if any(x.has(tuple(key.split("."))) for x in options)]
     options = [*option_documents(set={"training": False}), *options]
-    return load_settings(source, options)[0], tuple(held)
+    return load_settings(source, options, Files())[0], tuple(held)

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 
 from kinebench.core.config import catalog
@@ -10,6 +10,7 @@ from kinebench.core.config.document import Document
 from kinebench.core.config.layers import Remark, apply, read_chain
 from kinebench.core.config.values import shown
 from kinebench.core.errors import InputError, suggest
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.languages import read_program
 from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.spec.checks import faults, oddities
@@ -18,14 +19,14 @@ from kinebench.soccer.spec.scenario import Scenario
 RIG = "soccer"
 
 
-def load_scenario(target: Path | Scenario, options: Sequence[Document]) -> Scenario:
-    scenario, documents = load_settings(target, options)
-    load_program(scenario, documents)
+def load_scenario(target: Path | Scenario, options: Sequence[Document], files: Files) -> Scenario:
+    scenario, documents = load_settings(target, options, files)
+    load_program(scenario, documents, files)
     return scenario
 
 
 def load_settings(
-    target: Path | Scenario, options: Sequence[Document], *, has_start: bool = True
+    target: Path | Scenario, options: Sequence[Document], files: Files, *, has_start: bool = True
 ) -> tuple[Scenario, list[Document]]:
     """The scenario without a look at its program, and the documents that it came from.
 
@@ -39,10 +40,10 @@ def load_settings(
         # The declared defaults are `entry`'s values. Its file adds where they came from.
         entry = _from_catalog(catalog.entries("scenarios")["entry"])
         scenario = dataclasses.replace(entry, name=target.name)
-        documents = [*read_chain(target), *options]
+        documents = [*read_chain(target, files), *options]
     for document in documents:
-        scenario = _apply(scenario, document)
-    for fault in faults(scenario, has_start=has_start):
+        scenario = _apply(scenario, document, files)
+    for fault in faults(scenario, files, has_start=has_start):
         raise InputError(fault.located(documents))
     warnings = tuple(oddity.located(documents) for oddity in oddities(scenario))
     return dataclasses.replace(scenario, warnings=warnings), documents
@@ -50,10 +51,11 @@ def load_settings(
 
 @cache
 def _from_catalog(path: Path) -> Scenario:
-    return reduce(_apply, read_chain(path), Scenario(name=path.stem))
+    files = Files()
+    return reduce(partial(_apply, files=files), read_chain(path, files), Scenario(name=path.stem))
 
 
-def _apply(scenario: Scenario, document: Document) -> Scenario:
+def _apply(scenario: Scenario, document: Document, files: Files) -> Scenario:
     if (rig := document.table.get("rig", RIG)) != RIG:
         raise document.refusal(("rig",), f'is {shown(rig)}. Write rig = "{RIG}".')
     if "robots" in document.table:
@@ -61,10 +63,10 @@ def _apply(scenario: Scenario, document: Document) -> Scenario:
         raise document.refusal(("robots",), "makes this a team file.", mend=mend)
     if "notes" in document.table:
         scenario = dataclasses.replace(scenario, notes=str(document.table["notes"]))
-    changed = apply(scenario, document)
+    changed = apply(scenario, document, files)
     if scenario.params and not _is_same_program(changed, scenario):
         # The inherited constants were meant for the other program.
-        return apply(dataclasses.replace(scenario, params={}), document)
+        return apply(dataclasses.replace(scenario, params={}), document, files)
     return changed
 
 
@@ -74,7 +76,7 @@ def _is_same_program(one: Scenario, other: Scenario) -> bool:
     return one.controller is other.controller
 
 
-def load_program(scenario: Scenario, documents: Sequence[Document]) -> Source | None:
+def load_program(scenario: Scenario, documents: Sequence[Document], files: Files) -> Source | None:
     """Read the program, and check that it has the scenario's `params`."""
     controller = scenario.controller
     if not isinstance(controller, Path):
@@ -82,7 +84,7 @@ def load_program(scenario: Scenario, documents: Sequence[Document]) -> Source | 
             raise InputError("params reach a program's file only. A function keeps its globals.")
         return None
     try:
-        source = read_program(scenario)
+        source = read_program(scenario, files)
         assert source
     except InputError as error:
         if error.kind != "missing" or controller.exists():

@@ -101,8 +101,7 @@ class Findings(ABC):
         self.require_output(path := Path(path))
         require_replaceable(path, self.parcel.snapshot.paths, force=force)
         write = pkgutil.resolve_name(f"kinebench.studies.{self.writers[path.suffix.lower()]}")
-        with self.parcel.snapshot.in_force():
-            write_bytes(path, marked(path, write(self, path)))
+        write_bytes(path, marked(path, write(self, path)))
 
     def __repr__(self) -> str:
         warnings = (f"Warning: {text}" for text in self.warnings)

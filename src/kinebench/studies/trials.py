@@ -14,6 +14,7 @@ from kinebench.core.config.document import Document, options_document
 from kinebench.core.config.layers import apply
 from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.studies.choices import PARAMS, Range, as_text, read_range
 from kinebench.studies.compare.robustness import usual_battery, usual_ranges
 from kinebench.targets import MAX_SEED, FileName, Spec, checked_seed, option_documents, prepare
@@ -40,6 +41,7 @@ class Setup:
     robust: bool = False
     opponent: object = None
     dashes: str = ""
+    files: Files = field(default_factory=Files)
     changed_by: str | None = None  # the option to blame, once the rest is known to be sound
 
     @classmethod
@@ -68,7 +70,7 @@ class Setup:
         return option_documents(labels, **{name: getattr(self, name) for name in names})
 
     def load(self) -> Spec:
-        return prepare(self.target, self.documents())
+        return prepare(self.target, self.documents(), self.files)
 
     def play(self, trial: int | None) -> tuple["Spec | Game", int]:
         """The spec and the seed of a study's trial, or with none of a run as the file has it."""
@@ -98,8 +100,8 @@ class Setup:
 
         spec, label, ranges = self.load(), self.label(option), {}
         for name, raw in mapping(label, given).items():
-            key, span = full_key(spec, name), read_range(label, name, raw)
-            is_whole = span.is_whole and takes_whole_numbers(spec, key)
+            key, span = full_key(spec, name, self.files), read_range(label, name, raw)
+            is_whole = span.is_whole and takes_whole_numbers(spec, key, self.files)
             ranges[key] = span = dataclasses.replace(span, is_whole=is_whole)
             for end in (span.low, span.high):
                 self.changed({key: span.value(int(end) if is_whole else end)}, option).load()
@@ -145,11 +147,13 @@ class Trials:
                 key: x for key, x in usual_ranges(self.spec).items() if not self._is_given(key)
             }
             self.ranges = usual | self.ranges
-            self.spec = apply(self.spec, options_document("robust", usual_battery(self.spec)))
+            self.spec = apply(
+                self.spec, options_document("robust", usual_battery(self.spec)), setup.files
+            )
         if setup.opponent is not None:
             from kinebench.soccer.match.sides import load_side, stock_of
 
-            self._opponents = load_side(setup.opponent, stock_of(self.spec))
+            self._opponents = load_side(setup.opponent, stock_of(self.spec), [], setup.files)
 
     def _is_given(self, key: str) -> bool:
         return any(each.has(tuple(key.split("."))) for each in self.setup.documents())
@@ -195,10 +199,12 @@ class Trials:
         spec, seed = self.spec, self.seed(trial)
         drawn = options_document(self.setup.label("draw"), self.drawn(trial))
         if spec.rig == "mechanics":
-            return prepare(spec, [drawn]) if self.ranges else spec, seed
+            return prepare(spec, [drawn], self.setup.files) if self.ranges else spec, seed
         from kinebench.soccer.spec.starts import with_drawn_start
 
-        return self._with_opponents(with_drawn_start(apply(spec, drawn), seed, self._held)), seed
+        return self._with_opponents(
+            with_drawn_start(apply(spec, drawn, self.setup.files), seed, self._held)
+        ), seed
 
     def _with_opponents(self, scenario: "Scenario") -> "Scenario | Game":
         if self.setup.opponent is None:

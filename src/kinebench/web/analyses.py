@@ -3,6 +3,7 @@
 import base64
 from typing import TYPE_CHECKING, cast
 
+from kinebench.core.files.inputs import Files
 from kinebench.web.jobs import Jobs
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
@@ -21,7 +22,7 @@ class Analyses:
 
         mechanism = self._bench.mechanism
 
-        def work(progress: Progress) -> tuple[object, object]:
+        def work(progress: Progress, _: Files) -> tuple[object, object]:
             analysis = analyze(name, mechanism, progress)
             picture = base64.b64encode(analysis.png()).decode()
             axes = {key: analysis.summary.get(key) for key in ("picture_box", "x", "y")}

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from kinebench.core.config.document import Key
 from kinebench.core.config.settings import Section
+from kinebench.core.files.inputs import Files
 from kinebench.core.live import Live, OnReport
 from kinebench.core.recording import Recording
 from kinebench.web.open_files import OpenFiles
@@ -58,11 +59,11 @@ class Bench(ABC):
         return digest(repr((self.settings_key, self.code_key, self.tunables)))
 
     @abstractmethod
-    def validate(self, path: Path) -> None:
+    def validate(self, path: Path, files: Files) -> None:
         """Raise InputError if the file itself is at fault."""
 
     @abstractmethod
-    def load(self, path: Path) -> None: ...
+    def load(self, path: Path, files: Files) -> None: ...
 
     @abstractmethod
     def state(self) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.targets import Spec, prepare
 from kinebench.web.jobs import Jobs
 from kinebench.web.listing import users_files
@@ -89,13 +90,13 @@ class Calibrating:
         from kinebench.calibration.logs import ColumnError
 
         spec, files = self._spec(), self._project.files
-        origin = Origin(files.path_of(self._project.name))
+        target = files.path_of(self._project.name)
         paths = {
             role: [files.path_of(log.name) for log in logs if log.role == role]
             for role in ("fit", "lifted", "check")
         }
 
-        def work(progress: Progress) -> tuple["Fit | None", object]:
+        def work(progress: Progress, sources: Files) -> tuple["Fit | None", object]:
             try:
                 fit = fit_logs(
                     spec,
@@ -105,7 +106,7 @@ class Calibrating:
                     check=paths["check"],
                     renames=renames,
                     progress=lambda _stage, share: progress(share),
-                    origin=origin,
+                    origin=Origin(target, (), sources),
                 )
             except ColumnError as error:
                 return None, _question(error)
@@ -122,14 +123,12 @@ class Calibrating:
         name = Path(job.source.scenario).with_name(plain_name(name)).as_posix()
         if files.is_taken(name):
             raise InputError(f"{name} exists already. Choose another name.")
-        with job.source.view.in_force():
-            job.found.save(files.path_of(name))
+        job.found.save(files.path_of(name))
         return name
 
     def _spec(self) -> Spec:
         files = self._project.files
-        with files.view().in_force():
-            return prepare(files.path_of(self._project.name), [])
+        return prepare(files.path_of(self._project.name), [], files.view())
 
 
 def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:

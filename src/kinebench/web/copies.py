@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import PurePosixPath
 
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.source import named_files, read_source
 from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
 from kinebench.web.listing import users_files
@@ -54,7 +55,7 @@ def example_program(files: OpenFiles, name: str) -> list[str]:
     path = files.path_of(name)
     if not name.startswith((f"{EXAMPLE}programs/", f"{EXAMPLE}sketches/")):
         raise InputError(f"{path.name} is an example, which cannot be changed.")
-    paths = read_source(path).files if path.suffix == ".py" else path.parent.iterdir()
+    paths = read_source(path, Files()).files if path.suffix == ".py" else path.parent.iterdir()
     return [files.name_of(x) for x in sorted(paths, key=lambda x: x.suffix != ".ino")]
 
 

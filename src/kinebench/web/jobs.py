@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.text import EditorView
+from kinebench.core.files.inputs import Files
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, StoppedError, Tell, attempt, request
 from kinebench.web.sources import Sources
 
 # It gives what the server keeps for Save and Apply, and what the page shows.
-Work = Callable[[Progress], tuple[Any, object]]
+Work = Callable[[Progress, Files], tuple[Any, object]]
 
 _numbers = itertools.count(time.time_ns() // 1_000_000)  # a restarted server repeats none
 
@@ -28,23 +28,21 @@ class JobSource:
     program: list[str]
     main_text: str
     key: str  # of all that can change a result; comments and the files' names are no part of it
-    view: EditorView
-    others: Sources  # the files that the job reads, beyond those that `key` covers
+    files: Sources  # it watches those that the job reads, beyond those that `key` covers
 
     @classmethod
     def of(cls, project: Project, others: Sequence[str]) -> "JobSource":
         project.require_sound()
         files = project.files
         main = "".join(files.open(name).text for name in project.program[:1])
-        view = files.view()
-        sources = Sources(files.folder, view, {files.path_of(name) for name in project.used})
+        sources = Sources(files.view(), {files.path_of(name) for name in project.used})
         for name in others:
             sources.note(files.path_of(name))
-        return cls(project.name, project.program, main, project.bench.source_key, view, sources)
+        return cls(project.name, project.program, main, project.bench.source_key, sources)
 
     def is_current(self, project: Project) -> bool:
         is_same = not project.problem and self.key == project.bench.source_key
-        return is_same and self.others.are_as_in(project.files.view())
+        return is_same and self.files.are_as_in(project.files.view())
 
     def has_program_of(self, project: Project) -> bool:
         """Whether the project has this very program: the same file, its copy, or the same text."""
@@ -121,8 +119,7 @@ class Jobs:
             self._update(job, progress={"share": share, **details})
 
         def shown() -> object:
-            with job.source.view.in_force(), job.source.others.in_force():
-                job.found, value = work(progress)
+            job.found, value = work(progress, job.source.files)
             return value
 
         self._update(job, **attempt(shown, files), is_running=False)

@@ -8,6 +8,7 @@ from kinebench.catalog_entries import describe
 from kinebench.core.config import catalog
 from kinebench.core.config.document import read_document
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.match.sides import catalogue_sides
 from kinebench.soccer.programs.recognition import is_program
 from kinebench.targets import rig_of
@@ -57,10 +58,10 @@ def users_files(files: OpenFiles) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {kind: [] for kind in _KINDS}
     # One that was never saved can be gone back to as well.
     unsaved = [files.folder / name for name, x in files.by_name.items() if not x.on_disk]
-    with files.view().in_force():
-        for path in (*_files_in(files.folder), *unsaved):
-            if (kind := _kind_of(path)) and len(found[kind]) < _MAX_LISTED:
-                found[kind].append(files.name_of(path))
+    view = files.view()
+    for path in (*_files_in(files.folder), *unsaved):
+        if (kind := _kind_of(path, view)) and len(found[kind]) < _MAX_LISTED:
+            found[kind].append(files.name_of(path))
     return found
 
 
@@ -84,20 +85,20 @@ def _is_foreign(folder: Path) -> bool:
     return (is_in_clone and folder.name in _OURS) or (folder / "pyvenv.cfg").is_file()
 
 
-def _kind_of(path: Path) -> str | None:
+def _kind_of(path: Path, files: Files) -> str | None:
     suffix = path.suffix.lower()
     if suffix in _LOG_SUFFIXES or (suffix == ".toml" and path.parent.name == LOGS):
         return "logs"
     if suffix == ".mcap":
         return "recordings"
     if suffix != ".toml":
-        return "programs" if is_program(path) else None
+        return "programs" if is_program(path, files) else None
     try:
-        keys = read_document(path).table.keys()
+        keys = read_document(path, files).table.keys()
         if keys & _TABLES_OF_OTHER_FILES:
             return None
         if "robots" in keys:
             return "teams"
-        return "scenarios" if rig_of(path) == "soccer" else "mechanisms"
+        return "scenarios" if rig_of(path, files) == "soccer" else "mechanisms"
     except InputError:
         return "scenarios"  # so that it can be opened and mended

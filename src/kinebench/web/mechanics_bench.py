@@ -14,6 +14,7 @@ from kinebench.core.config.document import Document, Key
 from kinebench.core.config.layers import read_chain
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.files.atomic import require_writable, write_bytes
+from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording, last_row
 from kinebench.core.units import split_number
@@ -61,15 +62,15 @@ class MechanicsBench(Bench):
         self._project.require_sound()
         return self._mechanism
 
-    def validate(self, path: Path) -> None:
-        self._read(path)
+    def validate(self, path: Path, files: Files) -> None:
+        self._read(path, files)
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path, files: Files) -> None:
         try:
-            self._take(self._read(path))
+            self._take(self._read(path, files))
         except InputError:
             if not self._is_loaded:  # the page needs something to show meanwhile
-                self._take(self._read(catalog.entries("mechanisms")["simple-pendulum"]))
+                self._take(self._read(catalog.entries("mechanisms")["simple-pendulum"], Files()))
             raise
         self._is_loaded = True
 
@@ -145,11 +146,11 @@ class MechanicsBench(Bench):
 
         return write
 
-    def _read(self, path: Path) -> Mechanism:
+    def _read(self, path: Path, files: Files) -> Mechanism:
         """A slider's change is checked and then loaded, and need not be worked out twice."""
-        documents = read_chain(path)
+        documents = read_chain(path, files)
         if not self._last_read or self._last_read[0] != documents:
-            self._last_read = documents, ready(load_mechanism(path, []))
+            self._last_read = documents, ready(load_mechanism(path, [], files))
         return self._last_read[1]
 
     def _take(self, mechanism: Mechanism) -> None:

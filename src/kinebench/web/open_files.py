@@ -16,8 +16,9 @@ from kinebench.core.config import catalog
 from kinebench.core.config.toml_editor import without_outdated_notes
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
-from kinebench.core.files.text import EditorView, encode_like, read_text
+from kinebench.core.files.text import encode_like, read_text
 from kinebench.soccer.programs.source import MAX_BYTES
+from kinebench.web.editor_files import EditorFiles
 from kinebench.web.merging import merge
 
 EXAMPLE = "example:"
@@ -85,20 +86,20 @@ class OpenFiles:
         self._stamps: dict[str, object] = {}
         self._shrunk: dict[str, tuple[str, float]] = {}  # to what, and since when
 
-    def view(self) -> EditorView:
+    def view(self) -> EditorFiles:
         texts = {}
         for name, file in self.by_name.items():
             with suppress(InputError):  # it may have become a link that leads elsewhere
                 texts[self.path_of(name)] = file.text
-        return EditorView((self.folder, catalog.ROOT), texts)
+        return EditorFiles((self.folder, catalog.ROOT), texts)
 
     def path_of(self, name: str) -> Path:
         root = catalog.ROOT if is_example(name) else self.folder
-        return EditorView((root,), {}).admit(root / name.removeprefix(EXAMPLE))
+        return EditorFiles((root,), {}).admit(root / name.removeprefix(EXAMPLE))
 
     def admit(self, path: Path) -> Path:
         """The real path, if it lies in the folder or among the examples."""
-        return EditorView((self.folder, catalog.ROOT), {}).admit(path)
+        return EditorFiles((self.folder, catalog.ROOT), {}).admit(path)
 
     def name_of(self, path: Path) -> str:
         if path.is_relative_to(catalog.ROOT):

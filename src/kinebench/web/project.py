@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from kinebench.core.config.document import FORMAT, Key, parse_document, toml_value
 from kinebench.core.config.toml_editor import with_key, without_outdated_notes
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.loader import load_settings
 from kinebench.targets import rig_of
 from kinebench.web import copies, form
@@ -64,12 +65,11 @@ class Project:
                 self._pending = {}
         view, path = self.files.view(), self.files.path_of(self.name)
         try:
-            with view.in_force():
-                # A file that has just been emptied, to be typed anew, keeps its rig.
-                rig = rig_of(path, self.bench.rig) if self.used else rig_of(path)
-                if rig != self.bench.rig:
-                    self.bench, self.program = make_bench(rig, self), []
-                self.bench.load(path)
+            # A file that has just been emptied, to be typed anew, keeps its rig.
+            rig = rig_of(path, view, self.bench.rig) if self.used else rig_of(path, view)
+            if rig != self.bench.rig:
+                self.bench, self.program = make_bench(rig, self), []
+            self.bench.load(path, view)
             self.problem = None
         except InputError as error:
             self.problem = error
@@ -86,7 +86,7 @@ class Project:
             path = self.files.path_of(name)
             # A scenario need only say what differs. A mechanism's text is what one learns from.
             text = f'format = {FORMAT}\nrig = "soccer"\nextends = {toml_value(path.stem)}\n'
-            text = text if rig_of(path) == "soccer" else path.read_text("utf-8")
+            text = text if rig_of(path, Files()) == "soccer" else path.read_text("utf-8")
             self.used = []
             self._close_unneeded()
             name = self.files.free_name(f"my-{path.name}")
@@ -269,8 +269,9 @@ class Project:
 
     def _plays(self, scenario: str, program: str) -> bool:
         try:
-            with self.files.view().in_force():
-                controller = load_settings(self.files.path_of(scenario), [])[0].controller
+            controller = load_settings(self.files.path_of(scenario), [], self.files.view())[
+                0
+            ].controller
         except InputError:
             return False
         path = self.files.path_of(program)
@@ -284,8 +285,7 @@ class Project:
 
     def _fault(self) -> InputError | None:
         try:
-            with self.files.view().in_force():
-                self.bench.validate(self.files.path_of(self.name))
+            self.bench.validate(self.files.path_of(self.name), self.files.view())
         except InputError as error:
             return error
         return None

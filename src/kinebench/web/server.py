@@ -18,6 +18,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
+from kinebench.core.files.inputs import Files
 from kinebench.core.worker import process
 from kinebench.core.worker.row_buffer import Log
 from kinebench.soccer import WARM_UP
@@ -116,5 +117,5 @@ def _listen(port: int) -> socket.socket:
 def _open_when_ready(address: str) -> None:
     """After the physics is compiled, so that the page comes to life at once."""
     with process.borrow(WARM_UP) as helper:
-        helper.run(warm_up, Log(helper.tape, 0, ()))
+        helper.run(warm_up, Log(helper.tape, 0, ()), Files())
     webbrowser.open(address)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kinebench.core.config import catalog
+from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
 from kinebench.soccer.loader import RIG, load_program, load_settings
@@ -43,22 +44,22 @@ class SoccerBench(Bench):
         self._retyped: set[str] = set()  # constants that were edited while params overrode them
         self.code_key, self.tunables = "", {}
         self.source: Source | None = None  # None while the program cannot be read
-        self._take(load_settings(catalog.entries("scenarios")["entry"], [])[0])
+        self._take(load_settings(catalog.entries("scenarios")["entry"], [], Files())[0])
 
-    def validate(self, path: Path) -> None:
-        load_settings(path, [])
+    def validate(self, path: Path, files: Files) -> None:
+        load_settings(path, [], files)
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path, files: Files) -> None:
         """Reads a sketch, and leaves building it to a run."""
         self.source = None
-        scenario, documents = load_settings(path, [])
+        scenario, documents = load_settings(path, [], files)
         self._take(scenario)
         params = scenario.params
         self._in_bases = {x for x in params for d in documents[:-1] if d.has(("params", x))}
         self.inherited_params = {
             x: params[x] for x in params if not documents[-1].has(("params", x))
         }
-        self.source = load_program(scenario, documents)
+        self.source = load_program(scenario, documents, files)
         assert self.source
         self.program_files, self.device_files = [*self.source.files], scenario.board.files()
         dialect, texts = self._dialect, self.source.files.values()
@@ -104,24 +105,22 @@ class SoccerBench(Bench):
 
     def live(self, options: RunOptions, on_report: OnReport) -> Run:
         if not options.opponent:
-            run = LiveRun(Solo(self.scenario, options.seed, self.source), on_report)
+            run = LiveRun(Solo(self.scenario, options.seed, self.source), Files(), on_report)
             row = partial(trial_row, run, self._conditions(options.seed))
             return Run(run, partial(_recorder, run), row)
         own, files = self.scenario, self._project.files
         pitch = replace(own, duration=own.rules.game_time)
-        with files.view().in_force():
-            stock, teammate = stock_of(pitch), options.teammate
-            mates = load_side(files.path_of(teammate), stock)[-1:] if teammate else ()
-            game = Game(pitch, (own, *mates), load_side(self.side(options.opponent), stock))
-            run = LiveRun(Fixture(game.checked(), options.seed), on_report)
+        stock, teammate, view = stock_of(pitch), options.teammate, files.view()
+        mates = load_side(files.path_of(teammate), stock, [], view)[-1:] if teammate else ()
+        game = Game(pitch, (own, *mates), load_side(self.side(options.opponent), stock, [], view))
+        run = LiveRun(Fixture(game.checked(), options.seed, view), Files(), on_report)
         run.print("".join(f"Warning: {text}\n" for text in game.warnings))
         return Run(run, partial(_recorder, run))
 
     def side(self, name: str) -> Path | list[object]:
         """A team with more robots than this field allows plays with its first ones."""
         path, allowed = self._project.files.path_of(name), self.scenario.rules.robots
-        with self._project.files.view().in_force():
-            team = read_team(path)
+        team = read_team(path, self._project.files.view())
         return [each.given for each in team[:allowed]] if len(team) > allowed else path
 
     @request()

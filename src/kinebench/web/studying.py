@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.play.runner import prints_to
 from kinebench.studies.choices import PARAMS
 from kinebench.studies.trials import Setup
@@ -85,7 +86,7 @@ class Studying:
     @request()
     def replay_trial(self, row: int, trial: int) -> object:
         job = self._jobs.finished(_STUDY)
-        with job.source.view.in_force(), _unheard():
+        with _unheard():
             outcome = job.found.parcel.play(*job.found.samples[row].trials.play(trial))
         return self._runs.show(outcome.recording)
 
@@ -98,8 +99,7 @@ class Studying:
         name = files.free_name(f"study{suffix}")
 
         def write(_: Progress) -> str:
-            with job.source.view.in_force():
-                job.found.save(files.path_of(name))
+            job.found.save(files.path_of(name))
             if opens:
                 webbrowser.open(files.path_of(name).as_uri())
             return name
@@ -123,7 +123,7 @@ class Studying:
         opponent = self._opponent(common.opponent) if common.opponent else None
         is_saved = not any(file.is_unsaved for file in files.by_name.values())
 
-        def work(progress: Progress) -> tuple["Findings | None", object]:
+        def work(progress: Progress, sources: Files) -> tuple["Findings | None", object]:
             def on_progress(now: executor.Progress) -> None:
                 try:
                     progress(now.done / now.total, **vars(now))
@@ -131,8 +131,8 @@ class Studying:
                     raise KeyboardInterrupt from None  # a study then gives what it has so far
 
             # A report prints commands only for a named target, which unsaved texts are not.
-            target = path if is_saved else prepare(path, [])
-            setup = Setup(target, robust=common.robust, opponent=opponent)
+            target = path if is_saved else prepare(path, [], sources)
+            setup = Setup(target, robust=common.robust, opponent=opponent, files=sources)
             try:
                 with _unheard():
                     findings = study(setup, executor.Means(on_progress=on_progress))

@@ -10,11 +10,12 @@ from typing import Any
 from kinebench.core.config.document import options_document
 from kinebench.core.config.toml_editor import with_key
 from kinebench.core.errors import InputError
-from kinebench.core.files.text import EditorView
+from kinebench.core.files.inputs import Files
 from kinebench.core.worker import process
 from kinebench.core.worker.row_buffer import Log
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec.scenario import Scenario
+from kinebench.web.editor_files import EditorFiles
 from kinebench.web.jobs import Jobs
 from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
@@ -32,9 +33,9 @@ class Wiring:
     def draft_wiring(self) -> None:
         job = partial(_survey, self._scenario(), self._project.files.view())
 
-        def work(progress: Progress) -> tuple[str, object]:
+        def work(progress: Progress, files: Files) -> tuple[str, object]:
             with process.borrow(WARM_UP) as helper:
-                found = helper.run(job, Log(helper.tape, 0, ()))
+                found = helper.run(job, Log(helper.tape, 0, ()), files)
             progress(1.0)
             if not isinstance(found, dict):
                 raise InputError("The sketch could not be run.")
@@ -77,7 +78,7 @@ def wired(text: str, scenario: Scenario, draft: str) -> str:
     return "\n\n".join(x.strip() for x in (text, board + off, *parts)) + "\n"
 
 
-def _survey(scenario: Scenario, view: EditorView, *_: object) -> dict[str, Any]:
+def _survey(scenario: Scenario, view: EditorFiles, *_: object) -> dict[str, Any]:
     """In a worker, which keeps the page alive meanwhile."""
     from kinebench.arduino.wiring.report import as_scenario, summarise
     from kinebench.arduino.wiring.survey import survey
@@ -87,6 +88,5 @@ def _survey(scenario: Scenario, view: EditorView, *_: object) -> dict[str, Any]:
     if board.model != Scenario().board.model:
         given["model"] = board.model
     options = options_document("", {"board": {key: x for key, x in given.items() if x}})
-    with view.in_force():
-        summary = summarise(*survey(replace(scenario, duration=_TRY_S), [options]))
+    summary = summarise(*survey(replace(scenario, duration=_TRY_S), [options], view))
     return summary | {"text": as_scenario(summary)}

@@ -11,7 +11,7 @@ from kinebench.arduino.compiler.includes import Resolver, includes_in, stand_ins
 from kinebench.arduino.compiler.platformio import platformio_project, settings_for
 from kinebench.arduino.compiler.project import Project, Reader, arduino_project
 from kinebench.core.errors import InputError
-from kinebench.core.files.text import read_text
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.source import MAX_BYTES, Source, shown_path
 from kinebench.soccer.spec.board.board import Board
 
@@ -55,10 +55,10 @@ class SketchSource(Source):
         return "/".join(["libraries", *path.parts[1:][-3 if path.parent.name == "src" else -2 :]])
 
 
-def read_sketch(main: Path, board: Board) -> SketchSource:
+def read_sketch(main: Path, board: Board, files: Files) -> SketchSource:
     """`main` is an .ino or a .cpp, a sketch's folder, or a PlatformIO project."""
     named, disk = Path(os.path.abspath(main)), Disk()  # noqa: PTH100 (links keep their names)
-    read = cache(lambda path: read_text(shown_path(path), MAX_BYTES))
+    read = cache(lambda path: files.text(shown_path(path), MAX_BYTES))
     if settings := settings_for(named):
         project = platformio_project(settings, named, board.environment, disk, read)
     else:

@@ -10,6 +10,7 @@ from kinebench.arduino.runtime.device_interface import DeviceApi, DeviceSenses
 from kinebench.arduino.runtime.link import FLOAT, Link, Mail
 from kinebench.arduino.runtime.usage import SOFTWARE_PORTS
 from kinebench.core.errors import InputError, nearest, shorten
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.loader import Modules
 from kinebench.soccer.programs.python.program import clock_for
@@ -37,13 +38,15 @@ class Device:
         cockpit: Cockpit,
         link: Link,
         seed: object,
+        files: Files,
     ) -> None:
         assert wiring.file
         self._source = Source(wiring.file, {wiring.file: texts[wiring.file]}, ())
         self._link, self._every, self._due = link, wiring.every, 0.0
         self._clock = clock = clock_for(cockpit)
         self._arguments: tuple[Any, ...] = (DeviceSenses(cockpit), {}, DeviceApi(cockpit, clock))
-        self._environment, self._modules = Environment(clock, seed), Modules(self._source, {})
+        self._environment = Environment(clock, seed, files)
+        self._modules = Modules(self._source, {})
         try:
             self._send, self._receive, self._receive_line = self._load(wiring.file)
         except BaseException:

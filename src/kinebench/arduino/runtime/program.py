@@ -15,6 +15,7 @@ from kinebench.arduino.runtime.link import FLOAT, IS_STEP_OVER, OUT_LENGTH, Link
 from kinebench.arduino.runtime.sandbox import CrashError, Sandbox
 from kinebench.arduino.runtime.usage import Usage, waiting_for, wiring_warnings
 from kinebench.core.errors import Failure, place
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.failures import blame_error
 from kinebench.soccer.programs.python.program import seed_generators
 from kinebench.soccer.programs.robot_io import Cockpit
@@ -41,9 +42,9 @@ _CRASHES = {
 
 
 class Sketch:
-    def __init__(self, source: Source, scenario: Scenario) -> None:
+    def __init__(self, source: Source, scenario: Scenario, files: Files) -> None:
         assert isinstance(source, compiler.SketchSource)
-        self._source, self._board = source, scenario.board
+        self._source, self._board, self._files = source, scenario.board, files
         self._firmware = compiler.build(source, scenario.board, scenario.params)
         self._sandbox = Sandbox(self._firmware.wasm)
         self._link = Link(self._sandbox.view("link_address", link.SIZE))
@@ -65,7 +66,9 @@ class Sketch:
             seed_generators(seed)
         devices = self._all_devices
         for n, wiring in enumerate(self._board.devices):
-            devices.append(Device(wiring, self._source.devices, cockpit, shared, (seed, n)))
+            devices.append(
+                Device(wiring, self._source.devices, cockpit, shared, (seed, n), self._files)
+            )
         self._devices = {
             (device.kind, device.channel): device for device in devices if not device.only_types
         }

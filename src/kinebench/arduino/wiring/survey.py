@@ -15,6 +15,7 @@ from kinebench.arduino.wiring.names import pin_names
 from kinebench.core.config import catalog
 from kinebench.core.config.document import Document, parse_document
 from kinebench.core.errors import Failure, InputError
+from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
 from kinebench.core.worker.row_buffer import Log, Tape
 from kinebench.soccer.loader import load_settings
@@ -51,13 +52,13 @@ class Run:
         return self.has_moved, pins + len(self.usage.addresses) + len(self.usage.can_ids)
 
 
-def survey(scenario: Scenario, options: Sequence[Document]) -> tuple[Draft, Run]:
+def survey(scenario: Scenario, options: Sequence[Document], files: Files) -> tuple[Draft, Run]:
     """The draft, and how the sketch ran with it. `options` are those that made the scenario.
 
     Unless they name a board, it is the first that the sketch builds for and fits on.
     """
     assert isinstance(scenario.controller, Path)
-    source = read_sketch(scenario.controller, scenario.board)
+    source = read_sketch(scenario.controller, scenario.board, files)
     tables = [x for each in options if isinstance(x := each.table.get("board"), dict)]
     given = {key: x[key] for x in tables for key in _KEPT if key in x}
     found: list[tuple[Draft, Run]] = []
@@ -96,7 +97,7 @@ def _explore(source: SketchSource, scenario: Scenario, blank: Draft) -> tuple[Dr
     def tried(draft: Draft) -> tuple[Draft, Run]:
         """The draft that comes back has what the run showed too."""
         document = parse_document(draft.text(), Path("draft.toml"))
-        run = _run(source, load_settings(replace(scenario, board=Board()), [document])[0])
+        run = _run(source, load_settings(replace(scenario, board=Board()), [document], Files())[0])
         return replace(draft, usage=draft.usage.merged(run.usage)), run
 
     last, (draft, run) = blank, tried(blank)
@@ -123,7 +124,7 @@ def _fits(usage: Usage, model: BoardModel) -> bool:
 
 
 def _run(source: SketchSource, scenario: Scenario) -> Run:
-    sketch, failure = Sketch(source, scenario), None
+    sketch, failure = Sketch(source, scenario, Files()), None
     log = Log(allocate(Tape), scenario.rows, EVENT_KINDS)
     trial = Trial(scenario, 0, log)
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), closing(sketch):

@@ -1,7 +1,7 @@
 """A fit's result: as figures, as rows for a person, and as files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from kinebench.calibration.experiment import Measure
 from kinebench.calibration.fit.estimates import Estimate
 from kinebench.calibration.fit.residuals import Comparison, root_mean_squares
 from kinebench.core.config.document import Document
-from kinebench.core.config.layers import read_chain
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import require_writable, write_bytes
+from kinebench.core.files.inputs import Files
 from kinebench.core.files.outputs import marked, require_replaceable
 from kinebench.targets import FileName, Spec
 
@@ -25,12 +25,12 @@ class Origin:
 
     target: Path | Spec
     options: Sequence[Document] = ()
+    files: Files = field(default_factory=Files)
 
     def require_output(self, path: Path, logs: Sequence[Path], force: bool) -> None:
         require_writable(path, _FORMATS)
-        documents = read_chain(self.target) if isinstance(self.target, Path) else []
-        documents += getattr(self.target, "documents", ())
-        inputs = [*logs, *(Path(each.name) for each in documents if each.text)]
+        documents = getattr(self.target, "documents", ())
+        inputs = [*logs, *self.files.paths, *(Path(each.name) for each in documents if each.text)]
         require_replaceable(path, inputs, force=force)
 
 
@@ -118,7 +118,8 @@ class Fit:
             ".".join(x.unknown.path): (x.unknown.written(x.value), x.mark()) for x in self.estimates
         }
         heading = f"{self.title}. Each fitted value has its 95 % interval."
-        return rewritten(self.origin.target, self.origin.options, values, heading, path)
+        origin = self.origin
+        return rewritten(origin.target, origin.options, values, heading, path, origin.files)
 
     def png(self) -> bytes:
         from kinebench.calibration.fit.plots import picture_of

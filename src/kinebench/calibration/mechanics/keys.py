@@ -7,6 +7,7 @@ from kinebench.calibration.unknowns import Unknown
 from kinebench.core.config.document import Document, Key
 from kinebench.core.config.values import number_and_unit
 from kinebench.core.errors import BadValueError
+from kinebench.core.files.inputs import Files
 from kinebench.mechanics.model.documents import merged_table
 from kinebench.mechanics.model.expressions import spelled
 from kinebench.mechanics.model.loader import load_mechanism
@@ -39,7 +40,7 @@ def mechanism_unknowns(mechanism: Mechanism) -> dict[str, Unknown]:
 def with_parameters(mechanism: Mechanism, values: Mapping[Key, float]) -> Mechanism:
     """Read anew, so that a parameter that is written in terms of these follows them."""
     table = {"parameters": {path[-1]: value for path, value in values.items()}}
-    return load_mechanism(mechanism, [Document("The fit", table)])
+    return load_mechanism(mechanism, [Document("The fit", table)], Files())
 
 
 def _unit_of(raw: object) -> tuple[str, float]:

@@ -13,6 +13,7 @@ from kinebench.calibration.soccer.keys import subject_of
 from kinebench.core.config.document import Document, Key, read_document
 from kinebench.core.config.layers import apply
 from kinebench.core.errors import InputError, suggest
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.targets import Spec
 
@@ -43,13 +44,13 @@ class Readings(Experiment):
 
 
 def read_form(path: Path, scenario: Scenario) -> list[Readings]:
-    document = read_document(path)
+    document = read_document(path, files := Files())
     known = ["format", "about", "notes", *(each.name for each in fields(Tools)), *_KINDS]
     for key in document.table:
         if key not in known:
             raise document.refusal((key,), f"is not a key of a form. {suggest(key, known[3:])}")
     own = {key: x for key, x in document.table.items() if key not in _KINDS}
-    tools = apply(Tools(), Document(document.name, own, document.folder, document.text))
+    tools = apply(Tools(), Document(document.name, own, document.folder, document.text), files)
     kinds = {kind: list(_entries(document, kind, scenario)) for kind in _KINDS}
     if not any(kinds.values()):
         raise InputError(f"{path} has no measurements. Add a [[drive]] table, as the manual shows.")
@@ -69,7 +70,7 @@ def _entries(document: Document, kind: str, scenario: Scenario) -> Iterator[Entr
 
 
 def read_entry(kind: str, table: Document, scenario: Scenario) -> Entry:
-    entry = apply(_KINDS[kind](), table)
+    entry = apply(_KINDS[kind](), table, Files())
     if fault := _fault(entry, scenario.robot.wheel_count):
         raise InputError(fault, source=table.name)
     for key in ("command", "commands", "forward", "left"):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kinebench.core.config.toml_parser import ASSIGNMENT, parse_toml
 from kinebench.core.errors import InputError, place, shorten
-from kinebench.core.files.text import read_text
+from kinebench.core.files.inputs import Files
 
 MAX_BYTES = 256_000
 FORMAT = 1
@@ -62,8 +62,8 @@ class Document:
         return self.folder / Path(name.replace("\\", "/")).expanduser()
 
 
-def read_document(path: Path) -> Document:
-    return parse_document(read_text(path, MAX_BYTES), path)
+def read_document(path: Path, files: Files) -> Document:
+    return parse_document(files.text(path, MAX_BYTES), path)
 
 
 def parse_document(text: str, path: Path) -> Document:

@@ -19,7 +19,7 @@ from kinebench.core.config.settings import (
 )
 from kinebench.core.config.values import Flag, shown
 from kinebench.core.errors import BadValueError, InputError, nearest, suggest
-from kinebench.core.files.text import require_file
+from kinebench.core.files.inputs import Files
 
 MAX_EXTENDS = 20
 MAX_CHAIN_BYTES = 1_000_000
@@ -46,13 +46,13 @@ class Remark:
         return self.text
 
 
-def read_chain(path: Path) -> list[Document]:
+def read_chain(path: Path, files: Files) -> list[Document]:
     """A file and all that it extends, the base first."""
-    chain = [read_document(path)]
+    chain = [read_document(path, files)]
     seen = {path.resolve()}
     while "extends" in (document := chain[0]).table:
         try:
-            base = _existing(document.table["extends"], catalog.TARGETS, document)
+            base = _existing(document.table["extends"], catalog.TARGETS, document, files)
             if base.resolve() in seen:
                 raise BadValueError(f"leads back to {base}. Files cannot extend in a circle.")
             if len(chain) > MAX_EXTENDS:
@@ -62,18 +62,18 @@ def read_chain(path: Path) -> list[Document]:
         except BadValueError as error:
             raise document.refusal(("extends",), error) from None
         seen.add(base.resolve())
-        chain.insert(0, read_document(base))
+        chain.insert(0, read_document(base, files))
     return chain
 
 
-def apply(spec: S, document: Document) -> S:
+def apply(spec: S, document: Document, files: Files) -> S:
     ignored = _FILE_KEYS if document.text else ()
-    return _Layer(document, type(spec)).update(spec, document.table, (), ignored)
+    return _Layer(document, type(spec), files).update(spec, document.table, (), ignored)
 
 
-def read_profile(section_type: type[PresetSection], path: Path) -> Profile:
-    document = read_document(path)
-    layer = _Layer(document, section_type)
+def read_profile(section_type: type[PresetSection], path: Path, files: Files) -> Profile:
+    document = read_document(path, files)
+    layer = _Layer(document, section_type, files)
     if "preset" in document.table:
         raise document.refusal(("preset",), "cannot stand in a profile. Give the values.")
     values = layer.update(section_type(), document.table, (), _PROFILE_KEYS)
@@ -95,10 +95,10 @@ def _is_number(key: object) -> bool:
     return isinstance(key, str) and key.isdecimal() and len(key) < 9
 
 
-def _existing(raw: object, shelf: str, document: Document) -> Path:
+def _existing(raw: object, shelf: str, document: Document, files: Files) -> Path:
     path = catalog.locate(raw, shelf, document)
     try:
-        require_file(path)
+        files.require(path)
     except InputError as error:
         raise BadValueError(f"names a file, but {error}") from None
     return path
@@ -108,6 +108,7 @@ def _existing(raw: object, shelf: str, document: Document) -> Path:
 class _Layer:
     document: Document
     root: type[Section]
+    files: Files
 
     def update(self, base: S, table: Mapping[str, object], at: Key, ignored: Key = ()) -> S:
         if isinstance(base, PresetSection) and "preset" in table:
@@ -125,7 +126,8 @@ class _Layer:
     def _from_preset(self, base: Any, raw: object, at: Key) -> Any:
         """A preset replaces the whole section: values meant for another part must not linger."""
         try:
-            profile = read_profile(type(base), _existing(raw, base.shelf, self.document))
+            path = _existing(raw, base.shelf, self.document, self.files)
+            profile = read_profile(type(base), path, self.files)
         except BadValueError as error:
             raise self.document.refusal((*at, "preset"), error) from None
         kept = {key: getattr(base, key) for key in base.outlasts_preset}

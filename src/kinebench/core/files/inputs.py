@@ -1,12 +1,13 @@
 """The files that a job reads, and what its programs are told about files."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, TypeVar
 
+from kinebench.core.files.text import read_text, require_file
+
+T = TypeVar("T")
 Use = Literal["read", "stat", "list", "write", "variable"]
 Listing = dict[str, bool]  # each name in a folder, and whether that is a folder
 # A path is a copy to read, and an int is an errno. With None the program goes to the disk itself.
@@ -20,38 +21,37 @@ class Request(NamedTuple):
     name: str
 
 
-class Inputs:
-    """It notes the files that are read while it is in force, and tells the one around it."""
+class Files:
+    """Every reader is handed one. This class reads the disk, and notes which files were used.
+
+    Its subclasses read a snapshot, the page's unsaved texts, or ask a worker's parent.
+    """
 
     def __init__(self) -> None:
         self.paths: dict[Path, None] = {}
-        self._outer = _in_force.get()
-
-    @contextmanager
-    def in_force(self) -> Iterator[Self]:
-        token = _in_force.set(self)
-        try:
-            yield self
-        finally:
-            _in_force.reset(token)
+        self.written: set[str] = set()  # by programs
 
     def note(self, path: Path) -> None:
         self.paths[path.absolute()] = None
-        if self._outer:
-            self._outer.note(path)
 
-    def text(self, path: Path, read: Callable[[], str]) -> str:
-        """The text of a file that Kinebench itself reads. `read` gives it as it is now."""
+    def require(self, path: Path) -> None:
+        """Refuse a file that is not there."""
+        require_file(path)
+        self.note(path)
+
+    def text(self, path: Path, max_bytes: int) -> str:
+        """The text of a file that Kinebench itself reads."""
+        self.require(path)
+        return read_text(path, max_bytes)
+
+    def once(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` makes of several files. A snapshot keeps the first result for each key."""
         return read()
 
     def answer(self, request: Request) -> Answer:
+        """What a running program is told about a file."""
         if request.use == "read":
             self.note(Path(request.name))
+        elif request.use == "write":
+            self.written.add(request.name)
         return None
-
-
-_in_force: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
-
-
-def current_inputs() -> Inputs:
-    return _in_force.get() or Inputs()

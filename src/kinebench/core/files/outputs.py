@@ -3,13 +3,13 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import require_writable
-from kinebench.core.files.inputs import Inputs
+from kinebench.core.files.inputs import Files
 
 # Pictures, tables, reports and recordings, which a command can make again.
 _RESULTS = (".mcap", ".csv", ".html", ".png", ".gif", ".mp4", ".txt")
@@ -37,31 +37,24 @@ def marked(path: Path, data: bytes, comment: str = "#") -> bytes:
     return data
 
 
-@contextmanager
-def guarding(outputs: Sequence[Path], *, force: bool) -> Iterator[None]:
-    """Refuse a command now if it may not write these, or else as soon as it reads one of them."""
-    for path in outputs:
-        require_replaceable(path, force=force)
-    try:
-        with _Guard([] if force else [x for x in outputs if x.exists()]).in_force():
-            yield
-    except _OutputIsInputError as error:
-        raise InputError(str(error)) from None
-
-
-class _OutputIsInputError(Exception):
+class OutputIsInputError(Exception):
     """It is no InputError, which a reader would take for a fault of the file."""
 
 
-class _Guard(Inputs):
-    def __init__(self, outputs: Sequence[Path]) -> None:
+class GuardedFiles(Files):
+    """Refuses a command at once if it may not write its outputs, or else when it reads one."""
+
+    def __init__(self, outputs: Sequence[Path], *, force: bool) -> None:
         super().__init__()
-        self._outputs = outputs
+        for path in outputs:
+            require_replaceable(path, force=force)
+        self._outputs = [] if force else [path for path in outputs if path.exists()]
 
     def note(self, path: Path) -> None:
         for output in self._outputs:
             if _is_same(output, path):
-                raise _OutputIsInputError(_as_input(output))
+                raise OutputIsInputError(_as_input(output))
+        super().note(path)
 
 
 def _as_input(path: Path) -> str:

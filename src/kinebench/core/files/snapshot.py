@@ -7,44 +7,51 @@ import stat
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable
-from functools import cached_property, wraps
+from collections.abc import Callable, Hashable
+from functools import cached_property
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any, TypeVar, cast
 
 from kinebench.core.errors import reason
-from kinebench.core.files.inputs import Answer, Inputs, Request, current_inputs
+from kinebench.core.files.inputs import Answer, Files, Request
 from kinebench.core.files.temporary import scratch_folder
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Snapshot(Inputs):
-    """It keeps the texts that Kinebench reads, and the answers that programs get."""
+class Snapshot(Files):
+    """It keeps the texts that Kinebench reads from `source`, and the answers that programs get."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, source: Files) -> None:
+        self._source, self.paths, self.written = source, source.paths, source.written
         self.texts: dict[Path, str] = {}
         self._answers: dict[Request, Answer] = {}
         self._digests: dict[Request, str] = {}
-        self._written: set[str] = set()
+        self._results: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
 
-    def text(self, path: Path, read: Callable[[], str]) -> str:
+    def note(self, path: Path) -> None:
+        self._source.note(path)
+
+    def require(self, path: Path) -> None:
+        self._source.require(path)
+
+    def text(self, path: Path, max_bytes: int) -> str:
         key = Path(os.path.normpath(path.absolute()))
         if key not in self.texts:
-            self.texts.setdefault(key, read())
+            self.texts.setdefault(key, self._source.text(path, max_bytes))
         return self.texts[key]
 
+    def once(self, key: Hashable, read: Callable[[], T]) -> T:
+        if key not in self._results:
+            self._results.setdefault(key, read())
+        return cast(T, self._results[key])
+
     def answer(self, request: Request) -> Answer:
-        super().answer(request)
         with self._lock:
-            if request.use == "write":
-                self._written.add(request.name)
-                return None
+            super().answer(request)
             # What a program has written is no input any more, and it must find it as it left it.
-            if request.name in self._written:
+            if request.name in self.written:
                 return None
             answer = self._first_answer(request)
             return self._with_own_files(request.name, answer) if request.use == "list" else answer
@@ -53,7 +60,7 @@ class Snapshot(Inputs):
     def rewritten(self) -> list[Path]:
         """The files that programs have both read and written, and so pass from trial to trial."""
         with self._lock:
-            read = {name: self._answers.get(Request("read", name)) for name in self._written}
+            read = {name: self._answers.get(Request("read", name)) for name in self.written}
         return sorted(Path(name) for name, answer in read.items() if answer is not None)
 
     def digest_of(self, request: Request) -> str:
@@ -76,7 +83,7 @@ class Snapshot(Inputs):
     def _with_own_files(self, folder: str, listing: Answer) -> Answer:
         if not isinstance(listing, dict):
             return listing
-        own = [path for path in map(Path, self._written) if str(path.parent) == folder]
+        own = [path for path in map(Path, self.written) if str(path.parent) == folder]
         gone = {path.name for path in own}
         kept = {name: is_folder for name, is_folder in listing.items() if name not in gone}
         return kept | {path.name: path.is_dir() for path in sorted(own) if path.exists()}
@@ -113,23 +120,6 @@ class Snapshot(Inputs):
         folder = scratch_folder()
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return folder
-
-
-def under_snapshot(job: Callable[P, T]) -> Callable[P, T]:
-    """The job, with a new snapshot in force from its first line on."""
-
-    @wraps(job)
-    def run(*arguments: P.args, **named: P.kwargs) -> T:
-        with Snapshot().in_force():
-            return job(*arguments, **named)
-
-    return run
-
-
-def current_snapshot() -> Snapshot:
-    """The one in force, or else a new one."""
-    inputs = current_inputs()
-    return inputs if isinstance(inputs, Snapshot) else Snapshot()
 
 
 def _digest(value: object) -> str:

@@ -1,16 +1,12 @@
 """Reading text as people save it."""
 
 import codecs
-import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from kinebench.core.errors import InputError, nearest, reason
-from kinebench.core.files.inputs import current_inputs
 
 # UTF-32 comes first, because its mark begins with that of UTF-16.
 _BYTE_ORDER_MARKS = {
@@ -31,34 +27,6 @@ _DOUBLE_BYTE_SIGNS = {
 _CODING_COMMENT = re.compile(rb"(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)")
 
 
-@dataclass
-class EditorView:
-    """The files as an editor has them: some with unsaved text, and none outside its folders."""
-
-    folders: Sequence[Path]
-    texts: Mapping[Path, str]
-    read: list[Path] = field(default_factory=list)
-
-    def admit(self, path: Path) -> Path:
-        real = Path(os.path.realpath(path)) if "\0" not in str(path) else Path()
-        if not any(real.is_relative_to(folder) for folder in self.folders):
-            mend = "Move it there, or start the bench with a wider --folder."
-            raise InputError(f"{path} is outside the folder {self.folders[0]}. {mend}")
-        return real
-
-    @contextmanager
-    def in_force(self) -> Iterator[None]:
-        """Within this, `read_text` goes through the view, and `read` lists the files read."""
-        token = _view.set(self)
-        try:
-            yield
-        finally:
-            _view.reset(token)
-
-
-_view: ContextVar[EditorView | None] = ContextVar("view", default=None)
-
-
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """A file that the system cannot read is refused."""
@@ -69,11 +37,8 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def require_file(path: Path) -> None:
-    """Every reader calls it, so it also notes the file as an input."""
-    _require_name(path)
-    current_inputs().note(path)
-    if (view := _view.get()) and view.admit(path) in view.texts:
-        return
+    if "\0" in str(path):
+        raise InputError(f"{path} cannot be read: its name has a zero byte.")
     with reading(path):
         if path.is_file():
             return
@@ -87,21 +52,7 @@ def require_file(path: Path) -> None:
 
 def read_text(path: Path, max_bytes: int) -> str:
     """The file's text in any usual encoding, with plain line ends."""
-    _require_name(path)
-    return current_inputs().text(path, lambda: _present_text(path, max_bytes))
-
-
-def _require_name(path: Path) -> None:
-    if "\0" in str(path):
-        raise InputError(f"{path} cannot be read: its name has a zero byte.")
-
-
-def _present_text(path: Path, max_bytes: int) -> str:
     require_file(path)
-    if view := _view.get():
-        view.read.append(real := view.admit(path))
-        if real in view.texts:
-            return view.texts[real]
     with reading(path), path.open("rb") as file:
         data = file.read(max_bytes + 1)
     if len(data) > max_bytes:

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.inputs import Answer, Inputs, Request
+from kinebench.core.files.inputs import Answer, Files, Request
 from kinebench.core.worker.process import REPORT_FILE, TAPE_FILE
 from kinebench.core.worker.watchdog import Watchdog
 
@@ -125,7 +125,7 @@ class _PipeSink:
         return self._drains, int(self.tape["rows"][0])
 
 
-class _ParentInputs(Inputs):
+class _ParentFiles(Files):
     def __init__(self, parent: _Parent, answers: dict[Request, Answer], watchdog: Watchdog) -> None:
         super().__init__()
         self._parent, self._answers, self._watchdog = parent, answers, watchdog
@@ -164,8 +164,7 @@ def main() -> None:
         sink = sink or _PipeSink(parent, folder)
         sys.stdout = sys.stderr = _Prints(parent).as_text()
         try:
-            with _ParentInputs(parent, answers, sink.watchdog).in_force():
-                value = job(sink, sink.watchdog)
+            value = job(sink, sink.watchdog, _ParentFiles(parent, answers, sink.watchdog))
             with contextlib.suppress(AttributeError, ValueError):
                 sys.stdout.flush()
             parent.send("done", value)

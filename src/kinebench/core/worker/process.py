@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kinebench.core.errors import InputError, reason
-from kinebench.core.files.inputs import current_inputs
+from kinebench.core.files.inputs import Files
 from kinebench.core.files.temporary import scratch_folder
 from kinebench.core.terminal import show_print
 
@@ -85,11 +85,11 @@ class Worker:
                 raise OSError(f"{reason(error)}, in the folder for temporary files") from None
         return tape_in(self._memory)
 
-    def run(self, job: Callable[..., Any], sink: "Sink") -> Any:
-        """The value of `job(sink, watchdog)` in the worker, or a Death if the worker ends."""
-        return self.run_all([job], sink)[0]
+    def run(self, job: Callable[..., Any], sink: "Sink", files: Files) -> Any:
+        """The value of `job(sink, watchdog, files)` in the worker, or a Death if that ends."""
+        return self.run_all([job], sink, files)[0]
 
-    def run_all(self, jobs: Sequence[Callable[..., Any]], sink: "Sink") -> list[Any]:
+    def run_all(self, jobs: Sequence[Callable[..., Any]], sink: "Sink", files: Files) -> list[Any]:
         """Their values, up to a Death. Between them the worker does not wait for this process."""
         from kinebench.core.worker.watchdog import read_report
 
@@ -107,7 +107,7 @@ class Worker:
                     case "print", text:
                         sink.print(text)
                     case "request", request:
-                        self._send(current_inputs().answer(request))
+                        self._send(files.answer(request))
                     case "refused", message:
                         raise InputError(message)
                     case "done", value:

@@ -14,6 +14,7 @@ from kinebench.core.config.layers import apply, read_chain
 from kinebench.core.config.settings import declarations
 from kinebench.core.config.values import number_and_unit
 from kinebench.core.errors import BadValueError, suggest
+from kinebench.core.files.inputs import Files
 from kinebench.mechanics.model.algebra import rate_of
 from kinebench.mechanics.model.documents import MergedTables, merged_table, with_parameters
 from kinebench.mechanics.model.expressions import parse_expression, spelled
@@ -52,12 +53,14 @@ _POINT_KEYS = ("x", "y", "mass", "inertia", "angle", "rod", "spring")
 Names = dict[str, Expr]
 
 
-def load_mechanism(target: Path | Mechanism, options: Sequence[Document]) -> Mechanism:
+def load_mechanism(
+    target: Path | Mechanism, options: Sequence[Document], files: Files
+) -> Mechanism:
     if isinstance(target, Mechanism):
         name, documents = target.name, list(target.documents)
     else:
         name = catalog.name_of(target)
-        documents = read_chain(target)
+        documents = read_chain(target, files)
     return _Reader([*documents, *map(with_parameters, options)]).mechanism(name)
 
 
@@ -102,7 +105,7 @@ class _Reader:
             own = {
                 key: x for key, x in document.table.items() if key in declarations(SolverSettings)
             }
-            solver = apply(solver, dataclasses.replace(document, table=own))
+            solver = apply(solver, dataclasses.replace(document, table=own), Files())
         if solver.rows > MAX_ROWS:
             fault = f"gives {solver.rows:,} rows, over the limit of {MAX_ROWS - 1:,}."
             raise self._tables.refusal(

@@ -9,6 +9,7 @@ from typing import Any
 
 from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.errors import Failure
+from kinebench.core.files.inputs import Files
 from kinebench.core.recording import WARNING, Event, Recording, Trace, last_row
 from kinebench.core.scene import Scene
 from kinebench.core.worker.row_buffer import Sink
@@ -21,7 +22,7 @@ from kinebench.soccer.match.scene import make_game_scene
 from kinebench.soccer.physics.model import MAX_ROBOTS
 from kinebench.soccer.play.runner import Job
 from kinebench.soccer.programs.failures import blame_death
-from kinebench.soccer.programs.languages import ProgramReader, read_program
+from kinebench.soccer.programs.languages import read_program
 from kinebench.soccer.programs.source import Source
 
 _WIDEST_MARGIN = 10
@@ -30,17 +31,19 @@ _WIDEST_MARGIN = 10
 class Fixture:
     event_kinds = ()  # the referee's calls are the events
 
-    def __init__(self, game: Game, seed: int, read: ProgramReader = read_program) -> None:
+    def __init__(self, game: Game, seed: int, files: Files) -> None:
         self.scenario, self._game, self._seed = game.stage, game, seed
-        self._sources = [read(each.scenario) for each in game.players]
+        self._sources = [read_program(each.scenario, files) for each in game.players]
         self.needs_this_process = not all(self._sources)
         self._hangs: dict[int, str] = {}
 
     def job(self, until: float) -> Job:
         return partial(_play, self._game, self._seed, self._sources, self._hangs, until)
 
-    def play_here(self, sink: Sink) -> tuple[None, None]:
-        Match(self._game, self._seed, self._sources, {}, sink, lambda _: nullcontext()).play()
+    def play_here(self, sink: Sink, files: Files) -> tuple[None, None]:
+        Match(
+            self._game, self._seed, self._sources, {}, sink, lambda _: nullcontext(), files
+        ).play()
         return None, None
 
     def blame(self, death: Death, turn: int, time: float) -> Failure | None:
@@ -72,8 +75,9 @@ def _play(
     until: float,
     sink: Sink,
     watchdog: Watchdog,
+    files: Files,
 ) -> None:
-    match = Match(game, seed, sources, hangs, sink, watchdog.limit)
+    match = Match(game, seed, sources, hangs, sink, watchdog.limit, files)
     match.world.pause_at(until)
     match.play()
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cache
 
+from kinebench.core.files.inputs import Files
 from kinebench.core.live import Orders, Steering
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.soccer.match.game import Game
@@ -32,11 +33,12 @@ class Match:
         hangs: Mapping[int, str],
         sink: Sink,
         limit: Limit,
+        files: Files,
     ) -> None:
         """`hangs` has the turns at which earlier tries of this game hung, each with its message."""
         warm_up()  # compiling must not count against a program's time
         self._players, self._seed, self._sources = game.players, seed, sources
-        self._hangs, self._sink, self._limit = hangs, sink, limit
+        self._hangs, self._sink, self._limit, self._files = hangs, sink, limit, files
         stage, own = game.stage, [each.scenario for each in game.players]
         periods = [each.steps_per_call(stage.dt) for each in own]
         self.world = World(stage, seed, [each.robot for each in own], periods)
@@ -56,7 +58,9 @@ class Match:
         """A program that cannot be built is refused before the game."""
         try:
             for robot, player in enumerate(self._players):
-                self._programs[robot] = open_program(self._sources[robot], player.scenario)
+                self._programs[robot] = open_program(
+                    self._sources[robot], player.scenario, self._files
+                )
             self._referee.begin()
             with self._limit(self.world.scenario.call_limit):
                 self._loop()
@@ -111,7 +115,7 @@ class Match:
         scenario = self._players[robot].scenario
         with self._limit(max(LOAD_LIMIT_S, self.world.scenario.call_limit)):
             if robot not in self._programs:
-                self._programs[robot] = open_program(self._sources[robot], scenario)
+                self._programs[robot] = open_program(self._sources[robot], scenario, self._files)
             seed = self._seed * MAX_ROBOTS + robot
             self._acts[robot] = self._programs[robot].start(self._cockpits[robot], seed)
         self._calls.cache_clear()

@@ -8,6 +8,7 @@ from kinebench.core.config import catalog
 from kinebench.core.config.document import Document, read_document
 from kinebench.core.config.values import shown
 from kinebench.core.errors import BadValueError, InputError, suggest
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.loader import load_scenario, load_settings
 from kinebench.soccer.match.game import BLUE, OWN_KEYS, YELLOW, Game, Side
 from kinebench.soccer.physics.model import MAX_ROBOTS
@@ -28,42 +29,48 @@ class Entrant:
         is_file = isinstance(self.given, Path) and self.given.suffix.lower() == ".toml"
         return self.given if is_file or isinstance(self.given, Scenario) else None  # type: ignore[return-value]
 
-    def load(self, stock: Scenario, options: Sequence[Document]) -> Scenario:
+    def load(self, stock: Scenario, options: Sequence[Document], files: Files) -> Scenario:
         """A program alone drives the `stock` robot."""
         if self.scenario:
-            return load_scenario(self.scenario, options)
-        return load_scenario(stock, [Document("", {"controller": self.given}), *options])
+            return load_scenario(self.scenario, options, files)
+        return load_scenario(stock, [Document("", {"controller": self.given}), *options], files)
 
 
 def load_game(
-    blue: object, yellow: object, on: Path | Scenario | None, options: Sequence[Document]
+    blue: object,
+    yellow: object,
+    on: Path | Scenario | None,
+    options: Sequence[Document],
+    files: Files,
 ) -> Game:
     """A key of `options` that starts with `blue.` or `yellow.` is for that side alone."""
     entrants = {
-        BLUE: entrants_of(blue, "The blue side"),
-        YELLOW: entrants_of(yellow, "The yellow side"),
+        BLUE: entrants_of(blue, "The blue side", files),
+        YELLOW: entrants_of(yellow, "The yellow side", files),
     }
     venue = on or entrants[BLUE][0].scenario or catalog.entries("scenarios")["entry"]
-    pitch = load_pitch(venue, options)
-    stock = load_settings(on, [])[0] if on else stock_of(pitch)
+    pitch = load_pitch(venue, options, files)
+    stock = load_settings(on, [], files)[0] if on else stock_of(pitch)
     sides = (
-        tuple(each.load(stock, own_options(options, colour)) for each in entrants[colour])
+        tuple(each.load(stock, own_options(options, colour), files) for each in entrants[colour])
         for colour in (BLUE, YELLOW)
     )
     return Game(pitch, *sides).checked()  # type: ignore[arg-type]
 
 
-def load_pitch(venue: Path | Scenario, options: Sequence[Document]) -> Scenario:
+def load_pitch(venue: Path | Scenario, options: Sequence[Document], files: Files) -> Scenario:
     """A game lasts `rules.game_time`, unless an option gives a duration."""
     shared = [_without(each, (*OWN_KEYS, BLUE, YELLOW)) for each in options]
-    pitch = load_settings(venue, shared, has_start=False)[0]
+    pitch = load_settings(venue, shared, files, has_start=False)[0]
     if any(each.has(("duration",)) for each in shared):
         return pitch
     return replace(pitch, duration=pitch.rules.game_time)
 
 
-def load_side(name: object, stock: Scenario, options: Sequence[Document] = ()) -> Side:
-    return tuple(each.load(stock, options) for each in entrants_of(name, "The opponent"))
+def load_side(name: object, stock: Scenario, options: Sequence[Document], files: Files) -> Side:
+    return tuple(
+        each.load(stock, options, files) for each in entrants_of(name, "The opponent", files)
+    )
 
 
 def catalogue_sides() -> dict[str, Path]:
@@ -73,7 +80,7 @@ def catalogue_sides() -> dict[str, Path]:
 
 def stock_of(pitch: Scenario) -> Scenario:
     """The catalogue's robot for the pitch's league."""
-    return load_settings(catalog.entries("scenarios")[pitch.rules.league], [])[0]
+    return load_settings(catalog.entries("scenarios")[pitch.rules.league], [], Files())[0]
 
 
 def own_options(options: Sequence[Document], colour: str | None = None) -> list[Document]:
@@ -95,21 +102,21 @@ def own_options(options: Sequence[Document], colour: str | None = None) -> list[
     return found
 
 
-def entrants_of(raw: object, label: str) -> list[Entrant]:
+def entrants_of(raw: object, label: str, files: Files) -> list[Entrant]:
     try:
         if isinstance(raw, list | tuple):
-            return _line_up(raw, Document("", {}))
+            return _line_up(raw, Document("", {}), files)
         given = _located(raw, Document("", {}))
     except BadValueError as error:
         raise InputError(f"{label} {error}") from None
-    return read_team(given) or [Entrant(given)]
+    return read_team(given, files) or [Entrant(given)]
 
 
-def read_team(given: object) -> list[Entrant]:
+def read_team(given: object, files: Files) -> list[Entrant]:
     """A team file's robots, and none for anything else."""
     if not isinstance(given, Path) or given.suffix.lower() != ".toml":
         return []
-    document = read_document(given)
+    document = read_document(given, files)
     for key, value in document.table.items():
         # A scenario has no list at its top, and its `robot` is a table.
         is_line_up = isinstance(value, list) or (key == "robot" and isinstance(value, str))
@@ -123,12 +130,12 @@ def read_team(given: object) -> list[Entrant]:
             mend = "Put a robot's settings in its own scenario."
             raise document.refusal((key,), f"cannot stand in a team file. {mend}")
     try:
-        return _line_up(document.table["robots"], document)
+        return _line_up(document.table["robots"], document, files)
     except BadValueError as error:
         raise document.refusal(("robots",), error) from None
 
 
-def _line_up(names: object, document: Document) -> list[Entrant]:
+def _line_up(names: object, document: Document, files: Files) -> list[Entrant]:
     if not isinstance(names, list | tuple) or not 0 < len(names) <= MAX_ROBOTS // 2:
         example = '["striker.toml", "keeper.toml"]'
         most = MAX_ROBOTS // 2
@@ -138,7 +145,10 @@ def _line_up(names: object, document: Document) -> list[Entrant]:
     except BadValueError as error:
         raise BadValueError(f"has a robot that {error}") from None
     for each in entrants:
-        if isinstance(each.scenario, Path) and "robots" in read_document(each.scenario).table:
+        if (
+            isinstance(each.scenario, Path)
+            and "robots" in read_document(each.scenario, files).table
+        ):
             raise BadValueError(f"names the team {each.scenario}. Name its robots instead.")
     return entrants
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kinebench.core.config.document import read_document
 from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.match.sides import read_team
 from kinebench.soccer.programs.recognition import is_program
 from kinebench.soccer.programs.source import read_source
@@ -26,12 +27,14 @@ _NEAR_MISSES = {
 class Club:
     """A subfolder is one team's: it stands for the one side in it, or for each."""
 
-    def __init__(self, folder: Path, venue: object = None) -> None:
+    def __init__(self, folder: Path, venue: object, files: Files) -> None:
         """The file of the `venue` may lie in the folder, and is no side."""
         self._folder = folder
         pitch = venue.resolve() if isinstance(venue, Path) else None
-        self._found = {x: _sides_at(x) for x in _visible(folder) if x.resolve() != pitch}
-        self._parts = {x.resolve(): _parts_of(x) for sides in self._found.values() for x in sides}
+        self._found = {x: _sides_at(x, files) for x in _visible(folder) if x.resolve() != pitch}
+        self._parts = {
+            x.resolve(): _parts_of(x, files) for sides in self._found.values() for x in sides
+        }
 
     def sides(self) -> dict[str, Path]:
         named: list[tuple[str, Path]] = []
@@ -72,11 +75,11 @@ def _why_no_side(path: Path) -> str | None:
     return next((why for end, why in misses if re.search(f"{end}$", path.name.lower())), None)
 
 
-def _sides_at(path: Path) -> list[Path]:
+def _sides_at(path: Path, files: Files) -> list[Path]:
     """In a folder, those that lie highest: deeper ones are older versions, or parts."""
     level = [path]
     for _ in range(_DEEPEST + 1):
-        if sides := [each for each in level if _is_side(each)]:
+        if sides := [each for each in level if _is_side(each, files)]:
             return sides
         level = [inner for each in level if each.is_dir() for inner in _visible(each)]
     return []
@@ -91,34 +94,34 @@ def _visible(folder: Path) -> list[Path]:
     return [path for path in shown if not os.path.exists(path / "pyvenv.cfg")]  # noqa: PTH110
 
 
-def _is_side(path: Path) -> bool:
+def _is_side(path: Path, files: Files) -> bool:
     """One that cannot be read counts, so that it is refused aloud."""
     if path.is_dir():
         is_sketch = any(path.glob("*.ino")) or any(path.glob("platformio.ini"))
-        return is_sketch and not any(map(_is_side, path.glob("*.toml")))
+        return is_sketch and not any(_is_side(each, files) for each in path.glob("*.toml"))
     if path.suffix.lower() != ".toml":
-        return is_program(path)
+        return is_program(path, files)
     try:
-        return bool({"controller", "robots", "extends"} & read_document(path).table.keys())
+        return bool({"controller", "robots", "extends"} & read_document(path, files).table.keys())
     except InputError:
         return True
 
 
-def _parts_of(path: Path) -> set[Path]:
+def _parts_of(path: Path, files: Files) -> set[Path]:
     """The files that this one names, with the modules that its programs import."""
     parts: set[Path] = set()
     with suppress(InputError):
         if path.suffix.lower() == ".py":
-            parts.update(read_source(path).files)
+            parts.update(read_source(path, files).files)
         if path.suffix.lower() == ".toml":
-            for robot in (x.given for x in read_team(path) if isinstance(x.given, Path)):
-                parts.update([robot], _parts_of(robot))
-            document = read_document(path)
+            for robot in (x.given for x in read_team(path, files) if isinstance(x.given, Path)):
+                parts.update([robot], _parts_of(robot, files))
+            document = read_document(path, files)
             if isinstance(name := document.table.get("controller"), str):
                 program = document.path(name)
                 parts.add(program)
                 if program.suffix.lower() == ".py":
-                    parts.update(_parts_of(program))
+                    parts.update(_parts_of(program, files))
                 elif program.is_file() and program.suffix.lower() != ".js":
                     parts.add(program.parent)
     return {each.resolve() for each in parts} - {path.resolve()}

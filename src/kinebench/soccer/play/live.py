@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.errors import Failure, InputError, reason
+from kinebench.core.files.inputs import Files
 from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
 from kinebench.core.recording import WARNING, Event, Outcome, Recording, Trace
 from kinebench.core.worker import process
@@ -26,8 +27,8 @@ _STOP_WAIT_S = 0.1
 
 
 class LiveRun:
-    def __init__(self, play: Play, on_report: OnReport) -> None:
-        self.play = play
+    def __init__(self, play: Play, files: Files, on_report: OnReport) -> None:
+        self.play, self._files = play, files
         self.failure: Failure | None = None
         self.was_steered = False
         self.tape: NDArray[Any]
@@ -106,7 +107,7 @@ class LiveRun:
 
     def _run(self) -> None:
         try:
-            failure = supervise(self.play, 0.0, self)
+            failure = supervise(self.play, 0.0, self, self._files)
         except (InputError, OSError) as error:
             failure = Failure(str(error) if isinstance(error, InputError) else reason(error))
         process.start_early(WARM_UP)

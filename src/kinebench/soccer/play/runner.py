@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.errors import INTERRUPTED, Failure
+from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Event, Outcome, Trace
 from kinebench.core.scene import Scene
 from kinebench.core.terminal import show_print
@@ -20,7 +21,7 @@ from kinebench.core.worker.watchdog import Death, Watchdog
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec.scenario import Scenario
 
-Job = Callable[[Sink, Watchdog], Failure | None]
+Job = Callable[[Sink, Watchdog, Files], Failure | None]
 T = TypeVar("T")
 
 _printer = ContextVar[Callable[[str], object]]("printer", default=show_print)
@@ -39,7 +40,9 @@ class Play(Protocol):
     def job(self, until: float) -> Job:
         """For a worker, which at `until` asks for orders."""
 
-    def play_here(self, sink: Sink) -> tuple[Failure | None, BaseException | None]: ...
+    def play_here(
+        self, sink: Sink, files: Files
+    ) -> tuple[Failure | None, BaseException | None]: ...
 
     def blame(self, death: Death, turn: int, time: float) -> Failure | None:
         """Why the worker ended, or None if another try will get further."""
@@ -75,17 +78,17 @@ def prints_to(printer: Callable[[str], object]) -> Iterator[None]:
         _printer.reset(token)
 
 
-def run(play: Play) -> Outcome:
+def run(play: Play, files: Files) -> Outcome:
     # Nothing on a tape is read before it is written, so it need not be zeroed.
     log, cause = _Logbook(np.empty(1, Tape.dtype), play.scenario.rows, play.event_kinds), None
     if play.needs_this_process:
         try:
-            failure, cause = play.play_here(log)
+            failure, cause = play.play_here(log, files)
         except KeyboardInterrupt:
             failure = INTERRUPTED
         log.close()
     else:
-        failure = supervise(play, play.scenario.duration, log)
+        failure = supervise(play, play.scenario.duration, log, files)
     if log.rows == 0:
         if failure is INTERRUPTED:
             raise KeyboardInterrupt
@@ -93,26 +96,28 @@ def run(play: Play) -> Outcome:
     return play.outcome(log.trace, log.events, failure, cause)
 
 
-def run_in_a_row(plays: Sequence[Play], keep: Callable[[Outcome], T]) -> list[T]:
+def run_in_a_row(plays: Sequence[Play], keep: Callable[[Outcome], T], files: Files) -> list[T]:
     """What `keep` makes of each, all within one worker, which so never waits for this process.
 
     The list stops before a play that ends the worker. `run` can tell why it does.
     """
     jobs = [partial(_run_whole, play, keep) for play in plays]
     with process.borrow(WARM_UP) as helper:
-        endings = helper.run_all(jobs, _Logbook(helper.tape, 0, ()))
+        endings = helper.run_all(jobs, _Logbook(helper.tape, 0, ()), files)
     return [each for each in endings if not isinstance(each, Death)]
 
 
-def _run_whole(play: Play, keep: Callable[[Outcome], T], parent: Sink, watchdog: Watchdog) -> T:
+def _run_whole(
+    play: Play, keep: Callable[[Outcome], T], parent: Sink, watchdog: Watchdog, files: Files
+) -> T:
     log = _Logbook(parent.tape, play.scenario.rows, play.event_kinds)
     with prints_to(parent.print):
-        failure = play.job(play.scenario.duration)(log, watchdog)
+        failure = play.job(play.scenario.duration)(log, watchdog, files)
     log.close()
     return keep(play.outcome(log.trace, log.events, failure))
 
 
-def supervise(play: Play, until: float, keeper: Keeper) -> Failure | None:
+def supervise(play: Play, until: float, keeper: Keeper, files: Files) -> Failure | None:
     """Play in a worker, and again in a new one for as long as that promises to get further."""
     retold = _Retold(keeper)
     while True:
@@ -122,7 +127,7 @@ def supervise(play: Play, until: float, keeper: Keeper) -> Failure | None:
                 if not is_wanted:
                     return None
                 retold.begin()
-                ending = helper.run(play.job(until), retold)
+                ending = helper.run(play.job(until), retold, files)
                 if isinstance(ending, Death):
                     turn, rows = int(helper.tape["turn"][0]), int(helper.tape["rows"][0])
                     time = float(helper.tape["values"][0, 0, rows - 1]) if rows else retold.time

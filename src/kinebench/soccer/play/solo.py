@@ -7,6 +7,7 @@ from typing import Any
 
 from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.errors import Failure
+from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Event, Recording, Trace
 from kinebench.core.scene import Scene
 from kinebench.core.worker.row_buffer import Sink
@@ -40,8 +41,9 @@ class Solo:
         assert self.source
         return partial(play_source, self.scenario, self.seed, self.source, until)
 
-    def play_here(self, sink: Sink) -> tuple[Failure | None, BaseException | None]:
-        trial, program = Trial(self.scenario, self.seed, sink), open_program(None, self.scenario)
+    def play_here(self, sink: Sink, files: Files) -> tuple[Failure | None, BaseException | None]:
+        trial = Trial(self.scenario, self.seed, sink)
+        program = open_program(None, self.scenario, files)
         try:
             trial.play(program.start(trial.cockpit, self.seed), program)
         except Exception as error:

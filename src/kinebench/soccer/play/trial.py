@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from kinebench.core.errors import Failure, InputError
+from kinebench.core.files.inputs import Files
 from kinebench.core.live import Orders
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.core.worker.watchdog import Watchdog
@@ -78,10 +79,16 @@ class Trial:
 
 
 def play_source(
-    scenario: Scenario, seed: int, source: Source, until: float, sink: Sink, watchdog: Watchdog
+    scenario: Scenario,
+    seed: int,
+    source: Source,
+    until: float,
+    sink: Sink,
+    watchdog: Watchdog,
+    files: Files,
 ) -> Failure | None:
     """A worker's job: play a program from its files, and at `until` ask for orders."""
-    with closing(open_program(source, scenario)) as program:
+    with closing(open_program(source, scenario, files)) as program:
         trial = Trial(scenario, seed, sink)
         trial.world.pause_at(until)
         try:

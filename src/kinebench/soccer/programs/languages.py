@@ -7,7 +7,7 @@ from typing import Protocol
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.extras import require
-from kinebench.core.files.inputs import current_inputs
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.python.program import PythonFile, PythonFunction
 from kinebench.soccer.programs.robot_io import Cockpit
 from kinebench.soccer.programs.source import Source, named_files, read_source, shown_path
@@ -15,7 +15,6 @@ from kinebench.soccer.spec.controller import language_of
 from kinebench.soccer.spec.scenario import Scenario
 
 Act = Callable[[], None]
-ProgramReader = Callable[[Scenario], Source | None]
 
 _NO_JAVASCRIPT = (
     "needs a JavaScript engine, which has no wheels for this computer. "
@@ -38,32 +37,39 @@ class Program(Protocol):
     def close(self) -> None: ...
 
 
-def read_program(scenario: Scenario) -> Source | None:
-    """The program's text, checked but neither built nor run. A function has none."""
-    if not isinstance(scenario.controller, Path):
+def read_program(scenario: Scenario, files: Files) -> Source | None:
+    """The program's text, checked but neither built nor run. A function has none.
+
+    A snapshot reads each program once, so a file that is added to a sketch's folder stays out.
+    """
+    if not isinstance(main := scenario.controller, Path):
         return None
-    source = _read_source(scenario.controller, scenario)
-    for path in named_files(source.all_texts()):
-        current_inputs().note(path)
-    return source
+
+    def read() -> Source:
+        source = _read_source(main, scenario, files)
+        for path in named_files(source.all_texts()):
+            files.note(path)
+        return source
+
+    return files.once((main, repr(scenario.board)), read)
 
 
-def _read_source(main: Path, scenario: Scenario) -> Source:
+def _read_source(main: Path, scenario: Scenario, files: Files) -> Source:
     match language_of(main):
         case "sketch":
             from kinebench.arduino.compiler import read_sketch
 
-            return read_sketch(main, scenario.board)
+            return read_sketch(main, scenario.board, files)
         case "javascript":
             if not find_spec("quickjs"):
                 raise InputError(f"{shown_path(main)} {_NO_JAVASCRIPT}")
             from kinebench.soccer.programs.javascript.source import read_script
 
-            return read_script(main)
-    return read_source(main)
+            return read_script(main, files)
+    return read_source(main, files)
 
 
-def open_program(source: Source | None, scenario: Scenario) -> Program:
+def open_program(source: Source | None, scenario: Scenario, files: Files) -> Program:
     """This builds a sketch, so it may take long, and may refuse it."""
     if source is None:
         assert callable(scenario.controller)
@@ -73,9 +79,9 @@ def open_program(source: Source | None, scenario: Scenario) -> Program:
             require("arduino")
             from kinebench.arduino.runtime.program import Sketch
 
-            return Sketch(source, scenario)
+            return Sketch(source, scenario, files)
         case "javascript":
             from kinebench.soccer.programs.javascript.program import Script
 
             return Script(source, scenario)
-    return PythonFile(source, scenario.params)
+    return PythonFile(source, scenario.params, files)

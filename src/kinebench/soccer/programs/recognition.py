@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.text import read_text
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.source import MAX_BYTES
 
 _SIGNS = {
@@ -15,11 +15,11 @@ _SIGNS = {
 }
 
 
-def is_program(path: Path) -> bool:
+def is_program(path: Path, files: Files) -> bool:
     """One that cannot be read counts, so that it is refused aloud and not silently left out."""
     if not (sign := _SIGNS.get(path.suffix.lower())):
         return False
     try:
-        return bool(re.search(sign, read_text(path, MAX_BYTES), re.MULTILINE))
+        return bool(re.search(sign, files.text(path, MAX_BYTES), re.MULTILINE))
     except InputError:
         return True

@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from kinebench.core.errors import InputError, place, shorten
-from kinebench.core.files.text import read_text
+from kinebench.core.files.inputs import Files
 
 MAX_BYTES = 1_000_000
 MAX_FILES = 200
@@ -39,23 +39,23 @@ class Source:
         }
 
 
-def read_source(main: Path) -> Source:
+def read_source(main: Path, files: Files) -> Source:
     if main.suffix.lower() != ".py" and main.exists():
         raise InputError(f"{shown_path(main)} is not a program. Name a .py, .js or .ino file.")
-    files: dict[Path, str] = {}
+    texts: dict[Path, str] = {}
     constants: list[str] = []
     waiting = [main]
     while waiting:
         path = waiting.pop()
-        if path in files:
+        if path in texts:
             continue
-        files[path] = read_text(shown_path(path), MAX_BYTES)
-        names, imports = _outline(files[path], path, main.parent)
+        texts[path] = files.text(shown_path(path), MAX_BYTES)
+        names, imports = _outline(texts[path], path, main.parent)
         constants += names
         waiting += (each for each in imports if each.is_file())
-        if len({*files, *waiting}) > MAX_FILES:
+        if len({*texts, *waiting}) > MAX_FILES:
             raise InputError(f"{shown_path(main)} imports over {MAX_FILES} files beside it.")
-    return Source(main, files, tuple(dict.fromkeys(constants)))
+    return Source(main, texts, tuple(dict.fromkeys(constants)))
 
 
 @lru_cache(maxsize=MAX_FILES)

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from kinebench.core.config.layers import Remark
+from kinebench.core.files.inputs import Files
 from kinebench.core.units import LENGTH, TIME, show
 from kinebench.soccer.physics.model import HISTORY
 from kinebench.soccer.spec.board.board import board_faults
@@ -21,12 +22,12 @@ _TOUCHING = 1e-4
 _FIELD = ("field.length", "field.width")
 
 
-def faults(scenario: Scenario, *, has_start: bool = True) -> Iterator[Remark]:
+def faults(scenario: Scenario, files: Files, *, has_start: bool = True) -> Iterator[Remark]:
     yield from excesses(scenario)
     yield from _field_faults(scenario)
     yield from _robot_faults(scenario)
     yield from _start_faults(scenario) if has_start else ()
-    yield from board_faults(scenario)
+    yield from board_faults(scenario, files)
 
 
 def oddities(scenario: Scenario) -> Iterator[Remark]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kinebench.core.config.values import checked_count
 from kinebench.core.errors import InputError
-from kinebench.core.files.snapshot import under_snapshot
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.studies.choices import as_text, read_values
 from kinebench.studies.compare.comparison import Combination, Comparison
@@ -26,7 +26,6 @@ MAX_COMBINATIONS = 1000
 MAX_PLAYS = 2_000_000
 
 
-@under_snapshot
 def compare(
     setup: Setup,
     controllers: Sequence[object],
@@ -36,6 +35,7 @@ def compare(
     means: Means,
 ) -> Comparison:
     """If it is stopped part-way, it gives the trials that every combination has finished."""
+    setup = dataclasses.replace(setup, files=(snapshot := Snapshot(setup.files)))
     asked = USUAL_TRIALS if trials is None else trials
     count = checked_count(setup.label("trials"), asked, 1, MAX_TRIALS)
     setups = [dataclasses.replace(setup, controller=each) for each in controllers] or [setup]
@@ -54,7 +54,7 @@ def compare(
         extras += [f"final_{name}" for name in spec.system.state_names]
         extras += [f"{end}_{x}" for x in spec.system.coordinate_names for end in ("min", "max")]
     specs, keep = [each.trials.playable for each in samples], Keeper(tuple(dict.fromkeys(extras)))
-    executor, stopped_by = Executor(specs, keep, count * len(samples), means), None
+    executor, stopped_by = Executor(specs, keep, count * len(samples), means, snapshot), None
     try:
         with executor:
             play_in_step(executor, samples, count)
@@ -96,7 +96,7 @@ def _combinations(
     combinations = []
     for setup, program in zip(setups, _program_names(setups), strict=True):
         spec = setup.load()
-        keys = [full_key(spec, key) for key in choices]
+        keys = [full_key(spec, key, setup.files) for key in choices]
         for n, key in enumerate(choices):
             if keys[n] in keys[:n]:
                 raise varied_twice(setup.label("vary"), key)

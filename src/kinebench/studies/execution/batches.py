@@ -10,6 +10,7 @@ from pathlib import Path
 from kinebench.core.recording import Outcome
 from kinebench.soccer.play.runner import run_in_a_row
 from kinebench.soccer.play.solo import Solo
+from kinebench.soccer.programs.languages import read_program
 from kinebench.studies.execution.snapshot import Parcel, Play
 
 Keep = Callable[[Outcome], object]
@@ -25,9 +26,8 @@ def play_batch(parcel: Parcel, keep: Keep, plays: Sequence[Play]) -> Batch:
     began, results = time.perf_counter(), []
     programs = [getattr(spec, "controller", None) for spec, _ in plays]  # none in a game
     if len(plays) > 1 and all(isinstance(each, Path) for each in programs):
-        with parcel.snapshot.in_force():
-            solos = [Solo(spec, seed, parcel.source_of(spec)) for spec, seed in plays]
-            results = run_in_a_row(solos, partial(_kept, keep))
+        solos = [Solo(spec, seed, read_program(spec, parcel.snapshot)) for spec, seed in plays]
+        results = run_in_a_row(solos, partial(_kept, keep), parcel.snapshot)
     results += [_kept(keep, parcel.play(*play)) for play in plays[len(results) :]]
     return Batch(results, time.perf_counter() - began)
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
-from kinebench.core.files.snapshot import current_snapshot
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies.execution.backends import Cores, Crew, all_cores
 from kinebench.studies.execution.batches import Batch, Keep
 from kinebench.studies.execution.digests import digest_of, packages_digest, source_digest
@@ -62,8 +62,10 @@ class Executor:
     can be pickled, and turns an Outcome into a little JSON. `total` is for the progress.
     """
 
-    def __init__(self, specs: Sequence[Playable], keep: Keep, total: int, means: Means) -> None:
-        self.parcel = Parcel(current_snapshot())
+    def __init__(
+        self, specs: Sequence[Playable], keep: Keep, total: int, means: Means, snapshot: Snapshot
+    ) -> None:
+        self.parcel = Parcel(snapshot)
         self._meter, self._on_finish = _Meter(total, means.on_progress), means.on_finish
         # A function may depend on anything in its process, so its results are never reused.
         self._has_functions = any(map(has_function, specs))

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from kinebench.core.files.inputs import Request
+from kinebench.core.files.inputs import Files, Request
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.recording import Outcome
 from kinebench.soccer.programs.languages import read_program
-from kinebench.soccer.programs.source import Source, named_files
+from kinebench.soccer.programs.source import named_files
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.studies.execution.digests import digest_of
 from kinebench.targets import play
@@ -26,7 +26,6 @@ _compiled: set[object] = set()
 class Parcel:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._sources: dict[object, Source | None] = {}
 
     def take_in(self, specs: Iterable[Playable]) -> str:
         """Read the programs, and give a digest of their texts.
@@ -34,10 +33,9 @@ class Parcel:
         The files that they name are taken now too, since compiled code opens files unseen.
         """
         texts: dict[Path, str] = {}
-        with self.snapshot.in_force():
-            for scenario in (x for spec in specs for x in _scenarios_in(spec)):
-                source = self.source_of(scenario)
-                texts |= source.all_texts() if source else {}
+        for scenario in (x for spec in specs for x in _scenarios_in(spec)):
+            source = read_program(scenario, self.snapshot)
+            texts |= source.all_texts() if source else {}
         for path in named_files(texts):
             self.snapshot.answer(Request("stat", str(path)))
             if path.stat().st_size <= MAX_NAMED_BYTES:
@@ -46,19 +44,10 @@ class Parcel:
 
     def play(self, spec: Playable, seed: int) -> Outcome:
         """Any thread may call it. Ctrl-C passes through, and gives no outcome."""
-        with self.snapshot.in_force():
-            outcome = _solve(spec) if spec.rig == "mechanics" else play(spec, seed, self.source_of)
+        outcome = _solve(spec) if spec.rig == "mechanics" else play(spec, seed, self.snapshot)
         if outcome.failure and outcome.failure.interrupted:
             raise KeyboardInterrupt
         return outcome
-
-    def source_of(self, scenario: Scenario) -> Source | None:
-        """Each program is read once, so a file that is added to a sketch's folder stays out."""
-        if not isinstance(scenario.controller, Path):
-            return None
-        if (program := (scenario.controller, repr(scenario.board))) not in self._sources:
-            self._sources[program] = read_program(scenario)
-        return self._sources[program]
 
 
 def has_function(spec: Playable) -> bool:
@@ -77,7 +66,7 @@ def _solve(mechanism: Playable) -> Outcome:
     model = mechanism.system, mechanism.stop_when, mechanism.solver.tolerance
     with _compiling:
         if model not in _compiled:
-            outcome = play(mechanism, 0)
+            outcome = play(mechanism, 0, Files())
             _compiled.add(model)
             return outcome
-    return play(mechanism, 0)
+    return play(mechanism, 0, Files())

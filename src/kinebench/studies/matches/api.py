@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from kinebench.core.errors import RunError
+from kinebench.core.files.inputs import Files
 from kinebench.core.terminal import tell
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.execution.executor import Means, Progress
@@ -37,7 +38,7 @@ def match(
     """
     options = option_documents(set=set, seconds=seconds, params=params)
     means = Means(jobs, cluster, progress)
-    found = arrange(blue, yellow, on, options, games, checked_seed("seed", seed), means)
+    found = arrange(blue, yellow, on, options, games, checked_seed("seed", seed), means, Files())
     for warning in found.warnings:
         tell(f"Warning: {warning}")
     if found.stopped_by:

@@ -9,7 +9,8 @@ from typing import Any
 from kinebench.core.config.document import Document
 from kinebench.core.config.values import checked_count
 from kinebench.core.errors import InputError
-from kinebench.core.files.snapshot import under_snapshot
+from kinebench.core.files.inputs import Files
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.recording import Outcome
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, Side
 from kinebench.soccer.match.sides import load_game, load_pitch, load_side, own_options
@@ -26,7 +27,6 @@ from kinebench.targets import MAX_SEED, FileName, Spec, locate_pitch
 MAX_GAMES = 10_000
 
 
-@under_snapshot
 def arrange(
     blue: object,
     yellow: object,
@@ -35,18 +35,22 @@ def arrange(
     games: object,
     seed: int,
     means: Means,
+    source: Files,
 ) -> Series | RoundRobin:
+    files = Snapshot(source)
     count = checked_count("games", games, 1, MAX_GAMES)
-    venue = None if on is None else locate_pitch(on)
+    venue = None if on is None else locate_pitch(on, files)
     if yellow is None:
         if not isinstance(blue, str | Path) or not Path(blue).is_dir():
             raise InputError("Name two sides, or one folder of programs for a round robin.")
-        venue = venue or locate_pitch("entry")
-        return _play_round_robin(Path(blue), venue, options, count, seed, means)
-    game = load_game(blue, yellow, venue, options)
+        venue = venue or locate_pitch("entry", files)
+        return _play_round_robin(Path(blue), venue, options, count, seed, means, files)
+    game = load_game(blue, yellow, venue, options, files)
     if count == 1:
-        return SingleGame(game, seed)
-    return Series(_play([Round(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], means))
+        return SingleGame(game, seed, files)
+    return Series(
+        _play([Round(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], means, files)
+    )
 
 
 def _play_round_robin(
@@ -56,27 +60,28 @@ def _play_round_robin(
     count: int,
     seed: int,
     means: Means,
+    files: Snapshot,
 ) -> RoundRobin:
     """One pupil's mistake must not stop the club's evening, so a refused entry only sits out."""
-    pitch, stock = load_pitch(venue, options), load_pitch(venue, [])
+    pitch, stock = load_pitch(venue, options, files), load_pitch(venue, [], files)
     sides: dict[str, Side] = {}
-    club, own = Club(folder, venue), own_options(options)
+    club, own = Club(folder, venue, files), own_options(options)
     entries, refusals = club.sides(), club.passed_over()
     if (total := count * math.comb(len(entries), 2)) > MAX_GAMES:
         raise InputError(f"That is {total:,} games, over the limit of {MAX_GAMES:,}. Play fewer.")
     for name, path in entries.items():
         try:
-            side = load_side(path, stock, own)
+            side = load_side(path, stock, own, files)
             Game(pitch, side, side).checked()
             for scenario in side:
-                open_program(read_program(scenario), scenario).close()
+                open_program(read_program(scenario, files), scenario, files).close()
             sides[name] = side
         except InputError as error:
             refusals[name] = str(error)
     if len(sides) < 2:
         why = "".join(f"\n{text}" for text in refusals.values())
         raise InputError(f"{folder} has {len(sides)} that can play. A round robin needs two.{why}")
-    sitting = _play(list(_pairings(pitch, sides, count, seed)), means)
+    sitting = _play(list(_pairings(pitch, sides, count, seed)), means, files)
     return RoundRobin(sitting, folder.resolve().name, sides, refusals)
 
 
@@ -87,9 +92,10 @@ def _pairings(pitch: Scenario, sides: dict[str, Side], count: int, seed: int) ->
             yield Round(blue, yellow, Game(pitch, sides[blue], sides[yellow]), _nth(seed, n))
 
 
-def _play(rounds: Sequence[Round], means: Means) -> Sitting:
+def _play(rounds: Sequence[Round], means: Means, files: Snapshot) -> Sitting:
     games = list({(x.blue, x.yellow): x.game for x in rounds}.values())
-    executor, played, stopped_by = Executor(games, _summary_of, len(rounds), means), [], None
+    executor = Executor(games, _summary_of, len(rounds), means, files)
+    played, stopped_by = [], None
     try:
         with executor:
             summaries = executor.results(((x.game, x.seed) for x in rounds), len(rounds))

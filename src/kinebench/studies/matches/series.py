@@ -8,7 +8,7 @@ import numpy as np
 
 from kinebench import export
 from kinebench.core.errors import InputError
-from kinebench.core.files.snapshot import current_snapshot
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.recording import Trace
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
@@ -108,10 +108,10 @@ class Series(Games):
 class SingleGame(Series):
     """It is played at once and on this computer, since its whole recording is wanted."""
 
-    def __init__(self, game: Game, seed: int) -> None:
-        self.outcome = play(game, seed)
+    def __init__(self, game: Game, seed: int, snapshot: Snapshot) -> None:
+        self.outcome = play(game, seed, snapshot)
         played = Played(Round(BLUE, YELLOW, game, seed), self.outcome.summary)
-        super().__init__(Sitting([played], Parcel(current_snapshot())))
+        super().__init__(Sitting([played], Parcel(snapshot)))
 
     @property
     def trace(self) -> Trace:

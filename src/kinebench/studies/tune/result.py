@@ -162,4 +162,6 @@ def tuned_file(tuning: Tuning, path: Path) -> bytes:
     options = dataclasses.replace(setup, seconds=None).documents()
     verdict = " ".join(tuning.sentences[: 1 if tuning.is_gain else 2])
     heading = f"Tuned for {tuning.score.text}. {verdict}"
-    return rewritten(cast("Path | Spec", target), options, values, heading, path).encode()
+    return rewritten(
+        cast("Path | Spec", target), options, values, heading, path, setup.files
+    ).encode()

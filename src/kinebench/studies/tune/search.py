@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from kinebench.core.config.values import checked_count
 from kinebench.core.errors import InputError
-from kinebench.core.files.snapshot import under_snapshot
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies.choices import PARAMS, Range, as_text
 from kinebench.studies.compare.grid import MAX_PLAYS, MAX_TRIALS, play_in_step
 from kinebench.studies.execution.executor import Executor, Means
@@ -54,7 +54,6 @@ def ranges_and_values(params: Mapping[str, object]) -> tuple[dict[str, object], 
     return ranges, {name: x for name, x in params.items() if name not in ranges}
 
 
-@under_snapshot
 def tune(
     setup: Setup,
     ranges: object,
@@ -63,6 +62,7 @@ def tune(
     score: str | None,
     means: Means,
 ) -> Tuning:
+    setup = replace(setup, files=(snapshot := Snapshot(setup.files)))
     spans = setup.ranges(ranges, "params")
     if not spans:
         example = "--param KP=0.01..0.3" if setup.dashes else 'params={"KP": (0.01, 0.3)}'
@@ -77,10 +77,12 @@ def tune(
         fault = f"{setup.label('score')} does not say which way is better."
         raise InputError(f"{fault} {judge.doubt} {judge.how_to_say_the_way}", key="score")
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
-    old_values = {key: old_value(old.spec, key) for key in spans}
+    old_values = {key: old_value(old.spec, key, snapshot) for key in spans}
     candidates: list[Candidate] = []
     try:
-        with Executor([old.playable], Keeper(judge.names), budget.total, means) as executor:
+        with Executor(
+            [old.playable], Keeper(judge.names), budget.total, means, snapshot
+        ) as executor:
             search = _Search(setup, spans, judge, executor)
             search.explore(old.spec, budget, candidates)
             best = search.play_off(candidates, budget)
@@ -136,7 +138,7 @@ class _Search:
 
     def explore(self, spec: Spec, budget: _Budget, candidates: list[Candidate]) -> None:
         """Add to `candidates`. It starts from the present values, often nearly the best."""
-        present = {key: present_value(spec, key) for key in self._spans}
+        present = {key: present_value(spec, key, self._setup.files) for key in self._spans}
         proposer = Proposer(self._spans, present, int(self._setup.seed))
         numbers = range(MAX_TRIALS, MAX_TRIALS + budget.seeds)
         while left := budget.candidates - len(candidates):

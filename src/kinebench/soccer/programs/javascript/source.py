@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from kinebench.core.errors import InputError, place
-from kinebench.core.files.text import read_text
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.javascript.engine import (
     ScriptError,
     as_function,
@@ -17,8 +17,8 @@ from kinebench.soccer.programs.source import MAX_BYTES, Source, shown_path, sour
 _PARSE_LIMIT_S = 1.0
 
 
-def read_script(main: Path) -> Source:
-    text = read_text(shown_path(main), MAX_BYTES)
+def read_script(main: Path, files: Files) -> Source:
+    text = files.text(shown_path(main), MAX_BYTES)
     if fault := _syntax_fault(text):
         message, line = fault
         code = source_line(text, line)

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from kinebench.core.errors import Failure, InputError
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.failures import NonsenseError, blame_error, is_sequence
 from kinebench.soccer.programs.interface import Api, Senses
 from kinebench.soccer.programs.python.environment import Environment
@@ -36,13 +37,13 @@ class PythonFunction:
 
 
 class PythonFile:
-    def __init__(self, source: Source, params: Mapping[str, float]) -> None:
-        self._source = source
+    def __init__(self, source: Source, params: Mapping[str, float], files: Files) -> None:
+        self._source, self._files = source, files
         self._modules = Modules(source, params)
         self._environment: Environment | None = None
 
     def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        self._environment = Environment(clock := clock_for(cockpit), seed)
+        self._environment = Environment(clock := clock_for(cockpit), seed, self._files)
         seed_generators(seed)
         control = getattr(self._modules.load(self._environment), "control", None)
         if not callable(control):

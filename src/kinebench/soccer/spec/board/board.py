@@ -17,7 +17,7 @@ from kinebench.core.config.settings import (
 )
 from kinebench.core.config.values import Choice, FilePath, ListOf, Text
 from kinebench.core.errors import InputError, suggest
-from kinebench.core.files.text import require_file
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.physics.model import MAX_WHEELS
 from kinebench.soccer.spec.board import parts
 from kinebench.soccer.spec.board.models import SHELF, board_model
@@ -95,16 +95,20 @@ class Board(Section):
 _UNWIRED = Board()
 
 
-def board_faults(scenario: "Scenario") -> Iterator[Remark]:
+def board_faults(scenario: "Scenario", files: Files) -> Iterator[Remark]:
     if (board := scenario.board) == _UNWIRED:  # as for every Python program, which need not wait
         return
-    for key, fault in (*_part_faults(board), *_robot_faults(scenario), *_model_faults(board)):
+    for key, fault in (
+        *_part_faults(board, files),
+        *_robot_faults(scenario),
+        *_model_faults(board),
+    ):
         yield Remark((key, key.rpartition(".")[0], "board"), f"{key} {fault}")
         return
     yield from _clashes(board)
 
 
-def _part_faults(board: Board) -> Iterator[tuple[str, str]]:
+def _part_faults(board: Board, files: Files) -> Iterator[tuple[str, str]]:
     for folder in board.libraries:
         if not folder.is_dir():
             yield "board.libraries", f"names {folder}, which is not a folder. Check its name."
@@ -112,7 +116,7 @@ def _part_faults(board: Board) -> Iterator[tuple[str, str]]:
         yield from ((key, fault) for fault in part.faults())
         try:
             if isinstance(part, parts.OwnDevice) and part.file:
-                require_file(part.file)
+                files.require(part.file)
         except InputError as error:
             yield f"{key}.file", f"names a file, but {error}"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.inputs import Answer, Request, Use
+from kinebench.core.files.inputs import Answer, Files, Request, Use
 from kinebench.core.files.snapshot import Snapshot
 
 MAX_FILE_BYTES = 200_000_000
@@ -48,7 +48,7 @@ class RemoteSnapshot(Snapshot):
     """A file that has not been shipped counts as missing, and is noted for the client to check."""
 
     def __init__(self, root: Path, texts: dict[Path, str], answers: dict[Request, Answer]) -> None:
-        super().__init__()
+        super().__init__(Files())
         self.texts = dict(texts)
         self.unanswered: list[Request] = []  # each path without `root`
         self._root, self._shipped = root, answers

@@ -17,7 +17,7 @@ from inspect import getattr_static
 from types import ClassMethodDescriptorType, FrameType
 from typing import Any
 
-from kinebench.core.files.inputs import current_inputs
+from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.python.environment import clock, entropy, file_access, threads
 from kinebench.soccer.programs.python.environment.installed import is_installed
 
@@ -31,10 +31,10 @@ _holders = 0
 class Environment:
     """One program's, for one trial."""
 
-    def __init__(self, own_clock: clock.Clock, seed: object) -> None:
+    def __init__(self, own_clock: clock.Clock, seed: object, files: Files) -> None:
         self.clock, self.threads = own_clock, own_clock.threads
         self._seed = seed
-        self.files = file_access.FileAccess(current_inputs())
+        self.files = file_access.FileAccess(files)
         self.is_open = True
         self.threads.adopt = self.adopted
         replace_functions()

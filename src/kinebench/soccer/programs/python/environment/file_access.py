@@ -21,7 +21,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from kinebench.core.files.inputs import Inputs, Request, Use
+from kinebench.core.files.inputs import Files, Request, Use
 from kinebench.soccer.programs.python.environment.installed import is_installed
 
 Original = Callable[..., Any]
@@ -33,7 +33,7 @@ _FILE_CLOCK_LAG_S = 0.016
 class FileAccess:
     """What the program has written itself, it finds on the disk."""
 
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, inputs: Files) -> None:
         self._inputs = inputs
         self._written: set[str] = set()
         self._updated: dict[str, tuple[int, int]] = {}  # opened with r+, each as it was then
