@@ -1,7 +1,7 @@
 """How well fits do: `python -m benchmarks.fit [FIT.csv CHECK.csv]`.
 
 With no files it fits the soccer robot. The two files are those of the measured double pendulum,
-as docs/fit.md describes them.
+as docs/guides/fit.md describes them.
 """
 
 import math

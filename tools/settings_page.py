@@ -1,4 +1,4 @@
-"""Write docs/settings.md from the settings' declarations."""
+"""Write docs/reference/settings.md from the settings' declarations."""
 
 from pathlib import Path
 
@@ -6,11 +6,11 @@ from kinebench.core.config.document import toml_value
 from kinebench.core.config.settings import Section, Setting, Tables, declarations, walk
 from kinebench.soccer.spec.scenario import Scenario
 
-PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
+PAGE = Path(__file__).parent.parent / "docs/reference/settings.md"
 _INTRODUCTION = """# Settings
 
 Every key of a soccer scenario. The defaults are those of `entry`, and the physical ones are
-estimates. [Scenarios](scenarios.md) explains how files are written.
+estimates. [Scenarios](../guides/scenarios.md) explains how files are written.
 `python -m tools.settings_page` writes this page from the code.
 
 ## Top level

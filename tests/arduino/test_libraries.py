@@ -162,7 +162,7 @@ def assert_shown(shown, tolerance=0, **expected):
 
 
 def test_the_manual_lists_every_header():
-    manual = (Path(__file__).parents[2] / "docs" / "libraries.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/libraries.md").read_text(encoding="utf-8")
     assert [name for name in HEADERS if f"`{name}`" not in manual] == []
 
 

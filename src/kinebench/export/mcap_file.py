@@ -1,4 +1,4 @@
-"""The recording as an MCAP file. `docs/files.md` describes the format.
+"""The recording as an MCAP file. `docs/reference/files.md` describes the format.
 
 All that is needed to show a run comes first, and the rows follow in small chunks. So a file that
 was cut off opens up to the cut.

@@ -1,4 +1,4 @@
-"""Reads logs as people have them. `docs/logs.md` lists the forms."""
+"""Reads logs as people have them. `docs/reference/logs.md` lists the forms."""
 
 from kinebench.calibration.logs.headers import parse_renames
 from kinebench.calibration.logs.model import Column, ColumnError, Family, Log
