@@ -69,9 +69,11 @@ def test_a_device_keeps_its_pace_after_a_minute_off_the_field(folder):
     sent, path = [], folder / "helper.py"
     link = SimpleNamespace(wire=lambda *_: None, post=lambda *message: sent.append(message))
     scenario = kinebench.load("entry")
-    cockpit = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, ())).cockpit
+    robot_io = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, ())).robot_io
     wiring = OwnDevice(file=path, serial=1, every=0.1)
-    device = Device(wiring, {path: "def send(s, memory, api): return 1"}, cockpit, link, 0, Files())
+    device = Device(
+        wiring, {path: "def send(s, memory, api): return 1"}, robot_io, link, 0, Files()
+    )
     for step in [*range(50), *range(15050, 15100)]:
         device.step(step * 0.004)
     device.close()

@@ -161,9 +161,9 @@ def in_this_process(text, **settings):
     """With no watchdog, which on a busy machine may come before the engine's own limit."""
     Path("bot.js").write_text(text)
     scenario = kinebench.load(set={"controller": "bot.js", **settings})
-    cockpit = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, EVENT_KINDS)).cockpit
+    robot_io = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, EVENT_KINDS)).robot_io
     script = Script(read_script(scenario.controller, Files()), scenario)
-    return script, script.start(cockpit, 0), cockpit
+    return script, script.start(robot_io, 0), robot_io
 
 
 @pytest.mark.parametrize("loop", ["while (true) {}", "for (;;) api.kick()", "do {} while (1)"])
@@ -179,11 +179,11 @@ def test_an_endless_loop_is_stopped_at_its_line_and_cannot_catch_that(folder, lo
 def test_retuning_reaches_derived_constants_and_keeps_the_memory(folder, form):
     body = form.format("memory.n = (memory.n ?? 0) + 1; return [A, HALF + FIXED, memory.n / 10]")
     text = f"const A = 0.2, HALF = A / 2, FIXED = A\n{body}"
-    script, act, cockpit = in_this_process(text, params={"FIXED": 0.5})
+    script, act, robot_io = in_this_process(text, params={"FIXED": 0.5})
     act()
     script.retune({"A": -0.6})
     act()
-    assert cockpit.commands.tolist() == pytest.approx([-0.6, 0.2, 0.2])
+    assert robot_io.commands.tolist() == pytest.approx([-0.6, 0.2, 0.2])
 
 
 @pytest.mark.parametrize(

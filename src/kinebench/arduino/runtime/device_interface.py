@@ -8,29 +8,29 @@ from kinebench.core.errors import suggest
 from kinebench.soccer.programs.interface import Api, Senses
 from kinebench.soccer.programs.python.environment.clock import Clock
 from kinebench.soccer.programs.python.program import timed_api
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 
 
 class DeviceSenses:
     """A program's `s`, and what a helper board could measure besides."""
 
-    def __init__(self, cockpit: Cockpit) -> None:
-        self._cockpit = cockpit
+    def __init__(self, robot_io: RobotIO) -> None:
+        self._robot_io = robot_io
 
     def __getattr__(self, name: str) -> Any:
         _require_known("s", name, self, Senses)
-        return getattr(self._cockpit.read(), name)
+        return getattr(self._robot_io.read(), name)
 
     @property
     def ball_distance(self) -> float | None:
-        readings = self._cockpit.readings
+        readings = self._robot_io.readings
         is_seen = readings["active_receivers"][0]
         return float(readings["infrared_distance"][0]) if is_seen else None
 
     @property
     def ball_strength(self) -> float:
         """1 against the robot, falling with the logarithm of distance to 0 at the ring's range."""
-        scenario, distance = self._cockpit.scenario, self.ball_distance
+        scenario, distance = self._robot_io.scenario, self.ball_distance
         near, far = scenario.robot.radius, scenario.robot.ball_sensor.range
         if distance is None or distance <= near:
             return float(distance is not None)
@@ -38,31 +38,31 @@ class DeviceSenses:
 
     @property
     def turn_rate(self) -> float:
-        return float(self._cockpit.readings["turn_rate"][0])
+        return float(self._robot_io.readings["turn_rate"][0])
 
     @property
     def camera_distances(self) -> list[float | None]:
-        distances = self._cockpit.readings["camera_distances"][0].tolist()
+        distances = self._robot_io.readings["camera_distances"][0].tolist()
         return [None if math.isnan(each) else each for each in distances]
 
     @property
     def battery_voltage(self) -> float:
-        return float(self._cockpit.readings["battery_voltage"][0])
+        return float(self._robot_io.readings["battery_voltage"][0])
 
 
 class DeviceApi:
     """A program's `api`, and the motors, which a device commands instead of returning a list."""
 
-    def __init__(self, cockpit: Cockpit, clock: Clock) -> None:
-        self._cockpit, self._api = cockpit, timed_api(cockpit.api, clock)
-        self._command = clock.timed(cockpit.commands.__setitem__)
+    def __init__(self, robot_io: RobotIO, clock: Clock) -> None:
+        self._robot_io, self._api = robot_io, timed_api(robot_io.api, clock)
+        self._command = clock.timed(robot_io.commands.__setitem__)
 
     def __getattr__(self, name: str) -> Any:
         _require_known("api", name, self, Api)
         return getattr(self._api, name)
 
     def motor(self, number: int, command: float) -> None:
-        commands = self._cockpit.commands
+        commands = self._robot_io.commands
         if number not in range(1, len(commands) + 1) or math.isnan(command):
             raise ValueError(
                 f"api.motor takes a motor from 1 to {len(commands)} and a command from -1 to 1, "

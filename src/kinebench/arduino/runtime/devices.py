@@ -14,7 +14,7 @@ from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.loader import Modules
 from kinebench.soccer.programs.python.program import clock_for
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, parse, shown_path
 from kinebench.soccer.spec.board.models import board_model
 from kinebench.soccer.spec.board.parts import OwnDevice
@@ -35,7 +35,7 @@ class Device:
         self,
         wiring: OwnDevice,
         texts: Mapping[Path, str],
-        cockpit: Cockpit,
+        robot_io: RobotIO,
         link: Link,
         seed: object,
         files: Files,
@@ -43,8 +43,8 @@ class Device:
         assert wiring.file
         self._source = Source(wiring.file, {wiring.file: texts[wiring.file]}, ())
         self._link, self._every, self._due = link, wiring.every, 0.0
-        self._clock = clock = clock_for(cockpit)
-        self._arguments: tuple[Any, ...] = (DeviceSenses(cockpit), {}, DeviceApi(cockpit, clock))
+        self._clock = clock = clock_for(robot_io)
+        self._arguments: tuple[Any, ...] = (DeviceSenses(robot_io), {}, DeviceApi(robot_io, clock))
         self._environment = Environment(clock, seed, files)
         self._modules = Modules(self._source, {})
         try:
@@ -54,7 +54,7 @@ class Device:
             raise
         self._may_import_later = self._modules.may_import_later
         self._line, self._register = b"", 0
-        model = board_model(cockpit.scenario.board.model)
+        model = board_model(robot_io.scenario.board.model)
         if wiring.address is not None:
             self.kind, self.channel = Mail.I2C, wiring.address
             link.wire("own_address", [self.channel])

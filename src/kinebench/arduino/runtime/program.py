@@ -18,7 +18,7 @@ from kinebench.core.errors import Failure, place
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.failures import blame_error
 from kinebench.soccer.programs.python.program import seed_generators
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path, source_line
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -52,30 +52,30 @@ class Sketch:
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._devices: dict[tuple[int, int], Device] = {}
         self._all_devices: list[Device] = []
-        self._cockpit: Cockpit | None = None
+        self._robot_io: RobotIO | None = None
         self._has_moved = self._is_mid_line = False
         self._fault = ""
 
-    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        self._cockpit, shared = cockpit, self._link
+    def start(self, robot_io: RobotIO, seed: int) -> Callable[[], None]:
+        self._robot_io, shared = robot_io, self._link
         for text in self._firmware.warnings:
-            cockpit.warn(text)
-        for name, numbers in harness(cockpit.scenario, cockpit.step, seed):
+            robot_io.warn(text)
+        for name, numbers in harness(robot_io.scenario, robot_io.step, seed):
             shared.wire(name, numbers)
         if self._board.devices:
             seed_generators(seed)
         devices = self._all_devices
         for n, wiring in enumerate(self._board.devices):
             devices.append(
-                Device(wiring, self._source.devices, cockpit, shared, (seed, n), self._files)
+                Device(wiring, self._source.devices, robot_io, shared, (seed, n), self._files)
             )
         self._devices = {
             (device.kind, device.channel): device for device in devices if not device.only_types
         }
-        readings = cockpit.readings.view("u1").data
+        readings = robot_io.readings.view("u1").data
         time, inputs = readings[:8].cast("d"), shared.readings[: len(readings)]
         wheels = [i for i, motor in enumerate(self._board.motors) if motor.is_driven]
-        commands, outputs, counters = cockpit.commands, shared.commands, shared.counters
+        commands, outputs, counters = robot_io.commands, shared.commands, shared.counters
         has_ended = self._sandbox.begin("power_on")
 
         def act() -> None:
@@ -84,11 +84,11 @@ class Sketch:
                 device.step(time[0])
             while True:
                 if has_ended():
-                    self._read_mail(cockpit, time[0])
+                    self._read_mail(robot_io, time[0])
                     raise self._sandbox.crash()
                 if not counters[OUT_LENGTH]:
                     break
-                self._read_mail(cockpit, time[0])
+                self._read_mail(robot_io, time[0])
                 if counters[IS_STEP_OVER]:
                     break
             for wheel in wheels:
@@ -102,7 +102,7 @@ class Sketch:
         """A sketch's constants are compiled in."""
 
     def waiting_for(self) -> list[str]:
-        time = float(self._cockpit.readings["time"][0]) if self._cockpit else 0.0
+        time = float(self._robot_io.readings["time"][0]) if self._robot_io else 0.0
         return waiting_for(self.usage, self._board, time)
 
     def blame(self, error: BaseException, time: float) -> Failure:
@@ -124,16 +124,16 @@ class Sketch:
             device.close()
         if self._is_mid_line:
             print()
-        if cockpit := self._cockpit:
-            for text in self._warnings(cockpit):
-                cockpit.warn(text)
+        if robot_io := self._robot_io:
+            for text in self._warnings(robot_io):
+                robot_io.warn(text)
 
     def _locate(self, backtrace: str) -> tuple[Path, int | None]:
         return self._firmware.locate(backtrace) or (self._source.main, None)
 
-    def _warnings(self, cockpit: Cockpit) -> Iterator[str]:
+    def _warnings(self, robot_io: RobotIO) -> Iterator[str]:
         yield from wiring_warnings(self.usage, self._board)
-        wired, wheels = len(self._board.motors), len(cockpit.commands)
+        wired, wheels = len(self._board.motors), len(robot_io.commands)
         if not self._board.devices and wired < wheels:
             yield (
                 f"The board has {wired} of the robot's {wheels} motors. Add [[board.motors]] for "
@@ -142,14 +142,16 @@ class Sketch:
         if not self._has_moved and (awaited := self.waiting_for()):
             yield f"The motors never moved. The sketch may be waiting for {'; or '.join(awaited)}."
 
-    def _read_mail(self, cockpit: Cockpit, time: float) -> None:
+    def _read_mail(self, robot_io: RobotIO, time: float) -> None:
         for kind, channel, data in self._link.collect():
             try:
-                self._deliver(cockpit, kind, channel, data, time)
+                self._deliver(robot_io, kind, channel, data, time)
             except (struct.error, LookupError, ValueError):
                 raise link.OverwrittenError from None
 
-    def _deliver(self, cockpit: Cockpit, kind: int, channel: int, data: bytes, time: float) -> None:
+    def _deliver(
+        self, robot_io: RobotIO, kind: int, channel: int, data: bytes, time: float
+    ) -> None:
         if device := self._devices.get((kind, channel)):
             device.hear(data)
         elif kind == Mail.SERIAL:
@@ -161,14 +163,14 @@ class Sketch:
         elif kind == Mail.USE:
             self.usage.note(channel, data, time)
         elif kind == Mail.KICK:
-            cockpit.api.kick(channel)
+            robot_io.api.kick(channel)
         elif kind == Mail.DRIBBLE:
-            cockpit.api.dribble(*FLOAT.unpack(data))
+            robot_io.api.dribble(*FLOAT.unpack(data))
         elif kind == Mail.WARNING:
-            cockpit.warn(data.decode(errors="replace"))
+            robot_io.warn(data.decode(errors="replace"))
         elif kind == Mail.ZERO_DIVISOR:
             file, line = self._locate(data.decode(errors="replace"))
-            cockpit.warn(f"{place(shown_path(file), line)}: {_ZERO_DIVISOR}")
+            robot_io.warn(f"{place(shown_path(file), line)}: {_ZERO_DIVISOR}")
         elif kind == Mail.FAULT:
             self._fault = data.decode(errors="replace")
         else:

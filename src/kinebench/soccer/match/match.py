@@ -16,7 +16,7 @@ from kinebench.soccer.programs.failures import NonsenseError
 from kinebench.soccer.programs.languages import Act, Program, open_program
 from kinebench.soccer.programs.plots import Plots
 from kinebench.soccer.programs.radio import Radio
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.world.world import DRAIN, FLAG, NOT_A_NUMBER, World, compiled_advance
 
@@ -45,7 +45,7 @@ class Match:
         self._turn = sink.tape["turn"].data
         self._turn[0] = NOBODY
         self._plots = Plots(sink, game.columns)
-        self._cockpits = self._make_cockpits()
+        self._robot_ios = self._make_robot_ios()
         self._programs: dict[int, Program] = {}
         self._acts: dict[int, Act] = {}
         self._fielded = 0  # a bit for each robot
@@ -86,7 +86,7 @@ class Match:
                     continue
                 if status == NOT_A_NUMBER:
                     robot = self.world.data.at_fault
-                    commands = self._cockpits[robot].commands.tolist()
+                    commands = self._robot_ios[robot].commands.tolist()
                     self._fail(robot, NonsenseError(commands, len(commands)))
                     continue
                 if status != DRAIN or not self._drain():
@@ -117,7 +117,7 @@ class Match:
             if robot not in self._programs:
                 self._programs[robot] = open_program(self._sources[robot], scenario, self._files)
             seed = self._seed * MAX_ROBOTS + robot
-            self._acts[robot] = self._programs[robot].start(self._cockpits[robot], seed)
+            self._acts[robot] = self._programs[robot].start(self._robot_ios[robot], seed)
         self._calls.cache_clear()
         self._acts[robot]()
 
@@ -134,15 +134,15 @@ class Match:
     def _steer(self) -> None:
         """A person drives in the field's axes, as they see it."""
         assert self._steering
-        cockpit, wish = self._cockpits[0], self._steering
-        heading, speed = self.world.data.state.bodies[FIRST_ROBOT].heading, cockpit.api.speed
+        robot_io, wish = self._robot_ios[0], self._steering
+        heading, speed = self.world.data.state.bodies[FIRST_ROBOT].heading, robot_io.api.speed
         cos, sin = speed * math.cos(heading), speed * math.sin(heading)
         ahead, left = cos * wish.x + sin * wish.y, cos * wish.y - sin * wish.x
-        for motor, command in enumerate(cockpit.api.mix(ahead, left, wish.turn)):
-            cockpit.commands[motor] = command
-        robot = cockpit.scenario.robot
-        cockpit.api.kick(wish.kicks and robot.kicker)
-        cockpit.api.dribble(1.0 if robot.dribbler else 0.0)
+        for motor, command in enumerate(robot_io.api.mix(ahead, left, wish.turn)):
+            robot_io.commands[motor] = command
+        robot = robot_io.scenario.robot
+        robot_io.api.kick(wish.kicks and robot.kicker)
+        robot_io.api.dribble(1.0 if robot.dribbler else 0.0)
 
     def _drain(self) -> bool:
         orders: Orders | None = self._sink.drain()
@@ -159,18 +159,18 @@ class Match:
                 program.retune(orders.params)
         return not orders.stop
 
-    def _make_cockpits(self) -> list[Cockpit]:
+    def _make_robot_ios(self) -> list[RobotIO]:
         world, rules, players = self.world, self.world.scenario.rules, self._players
         radios = [
             Radio(lambda: world.time, rules.message_delay, rules.message_loss, f"{self._seed} {n}")
             for n in range(len(players))
         ]
-        cockpits = []
+        robot_ios = []
         for n, (player, radio) in enumerate(zip(players, radios, strict=True)):
             team = (radios[m] for m, each in enumerate(players) if each.side == player.side)
             radio.teammates = [each for each in team if each is not radio]
             plot = self._plots.plotter(f"{player.name}_")
-            cockpits.append(
-                Cockpit(world, n, player.scenario, self._sink, plot, radio, player.name)
+            robot_ios.append(
+                RobotIO(world, n, player.scenario, self._sink, plot, radio, player.name)
             )
-        return cockpits
+        return robot_ios

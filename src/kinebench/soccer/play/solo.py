@@ -45,7 +45,7 @@ class Solo:
         trial = Trial(self.scenario, self.seed, sink)
         program = open_program(None, self.scenario, files)
         try:
-            trial.play(program.start(trial.cockpit, self.seed), program)
+            trial.play(program.start(trial.robot_io, self.seed), program)
         except Exception as error:
             return program.blame(error, trial.world.time), error
         return None, None

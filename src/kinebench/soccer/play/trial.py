@@ -12,7 +12,7 @@ from kinebench.soccer.programs.languages import Act, Program, open_program
 from kinebench.soccer.programs.mixer import compiled_mix
 from kinebench.soccer.programs.plots import Plots
 from kinebench.soccer.programs.radio import Radio
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.world.trace import columns
@@ -50,7 +50,7 @@ class Trial:
         names = columns(world.robots)
         self._plots = Plots(sink, names)
         radio = Radio(lambda: world.time)
-        self.cockpit = Cockpit(world, 0, scenario, sink, self._plots.plotter(), radio)
+        self.robot_io = RobotIO(world, 0, scenario, sink, self._plots.plotter(), radio)
         sink.add_columns(names)
         compiled_advance()(world.memory, sink.tape)
 
@@ -61,7 +61,7 @@ class Trial:
             act()
             if status := advance(world, tape):
                 if status == NOT_A_NUMBER:
-                    commands = self.cockpit.commands.tolist()
+                    commands = self.robot_io.commands.tolist()
                     raise NonsenseError(commands, len(commands))
                 if status != DRAIN or not self._drain(program):
                     return
@@ -93,7 +93,7 @@ def play_source(
         trial.world.pause_at(until)
         try:
             with watchdog.limit(max(LOAD_LIMIT_S, scenario.call_limit)):
-                act = program.start(trial.cockpit, seed)
+                act = program.start(trial.robot_io, seed)
             with watchdog.limit(scenario.call_limit):
                 trial.play(act, program)
         except InputError:

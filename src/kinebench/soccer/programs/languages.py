@@ -9,7 +9,7 @@ from kinebench.core.errors import Failure, InputError
 from kinebench.core.extras import require
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.python.program import PythonFile, PythonFunction
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, named_files, read_source, shown_path
 from kinebench.soccer.spec.controller import language_of
 from kinebench.soccer.spec.scenario import Scenario
@@ -25,8 +25,8 @@ _NO_JAVASCRIPT = (
 class Program(Protocol):
     """One robot's program, for one trial. Several may share a process."""
 
-    def start(self, cockpit: Cockpit, seed: int) -> Act:
-        """Gives what is called every `cockpit.step`, to take the readings and write commands."""
+    def start(self, robot_io: RobotIO, seed: int) -> Act:
+        """Gives what is called every `robot_io.step`, to take the readings and write commands."""
 
     def retune(self, values: Mapping[str, float]) -> None:
         """Change constants while it runs, if the language can."""

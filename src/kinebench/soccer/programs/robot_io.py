@@ -23,7 +23,7 @@ _READINGS = struct.Struct("dddq?q?")
 _CAMERA, _CAMERA_AT = struct.Struct("ddd"), dict(Readings.dtype.fields or {})["camera_ball"][1]
 
 
-class Cockpit:
+class RobotIO:
     def __init__(
         self,
         world: World,

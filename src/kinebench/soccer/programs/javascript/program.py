@@ -22,7 +22,7 @@ from kinebench.soccer.programs.javascript.engine import (
 from kinebench.soccer.programs.javascript.outline import outline_of
 from kinebench.soccer.programs.mixer import NOTHING
 from kinebench.soccer.programs.plots import MAX_NAME_LENGTH, MAX_SIGNALS
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path, source_line
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -44,16 +44,16 @@ class Script:
         self._context = new_context(self._time_limit)
         self._missing = ""
 
-    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        self._cockpit = cockpit
-        self._entry = self._context.eval(runtime_text())(_setup(cockpit, seed))
-        api = cockpit.api
+    def start(self, robot_io: RobotIO, seed: int) -> Callable[[], None]:
+        self._robot_io = robot_io
+        self._entry = self._context.eval(runtime_text())(_setup(robot_io, seed))
+        api = robot_io.api
         self._doers: dict[str, Callable[..., None]] = {"print": print, "miss": self._miss}
         self._doers |= {name: getattr(api, name) for name in ("plot", "kick", "dribble", "send")}
         self._load()
 
-        step, read, carry_out = self._entry("step"), cockpit.read, self._carry_out
-        pack, buffer = struct.Struct(f"{cockpit.mixer.count}d").pack_into, cockpit.commands
+        step, read, carry_out = self._entry("step"), robot_io.read, self._carry_out
+        pack, buffer = struct.Struct(f"{robot_io.mixer.count}d").pack_into, robot_io.commands
         names: list[str] | None = None  # not read here, as reading takes the teammates' messages
 
         def act() -> None:
@@ -84,7 +84,7 @@ class Script:
         thrown = read_error(error)
         message, line = shorten(thrown.text, 500), thrown.line
         if isinstance(error, _NonsenseError):
-            count = self._cockpit.mixer.count
+            count = self._robot_io.mixer.count
             example = f"such as [{', '.join('0' * count)}] or api.mix(0, 0, 0)"
             message = f"control returned {error}. Return {count} numbers from -1 to 1, {example}."
             line = return_line or None
@@ -118,11 +118,11 @@ class Script:
             self._doers[name](*arguments)
 
     def _miss(self, label: str, name: str) -> None:
-        owner = self._senses if label == "s" else self._cockpit.api
+        owner = self._senses if label == "s" else self._robot_io.api
         plain = "".join(f"_{x.lower()}" if x.isupper() else x for x in shorten(name))
         is_optional = label == "s" and plain in NEEDS
         self._missing = describe_missing(owner, plain if is_optional else shorten(name))
-        self._cockpit.warn(f"{shown_path(self._source.main)}: {self._missing}")
+        self._robot_io.warn(f"{shown_path(self._source.main)}: {self._missing}")
 
     def _aftermath(self) -> tuple[int, int]:
         """The last loop and return of the failed call. What it printed is printed now."""
@@ -138,12 +138,12 @@ def _as_json(s: Senses, names: list[str]) -> str:
     return orjson.dumps({name: getattr(s, name) for name in names}).decode()
 
 
-def _setup(cockpit: Cockpit, seed: int) -> str:
-    mixer, generator = cockpit.mixer, random.Random(seed)
+def _setup(robot_io: RobotIO, seed: int) -> str:
+    mixer, generator = robot_io.mixer, random.Random(seed)
     wheels = range(mixer.count)
     setup = {
-        "speed": cockpit.api.speed,
-        "dt": cockpit.step,
+        "speed": robot_io.api.speed,
+        "dt": robot_io.step,
         "seed": [generator.getrandbits(31) for _ in range(4)],
         "limits": {
             "deeds": MAX_DEEDS,

@@ -14,7 +14,7 @@ from kinebench.soccer.programs.interface import Api, Senses
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.environment.clock import Clock
 from kinebench.soccer.programs.python.loader import Modules
-from kinebench.soccer.programs.robot_io import Cockpit
+from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.spec.controller import ControlFunction
 
@@ -23,8 +23,8 @@ class PythonFunction:
     def __init__(self, control: ControlFunction) -> None:
         self._control = control
 
-    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        return _actor(self._control, cockpit, clock_for(cockpit))
+    def start(self, robot_io: RobotIO, seed: int) -> Callable[[], None]:
+        return _actor(self._control, robot_io, clock_for(robot_io))
 
     def retune(self, values: Mapping[str, float]) -> None:
         """A function keeps its globals."""
@@ -42,8 +42,8 @@ class PythonFile:
         self._modules = Modules(source, params)
         self._environment: Environment | None = None
 
-    def start(self, cockpit: Cockpit, seed: int) -> Callable[[], None]:
-        self._environment = Environment(clock := clock_for(cockpit), seed, self._files)
+    def start(self, robot_io: RobotIO, seed: int) -> Callable[[], None]:
+        self._environment = Environment(clock := clock_for(robot_io), seed, self._files)
         seed_generators(seed)
         control = getattr(self._modules.load(self._environment), "control", None)
         if not callable(control):
@@ -51,9 +51,9 @@ class PythonFile:
                 f"{shown_path(self._source.main)} has no function named control. "
                 "Add: def control(s, memory, api):"
             )
-        act = _actor(self._environment.adopted(control), cockpit, clock)
+        act = _actor(self._environment.adopted(control), robot_io, clock)
         take_over = self._modules.take_over
-        if not cockpit.name or not self._modules.may_import_later:
+        if not robot_io.name or not self._modules.may_import_later:
             return act
 
         def act_among_others() -> None:
@@ -79,9 +79,9 @@ def seed_generators(seed: int) -> None:
     np.random.seed(seed % 2**32)
 
 
-def clock_for(cockpit: Cockpit) -> Clock:
-    time = cockpit.readings["time"].data
-    return Clock(lambda: time[0], cockpit.step, cockpit.scenario.duration, cockpit.warn)
+def clock_for(robot_io: RobotIO) -> Clock:
+    time = robot_io.readings["time"].data
+    return Clock(lambda: time[0], robot_io.step, robot_io.scenario.duration, robot_io.warn)
 
 
 def timed_api(api: Api, clock: Clock) -> Api:
@@ -93,8 +93,8 @@ def timed_api(api: Api, clock: Clock) -> Api:
     return timed
 
 
-def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable[[], None]:
-    read, api, buffer = cockpit.read, timed_api(cockpit.api, clock), cockpit.commands
+def _actor(control: ControlFunction, robot_io: RobotIO, clock: Clock) -> Callable[[], None]:
+    read, api, buffer = robot_io.read, timed_api(robot_io.api, clock), robot_io.commands
     count, pending, threads = len(buffer), clock.pending, clock.threads.started
     layout = struct.Struct(f"{count}d")
     pack = partial(layout.pack_into, buffer, 0)
@@ -128,7 +128,7 @@ def _actor(control: ControlFunction, cockpit: Cockpit, clock: Clock) -> Callable
     def command_later(commands: tuple[float, ...]) -> None:
         """They then hold for a step, as any others do."""
         clock.do(partial(pack, *commands))
-        clock.hold_until(clock.now() + cockpit.step)
+        clock.hold_until(clock.now() + robot_io.step)
 
     return act
 
