@@ -10,7 +10,7 @@ import kinebench
 from kinebench.arduino.runtime.devices import Device
 from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
-from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
 from kinebench.soccer.play.trial import Trial
 from kinebench.soccer.spec.board.parts import OwnDevice
 from tests.arduino.probing import MOTORS, probe
@@ -69,7 +69,7 @@ def test_a_device_keeps_its_pace_after_a_minute_off_the_field(folder):
     sent, path = [], folder / "helper.py"
     link = SimpleNamespace(wire=lambda *_: None, post=lambda *message: sent.append(message))
     scenario = kinebench.load("entry")
-    robot_io = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, ())).robot_io
+    robot_io = Trial(scenario, 0, TraceSink(allocate(RowBuffer), scenario.rows, ())).robot_io
     wiring = OwnDevice(file=path, serial=1, every=0.1)
     device = Device(
         wiring, {path: "def send(s, memory, api): return 1"}, robot_io, link, 0, Files()

@@ -16,7 +16,7 @@ from kinebench.cli.new import new
 from kinebench.core.files import atomic, temporary
 from kinebench.core.files.atomic import replacing, write_bytes
 from kinebench.core.jit import kernels
-from kinebench.core.worker.row_file import Spool
+from kinebench.core.worker.row_file import RowFile
 from kinebench.export import save
 from kinebench.export.mcap_file import read_mcap
 
@@ -26,7 +26,7 @@ import pathlib
 from kinebench.core.files import atomic, temporary
 with atomic.replacing(pathlib.Path("run.csv")) as draft:
     draft.write_text("half")
-    (temporary.scratch_folder() / "tape").touch()
+    (temporary.scratch_folder() / "buffer").touch()
     print(flush=True)
     input()
 """
@@ -74,7 +74,7 @@ def test_a_kernel_runs_though_its_code_cannot_be_cached(folder, monkeypatch):
 
 
 def test_a_spool_keeps_every_row_when_the_disk_fills_up():
-    spool, rows = Spool(), np.arange(600.0)
+    spool, rows = RowFile(), np.arange(600.0)
     with disk_full_after(2000):
         for block in np.split(rows[:500], 5):
             spool.add(block[None])

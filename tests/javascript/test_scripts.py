@@ -9,7 +9,7 @@ import pytest
 import kinebench
 from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
-from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
 from kinebench.soccer.play.trial import Trial
 from kinebench.soccer.programs.interface import NEEDS
 from kinebench.soccer.programs.javascript.engine import ScriptError
@@ -161,7 +161,9 @@ def in_this_process(text, **settings):
     """With no watchdog, which on a busy machine may come before the engine's own limit."""
     Path("bot.js").write_text(text)
     scenario = kinebench.load(set={"controller": "bot.js", **settings})
-    robot_io = Trial(scenario, 0, Log(allocate(Tape), scenario.rows, EVENT_KINDS)).robot_io
+    robot_io = Trial(
+        scenario, 0, TraceSink(allocate(RowBuffer), scenario.rows, EVENT_KINDS)
+    ).robot_io
     script = Script(read_script(scenario.controller, Files()), scenario)
     return script, script.start(robot_io, 0), robot_io
 

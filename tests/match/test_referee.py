@@ -9,7 +9,7 @@ import pytest
 from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
 from kinebench.core.live import Orders
-from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
 from kinebench.soccer.match.match import Match
 from kinebench.soccer.match.sides import load_game
 from kinebench.soccer.physics.model import BALL
@@ -27,13 +27,13 @@ def driving(forward, left=0.0):
     return lambda s, memory, api: api.mix(forward, left, -0.1 * s.yaw)
 
 
-class Staged(Log):
+class Staged(TraceSink):
     """A game in which, after the kick-off, things are put at (x, y[, heading or vx, vy])."""
 
     def __init__(self, on, seconds, places, blue=standing, yellow=standing, seed=0, **settings):
         options = option_documents(seconds=2 * seconds, set=settings)
         self.game = game = load_game(blue, yellow, locate_pitch(on, Files()), options, Files())
-        super().__init__(allocate(Tape), game.stage.rows, ())
+        super().__init__(allocate(RowBuffer), game.stage.rows, ())
         self._places, self._seconds = places, seconds
         sources = [None] * len(game.players)
         self.match = Match(game, seed, sources, {}, self, lambda _: nullcontext(), Files())
@@ -113,7 +113,7 @@ def test_a_ball_that_stops_short_of_the_back_wall_is_no_goal():
 def test_the_sides_change_ends_and_the_other_kicks_off_the_second_half():
     class Whole(Staged):
         def drain(self):
-            Log.drain(self)
+            TraceSink.drain(self)
             return Orders(until=9)
 
     game = Whole("infrared", 1, {})
@@ -137,7 +137,7 @@ def test_a_side_with_no_robots_at_a_kick_off_concedes_a_goal_every_30_s(on, hung
     game = load_game(
         standing, standing, locate_pitch(on, Files()), option_documents(seconds=100), Files()
     )
-    log = Log(allocate(Tape), game.stage.rows, ())
+    log = TraceSink(allocate(RowBuffer), game.stage.rows, ())
     hangs = dict.fromkeys(hung, "hung")  # at their first calls, so the next kick-off is at 50 s
     Match(game, 0, [None] * len(game.players), hangs, log, lambda _: nullcontext(), Files()).play()
     log.drain()

@@ -16,11 +16,11 @@ from kinebench.core.config import catalog
 from kinebench.core.config.settings import Profile
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.core.worker.watchdog import Death
+from kinebench.core.worker.watchdog import WorkerExit
 from kinebench.mechanics.analyses import analyze
 from kinebench.mechanics.model.spec import SolverSettings
 from kinebench.mechanics.printers.steps import lab_steps
-from kinebench.soccer.programs.failures import blame_death
+from kinebench.soccer.programs.failures import blame_exit
 from kinebench.soccer.programs.source import read_source
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
@@ -296,8 +296,8 @@ def messages(learner):
     (learner.folder / "taken.toml").touch()
     found += [learner.refusal(project.save, name) for name in ("a/b", "taken", "_a", "math")]
     found += [
-        blame_death(
-            Death(limit, []), 0.5, read_source(project.bench.settings.controller, Files())
+        blame_exit(
+            WorkerExit(limit, []), 0.5, read_source(project.bench.settings.controller, Files())
         ).message
         for limit in (2, None)
     ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from kinebench.core.jit.kernels import compiled, kernel
 from kinebench.core.jit.structs import Array, Struct
-from kinebench.core.worker.row_buffer import Tape
+from kinebench.core.worker.row_buffer import RowBuffer
 from kinebench.gym.observation import Layout, Previous, observe, remember
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.physics.scalars import clamp, length
@@ -38,27 +38,27 @@ class Episode(Struct):
 
 @cache
 def compiled_step() -> Callable[..., int]:
-    """Takes a task, a tape, and equal slices of the worlds, episodes, actions and observations."""
-    kinds = Task, Tape, WorldData, Episode, np.ndarray, np.ndarray
+    """Takes a task, a buffer, and equal slices of worlds, episodes, actions and observations."""
+    kinds = Task, RowBuffer, WorldData, Episode, np.ndarray, np.ndarray
     return compiled(step_worlds, *kinds, nogil=True)
 
 
 def step_worlds(
     tasks: Array[Task],
-    tapes: Array[Tape],
+    buffers: Array[RowBuffer],
     worlds: Array[WorldData],
     episodes: Array[Episode],
     actions: Array[float],
     observations: Array[float],
 ) -> int:
     """A new world only reads its senses. Gives the number of episodes that have ended."""
-    task, tape, ended = tasks[0], tapes[0], 0
+    task, buffer, ended = tasks[0], buffers[0], 0
     for i, world in enumerate(worlds):
         episode, readings, is_new = episodes[i], world.sensors[0].readings, world.stop_step == 0
         if not is_new:
             take_action(task, world, actions, i * task.action_size)
-        tape.mark_count = 0
-        is_over = advance_world(world, tape) == OVER
+        buffer.event_count = 0
+        is_over = advance_world(world, buffer) == OVER
         judge(task, world, episode, is_new, is_over)
         if is_new:
             remember(task.layout, readings, episode.previous)

@@ -16,7 +16,7 @@ from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate, record
-from kinebench.core.worker.row_buffer import Tape
+from kinebench.core.worker.row_buffer import RowBuffer
 from kinebench.gym.observation import lay_out
 from kinebench.gym.step import Episode, Task, compiled_step
 from kinebench.soccer.loader import load_settings
@@ -53,7 +53,7 @@ class Worlds:
         self._held = held if random_start else START_KEYS
 
         robot = self.scenario.robot
-        self._task, self._tape = allocate(Task), allocate(Tape)
+        self._task, self._buffer = allocate(Task), allocate(RowBuffer)
         task = record(Task, self._task)
         task.has_kicker, task.has_dribbler = bool(robot.kicker), bool(robot.dribbler)
         task.action_size = robot.wheel_count + task.has_kicker + task.has_dribbler
@@ -111,8 +111,8 @@ class Worlds:
         return draw(self.scenario, record(WorldData, self._worlds[index : index + 1]).state)
 
     def _step(self, worlds: Rows, episodes: Rows, actions: Rows, observations: Rows) -> int:
-        step, task, tape = compiled_step(), self._task, self._tape
-        return step(task, tape, worlds, episodes, actions.ravel(), observations.ravel())
+        step, task, buffer = compiled_step(), self._task, self._buffer
+        return step(task, buffer, worlds, episodes, actions.ravel(), observations.ravel())
 
 
 def _empty_worlds(count: int) -> Rows:

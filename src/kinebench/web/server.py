@@ -20,7 +20,7 @@ from starlette.staticfiles import StaticFiles
 
 from kinebench.core.files.inputs import Files
 from kinebench.core.worker import process
-from kinebench.core.worker.row_buffer import Log
+from kinebench.core.worker.row_buffer import TraceSink
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.play.trial import warm_up
 from kinebench.web.connection import converse
@@ -117,5 +117,5 @@ def _listen(port: int) -> socket.socket:
 def _open_when_ready(address: str) -> None:
     """After the physics is compiled, so that the page comes to life at once."""
     with process.borrow(WARM_UP) as helper:
-        helper.run(warm_up, Log(helper.tape, 0, ()), Files())
+        helper.run(warm_up, TraceSink(helper.buffer, 0, ()), Files())
     webbrowser.open(address)

@@ -12,7 +12,7 @@ from kinebench.core.config.toml_editor import with_key
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.worker import process
-from kinebench.core.worker.row_buffer import Log
+from kinebench.core.worker.row_buffer import TraceSink
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.web.editor_files import EditorFiles
@@ -35,7 +35,7 @@ class Wiring:
 
         def work(progress: Progress, files: Files) -> tuple[str, object]:
             with process.borrow(WARM_UP) as helper:
-                found = helper.run(job, Log(helper.tape, 0, ()), files)
+                found = helper.run(job, TraceSink(helper.buffer, 0, ()), files)
             progress(1.0)
             if not isinstance(found, dict):
                 raise InputError("The sketch could not be run.")

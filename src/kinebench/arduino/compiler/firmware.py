@@ -1,6 +1,5 @@
 """From a sketch's texts to one WebAssembly module."""
 
-import os
 import re
 from collections.abc import Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -20,6 +19,7 @@ from kinebench.arduino.compiler.process import StoppedError
 from kinebench.arduino.compiler.source import Part, SketchSource
 from kinebench.arduino.compiler.toolchain import scratch
 from kinebench.core.errors import InputError, place, reason
+from kinebench.core.processors import core_count
 from kinebench.soccer.programs.source import shown_path
 from kinebench.soccer.spec.board.board import Board
 from kinebench.soccer.spec.board.models import BoardModel, board_model
@@ -73,7 +73,7 @@ class _Job:
         left_out = {path for part in replaced for path in part.files}
         texts = staged_texts(self.source, self.params, left_out)
         tabs = {self.names[tab] for tab in self.source.tabs}
-        with scratch() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        with scratch() as folder, ThreadPoolExecutor(core_count()) as pool:
             compiler = Compiler(folder, texts, self.model)
             units = self._expand(compiler, pool)
             objects = [*pool.map(lambda name: compiler.compile(name, units[name], tabs), units)]

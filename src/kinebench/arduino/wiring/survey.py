@@ -17,7 +17,7 @@ from kinebench.core.config.document import Document, parse_document
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.jit.structs import allocate
-from kinebench.core.worker.row_buffer import Log, Tape
+from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
 from kinebench.soccer.loader import load_settings
 from kinebench.soccer.play.trial import Trial
 from kinebench.soccer.programs.source import shown_path
@@ -125,7 +125,7 @@ def _fits(usage: Usage, model: BoardModel) -> bool:
 
 def _run(source: SketchSource, scenario: Scenario) -> Run:
     sketch, failure = Sketch(source, scenario, Files()), None
-    log = Log(allocate(Tape), scenario.rows, EVENT_KINDS)
+    log = TraceSink(allocate(RowBuffer), scenario.rows, EVENT_KINDS)
     trial = Trial(scenario, 0, log)
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), closing(sketch):
         try:

@@ -18,7 +18,7 @@ from typing import Any
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Answer, Files, Request
-from kinebench.core.worker.process import REPORT_FILE, TAPE_FILE
+from kinebench.core.worker.process import BUFFER_FILE, REPORT_FILE
 from kinebench.core.worker.watchdog import Watchdog
 
 _JOBS_PER_COLLECTION = 8
@@ -99,10 +99,10 @@ class _Prints(io.RawIOBase):
 
 class _PipeSink:
     def __init__(self, parent: _Parent, folder: Path) -> None:
-        from kinebench.core.worker.row_buffer import tape_in
+        from kinebench.core.worker.row_buffer import buffer_in
 
-        with (folder / TAPE_FILE).open("r+b") as file:
-            self.tape = tape_in(mmap.mmap(file.fileno(), 0))
+        with (folder / BUFFER_FILE).open("r+b") as file:
+            self.buffer = buffer_in(mmap.mmap(file.fileno(), 0))
         self._parent = parent
         self._drains = 0
         self.watchdog = Watchdog(folder / REPORT_FILE, self._progress)
@@ -122,7 +122,7 @@ class _PipeSink:
             return self._parent.ask("full")
 
     def _progress(self) -> object:
-        return self._drains, int(self.tape["rows"][0])
+        return self._drains, int(self.buffer["rows"][0])
 
 
 class _ParentFiles(Files):

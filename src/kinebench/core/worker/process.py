@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from kinebench.core.worker.row_buffer import Sink
 
-TAPE_FILE = "tape"
+BUFFER_FILE = "buffer"
 REPORT_FILE = "report"
 _RELAY_WAIT_S = 0.5
 # The package may be reachable only through the parent's own search path.
@@ -72,25 +72,25 @@ class Worker:
         return is_ours and not self._is_interrupted and self._process.poll() is None
 
     @property
-    def tape(self) -> "NDArray[Any]":
-        from kinebench.core.worker.row_buffer import Tape, tape_in
+    def buffer(self) -> "NDArray[Any]":
+        from kinebench.core.worker.row_buffer import RowBuffer, buffer_in
 
         if self._memory is None:
             try:
-                with (self._folder / TAPE_FILE).open("w+b") as file:
-                    file.write(bytes(Tape.dtype.itemsize))
+                with (self._folder / BUFFER_FILE).open("w+b") as file:
+                    file.write(bytes(RowBuffer.dtype.itemsize))
                     file.flush()
                     self._memory = mmap.mmap(file.fileno(), 0)
             except OSError as error:
                 raise OSError(f"{reason(error)}, in the folder for temporary files") from None
-        return tape_in(self._memory)
+        return buffer_in(self._memory)
 
     def run(self, job: Callable[..., Any], sink: "Sink", files: Files) -> Any:
-        """The value of `job(sink, watchdog, files)` in the worker, or a Death if that ends."""
+        """The value of `job(sink, watchdog, files)` in the worker, or a WorkerExit if that ends."""
         return self.run_all([job], sink, files)[0]
 
     def run_all(self, jobs: Sequence[Callable[..., Any]], sink: "Sink", files: Files) -> list[Any]:
-        """Their values, up to a Death. Between them the worker does not wait for this process."""
+        """Their values, up to a WorkerExit. The worker does not pause between them."""
         from kinebench.core.worker.watchdog import read_report
 
         values: list[Any] = []
@@ -128,7 +128,7 @@ class Worker:
         self._process.kill()
 
     def stop(self) -> None:
-        """End the process. Its tape can still be read."""
+        """End the process. Its buffer can still be read."""
         self._process.kill()
         self._process.wait()
 
@@ -141,7 +141,7 @@ class Worker:
                     pass  # closes the pipes
                 self._relay.join(_RELAY_WAIT_S)
                 if self._memory is not None:
-                    with contextlib.suppress(BufferError):  # a tape is still in use
+                    with contextlib.suppress(BufferError):  # a buffer is still in use
                         self._memory.close()
                 shutil.rmtree(self._folder, ignore_errors=True)
         atexit.unregister(self.close)

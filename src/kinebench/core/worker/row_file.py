@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from kinebench.core.recording import Trace
 
 
-class Spool:
+class RowFile:
     def __init__(self) -> None:
         self.rows = 0
         # With no buffer, a block is known to be on the disk or not.

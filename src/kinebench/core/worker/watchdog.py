@@ -70,14 +70,14 @@ class Watchdog:
 
 
 @dataclass(frozen=True)
-class Death:
+class WorkerExit:
     """How a worker ended, with the file and line of each call it was in, the innermost first."""
 
     limit_s: float | None  # the one that it overran, if it did
     frames: list[tuple[str, int]]
 
 
-def read_report(report: Path) -> Death:
+def read_report(report: Path) -> WorkerExit:
     text = report.read_text("ascii", errors="replace") if report.exists() else ""
     frames = re.findall(r'^  File "(.*)", line (\d+)', text, re.MULTILINE)
     limit_s = None
@@ -85,7 +85,7 @@ def read_report(report: Path) -> Death:
         limit_s = round(
             3600 * int(timeout[1]) + 60 * int(timeout[2]) + float(timeout[3]) - _GRACE_S, 3
         )
-    return Death(limit_s, [(file, int(line)) for file, line in frames])
+    return WorkerExit(limit_s, [(file, int(line)) for file, line in frames])
 
 
 def as_reported(file: str) -> str:

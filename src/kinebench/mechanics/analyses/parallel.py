@@ -1,12 +1,12 @@
 """Independent tasks on all cores. Threads will do, since the solver releases the GIL."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from kinebench.core.config.values import checked_count
+from kinebench.core.processors import core_count
 from kinebench.mechanics.analyses.analysis import Progress
 
 Task = TypeVar("Task")
@@ -26,7 +26,7 @@ def in_parallel(
     jobs: int | None,
 ) -> list[Result]:
     """`work` must tell its own share done often, for that is where it can be stopped."""
-    threads = _cores() if jobs is None else checked_count("jobs", jobs, 1, MAX_JOBS)
+    threads = core_count() if jobs is None else checked_count("jobs", jobs, 1, MAX_JOBS)
     shares, is_abandoned = [0.0] * len(tasks), threading.Event()
 
     def perform(index: int) -> Result:
@@ -52,9 +52,3 @@ def in_parallel(
     finally:
         is_abandoned.set()
         pool.shutdown(cancel_futures=True)
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

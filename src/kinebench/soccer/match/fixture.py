@@ -13,7 +13,7 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.recording import WARNING, Event, Recording, Trace, last_row
 from kinebench.core.scene import Scene
 from kinebench.core.worker.row_buffer import Sink
-from kinebench.core.worker.watchdog import Death, Watchdog
+from kinebench.core.worker.watchdog import Watchdog, WorkerExit
 from kinebench.soccer.loader import RIG
 from kinebench.soccer.match.game import BLUE, OWN_KEYS, YELLOW, Game, side_name
 from kinebench.soccer.match.match import NOBODY, Match
@@ -21,7 +21,7 @@ from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.soccer.match.scene import make_game_scene
 from kinebench.soccer.physics.model import MAX_ROBOTS
 from kinebench.soccer.play.runner import Job
-from kinebench.soccer.programs.failures import blame_death
+from kinebench.soccer.programs.failures import blame_exit
 from kinebench.soccer.programs.languages import read_program
 from kinebench.soccer.programs.source import Source
 
@@ -46,7 +46,7 @@ class Fixture:
         ).play()
         return None, None
 
-    def blame(self, death: Death, turn: int, time: float) -> Failure | None:
+    def blame(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure | None:
         """The game is played again, and this time the referee takes the robot off instead."""
         step, robot = divmod(turn, MAX_ROBOTS)
         is_known = any(each % MAX_ROBOTS == robot for each in self._hangs)
@@ -54,7 +54,7 @@ class Fixture:
             return Failure(f"at {time:g} s, the game's process ended.")
         # One that hangs sooner than before is not ruled by its seed, so it cannot play at all.
         self._hangs[robot if is_known else turn] = str(
-            blame_death(death, round(step * self.scenario.dt, 9), source)
+            blame_exit(worker_exit, round(step * self.scenario.dt, 9), source)
         )
         return None
 

@@ -21,7 +21,7 @@ from kinebench.soccer.programs.source import Source
 from kinebench.soccer.world.world import DRAIN, FLAG, NOT_A_NUMBER, World, compiled_advance
 
 Limit = Callable[[float | None], AbstractContextManager[object]]
-NOBODY = -1  # as the tape's turn, which otherwise is the step times MAX_ROBOTS, plus the robot
+NOBODY = -1  # as the buffer's turn, which otherwise is the step times MAX_ROBOTS, plus the robot
 
 
 class Match:
@@ -42,7 +42,7 @@ class Match:
         stage, own = game.stage, [each.scenario for each in game.players]
         periods = [each.steps_per_call(stage.dt) for each in own]
         self.world = World(stage, seed, [each.robot for each in own], periods)
-        self._turn = sink.tape["turn"].data
+        self._turn = sink.buffer["turn"].data
         self._turn[0] = NOBODY
         self._plots = Plots(sink, game.columns)
         self._robot_ios = self._make_robot_ios()
@@ -76,11 +76,11 @@ class Match:
         self._fielded |= 1 << robot
 
     def _loop(self) -> None:
-        world, tape, advance = self.world.memory, self._sink.tape, compiled_advance()
+        world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
         due, steps, turn = world["due"].data, world["state"]["steps"].data, self._turn
         calls, hangs = self._calls, self._hangs
         while True:
-            if status := advance(world, tape):
+            if status := advance(world, buffer):
                 if status == FLAG:
                     self._referee.rule()
                     continue

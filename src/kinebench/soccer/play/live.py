@@ -17,8 +17,8 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
 from kinebench.core.recording import WARNING, Event, Outcome, Recording, Trace
 from kinebench.core.worker import process
-from kinebench.core.worker.row_buffer import events_until, marked_events
-from kinebench.core.worker.row_file import Spool
+from kinebench.core.worker.row_buffer import buffered_events, events_until
+from kinebench.core.worker.row_file import RowFile
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.play.runner import Play, supervise
 
@@ -31,14 +31,14 @@ class LiveRun:
         self.play, self._files = play, files
         self.failure: Failure | None = None
         self.was_steered = False
-        self.tape: NDArray[Any]
+        self.buffer: NDArray[Any]
         self._on_report = on_report
         self._columns: list[str] = []
         self._events: list[Event] = []
         self._fresh_events: list[Event] = []
         self._last_row: Trace = {}
         self._printed = ""
-        self._spool = Spool()
+        self._row_file = RowFile()
         self._orders: queue.SimpleQueue[Orders] = queue.SimpleQueue()
         self._worker: process.Worker | None = None
         self._is_stopping = False
@@ -60,7 +60,7 @@ class LiveRun:
         # Before the first row the worker is still loading Numba, and a new one would be no faster.
         if (helper := self._worker) and self._columns:
             helper.stop()
-        self._spool.close()
+        self._row_file.close()
 
     @property
     def time(self) -> float:
@@ -76,7 +76,7 @@ class LiveRun:
         return self.play.outcome(trace, events, self.failure)
 
     def trace(self, until_row: int | None = None) -> Trace:
-        return self._spool.read(list(self._columns), until_row)
+        return self._row_file.read(list(self._columns), until_row)
 
     def add_columns(self, names: Sequence[str]) -> None:
         self._columns += names
@@ -96,14 +96,14 @@ class LiveRun:
         return orders
 
     def attach(self, helper: process.Worker) -> bool:
-        self._worker, self.tape = helper, helper.tape
-        self.tape["rows"] = self.tape["mark_count"] = 0
+        self._worker, self.buffer = helper, helper.buffer
+        self.buffer["rows"] = self.buffer["event_count"] = 0
         return not self._is_stopping
 
     def detach(self) -> None:
         self._worker = None
         self._last_report = self._take(is_last=True)
-        del self.tape
+        del self.buffer
 
     def _run(self) -> None:
         try:
@@ -115,15 +115,15 @@ class LiveRun:
         self._on_report(replace(self._last_report, failure=self.failure))
 
     def _take(self, *, is_last: bool) -> Report:
-        block = self.tape["values"][0, : len(self._columns), : self.tape["rows"][0]].copy()
-        events = marked_events(self.tape, self.play.event_kinds) + self._fresh_events
+        block = self.buffer["values"][0, : len(self._columns), : self.buffer["rows"][0]].copy()
+        events = buffered_events(self.buffer, self.play.event_kinds) + self._fresh_events
         self._fresh_events = []
-        self.tape["rows"] = self.tape["mark_count"] = 0
+        self.buffer["rows"] = self.buffer["event_count"] = 0
         self._events += events
         if block.size:
             self._last_row = dict(zip(self._columns, block[:, -1:], strict=True))
             with contextlib.suppress(ValueError):  # closed, since nobody wants this run any more
-                self._spool.add(block)
+                self._row_file.add(block)
         printed, self._printed = self._printed, ""
         took_s = time.perf_counter() - self._resumed_at
         columns, is_first = list(self._columns), not self._columns_reported

@@ -16,8 +16,8 @@ from kinebench.core.recording import Event, Outcome, Trace
 from kinebench.core.scene import Scene
 from kinebench.core.terminal import show_print
 from kinebench.core.worker import process
-from kinebench.core.worker.row_buffer import Log, Sink, Tape
-from kinebench.core.worker.watchdog import Death, Watchdog
+from kinebench.core.worker.row_buffer import RowBuffer, Sink, TraceSink
+from kinebench.core.worker.watchdog import Watchdog, WorkerExit
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -44,7 +44,7 @@ class Play(Protocol):
         self, sink: Sink, files: Files
     ) -> tuple[Failure | None, BaseException | None]: ...
 
-    def blame(self, death: Death, turn: int, time: float) -> Failure | None:
+    def blame(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure | None:
         """Why the worker ended, or None if another try will get further."""
 
     def scene(self, columns: Sequence[str]) -> Scene: ...
@@ -59,13 +59,13 @@ class Play(Protocol):
 
 
 class Keeper(Sink, Protocol):
-    """A sink that can be moved from one worker's tape to the next."""
+    """A sink that can be moved from one worker's buffer to the next."""
 
     def attach(self, helper: process.Worker) -> bool:
         """False if the run is not wanted any more."""
 
     def detach(self) -> None:
-        """Take the last rows and let go of the tape."""
+        """Take the last rows and let go of the buffer."""
 
 
 @contextmanager
@@ -79,8 +79,8 @@ def prints_to(printer: Callable[[str], object]) -> Iterator[None]:
 
 
 def run(play: Play, files: Files) -> Outcome:
-    # Nothing on a tape is read before it is written, so it need not be zeroed.
-    log, cause = _Logbook(np.empty(1, Tape.dtype), play.scenario.rows, play.event_kinds), None
+    # Nothing on a buffer is read before it is written, so it need not be zeroed.
+    log, cause = _Logbook(np.empty(1, RowBuffer.dtype), play.scenario.rows, play.event_kinds), None
     if play.needs_this_process:
         try:
             failure, cause = play.play_here(log, files)
@@ -103,14 +103,14 @@ def run_in_a_row(plays: Sequence[Play], keep: Callable[[Outcome], T], files: Fil
     """
     jobs = [partial(_run_whole, play, keep) for play in plays]
     with process.borrow(WARM_UP) as helper:
-        endings = helper.run_all(jobs, _Logbook(helper.tape, 0, ()), files)
-    return [each for each in endings if not isinstance(each, Death)]
+        endings = helper.run_all(jobs, _Logbook(helper.buffer, 0, ()), files)
+    return [each for each in endings if not isinstance(each, WorkerExit)]
 
 
 def _run_whole(
     play: Play, keep: Callable[[Outcome], T], parent: Sink, watchdog: Watchdog, files: Files
 ) -> T:
-    log = _Logbook(parent.tape, play.scenario.rows, play.event_kinds)
+    log = _Logbook(parent.buffer, play.scenario.rows, play.event_kinds)
     with prints_to(parent.print):
         failure = play.job(play.scenario.duration)(log, watchdog, files)
     log.close()
@@ -128,29 +128,29 @@ def supervise(play: Play, until: float, keeper: Keeper, files: Files) -> Failure
                     return None
                 retold.begin()
                 ending = helper.run(play.job(until), retold, files)
-                if isinstance(ending, Death):
-                    turn, rows = int(helper.tape["turn"][0]), int(helper.tape["rows"][0])
-                    time = float(helper.tape["values"][0, 0, rows - 1]) if rows else retold.time
+                if isinstance(ending, WorkerExit):
+                    turn, rows = int(helper.buffer["turn"][0]), int(helper.buffer["rows"][0])
+                    time = float(helper.buffer["values"][0, 0, rows - 1]) if rows else retold.time
                     ending = play.blame(ending, turn, time)
                     is_retried = ending is None
             except KeyboardInterrupt:
                 ending = INTERRUPTED
             finally:
-                vars(retold).pop("tape", None)  # a mapped file cannot be closed while in use
+                vars(retold).pop("buffer", None)  # a mapped file cannot be closed while in use
                 if is_retried:
-                    del keeper.tape
+                    del keeper.buffer
                 else:
                     keeper.detach()
             if not is_retried:
                 return ending  # type: ignore[no-any-return]
 
 
-class _Logbook(Log):
+class _Logbook(TraceSink):
     def print(self, text: str) -> None:
         _printer.get()(text)
 
     def attach(self, helper: process.Worker) -> bool:
-        self.tape = helper.tape
+        self.buffer = helper.buffer
         return True
 
     def detach(self) -> None:
@@ -168,9 +168,9 @@ class _Retold:
         self._heard: Counter[str] = Counter()
 
     def begin(self) -> None:
-        self.tape: NDArray[Any] = self._sink.tape
+        self.buffer: NDArray[Any] = self._sink.buffer
         self._heard.clear()
-        self.tape["rows"] = self.tape["mark_count"] = 0
+        self.buffer["rows"] = self.buffer["event_count"] = 0
 
     def add_columns(self, names: Sequence[str]) -> None:
         if self._is_new("columns"):
@@ -186,9 +186,9 @@ class _Retold:
 
     def drain(self) -> object:
         if self._is_new("drain"):
-            self.time = float(self.tape["values"][0, 0, self.tape["rows"][0] - 1])
+            self.time = float(self.buffer["values"][0, 0, self.buffer["rows"][0] - 1])
             self._orders.append(self._sink.drain())
-        self.tape["rows"] = self.tape["mark_count"] = 0
+        self.buffer["rows"] = self.buffer["event_count"] = 0
         return self._orders[self._heard["drain"] - 1]
 
     def _is_new(self, kind: str) -> bool:

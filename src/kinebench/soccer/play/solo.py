@@ -11,11 +11,11 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Event, Recording, Trace
 from kinebench.core.scene import Scene
 from kinebench.core.worker.row_buffer import Sink
-from kinebench.core.worker.watchdog import Death
+from kinebench.core.worker.watchdog import WorkerExit
 from kinebench.soccer.loader import RIG
 from kinebench.soccer.play.runner import Job
 from kinebench.soccer.play.trial import Trial, play_source
-from kinebench.soccer.programs.failures import blame_death
+from kinebench.soccer.programs.failures import blame_exit
 from kinebench.soccer.programs.languages import open_program
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.spec.controller import controller_name
@@ -50,9 +50,9 @@ class Solo:
             return program.blame(error, trial.world.time), error
         return None, None
 
-    def blame(self, death: Death, turn: int, time: float) -> Failure:
+    def blame(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure:
         assert self.source
-        return blame_death(death, time, self.source)
+        return blame_exit(worker_exit, time, self.source)
 
     def scene(self, columns: Sequence[str]) -> Scene:
         return make_scene(self.scenario, columns)

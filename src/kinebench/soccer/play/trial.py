@@ -52,14 +52,14 @@ class Trial:
         radio = Radio(lambda: world.time)
         self.robot_io = RobotIO(world, 0, scenario, sink, self._plots.plotter(), radio)
         sink.add_columns(names)
-        compiled_advance()(world.memory, sink.tape)
+        compiled_advance()(world.memory, sink.buffer)
 
     def play(self, act: Act, program: Program) -> None:
         """The hot loop. What the program raises passes through."""
-        world, tape, advance = self.world.memory, self._sink.tape, compiled_advance()
+        world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
         while True:
             act()
-            if status := advance(world, tape):
+            if status := advance(world, buffer):
                 if status == NOT_A_NUMBER:
                     commands = self.robot_io.commands.tolist()
                     raise NonsenseError(commands, len(commands))

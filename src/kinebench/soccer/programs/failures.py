@@ -11,7 +11,7 @@ from typing import TypeGuard
 import numpy as np
 
 from kinebench.core.errors import Failure, nearest, shorten
-from kinebench.core.worker.watchdog import Death, as_reported
+from kinebench.core.worker.watchdog import WorkerExit, as_reported
 from kinebench.soccer.programs.interface import NEEDS, Api, Senses
 from kinebench.soccer.programs.source import Source, shown_path, source_line
 from kinebench.soccer.spec.controller import ControlFunction
@@ -57,13 +57,15 @@ def blame_error(
     return Failure(message, file, line, linecache.getline(file, line).strip())
 
 
-def blame_death(death: Death, time: float, source: Source) -> Failure:
-    if death.limit_s:
-        message = f"at {time:g} s, {describe_overrun(death.limit_s)}"
+def blame_exit(worker_exit: WorkerExit, time: float, source: Source) -> Failure:
+    if worker_exit.limit_s:
+        message = f"at {time:g} s, {describe_overrun(worker_exit.limit_s)}"
     else:
         message = f"at {time:g} s, the program crashed or ended its process."
     names = {as_reported(str(path)): str(path) for path in source.files}
-    return _in_source(message, source, [(names.get(file, file), n) for file, n in death.frames])
+    return _in_source(
+        message, source, [(names.get(file, file), n) for file, n in worker_exit.frames]
+    )
 
 
 def describe_overrun(limit_s: float) -> str:

@@ -20,7 +20,7 @@ class Plots:
     def plotter(self, prefix: str = "") -> Callable[[str, float], None]:
         """One robot's `api.plot`."""
         signals: dict[str, memoryview[float]] = {}
-        rows, isfinite, nan = self._sink.tape["rows"].data, math.isfinite, math.nan
+        rows, isfinite, nan = self._sink.buffer["rows"].data, math.isfinite, math.nan
 
         def plot(name: str, value: float | None) -> None:
             """Add a value to the signal of this name. None leaves a gap."""
@@ -36,8 +36,8 @@ class Plots:
         return plot
 
     def clear(self) -> None:
-        """After the tape has been drained."""
-        self._sink.tape["values"][0, self._first_signal : len(self._columns)] = math.nan
+        """After the buffer has been drained."""
+        self._sink.buffer["values"][0, self._first_signal : len(self._columns)] = math.nan
 
     def _add(self, prefix: str, name: str, count: int) -> "memoryview[float]":
         if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME_LENGTH:
@@ -47,7 +47,7 @@ class Plots:
         column = prefix + "".join(letter if letter.isprintable() else " " for letter in name)
         while column in self._columns:
             column = f"plot_{column}"
-        values = self._sink.tape["values"][0, len(self._columns)]
+        values = self._sink.buffer["values"][0, len(self._columns)]
         values[:] = math.nan
         self._columns.append(column)
         self._sink.add_columns([column])

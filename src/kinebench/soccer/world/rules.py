@@ -5,7 +5,7 @@ from typing import Annotated
 
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
-from kinebench.core.worker.row_buffer import Tape, mark
+from kinebench.core.worker.row_buffer import RowBuffer, put_event
 from kinebench.soccer.physics.ball import place_ball
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, MAX_ROBOTS, Model
 from kinebench.soccer.physics.scalars import length
@@ -42,13 +42,13 @@ class Rules(Struct):
 
 
 @kernel
-def keep_score(rules: Rules, model: Model, state: State, tape: Tape) -> None:
+def keep_score(rules: Rules, model: Model, state: State, buffer: RowBuffer) -> None:
     """After each physics step of a trial with no referee."""
     if state.goal == 0:
         return
     rules.goals += state.goal > 0
     rules.own_goals += state.goal < 0
-    mark(tape, state.time, GOAL if state.goal > 0 else OWN_GOAL)
+    put_event(buffer, state.time, GOAL if state.goal > 0 else OWN_GOAL)
     state.goal = 0
     if rules.training:
         spot = restart_spot(rules, model, state)
@@ -58,7 +58,7 @@ def keep_score(rules: Rules, model: Model, state: State, tape: Tape) -> None:
 
 
 @kernel
-def update_tally(tally: Tally, model: Model, state: State, robot: int, tape: Tape) -> None:
+def update_tally(tally: Tally, model: Model, state: State, robot: int, buffer: RowBuffer) -> None:
     design = model.robots[robot]
     body = state.bodies[design.body]
     tally.path += length(body.vx, body.vy) * model.dt
@@ -67,9 +67,9 @@ def update_tally(tally: Tally, model: Model, state: State, robot: int, tape: Tap
         slip += abs(state.robots[robot].wheels[i].slip)
     tally.slip += slip * model.dt / design.wheel_count
     if body.touched_ball_at - tally.touched_ball_at >= _APART_S:
-        mark(tape, body.touched_ball_at, CONTACT)
+        put_event(buffer, body.touched_ball_at, CONTACT)
     if body.touched_wall_at - tally.touched_wall_at >= _APART_S:
-        mark(tape, body.touched_wall_at, WALL_HIT)
+        put_event(buffer, body.touched_wall_at, WALL_HIT)
     tally.touched_ball_at, tally.touched_wall_at = body.touched_ball_at, body.touched_wall_at
 
 

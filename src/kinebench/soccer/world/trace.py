@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.core.worker.row_buffer import Tape
+from kinebench.core.worker.row_buffer import RowBuffer
 from kinebench.soccer.physics.model import BALL, Model
 from kinebench.soccer.physics.scalars import wrap_degrees
 from kinebench.soccer.physics.state import State
@@ -24,16 +24,16 @@ def columns(robots: Sequence[Robot], prefixes: Sequence[str] = ("",)) -> list[st
 
 
 @kernel
-def put(tape: Tape, column: int, value: float) -> int:
-    tape.values[column, tape.rows] = value
+def put(buffer: RowBuffer, column: int, value: float) -> int:
+    buffer.values[column, buffer.rows] = value
     return column + 1
 
 
 @kernel
-def put_ball_and_score(tape: Tape, column: int, state: State, rules: Rules) -> None:
+def put_ball_and_score(buffer: RowBuffer, column: int, state: State, rules: Rules) -> None:
     ball = state.bodies[BALL]
     for value in (ball.x, ball.y, ball.vx, ball.vy, float(rules.goals), float(rules.own_goals)):
-        column = put(tape, column, value)
+        column = put(buffer, column, value)
 
 
 def _motion_columns(robot: Robot) -> list[str]:
@@ -44,21 +44,23 @@ def _motion_columns(robot: Robot) -> list[str]:
 
 
 @kernel
-def put_motion(tape: Tape, column: int, model: Model, state: State, i: int, tally: Tally) -> int:
+def put_motion(
+    buffer: RowBuffer, column: int, model: Model, state: State, i: int, tally: Tally
+) -> int:
     design, robot = model.robots[i], state.robots[i]
     body = state.bodies[design.body]
-    column = put(tape, column, math.nan if body.is_off else body.x)
-    column = put(tape, column, math.nan if body.is_off else body.y)
-    column = put(tape, column, wrap_degrees(math.degrees(body.heading)))
-    column = put(tape, column, body.vx)
-    column = put(tape, column, body.vy)
-    column = put(tape, column, math.degrees(body.omega))
+    column = put(buffer, column, math.nan if body.is_off else body.x)
+    column = put(buffer, column, math.nan if body.is_off else body.y)
+    column = put(buffer, column, wrap_degrees(math.degrees(body.heading)))
+    column = put(buffer, column, body.vx)
+    column = put(buffer, column, body.vy)
+    column = put(buffer, column, math.degrees(body.omega))
     for n in range(design.wheel_count):
-        column = put(tape, column, robot.commands[n])
-        column = put(tape, column, robot.wheels[n].speed * _RPM)
-        column = put(tape, column, robot.wheels[n].slip)
-    column = put(tape, column, tally.path)
-    return put(tape, column, tally.slip / state.time if state.steps > 0 else 0.0)
+        column = put(buffer, column, robot.commands[n])
+        column = put(buffer, column, robot.wheels[n].speed * _RPM)
+        column = put(buffer, column, robot.wheels[n].slip)
+    column = put(buffer, column, tally.path)
+    return put(buffer, column, tally.slip / state.time if state.steps > 0 else 0.0)
 
 
 def _equipment_columns(robot: Robot) -> list[str]:
@@ -75,32 +77,32 @@ def _equipment_columns(robot: Robot) -> list[str]:
 
 @kernel
 def put_equipment(
-    tape: Tape, column: int, model: Model, state: State, i: int, sensors: Sensors
+    buffer: RowBuffer, column: int, model: Model, state: State, i: int, sensors: Sensors
 ) -> int:
     design, robot, readings = model.robots[i], state.robots[i], sensors.readings
-    column = put(tape, column, readings.ball_angle)
-    column = put(tape, column, true_bearing(state, design.body))
-    column = put(tape, column, readings.yaw)
+    column = put(buffer, column, readings.ball_angle)
+    column = put(buffer, column, true_bearing(state, design.body))
+    column = put(buffer, column, readings.yaw)
     if sensors.ring.gap_count > 0:
-        column = put(tape, column, float(readings.active_receivers))
+        column = put(buffer, column, float(readings.active_receivers))
     if sensors.has_notch:
-        column = put(tape, column, 1.0 if readings.ball_in_notch else 0.0)
+        column = put(buffer, column, 1.0 if readings.ball_in_notch else 0.0)
     if sensors.counts_per_turn > 0.0:
         for n in range(design.wheel_count):
-            column = put(tape, column, float(readings.encoders[n]))
+            column = put(buffer, column, float(readings.encoders[n]))
     for n in range(sensors.rangers.count):
-        column = put(tape, column, readings.ranges[n])
+        column = put(buffer, column, readings.ranges[n])
     if sensors.floor.count > 0:
         brightest = 0.0
         for n in range(sensors.floor.count):
             brightest = max(brightest, readings.floor[n])
-        column = put(tape, column, brightest)
+        column = put(buffer, column, brightest)
     if sensors.camera.fitted:
         for bearing in (readings.camera_ball, readings.camera_goal, readings.camera_own_goal):
-            column = put(tape, column, bearing)
+            column = put(buffer, column, bearing)
     if design.kicker.fitted:
-        column = put(tape, column, 1.0 if robot.kick_signal else 0.0)
+        column = put(buffer, column, 1.0 if robot.kick_signal else 0.0)
     if design.battery.fitted:
-        column = put(tape, column, robot.supply_voltage)
-        column = put(tape, column, robot.current)
+        column = put(buffer, column, robot.supply_voltage)
+        column = put(buffer, column, robot.current)
     return column

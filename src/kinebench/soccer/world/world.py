@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import compiled, kernel
 from kinebench.core.jit.structs import Array, Struct, allocate, record
-from kinebench.core.worker.row_buffer import Tape, is_full, mark
+from kinebench.core.worker.row_buffer import RowBuffer, is_full, put_event
 from kinebench.soccer.physics.ball import kick, place_ball
 from kinebench.soccer.physics.model import MAX_ROBOTS, Model
 from kinebench.soccer.physics.placement import place_robot, remove_robot
@@ -34,7 +34,7 @@ class WorldData(Struct):
     row_step: int  # of the next row
     stop_step: int  # of the next row or call
     last_step: int
-    pause_step: int  # from here on, each row asks for the tape to be drained
+    pause_step: int  # from here on, each row asks for the buffer to be drained
     is_recorded: bool
     at_fault: int  # the robot whose command is not a number
     rules: Rules
@@ -118,29 +118,29 @@ def compiled_place() -> Callable[[NDArray[Any], int, float, float, float], None]
 
 
 def compiled_advance() -> Callable[[NDArray[Any], NDArray[Any]], int]:
-    """Takes a world's memory and a tape."""
-    return compiled(advance, WorldData, Tape)
+    """Takes a world's memory and a buffer."""
+    return compiled(advance, WorldData, RowBuffer)
 
 
-def advance(worlds: Array[WorldData], tapes: Array[Tape]) -> int:
-    return advance_world(worlds[0], tapes[0])
+def advance(worlds: Array[WorldData], buffers: Array[RowBuffer]) -> int:
+    return advance_world(worlds[0], buffers[0])
 
 
 @kernel
-def advance_world(world: WorldData, tape: Tape) -> int:
+def advance_world(world: WorldData, buffer: RowBuffer) -> int:
     """Step to the next call or row, read the sensors that are due, and record the row.
 
     The first call does not step, and nor does one after a FLAG: it goes on from the ruling.
     """
     model, state = world.model, world.state
-    if not take_commands(world, tape):
+    if not take_commands(world, buffer):
         return NOT_A_NUMBER
     while state.steps < world.stop_step and not world.rules.is_over:
         step(model, state)
         for i in range(model.robot_count):
-            update_tally(world.rules.tallies[i], model, state, i, tape)
+            update_tally(world.rules.tallies[i], model, state, i, buffer)
         if not world.linesman.is_present:
-            keep_score(world.rules, model, state, tape)
+            keep_score(world.rules, model, state, buffer)
         if state.steps == world.stop_step or world.rules.is_over:
             if world.linesman.is_present and raises_flag(
                 world.linesman, world.markings, model, state
@@ -156,14 +156,14 @@ def advance_world(world: WorldData, tape: Tape) -> int:
     read_due_sensors(world)
     if not is_row or not world.is_recorded:
         return OVER if world.rules.is_over else RUNNING
-    write_row(world, tape)
+    write_row(world, buffer)
     if world.rules.is_over:
         return OVER
-    return DRAIN if is_full(tape) or state.steps >= world.pause_step else RUNNING
+    return DRAIN if is_full(buffer) or state.steps >= world.pause_step else RUNNING
 
 
 @kernel
-def take_commands(world: WorldData, tape: Tape) -> bool:
+def take_commands(world: WorldData, buffer: RowBuffer) -> bool:
     model, state = world.model, world.state
     for i in range(model.robot_count):
         design, robot = model.robots[i], state.robots[i]
@@ -173,7 +173,7 @@ def take_commands(world: WorldData, tape: Tape) -> bool:
                 return False
             robot.commands[n] = clamp(robot.commands[n], -1.0, 1.0)
         if kick(model, state, design, robot):
-            mark(tape, state.time, KICK)
+            put_event(buffer, state.time, KICK)
     return True
 
 
@@ -197,11 +197,11 @@ def read_due_sensors(world: WorldData) -> None:
 
 
 @kernel
-def write_row(world: WorldData, tape: Tape) -> None:
+def write_row(world: WorldData, buffer: RowBuffer) -> None:
     model, state = world.model, world.state
-    column = put(tape, 0, state.time)
+    column = put(buffer, 0, state.time)
     for i in range(model.robot_count):
-        column = put_motion(tape, column, model, state, i, world.rules.tallies[i])
-        column = put_equipment(tape, column, model, state, i, world.sensors[i])
-    put_ball_and_score(tape, column, state, world.rules)
-    tape.rows += 1
+        column = put_motion(buffer, column, model, state, i, world.rules.tallies[i])
+        column = put_equipment(buffer, column, model, state, i, world.sensors[i])
+    put_ball_and_score(buffer, column, state, world.rules)
+    buffer.rows += 1

@@ -1,6 +1,5 @@
 """Who plays a study's trials: this computer's cores here, and a cluster in `cluster/`."""
 
-import os
 import queue
 import threading
 from collections.abc import Sequence
@@ -21,12 +20,6 @@ class Crew(Protocol):
 
     def close(self) -> None:
         """Drops what is not finished, and does not wait."""
-
-
-def all_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class Cores:

@@ -12,7 +12,8 @@ from typing import Any, Self
 from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
 from kinebench.core.files.snapshot import Snapshot
-from kinebench.studies.execution.backends import Cores, Crew, all_cores
+from kinebench.core.processors import core_count
+from kinebench.studies.execution.backends import Cores, Crew
 from kinebench.studies.execution.batches import Batch, Keep
 from kinebench.studies.execution.digests import digest_of, packages_digest, source_digest
 from kinebench.studies.execution.journal import Journal
@@ -52,7 +53,7 @@ class Means:
 
     @property
     def cores(self) -> int:
-        return self.jobs or all_cores()
+        return self.jobs or core_count()
 
 
 class Executor:
