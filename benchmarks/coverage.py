@@ -21,11 +21,12 @@ from numpy.typing import NDArray
 
 from benchmarks.common import print_table
 from benchmarks.trial_pools import DESIGN, HELD_OUT, POOLS, Columns, pool
-from kinebench.studies.compare.robustness import effects
+from kinebench.core.rig import Rig, rig_named
 from kinebench.studies.matches.series import count_interval
 from kinebench.studies.samples import SCORE, Difference, Sample, settle_scores
 from kinebench.studies.statistics.intervals import LEVEL, Interval, share_interval
 from kinebench.studies.statistics.score import Column, Score
+from kinebench.studies.statistics.sensitivity import effects
 
 TARGET = 0.92
 SIZES = (5, 6, 10, 20, 50, 100, 300)
@@ -69,12 +70,16 @@ def picks_of(study: Study, trials: int) -> NDArray[np.int64]:
     return np.random.default_rng(study).integers(trials, size=study[0])
 
 
+def rig_of(columns: Columns) -> Rig[Any]:
+    return rig_named("mechanics" if "steps" in columns else "soccer")
+
+
 def sample_of(
     columns: Columns, score: Score | None, names: tuple[str, ...], study: Study
 ) -> Sample:
     picks = picks_of(study, len(columns[SCORE]))
-    spec = SimpleNamespace(rig="mechanics" if "steps" in columns else "soccer", warnings=())
-    trials: Any = SimpleNamespace(spec=spec, is_exact=False)
+    spec = SimpleNamespace(warnings=())
+    trials: Any = SimpleNamespace(spec=spec, rig=rig_of(columns), is_exact=False)
     sample = Sample("", trials, score)
     for row in zip(*(columns[name][picks].tolist() for name in names), strict=True):
         sample.add({"warnings": (), "results": dict(zip(names, row, strict=True))})
@@ -92,7 +97,7 @@ def study_cases(combinations: list[Columns]) -> Iterator[Case]:
             truths = [np.nanmean(x) for x in (*values, values[0] - values[-1])]
             yield from _means_and_difference("Results", name, name, makers, truths)
     for text, parts_of in SCORES.items():
-        score = Score("score", text)
+        score = Score("score", text, rig_of(combinations[0]))
         if set(score.names) <= set(keys):
             names = (*score.names, "simulated_s")
             makers = [cache(partial(sample_of, each, score, names)) for each in combinations]

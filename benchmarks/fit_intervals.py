@@ -133,7 +133,7 @@ def main() -> None:
                 misses = np.array([misses_of(case, Path(folder), seed) for seed in range(count)])
                 held = f"{np.sum(misses < 1)} of {misses.size}"
                 rows.append([rig, name, held, f"{math.sqrt(np.mean(misses**2)):.2f}"])
-    print_table(["Rig", "Logs", "Intervals that held", "RMS miss, in half-widths"], rows)
+    print_table(["FitTarget", "Logs", "Intervals that held", "RMS miss, in half-widths"], rows)
 
 
 if __name__ == "__main__":

@@ -7,11 +7,12 @@ from typing import Any
 from kinebench.core.errors import InputError, RunError
 from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome, Recording, Trace
+from kinebench.core.rig import Spec, rig_for
 from kinebench.core.terminal import tell
 from kinebench.export import save
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.trials import Setup
-from kinebench.targets import FileName, Spec, later_warnings, option_documents, play, prepare
+from kinebench.targets import FileName, later_warnings, option_documents, prepare
 
 __all__ = ["InputError", "Result", "RunError", "load", "run"]
 
@@ -77,7 +78,7 @@ def run(
     """
     setup = Setup.of(target, controller, seconds, seed, set, params, draw, robust, opponent)
     spec, seed = setup.play(trial)
-    outcome = play(spec, seed, setup.files)
+    outcome = rig_for(spec).play(spec, seed, setup.files)
     for warning in later_warnings(spec, outcome):
         tell(f"Warning: {warning}")
     result = Result(outcome, setup.files.paths)

@@ -3,19 +3,19 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping, MutableSequence, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, SupportsFloat
 
 import tomlkit
 
 from kinebench.core.config import catalog
-from kinebench.core.config.document import FORMAT, Document, Key, parse_document, read_document
+from kinebench.core.config.document import Document, Key, parse_document, read_document
 from kinebench.core.config.toml_editor import with_key
-from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.config.typography import as_toml
 from kinebench.core.files.inputs import Files
-from kinebench.targets import Spec, rig_of
+from kinebench.core.files.paths import seen_from
+from kinebench.core.rig import Rig, Spec, rig_named
+from kinebench.targets import rig_of
 
 # Here a bare word may be a folder. Elsewhere a path shows itself by a dot or a slash.
 _NAMING_KEYS = ("extends", "controller", "preset", "libraries")
@@ -34,14 +34,14 @@ def rewritten(
 
     A mark takes the place of an earlier one that begins with the same word.
     """
-    base, *layers = (*_documents_of(target, files), *options)
-    is_soccer = rig_of(target, files) == "soccer"
+    rig = rig_named(rig_of(target, files))
+    base, *layers = (*_documents_of(rig, target, files), *options)
     document = tomlkit.parse(as_toml(base.text))
     _move_paths(document, base, out, "")
     text = tomlkit.dumps(document)
     for layer in layers:
         for key, value in sorted(_leaves(layer.table, ()), key=lambda x: x[0][-1] != "preset"):
-            key = ("parameters", *key[1:]) if key[0] == "params" and not is_soccer else key
+            key = (rig.constants_table, *key[1:]) if key[0] == "params" else key
             if key[-1] == "preset":  # as an option it replaces the whole section
                 text = with_key(text, key[:-1], None)
             elif key == ("controller",) and "params" in base.table:
@@ -55,22 +55,12 @@ def rewritten(
     return "".join(f"# {_one_line(line)}\n" for line in heading.splitlines()) + text
 
 
-def _documents_of(target: Path | Spec, files: Files) -> list[Document]:
-    """The file to copy, and any options that a spec has taken in."""
-    if isinstance(target, Path):
-        if target.is_relative_to(catalog.ROOT) and rig_of(target, files) == "soccer":
-            text = f'format = {FORMAT}\nrig = "soccer"\nextends = "{catalog.name_of(target)}"\n'
-            return [parse_document(text, Path())]
-        return [read_document(target, files)]
-    if target.rig == "mechanics":
-        last = max(i for i, each in enumerate(target.documents) if each.text)
-        return list(target.documents[last:])
-    text, program = to_toml(target, target.rig), target.controller
-    if not isinstance(program, Path):
-        text = with_key(text, ("controller",), None)
-    elif not program.is_relative_to(catalog.ROOT):
-        text = with_key(text, ("controller",), _seen_from(Path(), program))
-    return [parse_document(text, Path())]
+def _documents_of(rig: Rig[Any], target: Path | Spec, files: Files) -> list[Document]:
+    if not isinstance(target, Path):
+        return rig.documents(target)
+    if target.is_relative_to(catalog.ROOT):
+        return [parse_document(rig.starter_text(target), Path())]
+    return [read_document(target, files)]
 
 
 def _without_stale_params(text: str, base: Document, layer: Document) -> str:
@@ -112,7 +102,7 @@ def _move_paths(
         if isinstance(value, MutableMapping | MutableSequence):
             _move_paths(value, old, out, name)
         elif isinstance(value, str) and _is_relative_path(name, value.strip(), old):
-            moved = _seen_from(out.parent, old.path(value.strip()))
+            moved = seen_from(out.parent, old.path(value.strip()))
             holder[place] = f"./{moved}" if _is_in_catalog(moved) else moved
 
 
@@ -127,12 +117,6 @@ def _is_relative_path(key: str, text: str, document: Document) -> bool:
 def _is_in_catalog(name: str) -> bool:
     shelves = (each.name for each in catalog.ROOT.iterdir() if each.is_dir())
     return any(name.lower() in catalog.entries(shelf) for shelf in shelves)
-
-
-def _seen_from(folder: Path, path: Path) -> str:
-    with suppress(ValueError):  # on another drive
-        return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
-    return path.resolve().as_posix()
 
 
 def _marked(text: str, marks: Mapping[str, str]) -> str:

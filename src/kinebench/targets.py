@@ -1,97 +1,65 @@
-"""From a target and options to a checked spec, and from that to a run, for either rig."""
+"""From a target and options to a checked spec."""
 
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Union, cast
+from typing import Any, cast
 
 from kinebench.core.config import catalog
-from kinebench.core.config.document import Document, options_document
+from kinebench.core.config.document import Document, options_document, toml_value
 from kinebench.core.config.layers import read_chain
 from kinebench.core.config.values import checked_count, number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome
+from kinebench.core.rig import Spec, rig_named
+from kinebench.rigs import RIGS
 from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
 
-if TYPE_CHECKING:
-    from kinebench.mechanics.model.spec import Mechanism
-    from kinebench.soccer.match.game import Game
-    from kinebench.soccer.spec.scenario import Scenario
-
 FileName = str | os.PathLike[str]
-Spec = Union["Scenario", "Mechanism"]
 MAX_SEED = 2**63 - 1
-_ONLY_IN_MECHANISMS = {"coordinates", "lagrangian", "points"}
 
 
 def prepare(target: FileName | Spec, options: Sequence[Document], files: Files) -> Spec:
-    """Each rig is imported only when it is needed, as SymPy alone takes a third of a second."""
-    source = _source_of(target)
-    if rig_of(source, files) == "soccer":
-        from kinebench.soccer.loader import load_scenario
-
-        return load_scenario(source, options, files)  # type: ignore[arg-type]
-    from kinebench.mechanics.model.loader import load_mechanism
-    from kinebench.mechanics.motion.start import ready
-
-    return ready(load_mechanism(source, options, files))  # type: ignore[arg-type]
+    source = source_of(target)
+    spec: Spec = rig_named(rig_of(source, files)).load(source, options, files)
+    return spec
 
 
-def play(spec: "Spec | Game", seed: int, files: Files) -> Outcome:
-    if spec.rig == "soccer":
-        from kinebench.soccer.play.runner import run
-        from kinebench.soccer.play.solo import Solo
-        from kinebench.soccer.programs.languages import read_program
-        from kinebench.soccer.spec.scenario import Scenario
-
-        if isinstance(spec, Scenario):
-            return run(Solo(spec, seed, read_program(spec, files)), files)
-        from kinebench.soccer.match.fixture import Fixture
-
-        return run(Fixture(spec, seed, files), files)
-    from kinebench.mechanics.outcome import run_mechanism
-
-    return run_mechanism(spec)
-
-
-def later_warnings(spec: "Spec | Game", outcome: Outcome) -> list[str]:
+def later_warnings(spec: Spec, outcome: Outcome) -> list[str]:
     """Those that came up in the run, and not in reading its files."""
     return [text for text in outcome.summary["warnings"] if text not in spec.warnings]
 
 
-def rig_of(source: Path | Spec, files: Files, if_unsaid: str = "soccer") -> str:
+def rig_of(source: Path | Spec, files: Files, if_unsaid: str = next(iter(RIGS))) -> str:
+    """The rig's name. Finding it imports no rig."""
     if not isinstance(source, Path):
         return source.rig
     if source.is_relative_to(catalog.ROOT):
-        return "mechanics" if source.parent.name == "mechanisms" else "soccer"
+        return next((x for x, rig in RIGS.items() if rig.section == source.parent.name), if_unsaid)
     for document in reversed(read_chain(source, files)):
-        rig = document.table.get(
-            "rig", "mechanics" if _ONLY_IN_MECHANISMS & set(document.table) else None
-        )
-        if rig in ("soccer", "mechanics"):
-            return str(rig)
-        if rig is not None:
-            raise document.refusal(("rig",), f'is {shown(rig)}. Write "soccer" or "mechanics".')
+        shown_by_keys = (x for x, rig in RIGS.items() if document.table.keys() & rig.keys)
+        name = document.table.get("rig", next(shown_by_keys, None))
+        if isinstance(name, str) and name in RIGS:
+            return name
+        if name is not None:
+            choices = " or ".join(map(toml_value, RIGS))
+            raise document.refusal(("rig",), f"is {shown(name)}. Write {choices}.")
     return if_unsaid
 
 
-def load_as_mechanism(
-    target: FileName | Spec, options: Sequence[Document], files: Files
-) -> "Mechanism":
-    spec = prepare(target, options, files)
-    if spec.rig != "mechanics":
-        raise InputError(
-            f"{spec.name} is a soccer scenario. Name a mechanism, such as double-pendulum."
-        )
-    return spec
+def source_on(rig: str, target: FileName | Spec, mend: str, files: Files) -> Any:
+    """A target's file or spec, for a command that has a use for one rig alone."""
+    source = source_of(target)
+    if (found := rig_of(source, files)) != rig:
+        name = catalog.name_of(source) if isinstance(source, Path) else source.name
+        raise InputError(f"{name} is {rig_named(found).noun}. {mend}")
+    return source
 
 
-def locate_pitch(target: FileName | Spec, files: Files) -> "Path | Scenario":
-    source = _source_of(target)
-    if rig_of(source, files) != "soccer":
-        raise InputError(f"{source.name} is a mechanism. Play on entry, infrared or a scenario.")
-    return cast("Path | Scenario", source)
+def load_as_mechanism(target: FileName | Spec, options: Sequence[Document], files: Files) -> Any:
+    mend = "Name a mechanism, such as double-pendulum."
+    return prepare(source_on("mechanics", target, mend, files), options, files)
 
 
 def locate_target(target: object) -> Path:
@@ -136,7 +104,7 @@ def checked_seed(label: str, seed: object) -> int:
     return checked_count(label, seed, 0, MAX_SEED)
 
 
-def _source_of(target: FileName | Spec) -> Path | Spec:
+def source_of(target: FileName | Spec) -> Path | Spec:
     return cast(Spec, target) if hasattr(target, "rig") else locate_target(target)
 
 

@@ -7,7 +7,7 @@ from pytest import approx
 import kinebench
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.match.game import against
-from kinebench.targets import play
+from kinebench.soccer.rig import SOCCER
 from tests.arduino.probing import MOTORS, PROBES, probe
 
 
@@ -128,7 +128,7 @@ def test_a_sketch_that_falls_behind_its_serial_port_is_told(every, overflows):
 def test_sketches_in_a_match_each_have_their_own_board_and_clock():
     side = kinebench.load("orbit-sketch")
     first, again = (
-        play(against(kinebench.load(side, set={"duration": "2 s"}), (side,)), 3, Files())
+        SOCCER.play(against(kinebench.load(side, set={"duration": "2 s"}), (side,)), 3, Files())
         for _ in "12"
     )
     assert first.summary == again.summary

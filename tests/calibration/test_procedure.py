@@ -5,7 +5,7 @@ import pytest
 
 import kinebench
 from kinebench.calibration.logs import read_log
-from kinebench.calibration.rig import rig_for
+from kinebench.calibration.target import fit_target_for
 
 # All well away from the catalogue's, which the fit starts from.
 TRUTH = {
@@ -43,7 +43,7 @@ def test_the_printed_logs_give_back_the_robots_values(target, folder, capfd):
 def test_the_sketch_logs_the_turn_that_the_robot_makes(gyro, device, folder, capfd):
     settings = {"params.GYRO": gyro, "board.imu.device": device}
     trace = drive("calibrate-sketch", "check", capfd, settings).trace
-    log = read_log(folder / "check.txt", rig_for(kinebench.load("calibrate")).columns())
+    log = read_log(folder / "check.txt", fit_target_for(kinebench.load("calibrate")).columns())
     name, truth = ("yaw_deg", "heading_deg") if gyro == 1 else ("omega_dps", "omega_dps")
     true = np.interp(log.time, trace["time_s"], trace[truth])
     assert np.std(log.columns[name] - true) < 0.1 * np.std(true)

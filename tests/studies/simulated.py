@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 from kinebench.core.files.inputs import Files
 from kinebench.core.files.snapshot import Snapshot
+from kinebench.soccer.rig import SOCCER
 from kinebench.studies.compare.comparison import Combination, Comparison
-from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.samples import Sample
 from kinebench.studies.statistics.score import Score
 
@@ -14,9 +14,11 @@ FAILED = object()
 
 def study_of(score, *combinations):
     """Each combination gives a list of values for each result. FAILED fails that trial."""
-    judge = score and Score("score", score)
+    judge = score and Score("score", score, SOCCER)
     spec = SimpleNamespace(warnings=(), rig="soccer", name="entry")
-    trials = SimpleNamespace(spec=spec, is_exact=False, ranges={}, venue="entry", seed=int)
+    trials = SimpleNamespace(
+        spec=spec, rig=SOCCER, is_exact=False, ranges={}, venue="entry", seed=int
+    )
     trials.setup, trials.drawn = SimpleNamespace(seed=0, command=str), lambda _: {}
     samples = [Sample(name, trials, judge) for name in "ABCDEFGH"[: len(combinations)]]
     for sample, columns in zip(samples, combinations, strict=True):
@@ -24,9 +26,7 @@ def study_of(score, *combinations):
             results = {"simulated_s": 30} | dict(zip(columns, row, strict=True))
             kept = {"error": "It failed."} if FAILED in row else {"results": results}
             sample.add({"warnings": []} | kept)
-    return Comparison(
-        [Combination(x.name, {}, x) for x in samples], judge, Parcel(Snapshot(Files())), None
-    )
+    return Comparison([Combination(x.name, {}, x) for x in samples], judge, Snapshot(Files()), None)
 
 
 def compared(*goals):

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import kinebench
 from kinebench.core.files.inputs import Files
+from kinebench.soccer.rig import SOCCER
 from kinebench.soccer.spec.checks import faults
 from kinebench.soccer.spec.starts import with_drawn_start
 from kinebench.studies.choices import Range, as_text, read_range, read_values
-from kinebench.studies.keys import present_value, takes_whole_numbers
 from kinebench.studies.statistics.score import Score
 from kinebench.studies.trials import Setup, Trials
 
@@ -42,7 +42,11 @@ def test_a_doubtful_list_is_refused(text):
 
 @given(st.text("0123456789.,;:-+e[]{}()\"' kg%", max_size=20))
 def test_any_list_range_or_score_is_read_or_refused(text):
-    for read in (read_values, read_range, lambda label, _, raw: Score(label, f"goals{raw}")):
+    for read in (
+        read_values,
+        read_range,
+        lambda label, _, raw: Score(label, f"goals{raw}", SOCCER),
+    ):
         with contextlib.suppress(kinebench.InputError):
             read("option", "x", text)
 
@@ -81,9 +85,8 @@ def test_a_range_is_whole_only_where_the_program_or_the_setting_is():
 )
 def test_a_constant_is_found_in_each_language(folder, name, text, value, is_whole):
     (folder / name).write_text(text)
-    spec = Setup("entry", controller=name).load()
-    assert present_value(spec, "params.GO", Files()) == value
-    assert takes_whole_numbers(spec, "params.GO", Files()) == is_whole
+    spec = kinebench.load(set={"controller": name})
+    assert SOCCER.tunable(spec, "params.GO", Files())[:2] == (is_whole, value)
 
 
 def test_drawn_starts_are_sound_and_cover_the_field():

@@ -10,7 +10,7 @@ from scipy.special import ellipk
 
 import kinebench
 from kinebench.cli.progress import FirstPrints
-from kinebench.soccer.play.runner import prints_to
+from kinebench.core.terminal import prints_to
 from kinebench.studies.plots import field_map
 from tests.support import command
 

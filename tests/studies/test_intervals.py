@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from kinebench.studies.compare.robustness import effects
+from kinebench.soccer.rig import SOCCER
 from kinebench.studies.statistics.estimates import Estimate
 from kinebench.studies.statistics.intervals import Interval, share_interval
 from kinebench.studies.statistics.score import Score
+from kinebench.studies.statistics.sensitivity import effects
 from tests.studies.simulated import FAILED, compared, study_of
 
 REPEATS = 400
@@ -70,11 +71,11 @@ def test_a_paired_difference_is_covered_though_only_one_side_is_ever_trapped(cou
 @pytest.mark.parametrize(("count", "rate"), [(6, 1), (40, 0.03), (300, 0.5)])
 def test_a_ratio_of_totals_and_its_paired_difference_are_covered(count, rate):
     rng, held = np.random.default_rng(count), []
-    score = Score("", "goals/own_goals")
+    score = Score("", "goals/own_goals", SOCCER)
     for _ in range(REPEATS // 4):
         luck = rng.poisson(2, count)
         first, second = (
-            Estimate(score, {"goals": luck + more, "own_goals": rng.poisson(x, count)}, True)
+            Estimate(score, {"goals": luck + more, "own_goals": rng.poisson(x, count)})
             for more, x in ((1, rate), (0, 2))
         )
         held.append([holds(first.interval, 3 / rate), holds(first.less(second), 3 / rate - 1)])
@@ -150,6 +151,6 @@ def test_the_effects_of_conditions_are_all_covered_together():
     for _ in range(REPEATS):
         shares = rng.random((40, 4))
         goals = rng.poisson(2 + shares @ truth).astype(float)
-        found = effects(shares, Estimate(Score("", "goals"), {"goals": goals}, True))
+        found = effects(shares, Estimate(Score("", "goals", SOCCER), {"goals": goals}))
         covered.append(all(x.low <= y <= x.high for x, y in zip(found, truth, strict=True)))
     assert np.mean(covered) >= AT_LEAST

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kinebench
+from kinebench.soccer.rig import SOCCER
 from kinebench.studies import plots
 from kinebench.studies.statistics.score import Score
 from tests.studies.simulated import FAILED, study_of
@@ -100,7 +101,9 @@ highest wall_hits"""
 
 @pytest.mark.parametrize(("texts", "way"), [(LOWER, "lower"), (HIGHER, "higher")])
 def test_a_score_goes_the_way_that_its_results_do(texts, way):
-    assert [x for x in texts.split(";") if f"{way} is better" not in str(Score("", x))] == []
+    assert [
+        x for x in texts.split(";") if f"{way} is better" not in str(Score("", x, SOCCER))
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -115,7 +118,7 @@ def test_a_score_goes_the_way_that_its_results_do(texts, way):
 )
 def test_a_score_with_no_plain_meaning_is_refused_with_the_cause(text, message):
     with pytest.raises(kinebench.InputError, match=message):
-        Score("score", text)
+        Score("score", text, SOCCER)
 
 
 @pytest.mark.parametrize(

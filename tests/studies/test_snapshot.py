@@ -59,7 +59,7 @@ def test_a_change_under_way_reaches_no_trial_and_no_replay(reader, change):
 
     found = kinebench.compare(**STUDY, progress=progress, jobs=1)
     assert found.summary == expected
-    replay = found.parcel.play(*found.samples[0].trials.play(0))
+    replay = found.replay(*found.samples[0].trials.play(0))
     assert replay.summary["path_m"] == found.samples[0].column("path_m")[0]
 
 

@@ -8,22 +8,17 @@ import pytest
 from pytest import approx
 
 import kinebench
-from kinebench.core.files.inputs import Files
 from kinebench.soccer.world.statistics import statistics_of
-from kinebench.studies.trial_results import Keeper
-from kinebench.targets import play
 
 NAN = math.nan
 
 
 def results(program, names, seconds=1, **settings):
     Path("program.py").write_text(f"def control(s, memory, api):\n{program}\n", encoding="utf-8")
-    scenario = kinebench.load(
-        "entry", set={"controller": "program.py", "duration": f"{seconds} s", **settings}
-    )
-    run = play(scenario, 0, Files())
-    kept = Keeper(tuple(names))(run)["results"]
-    return [kept[name] for name in names], run
+    options = {"controller": "program.py", "seconds": seconds, "set": settings}
+    found = kinebench.compare(trials=1, score=f"highest {' + '.join(names)}", **options)
+    means = [found.summary["rows"][0][name]["mean"] for name in names]
+    return means, kinebench.run(trial=0, **options)
 
 
 def of_rows(column, values, times=None, **others):

@@ -22,9 +22,9 @@ from kinebench.mechanics.model.spec import SolverSettings
 from kinebench.mechanics.printers.steps import lab_steps
 from kinebench.soccer.programs.failures import blame_exit
 from kinebench.soccer.programs.source import read_source
+from kinebench.soccer.rig import SOCCER
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
-from kinebench.targets import play
 from kinebench.web import form
 from kinebench.web.project import Draft, Project
 from kinebench.web.refusals import refusal_of
@@ -278,7 +278,7 @@ class Learner:
     def program_fault(self, body, header="def control(s, memory, api):"):
         project = self.open('controller = "team.py"', f"{header}\n    {body}\n")
         try:
-            failure = play(project.bench.settings, 0, Files()).failure
+            failure = SOCCER.play(project.bench.settings, 0, Files()).failure
         except InputError as error:
             failure = error
         return refusal_of(str(failure), project.files).text

@@ -9,8 +9,9 @@ from kinebench.core.config.document import Document
 from kinebench.core.config.values import Quantity, number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError, RunError
 from kinebench.core.files.inputs import Files
+from kinebench.core.rig import Spec
 from kinebench.core.units import TIME
-from kinebench.targets import FileName, Spec, locate_target, option_documents, prepare
+from kinebench.targets import FileName, option_documents, prepare, source_of
 
 if TYPE_CHECKING:
     from kinebench.calibration.fit.result import Fit
@@ -55,7 +56,7 @@ def fit(
         must_rename=True,
         window=read_window("window", window),
         origin=Origin(
-            locate_target(target) if isinstance(target, str | os.PathLike) else target,
+            source_of(target),
             options,
             files,
         ),

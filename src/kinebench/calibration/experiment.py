@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.config.document import Key
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]

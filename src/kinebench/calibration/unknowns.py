@@ -11,7 +11,7 @@ from kinebench.calibration.experiment import Floats
 from kinebench.calibration.fit.jacobian import Nudged
 from kinebench.core.config.document import Key
 from kinebench.core.errors import BadValueError, InputError, shorten, suggest
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 MAX_FREE = 30
 _FARTHEST = math.log(1e12)

@@ -20,7 +20,7 @@ _LINE_EVERY_S = 5.0
 @contextmanager
 def watching(things: str = "trials") -> Iterator[Callable[["Progress"], None]]:
     """Gives a study's `on_progress`: a bar in a terminal, and else a line now and then."""
-    from kinebench.soccer.play.runner import prints_to
+    from kinebench.core.terminal import prints_to
 
     resumed, told_at, has_bar = 0, time.monotonic(), sys.stderr.isatty()
     with progress_bar("Starting") as show, prints_to(FirstPrints()):

@@ -8,8 +8,9 @@ import typer
 from kinebench.cli import options
 from kinebench.cli.output import FAILED, OUT, Force, Json, report, tell
 from kinebench.core.files.outputs import GuardedFiles
+from kinebench.core.rig import rig_for
 from kinebench.export import require_output
-from kinebench.targets import later_warnings, play
+from kinebench.targets import later_warnings
 
 
 def run(
@@ -41,7 +42,7 @@ def run(
     spec, seed = setup.play(trial)
     for warning in spec.warnings:
         tell(f"Warning: {warning}")
-    outcome = play(spec, seed, files)
+    outcome = rig_for(spec).play(spec, seed, files)
     for warning in later_warnings(spec, outcome):
         tell(f"Warning: {warning}")
     if not report(outcome.recording, out or [], as_json) or outcome.failure:

@@ -8,7 +8,7 @@ from kinebench.cli.options import Param, Set, overrides
 from kinebench.cli.output import FAILED, Json, print_json, tell
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.targets import prepare
+from kinebench.targets import locate_target
 
 
 def wiring(
@@ -23,11 +23,12 @@ def wiring(
     """Run a sketch, list the pins and buses that it uses, and draft its scenario."""
     from kinebench.arduino.wiring.report import as_scenario, summarise
     from kinebench.arduino.wiring.survey import survey
+    from kinebench.soccer.loader import load_scenario
     from kinebench.soccer.spec.controller import language_of
 
     options = overrides(set_, param, sketch, seconds)
-    scenario = prepare("entry", options, files := Files())
-    if scenario.rig != "soccer" or language_of(scenario.controller) != "sketch":
+    scenario = load_scenario(locate_target("entry"), options, files := Files())
+    if language_of(scenario.controller) != "sketch":
         raise InputError(f"{sketch} is not a sketch. Name an .ino file or its folder.")
     summary = summarise(*survey(scenario, options, files))
     if as_json:

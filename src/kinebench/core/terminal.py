@@ -2,6 +2,9 @@
 
 import re
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Colours and cursor moves (CSI), and window titles, links and the clipboard (OSC).
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)")
@@ -20,3 +23,20 @@ def tell(message: str) -> None:
 def show_print(text: str) -> None:
     """What a program printed, on standard error. A line that it would overwrite stays."""
     sys.stderr.write(printable(re.sub(r"\r\n?", "\n", _ESCAPE_SEQUENCE.sub("", text))))
+
+
+_printer = ContextVar[Callable[[str], object]]("printer", default=show_print)
+
+
+@contextmanager
+def prints_to(printer: Callable[[str], object]) -> Iterator[None]:
+    """Within this, what files print goes to `printer`, from any thread, not to standard error."""
+    token = _printer.set(printer)
+    try:
+        yield
+    finally:
+        _printer.reset(token)
+
+
+def print_program_text(text: str) -> None:
+    _printer.get()(text)

@@ -23,7 +23,7 @@ from kinebench.soccer.loader import load_settings
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.spec.starts import START_KEYS, with_drawn_start
 from kinebench.soccer.world.world import World, WorldData
-from kinebench.targets import MAX_SEED, FileName, locate_target, option_documents, rig_of
+from kinebench.targets import MAX_SEED, FileName, option_documents, source_on
 
 MAX_WORLDS = 4096
 RENDER_MODES = ["rgb_array"]
@@ -140,9 +140,7 @@ def _load(
     target: FileName | Scenario, settings: Mapping[str, object] | None, seconds: float | None
 ) -> tuple[Scenario, tuple[str, ...]]:
     """The scenario, and the keys of its start that the settings hold in place."""
-    source = target if isinstance(target, Scenario) else locate_target(target)
-    if rig_of(source, Files()) != "soccer":
-        raise InputError(f"{target} is a mechanism. Name a soccer scenario, such as entry.")
+    source = source_on("soccer", target, "Name a soccer scenario, such as entry.", Files())
     options = option_documents(set=settings, seconds=seconds)
     held = [key for key in START_KEYS if any(x.has(tuple(key.split("."))) for x in options)]
     options = [*option_documents(set={"training": False}), *options]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from kinebench.core.rig import Spec
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.compare import grid
 from kinebench.studies.compare.comparison import Comparison
@@ -9,7 +10,7 @@ from kinebench.studies.execution.executor import Means, Progress
 from kinebench.studies.trials import Setup, mapping
 from kinebench.studies.tune import search
 from kinebench.studies.tune.result import Tuning
-from kinebench.targets import FileName, Spec
+from kinebench.targets import FileName
 
 Program = FileName | ControlFunction
 Opponent = Program | Spec | Sequence[Program | Spec]

@@ -11,7 +11,6 @@ from kinebench.core.config.document import read_option, toml_value
 from kinebench.core.config.values import number_and_unit, shown
 from kinebench.core.errors import BadValueError, InputError, shorten
 
-PARAMS = "params."
 MAX_VALUES = 1000
 _EVENLY = re.compile(r"(.+\.\..+):\s*(\d{1,9})\s*")
 _PIECES = re.compile(r""""[^"]*"|'[^']*'|.""", re.DOTALL)

@@ -10,7 +10,10 @@ from typing import Any, ClassVar
 from kinebench.core.errors import INTERRUPTED, Failure, InputError, reason
 from kinebench.core.files.atomic import require_writable, write_bytes
 from kinebench.core.files.outputs import marked, require_replaceable
-from kinebench.studies.execution.snapshot import Parcel
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.core.recording import Recording
+from kinebench.core.rig import Spec, rig_for
+from kinebench.core.terminal import prints_to
 from kinebench.studies.samples import Sample
 from kinebench.studies.statistics.score import Score
 from kinebench.targets import FileName
@@ -55,7 +58,7 @@ class Findings(ABC):
     # Each takes the findings and a path, and gives bytes. As text, so that they load when used.
     writers: ClassVar[dict[str, str]]
     samples: Sequence[Sample] = ()
-    parcel: Parcel  # to play their trials again
+    snapshot: Snapshot  # to play their trials again
     score: Score | None = None
     failure: Failure | None = None
     stopped_by: BaseException | None = None  # if so, these are the trials until then
@@ -83,7 +86,7 @@ class Findings(ABC):
     @property
     def warnings(self) -> list[str]:
         found = [text for each in self.samples for text in each.warnings]
-        found += (_REWRITTEN.format(path.name) for path in self.parcel.snapshot.rewritten[:1])
+        found += (_REWRITTEN.format(path.name) for path in self.snapshot.rewritten[:1])
         return list(dict.fromkeys(found))
 
     @classmethod
@@ -99,9 +102,17 @@ class Findings(ABC):
         Without `force`, it replaces no input of the study and no file of the user's own.
         """
         self.require_output(path := Path(path))
-        require_replaceable(path, self.parcel.snapshot.paths, force=force)
+        require_replaceable(path, self.snapshot.paths, force=force)
         write = pkgutil.resolve_name(f"kinebench.studies.{self.writers[path.suffix.lower()]}")
         write_bytes(path, marked(path, write(self, path)))
+
+    def replay(self, spec: Spec, seed: int) -> Recording:
+        """A study keeps no traces, so a trial is played again, from the same files and silently."""
+        with prints_to(lambda _: None):
+            outcome = rig_for(spec).play(spec, seed, self.snapshot)
+        if outcome.failure and outcome.failure.interrupted:
+            raise KeyboardInterrupt
+        return outcome.recording
 
     def __repr__(self) -> str:
         warnings = (f"Warning: {text}" for text in self.warnings)

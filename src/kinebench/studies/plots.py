@@ -12,11 +12,11 @@ from matplotlib.ticker import MaxNLocator
 from kinebench.core.config.values import number_and_unit
 from kinebench.core.errors import BadValueError, shorten
 from kinebench.core.plot_style import COLOURS, INK, MUTED, RULE, new_figure
-from kinebench.studies.choices import PARAMS, as_text
+from kinebench.core.rig import PARAMS
+from kinebench.studies.choices import as_text
 from kinebench.studies.compare.comparison import Comparison
-from kinebench.studies.samples import SCORE, Sample
+from kinebench.studies.samples import Sample
 from kinebench.studies.statistics.intervals import Interval
-from kinebench.studies.statistics.measures import label_of
 from kinebench.studies.tune.result import Tuning
 
 WIDTH = 1140
@@ -35,7 +35,7 @@ def results_plot(comparison: Comparison) -> Figure:
     height = 230 if sweep else 70 + 24 * len(samples)
     figure, panels = _grid(len(names), height, sharey=not sweep)
     for axes, name in zip(panels, names, strict=True):
-        _title(axes, "Score" if name == SCORE else label_of(name))
+        _title(axes, comparison.heading(name))
         if not sweep:
             _draw_intervals(axes, [(each.name, each.interval(name)) for each in samples])
             continue

@@ -9,7 +9,6 @@ from kinebench.core.plot_style import INK, png_of
 from kinebench.export import report
 from kinebench.export.privacy import without_code
 from kinebench.export.report import Block
-from kinebench.soccer.play.runner import prints_to
 from kinebench.studies import plots
 from kinebench.studies.compare.comparison import Comparison
 from kinebench.studies.findings import Findings, failures_of
@@ -97,7 +96,6 @@ def _failures(findings: Findings) -> Iterator[Block]:
 
 
 def _replays(findings: Findings, samples: Sequence[Sample]) -> Iterator[Block]:
-    """They are played again for this, as the study keeps no traces."""
     samples, room = samples[:MAX_REPLAYS], MAX_REPLAY_BYTES
     count = min(REPLAYS_FOR_EACH, MAX_REPLAYS // len(samples))
     yield report.heading("Replays" if samples[0].trials.is_exact else "The worst trials")
@@ -105,10 +103,8 @@ def _replays(findings: Findings, samples: Sequence[Sample]) -> Iterator[Block]:
         for trial in sample.worst(count):
             if room <= 0:
                 return
-            with prints_to(lambda _: None):
-                outcome = findings.parcel.play(*sample.trials.play(trial))
             label = _trial_label(sample, trial, findings.score)
-            yield (block := report.replay(label, outcome.recording))
+            yield (block := report.replay(label, findings.replay(*sample.trials.play(trial))))
             room -= len(block.markup)
             if command := sample.trials.setup.command(trial):
                 yield report.note(command)

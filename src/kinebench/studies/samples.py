@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 
 from kinebench.studies.statistics.estimates import CONTACT, TIME, Estimate, Results, as_results
 from kinebench.studies.statistics.intervals import FEWEST_TRIALS, Interval, mean_interval
-from kinebench.studies.statistics.measures import MEASURES
 from kinebench.studies.statistics.score import Column, Score
 from kinebench.studies.statistics.unseen import Unseen, unseen_gap, unseen_result
 from kinebench.studies.trials import Trials
@@ -36,8 +35,7 @@ class Sample:
         self.errors: dict[int, str] = {}
         self.warnings: dict[str, None] = dict.fromkeys(trials.spec.warnings)
         self.estimate: Estimate | None = None
-        self._is_robot = trials.spec.rig == "soccer"
-        self.fewest_trials = FEWEST_TRIALS if self._is_robot else _FEWEST_SOLUTIONS
+        self.fewest_trials = FEWEST_TRIALS if trials.rig.is_noisy else _FEWEST_SOLUTIONS
         self._columns: dict[str, array[float]] = defaultdict(lambda: array("d"))
         self._balls = array("d")
 
@@ -114,7 +112,7 @@ class Sample:
         )
 
     def unseen(self, name: str) -> Unseen:
-        return unseen_result(name, _finite(self.column(name)), self._is_robot)
+        return unseen_result(name, _finite(self.column(name)), self.trials.rig)
 
     def worst(self, count: int) -> list[int]:
         """The first that gave no score, and then those that harm the score most."""
@@ -130,10 +128,10 @@ class Sample:
             return
         if self.unscored:
             others = as_results(stand_ins)
-            judge = self._own_estimate() or Estimate(self._score, others, self._is_robot)
+            judge = self._own_estimate() or Estimate(self._score, others)
             for name, value in judge.worst_of(others).items():
                 results[name][self.unscored] = value
-        self.estimate = Estimate(self._score, results, self._is_robot)
+        self.estimate = Estimate(self._score, results)
 
     def worst_results(self) -> dict[str, float] | None:
         """Those of its worst trial that gave a score."""
@@ -144,7 +142,7 @@ class Sample:
         if self._score is None or not self._has_score.any():
             return None
         results = {name: each[self._has_score] for name, each in self._inputs().items()}
-        return Estimate(self._score, results, self._is_robot)
+        return Estimate(self._score, results)
 
     @cached_property
     def _has_score(self) -> NDArray[np.bool_]:
@@ -203,7 +201,7 @@ class Difference:
     @property
     def is_trusted(self) -> bool:
         """A single solution that has gone astray scores by chance, unless the solver is judged."""
-        reads_motion = any(name not in MEASURES or name == TIME for name in self.score.names)
+        reads_motion = not all(self.score.rig.measure(x).is_about_solver for x in self.score.names)
         return not (self.first.trials.is_exact and reads_motion) or self.first.is_trusted
 
     @property

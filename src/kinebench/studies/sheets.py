@@ -19,8 +19,7 @@ def trials_sheet(comparison: Comparison, _: Path) -> bytes:
     names = [x for x in comparison.names if x != SCORE or not is_pooled]
     drawn = list(dict.fromkeys(key for each in comparison.samples for key in each.trials.ranges))
     has_ball = bool(len(first.sample.balls))
-    is_robot = first.sample.trials.spec.rig == "soccer"
-    header = ["controller" if is_robot else "mechanism", *first.values, "trial", "seed", *drawn]
+    header = [first.sample.trials.rig.subject, *first.values, "trial", "seed", *drawn]
     header += ["ball_start_x_m", "ball_start_y_m"] * has_ball + [*names, "error", "note"]
 
     def lines() -> Iterable[Sequence[object]]:

@@ -7,21 +7,16 @@ import shlex
 import subprocess
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 from kinebench.core.config.document import Document, options_document
-from kinebench.core.config.layers import apply
 from kinebench.core.config.values import checked_count, shown
-from kinebench.core.errors import InputError
+from kinebench.core.errors import BadValueError, InputError, nearest
 from kinebench.core.files.inputs import Files
-from kinebench.studies.choices import PARAMS, Range, as_text, read_range
-from kinebench.studies.compare.robustness import usual_battery, usual_ranges
-from kinebench.targets import MAX_SEED, FileName, Spec, checked_seed, option_documents, prepare
-
-if TYPE_CHECKING:
-    from kinebench.soccer.match.game import Game
-    from kinebench.soccer.spec.scenario import Scenario
+from kinebench.core.rig import PARAMS, Play, Spec, rig_for
+from kinebench.studies.choices import Range, as_text, read_range
+from kinebench.targets import MAX_SEED, FileName, checked_seed, option_documents, prepare
 
 TRIALS_FOR_A_SEED = 1_000_000
 LAST_TRIAL = TRIALS_FOR_A_SEED - 1
@@ -72,7 +67,7 @@ class Setup:
     def load(self) -> Spec:
         return prepare(self.target, self.documents(), self.files)
 
-    def play(self, trial: int | None) -> tuple["Spec | Game", int]:
+    def play(self, trial: int | None) -> Play:
         """The spec and the seed of a study's trial, or with none of a run as the file has it."""
         if trial is not None:
             return Trials(self).play(checked_count(self.label("trial"), trial, 0, LAST_TRIAL))
@@ -94,14 +89,23 @@ class Setup:
             changed_by=by,
         )
 
+    def full_key(self, spec: Spec, key: object) -> str:
+        """`KP` is short for `params.KP`, which also stands for a mechanism's parameter."""
+        rig, name = rig_for(spec), str(key).strip()
+        if name.startswith(table := f"{rig.constants_table}."):
+            return PARAMS + name.removeprefix(table)
+        if "." in name:
+            return name
+        is_like_setting = name.islower() and nearest(name, rig.setting_names(spec))
+        is_setting = is_like_setting and not rig.has_constant(spec, name, self.files)
+        return name if is_setting else PARAMS + name
+
     def ranges(self, given: object, option: str) -> dict[str, Range]:
         """Under their full keys, and checked at both ends."""
-        from kinebench.studies.keys import full_key, takes_whole_numbers
-
         spec, label, ranges = self.load(), self.label(option), {}
         for name, raw in mapping(label, given).items():
-            key, span = full_key(spec, name, self.files), read_range(label, name, raw)
-            is_whole = span.is_whole and takes_whole_numbers(spec, key, self.files)
+            key, span = self.full_key(spec, name), read_range(label, name, raw)
+            is_whole = span.is_whole and rig_for(spec).tunable(spec, key, self.files).is_whole
             ranges[key] = span = dataclasses.replace(span, is_whole=is_whole)
             for end in (span.low, span.high):
                 self.changed({key: span.value(int(end) if is_whole else end)}, option).load()
@@ -137,51 +141,37 @@ class Trials:
         checked_seed(setup.label("seed"), setup.seed)
         for key in self.ranges.keys() & varied:
             raise InputError(f"{key} is both drawn and varied. Choose one of the two.")
-        if self.spec.rig == "mechanics":
-            if setup.robust or setup.opponent is not None:
-                option = setup.label("robust" if setup.robust else "opponent")
-                raise InputError(f"{option} is for a robot, and {self.spec.name} is a mechanism.")
-            return
-        if setup.robust:
-            usual = {
-                key: x for key, x in usual_ranges(self.spec).items() if not self._is_given(key)
-            }
-            self.ranges = usual | self.ranges
-            self.spec = apply(
-                self.spec, options_document("robust", usual_battery(self.spec)), setup.files
-            )
-        if setup.opponent is not None:
-            from kinebench.soccer.match.sides import load_side, stock_of
-
-            self._opponents = load_side(setup.opponent, stock_of(self.spec), [], setup.files)
-
-    def _is_given(self, key: str) -> bool:
-        return any(each.has(tuple(key.split("."))) for each in self.setup.documents())
-
-    @cached_property
-    def _held(self) -> list[str]:
-        from kinebench.soccer.spec.starts import START_KEYS
-
-        return [key for key in START_KEYS if self._is_given(key) or key in self.ranges]
+        self.rig, self._opponent = rig_for(self.spec), None
+        self._is_given = cache(
+            lambda key: any(x.has(tuple(key.split("."))) for x in setup.documents())
+        )
+        try:
+            if setup.robust:
+                self.spec, usual = self.rig.robust(self.spec)
+                drawn = {
+                    key: Range(*ends) for key, ends in usual.items() if not self._is_given(key)
+                }
+                self.ranges = drawn | self.ranges
+            if setup.opponent is not None:
+                self._opponent = self.rig.opponent(self.spec, setup.opponent, setup.files)
+        except BadValueError as error:
+            raise InputError(
+                f"{setup.label('robust' if setup.robust else 'opponent')} {error}"
+            ) from None
 
     @property
-    def playable(self) -> "Spec | Game":
-        """With nothing drawn."""
-        return self.spec if self.spec.rig == "mechanics" else self._with_opponents(self.spec)
+    def playable(self) -> Spec:
+        """The spec or its game, with nothing drawn."""
+        return self._with_opponent(self.spec)
 
     @property
     def venue(self) -> str:
-        """For a title."""
-        if self.setup.opponent is None:
-            return self.spec.name
-        from kinebench.soccer.match.game import side_name
-
-        return f"{self.spec.name} against {side_name(self._opponents)}"
+        return self.spec.name + (f" against {self._opponent.name}" if self._opponent else "")
 
     @property
     def is_exact(self) -> bool:
         """Whether all its trials are the same."""
-        return self.spec.rig == "mechanics" and not self.ranges
+        return not self.rig.is_noisy and not self.ranges
 
     def seed(self, trial: int) -> int:
         """Studies with different seeds share no trial."""
@@ -195,23 +185,19 @@ class Trials:
         pairs = zip(self.ranges.items(), self.shares(trial), strict=True)
         return {key: span.value(span.at(share)) for (key, span), share in pairs}
 
-    def play(self, trial: int) -> tuple["Spec | Game", int]:
-        spec, seed = self.spec, self.seed(trial)
-        drawn = options_document(self.setup.label("draw"), self.drawn(trial))
-        if spec.rig == "mechanics":
-            return prepare(spec, [drawn], self.setup.files) if self.ranges else spec, seed
-        from kinebench.soccer.spec.starts import with_drawn_start
+    def play(self, trial: int) -> Play:
+        seed, drawn = (
+            self.seed(trial),
+            options_document(self.setup.label("draw"), self.drawn(trial)),
+        )
+        spec = self.rig.trial(self.spec, drawn, seed, self._is_held, self.setup.files)
+        return self._with_opponent(spec), seed
 
-        return self._with_opponents(
-            with_drawn_start(apply(spec, drawn, self.setup.files), seed, self._held)
-        ), seed
+    def _is_held(self, key: str) -> bool:
+        return key in self.ranges or self._is_given(key)
 
-    def _with_opponents(self, scenario: "Scenario") -> "Scenario | Game":
-        if self.setup.opponent is None:
-            return scenario
-        from kinebench.soccer.match.game import against
-
-        return against(scenario, self._opponents)
+    def _with_opponent(self, spec: Spec) -> Spec:
+        return self._opponent.game_with(spec) if self._opponent else spec
 
 
 def mapping(label: str, given: object) -> Mapping[str, Any]:

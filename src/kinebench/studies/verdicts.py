@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from kinebench.studies.compare.robustness import fewest_trials
 from kinebench.studies.samples import SCORE, Difference, Sample
 from kinebench.studies.statistics.estimates import CONTACT
 from kinebench.studies.statistics.intervals import Interval
 from kinebench.studies.statistics.score import Score
+from kinebench.studies.statistics.sensitivity import fewest_trials
 
 MAX_NAMED = 3
 _AS_WORST = "A trial with no score counts as the worst of the study."

@@ -1,5 +1,6 @@
 """What the page needs of a rig, and the rigs that there are."""
 
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from kinebench.core.config.settings import Section
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import Live, OnReport
 from kinebench.core.recording import Recording
+from kinebench.core.rig import rig_named
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.store import digest
 from kinebench.web.trials import TrialRow
@@ -90,10 +92,5 @@ class Run:
 
 
 def make_bench(rig: str, project: Editable) -> Bench:
-    if rig == "soccer":
-        from kinebench.web.soccer_bench import SoccerBench
-
-        return SoccerBench(project)
-    from kinebench.web.mechanics_bench import MechanicsBench
-
-    return MechanicsBench(project)
+    bench: Bench = pkgutil.resolve_name(rig_named(rig).bench)(project)
+    return bench

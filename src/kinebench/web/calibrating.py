@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.targets import Spec, prepare
+from kinebench.core.rig import Spec
+from kinebench.targets import prepare
 from kinebench.web.jobs import Jobs
 from kinebench.web.listing import users_files
 from kinebench.web.open_files import plain_name
@@ -50,9 +51,9 @@ class Calibrating:
 
     @request()
     def calibration_choices(self) -> dict[str, Any]:
-        from kinebench.calibration.rig import rig_for
+        from kinebench.calibration.target import fit_target_for
 
-        rig = rig_for(self._spec())
+        rig = fit_target_for(self._spec())
         values = [
             {"key": key, "now": each.show(each.guess), "is_usual": each.is_usual}
             for key, each in rig.unknowns().items()
@@ -133,9 +134,9 @@ class Calibrating:
 
 def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:
     from kinebench.calibration.logs import ColumnError, read_log
-    from kinebench.calibration.rig import rig_for
+    from kinebench.calibration.target import fit_target_for
 
-    rig = rig_for(spec)
+    rig = fit_target_for(spec)
     try:
         if path.suffix.lower() == ".toml":
             return {"readings": sum(len(each.time) for each in rig.from_form(path))}

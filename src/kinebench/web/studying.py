@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, cast
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.play.runner import prints_to
-from kinebench.studies.choices import PARAMS
+from kinebench.core.rig import PARAMS
+from kinebench.core.terminal import prints_to
 from kinebench.studies.trials import Setup
 from kinebench.targets import prepare
 from kinebench.web.jobs import Jobs
@@ -86,9 +86,7 @@ class Studying:
     @request()
     def replay_trial(self, row: int, trial: int) -> object:
         job = self._jobs.finished(_STUDY)
-        with _unheard():
-            outcome = job.found.parcel.play(*job.found.samples[row].trials.play(trial))
-        return self._runs.show(outcome.recording)
+        return self._runs.show(job.found.replay(*job.found.samples[row].trials.play(trial)))
 
     @request()
     def save_study(

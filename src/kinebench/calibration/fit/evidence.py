@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kinebench.calibration.experiment import Experiment, Floats
 from kinebench.calibration.fit.interpretations import Reading
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 # A gain in the mean square error is clear if it is over the sum of these three.
 _TIMES_THE_MISFIT = 8.0  # the rival misses by three times as much as the model's own flaws

@@ -13,7 +13,7 @@ from kinebench.calibration.logs import ColumnError, Family, Log, read_log
 from kinebench.calibration.logs.headers import Vocabulary, reversed_unit, unit_size
 from kinebench.calibration.logs.model import Series
 from kinebench.calibration.logs.scales import in_units, possible_units
-from kinebench.calibration.rig import Rig
+from kinebench.calibration.target import FitTarget
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.errors import InputError
 
@@ -39,7 +39,7 @@ class Sources:
 
     def __init__(
         self,
-        rig: Rig,
+        rig: FitTarget,
         free: Sequence[Unknown],
         paths: Sequence[Path],
         renames: Mapping[str, str],

@@ -11,7 +11,7 @@ import numpy as np
 
 from kinebench.calibration.experiment import Experiment, Floats
 from kinebench.calibration.fit.weights import Weighing
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 # A start's directions that the run hardly shows, such as those off a constraint, are left alone.
 _LEAST_DAMPING = 1e-10

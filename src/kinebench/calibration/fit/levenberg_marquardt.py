@@ -9,7 +9,7 @@ from kinebench.calibration.experiment import Experiment, Floats
 from kinebench.calibration.fit.jacobian import Slopes
 from kinebench.calibration.fit.weights import Weighing
 from kinebench.calibration.unknowns import Space
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 MAX_ITERATIONS = 80
 _MAX_SETTLING = 25

@@ -17,10 +17,10 @@ from kinebench.calibration.fit.result import Fit, Origin
 from kinebench.calibration.fit.search import Search, followed, shift_with_half_windows
 from kinebench.calibration.fit.unit_choice import Decider, agreed, followed_check, require_followed
 from kinebench.calibration.logs.selection import require_renamed
-from kinebench.calibration.rig import Rig, rig_for
+from kinebench.calibration.target import FitTarget, fit_target_for
 from kinebench.calibration.unknowns import Space, chosen
 from kinebench.core.errors import InputError
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 MAX_LOGS = 50
 _SEARCH_SHARE = 0.7  # of the time
@@ -46,7 +46,7 @@ def fit_logs(
 
     `must_rename` refuses a rename whose header no log has. The page keeps those of earlier logs.
     """
-    rig, fitted = rig_for(spec), list(dict.fromkeys([*logs, *lifted]))
+    rig, fitted = fit_target_for(spec), list(dict.fromkeys([*logs, *lifted]))
     unknowns = chosen(rig.unknowns(), free, rig.why_fixed)
     _require_logs(fitted, check)
     progress("Reading the logs", 0.0)
@@ -120,7 +120,7 @@ def _why_open(found: Search, intervals: Intervals, remedy: str) -> str | None:
     return None
 
 
-def _inquiry(rig: Rig, descent: Descent, tick: Callable[[], None]) -> Inquiry:
+def _inquiry(rig: FitTarget, descent: Descent, tick: Callable[[], None]) -> Inquiry:
     free = {each.path for each in descent.space.unknowns}
     held = [each for each in rig.unknowns().values() if each.is_usual and each.path not in free]
     # A form has too few readings to tell the motors apart.

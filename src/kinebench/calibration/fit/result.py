@@ -14,7 +14,8 @@ from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import require_writable, write_bytes
 from kinebench.core.files.inputs import Files
 from kinebench.core.files.outputs import marked, require_replaceable
-from kinebench.targets import FileName, Spec
+from kinebench.core.rig import Spec
+from kinebench.targets import FileName
 
 _FORMATS = (".toml", ".png", ".html")
 

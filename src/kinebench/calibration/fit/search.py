@@ -12,7 +12,7 @@ from kinebench.calibration.experiment import Experiment, Floats
 from kinebench.calibration.fit.levenberg_marquardt import Descent, settle
 from kinebench.calibration.fit.weights import missed_share
 from kinebench.calibration.unknowns import Space
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 ROUGHLY, _FINELY = 1e-3, 1e-5
 _MAX_LEAPS = 6

@@ -13,7 +13,7 @@ from kinebench.calibration.fit.residuals import Comparison
 from kinebench.calibration.fit.search import Search, first_descent, followed, search
 from kinebench.calibration.logs import Family
 from kinebench.calibration.unknowns import Space
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
 
 _SAME_VALUE = 0.005  # as a share
 _SAME_BESIDE = 0.001  # at a scale beside a rare unit, since the true one may lie much further off

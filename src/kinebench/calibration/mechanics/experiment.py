@@ -11,11 +11,11 @@ from kinebench.calibration.logs import Log
 from kinebench.calibration.mechanics.first_guess import period_of, smoothed, states_showing
 from kinebench.calibration.mechanics.signals import ANGLES, observed, on_constraints, signals_of
 from kinebench.core.errors import InputError
+from kinebench.core.rig import Spec
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import STOPPED
-from kinebench.targets import Spec
 
 MAX_ROWS = 20_000
 MAX_PERIODS = 300
@@ -83,7 +83,7 @@ class MechanismExperiment(Experiment):
         return states_showing(mechanism, self._names, self.time[self.runs], values, slopes, near)
 
     def other_starts(self, spec: Spec) -> list[Floats]:
-        assert spec.rig == "mechanics"
+        assert isinstance(spec, Mechanism)
         if not self.hides_state:
             return [self._guess(spec, self.starts)]
         shape = (_OTHER_STARTS, *self.starts.shape)
@@ -91,7 +91,7 @@ class MechanismExperiment(Experiment):
         return [self._guess(spec, self.starts + each) for each in scatter]
 
     def cut(self, spec: Spec, window: float) -> Self:
-        assert spec.rig == "mechanics"
+        assert isinstance(spec, Mechanism)
         states, cut = self._states(spec, self.starts), copy.copy(self)
         cut.runs = cut.windows = divided(self.time, self._stretches, window)
         inherited = states[cut.runs]
@@ -102,7 +102,7 @@ class MechanismExperiment(Experiment):
         return cut
 
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
-        assert spec.rig == "mechanics"
+        assert isinstance(spec, Mechanism)
         return observed(spec, self._names, self.time, self._states(spec, starts))
 
     def _states(self, mechanism: Mechanism, starts: Floats) -> Floats:

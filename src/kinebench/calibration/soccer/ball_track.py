@@ -12,7 +12,8 @@ from kinebench.calibration.experiment import Experiment, Floats, after_gaps
 from kinebench.calibration.soccer.columns import BALL_CHANNELS
 from kinebench.calibration.soccer.floor import Floor
 from kinebench.calibration.soccer.replay import BALL_X, BALL_Y
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec
+from kinebench.soccer.spec.scenario import Scenario
 
 Places = NDArray[np.complex128]
 
@@ -60,7 +61,7 @@ class Rolling(Experiment):
         self.nudges = np.full(6, 1e-4)
 
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
-        assert spec.rig == "soccer"
+        assert isinstance(spec, Scenario)
         floor, parts = Floor(spec), []
         for rows, (x, y, vx, vy, toward_wall, gap) in zip(
             self.slices(self.runs), starts, strict=True

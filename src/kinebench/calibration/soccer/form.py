@@ -14,8 +14,8 @@ from kinebench.core.config.document import Document, Key, read_document
 from kinebench.core.config.layers import apply
 from kinebench.core.errors import InputError, suggest
 from kinebench.core.files.inputs import Files
+from kinebench.core.rig import Spec
 from kinebench.soccer.spec.scenario import Scenario
-from kinebench.targets import Spec
 
 MAX_ENTRIES = 200
 _KINDS: dict[str, type[Entry]] = {x.__name__.lower(): x for x in (Spin, Drive, Turn, Roll, Bounce)}
@@ -39,7 +39,7 @@ class Readings(Experiment):
         return isinstance(self._entries[0], Roll | Bounce) == (subject_of(key) == "ball")
 
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
-        assert spec.rig == "soccer"
+        assert isinstance(spec, Scenario)
         return np.array([[each.predicted(spec)] for each in self._entries])
 
 

@@ -16,8 +16,8 @@ from kinebench.calibration.soccer import columns, replay
 from kinebench.calibration.soccer.columns import Channel
 from kinebench.calibration.soccer.commands import Commands
 from kinebench.calibration.soccer.floor import Floor, with_no_heading
+from kinebench.core.rig import Spec
 from kinebench.soccer.spec.scenario import Scenario
-from kinebench.targets import Spec
 
 Turns = NDArray[np.complex128]  # a product with one turns a point about the origin
 
@@ -60,7 +60,7 @@ class Driving(Experiment):
         self._rows = self._with_headings(self._measured_headings(scenario))
 
     def cut(self, spec: Spec, window: float) -> Self:
-        assert spec.rig == "soccer"
+        assert isinstance(spec, Scenario)
         cut, stretches = copy.copy(self), np.union1d(self.runs, after_gaps(self.time, 0.15))
         length = max(window, 8 * float(np.median(np.diff(self.time))))
         cut.windows = divided(self.time, stretches, length)
@@ -72,7 +72,7 @@ class Driving(Experiment):
         return [np.zeros_like(self.starts)] if self.starts.any() else []
 
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
-        assert spec.rig == "soccer"
+        assert isinstance(spec, Scenario)
         motion = self._motion(spec, starts)
         if {"x", "y", "vx", "vy"} & set(self._index):
             turns = self._turns(spec, motion)

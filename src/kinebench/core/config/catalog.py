@@ -7,16 +7,18 @@ from pathlib import Path
 from kinebench.core.config.document import Document
 from kinebench.core.config.values import has_control_code, shown
 from kinebench.core.errors import BadValueError, shorten, suggest
+from kinebench.rigs import RIGS
 
 ROOT = Path(__file__).resolve().parents[2] / "catalog"
-TARGETS = "scenarios and mechanisms"
+_EXAMPLES = [rig.section for rig in RIGS.values()]
+TARGETS = " and ".join(_EXAMPLES)
 
 
 @cache
 def entries(shelf: str) -> dict[str, Path]:
     """A shelf's files by name. One with an underscore in its name only helps another."""
     if shelf == TARGETS:
-        return entries("scenarios") | entries("mechanisms")
+        return {name: path for each in _EXAMPLES for name, path in entries(each).items()}
     files = sorted((ROOT / shelf).glob("*.*"), key=_numbers_in_order)
     return {path.stem: path for path in files if "_" not in path.stem}
 

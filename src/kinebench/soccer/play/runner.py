@@ -1,9 +1,7 @@
 """Run a trial or a game, here or in a worker, and keep what happened however it ends."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -14,7 +12,7 @@ from kinebench.core.errors import INTERRUPTED, Failure
 from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Event, Outcome, Trace
 from kinebench.core.scene import Scene
-from kinebench.core.terminal import show_print
+from kinebench.core.terminal import print_program_text, prints_to
 from kinebench.core.worker import process
 from kinebench.core.worker.row_buffer import RowBuffer, Sink, TraceSink
 from kinebench.core.worker.watchdog import Watchdog, WorkerExit
@@ -23,8 +21,6 @@ from kinebench.soccer.spec.scenario import Scenario
 
 Job = Callable[[Sink, Watchdog, Files], Failure | None]
 T = TypeVar("T")
-
-_printer = ContextVar[Callable[[str], object]]("printer", default=show_print)
 
 
 class Play(Protocol):
@@ -66,16 +62,6 @@ class Keeper(Sink, Protocol):
 
     def detach(self) -> None:
         """Take the last rows and let go of the buffer."""
-
-
-@contextmanager
-def prints_to(printer: Callable[[str], object]) -> Iterator[None]:
-    """Within this, what files print goes to `printer`, from any thread, not to standard error."""
-    token = _printer.set(printer)
-    try:
-        yield
-    finally:
-        _printer.reset(token)
 
 
 def run(play: Play, files: Files) -> Outcome:
@@ -147,7 +133,7 @@ def supervise(play: Play, until: float, keeper: Keeper, files: Files) -> Failure
 
 class _Logbook(TraceSink):
     def print(self, text: str) -> None:
-        _printer.get()(text)
+        print_program_text(text)
 
     def attach(self, helper: process.Worker) -> bool:
         self.buffer = helper.buffer

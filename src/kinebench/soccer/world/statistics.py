@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.recording import Trace
-from kinebench.core.statistics import Statistics
+from kinebench.core.rig import Statistics
 
 Values = NDArray[np.float64]
 

@@ -8,14 +8,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies import verdicts
-from kinebench.studies.compare.robustness import effects
-from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.findings import Findings, Table, failures_of
 from kinebench.studies.samples import SCORE, Difference, Sample, settle_scores
 from kinebench.studies.statistics.intervals import Interval, level_for
-from kinebench.studies.statistics.measures import MEASURES, label_of
 from kinebench.studies.statistics.score import Score
+from kinebench.studies.statistics.sensitivity import effects
 
 
 @dataclass(frozen=True)
@@ -36,14 +35,14 @@ class Comparison(Findings):
         self,
         combinations: list[Combination],
         score: Score | None,
-        parcel: Parcel,
+        snapshot: Snapshot,
         stopped_by: BaseException | None,
     ) -> None:
-        self.combinations, self.score, self.parcel = combinations, score, parcel
+        self.combinations, self.score, self.snapshot = combinations, score, snapshot
         self.samples = samples = [each.sample for each in combinations]
         has_failed = all(len(each.errors) == each.count for each in samples)
         self._end(stopped_by, "Every trial failed." if has_failed else None)
-        self.is_exact = samples[0].trials.is_exact
+        self.rig, self.is_exact = samples[0].trials.rig, samples[0].trials.is_exact
         self.ranked, self.differences = samples, list[Difference]()
         if score:
             settle_scores(samples)
@@ -70,8 +69,7 @@ class Comparison(Findings):
         """Without those that say nothing here. A mechanism's motion comes before its solver."""
         dull = [name for name in ("kicks", "simulated_s") if self._is_constant(name)]
         names = [name for name in self.names if name not in dull]
-        is_mechanism = self.samples[0].trials.spec.rig == "mechanics"
-        return sorted(names, key=lambda name: is_mechanism and name in MEASURES)
+        return sorted(names, key=lambda name: self.rig.measure(name).is_about_solver)
 
     @cached_property
     def sensitivities(self) -> dict[Sample, list[tuple[str, Interval]]]:
@@ -110,9 +108,13 @@ class Comparison(Findings):
         }
         return summary | self._common_summary()
 
+    def heading(self, name: str) -> str:
+        measure = self.rig.measures.get(name)
+        return "Score" if name == SCORE else measure.label if measure else name
+
     def tables(self) -> list[Table]:
         has_failures = any(each.errors for each in self.samples)
-        header = ["", *["Failed trials"] * has_failures, *map(_heading, self.shown_names)]
+        header = ["", *["Failed trials"] * has_failures, *map(self.heading, self.shown_names)]
         rows = [
             [each.name, *[str(len(each.errors))] * has_failures]
             + [_cell(each, name) for name in self.shown_names]
@@ -148,7 +150,7 @@ class Comparison(Findings):
         sample = combination.sample
         row: dict[str, Any] = {
             "name": sample.name,
-            "controller": combination.program if sample.trials.spec.rig == "soccer" else None,
+            "controller": combination.program if self.rig.subject == "controller" else None,
             "values": json.loads(json.dumps(combination.values, default=str)),
             "trials": sample.count,
             "failed": len(sample.errors),
@@ -171,10 +173,6 @@ def _rank(sample: Sample, score: Score) -> tuple[float, float, int]:
     if mean is None or sample.estimate is None:
         return math.inf, math.inf, len(sample.errors)
     return -score.sign * mean, -sample.estimate.merit, len(sample.errors)
-
-
-def _heading(name: str) -> str:
-    return "Score" if name == SCORE else label_of(name)
 
 
 def _cell(sample: Sample, name: str) -> str:

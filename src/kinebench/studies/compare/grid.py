@@ -10,14 +10,13 @@ from pathlib import Path
 from kinebench.core.config.values import checked_count
 from kinebench.core.errors import InputError
 from kinebench.core.files.snapshot import Snapshot
-from kinebench.soccer.spec.controller import controller_name
+from kinebench.core.rig import rig_for
 from kinebench.studies.choices import as_text, read_values
 from kinebench.studies.compare.comparison import Combination, Comparison
 from kinebench.studies.execution.executor import Executor, Means
-from kinebench.studies.keys import full_key
 from kinebench.studies.samples import Sample
-from kinebench.studies.statistics.score import USUAL_SCORE, Score
-from kinebench.studies.trial_results import Keeper
+from kinebench.studies.statistics.score import Score
+from kinebench.studies.trial_results import TrialResults
 from kinebench.studies.trials import TRIALS_FOR_A_SEED, Setup, Trials, mapping
 
 USUAL_TRIALS = 100
@@ -41,19 +40,16 @@ def compare(
     setups = [dataclasses.replace(setup, controller=each) for each in controllers] or [setup]
     choices = _choices(setup.label("vary"), vary, len(setups), count)
     spec = setups[0].load()
-    if score is None and spec.rig == "soccer":
-        score = USUAL_SCORE
-    is_exact = spec.rig == "mechanics" and not setup.draw
-    judge = None if score is None else Score(setup.label("score"), score, is_exact)
+    rig = rig_for(spec)
+    text, is_exact = rig.usual_score if score is None else score, not (rig.is_noisy or setup.draw)
+    judge = None if text is None else Score(setup.label("score"), text, rig, is_exact)
     combinations = _combinations(setups, choices, judge)
     samples = [each.sample for each in combinations]
     count = 1 if is_exact else count
 
-    extras = list(judge.names if judge else ())
-    if spec.rig == "mechanics":
-        extras += [f"final_{name}" for name in spec.system.state_names]
-        extras += [f"{end}_{x}" for x in spec.system.coordinate_names for end in ("min", "max")]
-    specs, keep = [each.trials.playable for each in samples], Keeper(tuple(dict.fromkeys(extras)))
+    extras = [*(judge.names if judge else ()), *rig.usual_results(spec)]
+    specs = [each.trials.playable for each in samples]
+    keep = TrialResults(spec.rig, tuple(dict.fromkeys(extras)))
     executor, stopped_by = Executor(specs, keep, count * len(samples), means, snapshot), None
     try:
         with executor:
@@ -64,7 +60,7 @@ def compare(
         stopped_by = error
     for sample in samples:
         sample.cut_to(samples[-1].count)
-    return Comparison(combinations, judge, executor.parcel, stopped_by)
+    return Comparison(combinations, judge, snapshot, stopped_by)
 
 
 def play_in_step(executor: Executor, samples: Sequence[Sample], count: int) -> None:
@@ -96,7 +92,7 @@ def _combinations(
     combinations = []
     for setup, program in zip(setups, _program_names(setups), strict=True):
         spec = setup.load()
-        keys = [full_key(spec, key, setup.files) for key in choices]
+        keys = [setup.full_key(spec, key) for key in choices]
         for n, key in enumerate(choices):
             if keys[n] in keys[:n]:
                 raise varied_twice(setup.label("vary"), key)
@@ -112,15 +108,11 @@ def _combinations(
 
 def _program_names(setups: list[Setup]) -> list[str]:
     """Files of one name are told apart by their folders, and the rest by a number."""
-    specs = [each.load() for each in setups]
-    if specs[0].rig == "mechanics":
-        return [spec.name for spec in specs]
-    programs = [spec.controller for spec in specs if spec.rig == "soccer"]
-    short = [controller_name(each) for each in programs]
+    short = [rig_for(spec).subject_name(spec) for spec in map(Setup.load, setups)]
     names, seen = [], Counter[str]()
-    for name, program, setup in zip(short, programs, setups, strict=True):
-        if short.count(name) > 1 and isinstance(program, Path) and program.name == name:
-            name = Path(str(setup.controller)).as_posix()
+    for name, setup in zip(short, setups, strict=True):
+        if short.count(name) > 1 and (path := Path(str(setup.controller))).name == name:
+            name = path.as_posix()
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names

@@ -7,9 +7,10 @@ from concurrent.futures import Future
 from contextvars import copy_context
 from typing import Protocol
 
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.core.rig import Play
 from kinebench.core.worker import process
-from kinebench.studies.execution.batches import Batch, Keep, play_batch
-from kinebench.studies.execution.snapshot import Parcel, Play, has_function
+from kinebench.studies.execution.batches import Batch, Keep, has_function, play_batch
 
 
 class Crew(Protocol):
@@ -28,8 +29,8 @@ class Cores:
     They are daemons, unlike those of `concurrent.futures`, so Ctrl-C waits for no long trial.
     """
 
-    def __init__(self, parcel: Parcel, keep: Keep, jobs: int) -> None:
-        self._parcel, self._keep = parcel, keep
+    def __init__(self, snapshot: Snapshot, keep: Keep, jobs: int) -> None:
+        self._snapshot, self._keep = snapshot, keep
         self._waiting = queue.SimpleQueue[tuple[Sequence[Play], Future[Batch]] | None]()
         self._is_closed = False
         self._threads = [
@@ -46,7 +47,7 @@ class Cores:
         """A function is played at once, in its caller's own thread."""
         future = Future[Batch]()
         if any(has_function(spec) for spec, _ in plays):
-            future.set_result(play_batch(self._parcel, self._keep, plays))
+            future.set_result(play_batch(self._snapshot, self._keep, plays))
         else:
             self._waiting.put((plays, future))
         return future
@@ -61,6 +62,6 @@ class Cores:
         while (task := self._waiting.get()) and not self._is_closed:
             plays, future = task
             try:
-                future.set_result(play_batch(self._parcel, self._keep, plays))
+                future.set_result(play_batch(self._snapshot, self._keep, plays))
             except BaseException as error:
                 future.set_exception(error)

@@ -5,13 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.recording import Outcome
-from kinebench.soccer.play.runner import run_in_a_row
-from kinebench.soccer.play.solo import Solo
-from kinebench.soccer.programs.languages import read_program
-from kinebench.studies.execution.snapshot import Parcel, Play
+from kinebench.core.rig import Play, Spec, rig_for
 
 Keep = Callable[[Outcome], object]
 
@@ -22,14 +19,14 @@ class Batch:
     seconds: float
 
 
-def play_batch(parcel: Parcel, keep: Keep, plays: Sequence[Play]) -> Batch:
-    began, results = time.perf_counter(), []
-    programs = [getattr(spec, "controller", None) for spec, _ in plays]  # none in a game
-    if len(plays) > 1 and all(isinstance(each, Path) for each in programs):
-        solos = [Solo(spec, seed, read_program(spec, parcel.snapshot)) for spec, seed in plays]
-        results = run_in_a_row(solos, partial(_kept, keep), parcel.snapshot)
-    results += [_kept(keep, parcel.play(*play)) for play in plays[len(results) :]]
+def play_batch(snapshot: Snapshot, keep: Keep, plays: Sequence[Play]) -> Batch:
+    began = time.perf_counter()
+    results = rig_for(plays[0][0]).play_all(plays, partial(_kept, keep), snapshot)
     return Batch(results, time.perf_counter() - began)
+
+
+def has_function(spec: Spec) -> bool:
+    return rig_for(spec).needs_this_process(spec)
 
 
 def _kept(keep: Keep, outcome: Outcome) -> str:

@@ -7,17 +7,18 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.processors import core_count
+from kinebench.core.rig import Play, Spec, rig_for
 from kinebench.studies.execution.backends import Cores, Crew
-from kinebench.studies.execution.batches import Batch, Keep
+from kinebench.studies.execution.batches import Batch, Keep, has_function
 from kinebench.studies.execution.digests import digest_of, packages_digest, source_digest
 from kinebench.studies.execution.journal import Journal
-from kinebench.studies.execution.snapshot import Parcel, Play, Playable, has_function
 from kinebench.studies.statistics import intervals
 
 MAX_JOBS = 256
@@ -64,15 +65,16 @@ class Executor:
     """
 
     def __init__(
-        self, specs: Sequence[Playable], keep: Keep, total: int, means: Means, snapshot: Snapshot
+        self, specs: Sequence[Spec], keep: Keep, total: int, means: Means, snapshot: Snapshot
     ) -> None:
-        self.parcel = Parcel(snapshot)
+        self._snapshot = snapshot
         self._meter, self._on_finish = _Meter(total, means.on_progress), means.on_finish
         # A function may depend on anything in its process, so its results are never reused.
         self._has_functions = any(map(has_function, specs))
-        programs = self.parcel.take_in(specs)
+        texts = [rig_for(spec).read_ahead(spec, snapshot) for spec in specs]
+        programs = Path.cwd(), {path: text for each in texts for path, text in each.items()}
         name = digest_of(source_digest(), packages_digest(), programs, specs, pickle.dumps(keep))
-        self._journal = Journal(None if self._has_functions else name, self.parcel.snapshot)
+        self._journal = Journal(None if self._has_functions else name, snapshot)
         self._crew = self._hire(keep, means)
         self._trial_s = _BATCH_S
         self._running: dict[Future[Batch], dict[int, str]] = {}  # each play's number and key
@@ -104,13 +106,13 @@ class Executor:
 
     def _hire(self, keep: Keep, means: Means) -> Crew:
         if means.cluster is None:
-            return Cores(self.parcel, keep, means.cores)
+            return Cores(self._snapshot, keep, means.cores)
         if self._has_functions:
             mend = "For a cluster, put it in a file."
             raise InputError(f"A function runs in this process only. {mend}")
         from kinebench.studies.execution.cluster.client import Cluster
 
-        return Cluster(self.parcel, keep, means.cluster)
+        return Cluster(self._snapshot, keep, means.cluster)
 
     def _batch_size(self) -> int:
         """A function would keep the files in its batch from the other cores."""

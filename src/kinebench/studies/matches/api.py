@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 from kinebench.core.errors import RunError
 from kinebench.core.files.inputs import Files
+from kinebench.core.rig import Spec
 from kinebench.core.terminal import tell
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.execution.executor import Means, Progress
 from kinebench.studies.matches.round_robin import RoundRobin
 from kinebench.studies.matches.schedule import arrange
 from kinebench.studies.matches.series import Series
-from kinebench.targets import FileName, Spec, checked_seed, option_documents
+from kinebench.targets import FileName, checked_seed, option_documents
 
 Robot = FileName | Spec | ControlFunction
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from kinebench.core.files.snapshot import Snapshot
 from kinebench.soccer.match.game import BLUE, YELLOW, Game
-from kinebench.studies.execution.snapshot import Parcel
 from kinebench.studies.findings import Findings
 
 _MAX_DAMAGES_SHOWN = 10
@@ -41,7 +41,7 @@ class Sitting:
     """The games that were finished, and the means to play one again for its recording."""
 
     played: list[Played]
-    parcel: Parcel
+    snapshot: Snapshot
     cores: int = 1
     stopped_by: BaseException | None = None
 
@@ -50,7 +50,7 @@ class Games(Findings):
     writers: ClassVar = {".html": "matches.reports:page", ".csv": "matches.reports:sheet"}
 
     def __init__(self, sitting: Sitting) -> None:
-        self.sitting, self.played, self.parcel = sitting, sitting.played, sitting.parcel
+        self.sitting, self.played, self.snapshot = sitting, sitting.played, sitting.snapshot
         errors = (each.summary["error"] for each in self.played if "error" in each.summary)
         self._end(sitting.stopped_by, next(errors, None))
 

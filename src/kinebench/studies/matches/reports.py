@@ -13,7 +13,6 @@ from kinebench.export import report
 from kinebench.export.privacy import without_code
 from kinebench.soccer.match.game import BLUE, YELLOW
 from kinebench.soccer.match.referee import FOULS
-from kinebench.soccer.play.runner import prints_to
 from kinebench.studies.matches.played import Games, Played
 from kinebench.studies.sheets import csv_of
 
@@ -33,8 +32,7 @@ def page(games: Games, _: Path) -> bytes:
 
     def replay(played: Played) -> report.Block:
         game, (blue, yellow) = played.round, played.score
-        with prints_to(lambda _: None):
-            recording = games.parcel.play(game.game, game.seed).recording
+        recording = games.replay(game.game, game.seed)
         label = f"{game.blue} {blue}:{yellow} {game.yellow}, seed {game.seed}"
         return report.replay(label, _thinned(recording, _ROWS_IN_ALL // len(shown)))
 

@@ -12,19 +12,21 @@ from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.recording import Outcome
+from kinebench.core.rig import Spec
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, Side
 from kinebench.soccer.match.sides import load_game, load_pitch, load_side, own_options
 from kinebench.soccer.match.team_folder import Club
 from kinebench.soccer.programs.languages import open_program, read_program
 from kinebench.soccer.spec.scenario import Scenario
+from kinebench.studies.execution.batches import has_function
 from kinebench.studies.execution.executor import Executor, Means
-from kinebench.studies.execution.snapshot import has_function
 from kinebench.studies.matches.played import Played, Round, Sitting
 from kinebench.studies.matches.round_robin import RoundRobin
 from kinebench.studies.matches.series import Series, SingleGame
-from kinebench.targets import MAX_SEED, FileName, Spec, locate_pitch
+from kinebench.targets import MAX_SEED, FileName, locate_target, source_on
 
 MAX_GAMES = 10_000
+_NO_PITCH = "Play on entry, infrared or a scenario."
 
 
 def arrange(
@@ -39,11 +41,11 @@ def arrange(
 ) -> Series | RoundRobin:
     files = Snapshot(source)
     count = checked_count("games", games, 1, MAX_GAMES)
-    venue = None if on is None else locate_pitch(on, files)
+    venue = None if on is None else source_on("soccer", on, _NO_PITCH, files)
     if yellow is None:
         if not isinstance(blue, str | Path) or not Path(blue).is_dir():
             raise InputError("Name two sides, or one folder of programs for a round robin.")
-        venue = venue or locate_pitch("entry", files)
+        venue = venue or locate_target("entry")
         return _play_round_robin(Path(blue), venue, options, count, seed, means, files)
     game = load_game(blue, yellow, venue, options, files)
     if count == 1:
@@ -107,7 +109,7 @@ def _play(rounds: Sequence[Round], means: Means, files: Snapshot) -> Sitting:
         stopped_by = error
     # A function as a side runs in this process, and may not expect company.
     cores = 1 if has_function(games[0]) else means.cores
-    return Sitting(played, executor.parcel, cores, stopped_by)
+    return Sitting(played, files, cores, stopped_by)
 
 
 def _summary_of(outcome: Outcome) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.recording import Trace
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
-from kinebench.studies.execution.snapshot import Parcel
+from kinebench.soccer.rig import SOCCER
 from kinebench.studies.findings import Table
 from kinebench.studies.matches.played import Games, Played, Round, Sitting
 from kinebench.studies.statistics.intervals import (
@@ -22,13 +22,13 @@ from kinebench.studies.statistics.intervals import (
     share_interval,
 )
 from kinebench.studies.statistics.unseen import unseen_result
-from kinebench.targets import FileName, play
+from kinebench.targets import FileName
 
 
 def count_interval(counts: Sequence[float]) -> Interval:
     """Of a side's goals or fouls in a game."""
     values = np.array(counts, float)
-    return mean_interval(values, unseen_result("goals", values, is_robot=True))
+    return mean_interval(values, unseen_result("goals", values, SOCCER))
 
 
 class Series(Games):
@@ -109,9 +109,9 @@ class SingleGame(Series):
     """It is played at once and on this computer, since its whole recording is wanted."""
 
     def __init__(self, game: Game, seed: int, snapshot: Snapshot) -> None:
-        self.outcome = play(game, seed, snapshot)
+        self.outcome = SOCCER.play(game, seed, snapshot)
         played = Played(Round(BLUE, YELLOW, game, seed), self.outcome.summary)
-        super().__init__(Sitting([played], Parcel(snapshot)))
+        super().__init__(Sitting([played], snapshot))
 
     @property
     def trace(self) -> Trace:
@@ -119,7 +119,7 @@ class SingleGame(Series):
 
     def save(self, path: FileName, *, force: bool = False) -> None:
         """In any of a run's formats."""
-        inputs = () if force else self.parcel.snapshot.paths
+        inputs = () if force else self.snapshot.paths
         export.save(self.outcome.recording, Path(path), inputs=inputs)
 
     @property

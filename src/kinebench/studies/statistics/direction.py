@@ -3,17 +3,18 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
-from kinebench.studies.statistics.measures import BAD, GOOD, measure_of
+from kinebench.core.rig import BAD, GOOD, Rig
 
 
-def direction_of(tree: ast.expr) -> tuple[int, str]:
+def direction_of(tree: ast.expr, rig: Rig[Any]) -> tuple[int, str]:
     """1 if higher is better and -1 if lower is. For a score that could mean either, 1 and why."""
     slopes = defaultdict(set)
     for name, slope in _slopes(tree, 1):
         slopes[name].add(slope)
     steady = {name: max(found) for name, found in slopes.items() if len(found) == 1}
-    votes = {slope * measure_of(name).worth: name for name, slope in steady.items()}
+    votes = {slope * rig.measure(name).worth: name for name, slope in steady.items()}
     sizes = [x for x, slope in steady.items() if slope > 0 and x.startswith(("abs(", "rms_"))]
     if GOOD in votes and BAD in votes:
         doubt = f"With {votes[GOOD]} it would be high, and with {votes[BAD]} low"

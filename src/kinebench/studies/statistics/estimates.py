@@ -19,8 +19,8 @@ _IMAGINED = 512
 class Estimate:
     """From the `results` of one or more trials, all of which gave a score."""
 
-    def __init__(self, score: Score, results: Results, is_robot: bool) -> None:
-        self.score, self.results, self._is_robot = score, results, is_robot
+    def __init__(self, score: Score, results: Results) -> None:
+        self.score, self.results = score, results
         self.terms = score.terms(results)
 
     @cached_property
@@ -99,8 +99,8 @@ class Estimate:
 
     @cached_property
     def _unseen_results(self) -> dict[str, Unseen]:
-        found = {x: unseen_result(x, self.results[x], self._is_robot) for x in self.results}
-        if CONTACT in found:  # which may never come
+        found = {x: unseen_result(x, self.results[x], self.score.rig) for x in self.results}
+        if CONTACT in found:  # A contact may never come.
             whole_time = float(self.results[TIME].max())
             found[CONTACT] = Unseen(0, whole_time, whole_time)
         return found

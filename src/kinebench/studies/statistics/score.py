@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from kinebench.core.config.values import shown
 from kinebench.core.errors import InputError
+from kinebench.core.rig import Rig
 from kinebench.studies.statistics.direction import direction_of
 
 Column = NDArray[np.float64]
-USUAL_SCORE = "goals - own_goals"
 MAX_LENGTH = 300
 _DIRECTIONS = {"highest": 1, "lowest": -1}
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -34,8 +34,9 @@ class Score:
     and the score is worked out from their means. So `goals/own_goals` is a ratio of totals.
     """
 
-    def __init__(self, label: str, text: object, is_exact: bool = False) -> None:
-        mend = f'Use results, numbers, + - * / and abs(), as in "{USUAL_SCORE}".'
+    def __init__(self, label: str, text: object, rig: Rig[Any], is_exact: bool = False) -> None:
+        self.rig, example = rig, rig.usual_score or "-abs(final_x)"
+        mend = f'Use results, numbers, + - * / and abs(), as in "{example}".'
         refuse = partial(InputError, key=label)
         refusal = refuse(f"{label} is {shown(text)}. {mend}")
         if not isinstance(text, str):
@@ -52,10 +53,10 @@ class Score:
             self.names = tuple(name for name in dict.fromkeys(names) if name != "abs")
             self._terms = list(_terms(self._tree))
             unrelated = np.random.default_rng(0).random((len(self.names), 1))
-            example = self.of_means(self.terms(dict(zip(self.names, unrelated, strict=True))))
+            values = self.of_means(self.terms(dict(zip(self.names, unrelated, strict=True))))
         except (SyntaxError, ValueError, KeyError, OverflowError, MemoryError):
             raise refusal from None
-        if not np.isfinite(example).all():
+        if not np.isfinite(values).all():
             raise refuse(f"{label} divides by 0 or overflows, whatever the results. {mend}")
         self.is_ratio = _has_ratio(self._tree)
         if not is_exact and any(
@@ -65,7 +66,7 @@ class Score:
                 f"{label} has a ratio inside abs(). A ratio is one of totals, in which the trials' "
                 "errors would cancel. Divide outside it, as in abs(a - b)/b."
             )
-        self.sign, self.doubt = (stated, "") if stated else direction_of(self._tree)
+        self.sign, self.doubt = (stated, "") if stated else direction_of(self._tree, rig)
 
     @property
     def how_to_say_the_way(self) -> str:

@@ -5,11 +5,12 @@ what it lacks, so these allowances come from the rigs. `benchmarks.coverage` mea
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.studies.statistics.measures import MEASURES, measure_of
+from kinebench.core.rig import Rig
 
 # What one collision adds to a result of a robot that has had none, by the result's unit.
 _COLLISION = {"mps": 0.1, "deg": 5.0, "dps": 30.0, "rpm": 20.0}
@@ -24,25 +25,25 @@ class Unseen:
     step: float = 0.0  # the least by which two combinations may differ in that trial
 
 
-def unseen_result(name: str, values: NDArray[np.float64], is_robot: bool) -> Unseen:
+def unseen_result(name: str, values: NDArray[np.float64], rig: Rig[Any]) -> Unseen:
     """Beyond one or more finite `values`. The fewer they are, the further it reaches."""
     least, most = float(values.min()), float(values.max())
-    if is_robot and name == "simulated_s" and least == most:
+    if rig.is_noisy and name == "simulated_s" and least == most:
         return Unseen(least, most)
-    jump = measure_of(name).jump
-    if is_robot:  # which may get stuck, so that a result falls to 0
+    jump = rig.measure(name).jump
+    if rig.is_noisy:  # A robot may get stuck, so that a result falls to 0.
         span = max(most, 0) - min(least, 0)
         floor = jump or _COLLISION.get(name.rpartition("_")[2], 0.0)
     else:
         span, floor = max(most - least, _MECHANISM_SHARE * max(most, -least)), 0.0
-    is_familiar = is_robot and name in MEASURES
+    is_familiar = rig.is_noisy and name in rig.measures
     # A side that has lost its robot concedes in a run, which under ten games may well not show.
     few = max(1, 10 / len(values)) ** 2
     spans = 0.25 + 5 * few / len(values) if is_familiar else 1 + 8 / len(values)
     # With this factor, a count that was never seen gets the upper end of Poisson's exact interval.
     reach = max(span * spans, floor, jump * (1 + 2 / len(values)))
     low = 0.0 if is_familiar else least - reach
-    if name in MEASURES or name.startswith("rms_"):
+    if name in rig.measures or name.startswith("rms_"):
         low = max(low, 0.0)
     return Unseen(low, most + reach, jump or max(floor, _PAIRED_SHARE * span))
 

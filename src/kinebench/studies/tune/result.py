@@ -4,16 +4,17 @@ import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.core.rig import PARAMS
 from kinebench.studies import verdicts
-from kinebench.studies.choices import PARAMS, Range, as_text
-from kinebench.studies.execution.snapshot import Parcel
+from kinebench.studies.choices import Range, as_text
 from kinebench.studies.findings import Findings, Table, failures_of
 from kinebench.studies.samples import SCORE, Difference, Sample, settle_scores
 from kinebench.studies.statistics.intervals import LEVEL, finite_or_none
 from kinebench.studies.statistics.score import Score
-from kinebench.targets import Spec, locate_target
+from kinebench.targets import source_of
 
 _NEAR_AN_END = 0.01
 
@@ -47,11 +48,11 @@ class Tuning(Findings):
         before: Sample,
         after: Sample,
         score: Score,
-        parcel: Parcel,
+        snapshot: Snapshot,
     ) -> None:
         self.ranges, self.candidates, self.winner = ranges, candidates, winner
         self.old = {key: value for key, value in old.items() if value is not None}
-        self.before, self.after, self.score, self.parcel = before, after, score, parcel
+        self.before, self.after, self.score, self.snapshot = before, after, score, snapshot
         self.samples = [before, after]
         settle_scores(self.samples)
         self.change = Difference(after, before, score, LEVEL)
@@ -148,7 +149,7 @@ def tuned_file(tuning: Tuning, path: Path) -> bytes:
     from kinebench.target_writer import rewritten
 
     trials = tuning.before.trials
-    setup, table = trials.setup, PARAMS if trials.spec.rig == "soccer" else "parameters."
+    setup, table = trials.setup, f"{trials.rig.constants_table}."
     chosen, outcome = tuning.values, ""
     if not tuning.is_gain:
         # The target has its other old values already, perhaps as formulas or from a preset.
@@ -158,10 +159,7 @@ def tuned_file(tuning: Tuning, path: Path) -> bytes:
         key.replace(PARAMS, table, 1): (value, f"tuned within {tuning.ranges[key]}{outcome}")
         for key, value in chosen.items()
     }
-    target = setup.target if hasattr(setup.target, "rig") else locate_target(setup.target)
     options = dataclasses.replace(setup, seconds=None).documents()
     verdict = " ".join(tuning.sentences[: 1 if tuning.is_gain else 2])
     heading = f"Tuned for {tuning.score.text}. {verdict}"
-    return rewritten(
-        cast("Path | Spec", target), options, values, heading, path, setup.files
-    ).encode()
+    return rewritten(source_of(setup.target), options, values, heading, path, setup.files).encode()

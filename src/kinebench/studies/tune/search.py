@@ -9,18 +9,17 @@ import numpy as np
 from kinebench.core.config.values import checked_count
 from kinebench.core.errors import InputError
 from kinebench.core.files.snapshot import Snapshot
-from kinebench.studies.choices import PARAMS, Range, as_text
+from kinebench.core.rig import PARAMS
+from kinebench.studies.choices import Range, as_text
 from kinebench.studies.compare.grid import MAX_PLAYS, MAX_TRIALS, play_in_step
 from kinebench.studies.execution.executor import Executor, Means
 from kinebench.studies.findings import Table
-from kinebench.studies.keys import old_value, present_value
 from kinebench.studies.samples import Sample, settle_scores
-from kinebench.studies.statistics.score import USUAL_SCORE, Score
-from kinebench.studies.trial_results import Keeper
+from kinebench.studies.statistics.score import Score
+from kinebench.studies.trial_results import TrialResults
 from kinebench.studies.trials import Setup, Trials
 from kinebench.studies.tune.result import Candidate, Tuning
 from kinebench.studies.tune.sampler import Proposer
-from kinebench.targets import Spec
 
 USUAL_CANDIDATES, USUAL_SEEDS = 100, 20
 MAX_CANDIDATES, MAX_SEEDS = 10_000, 10_000
@@ -69,22 +68,24 @@ def tune(
         mend = f"Give a range, such as {example}."
         raise InputError("Nothing is to be tuned.", key="params", kind="no_range", mend=mend)
     old = Trials(setup, spans)
-    if score is None and old.spec.rig == "mechanics":
-        mend = f'Give one to raise, such as "-abs(final_{old.spec.system.coordinate_names[0]})".'
-        raise InputError(f"A mechanism has no usual {setup.label('score')}. {mend}")
-    judge = Score(setup.label("score"), USUAL_SCORE if score is None else score, old.is_exact)
+    rig = old.rig
+    if (text := rig.usual_score if score is None else score) is None:
+        mend = f'Give one to raise, such as "-abs({rig.usual_results(old.spec)[0]})".'
+        raise InputError(f"{rig.noun.capitalize()} has no usual {setup.label('score')}. {mend}")
+    judge = Score(setup.label("score"), text, rig, old.is_exact)
     if judge.doubt:
         fault = f"{setup.label('score')} does not say which way is better."
         raise InputError(f"{fault} {judge.doubt} {judge.how_to_say_the_way}", key="score")
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
-    old_values = {key: old_value(old.spec, key, snapshot) for key in spans}
+    tunables = {key: rig.tunable(old.spec, key, snapshot) for key in spans}
+    old_values = {key: each.unchanged for key, each in tunables.items()}
     candidates: list[Candidate] = []
     try:
         with Executor(
-            [old.playable], Keeper(judge.names), budget.total, means, snapshot
+            [old.playable], TrialResults(old.spec.rig, judge.names), budget.total, means, snapshot
         ) as executor:
             search = _Search(setup, spans, judge, executor)
-            search.explore(old.spec, budget, candidates)
+            search.explore({key: x.start for key, x in tunables.items()}, budget, candidates)
             best = search.play_off(candidates, budget)
             before = Sample("old values", old, judge)
             after = Sample("tuned values", search.trials_with(best.values), judge)
@@ -93,7 +94,7 @@ def tune(
         if candidates:
             raise SearchStopped(spans, candidates) from None
         raise
-    return Tuning(spans, old_values, candidates, best, before, after, judge, executor.parcel)
+    return Tuning(spans, old_values, candidates, best, before, after, judge, snapshot)
 
 
 @dataclass(frozen=True)
@@ -136,9 +137,10 @@ class _Search:
         values = {key: self._spans[key].value(number) for key, number in numbers.items()}
         return Trials(self._setup.changed(values, "params"))
 
-    def explore(self, spec: Spec, budget: _Budget, candidates: list[Candidate]) -> None:
+    def explore(
+        self, present: dict[str, float | None], budget: _Budget, candidates: list[Candidate]
+    ) -> None:
         """Add to `candidates`. It starts from the present values, often nearly the best."""
-        present = {key: present_value(spec, key, self._setup.files) for key in self._spans}
         proposer = Proposer(self._spans, present, int(self._setup.seed))
         numbers = range(MAX_TRIALS, MAX_TRIALS + budget.seeds)
         while left := budget.candidates - len(candidates):

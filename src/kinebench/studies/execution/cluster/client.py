@@ -17,12 +17,13 @@ from urllib.parse import urlsplit
 from kinebench.core.errors import InputError, reason, shorten
 from kinebench.core.extras import require
 from kinebench.core.files.inputs import Request
+from kinebench.core.files.snapshot import Snapshot
+from kinebench.core.rig import Play
 from kinebench.studies.execution.batches import Batch, Keep
 from kinebench.studies.execution.cluster.portable import dump_portably
 from kinebench.studies.execution.cluster.shipment import Shipment, at_home
 from kinebench.studies.execution.cluster.task import SAME_EVERYWHERE, play_remotely
 from kinebench.studies.execution.digests import source_digest
-from kinebench.studies.execution.snapshot import Parcel, Play
 
 USUAL_PORT = 8786
 KNOCK_S, GREETING_S = 1.5, 5.0
@@ -31,12 +32,12 @@ _COUNT_EVERY_S = 1.0
 
 
 class Cluster:
-    def __init__(self, parcel: Parcel, keep: Keep, address: str) -> None:
+    def __init__(self, snapshot: Snapshot, keep: Keep, address: str) -> None:
         require("cluster")
         self._address, self._keep = _answering(address), keep
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
         self._tasks: set[Any] = set()  # Dask cancels a task that nobody holds
-        self._snapshot, self._name = parcel.snapshot, secrets.token_hex(8)
+        self._snapshot, self._name = snapshot, secrets.token_hex(8)
         self._shipments: list[Any] = []
         self._shipped: set[Request] = set()
         self._client = _connect(self._address)

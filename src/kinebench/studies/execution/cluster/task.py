@@ -14,7 +14,6 @@ from kinebench.studies.execution.batches import Batch, play_batch
 from kinebench.studies.execution.cluster.portable import load_under
 from kinebench.studies.execution.cluster.shipment import RemoteSnapshot, Shipment
 from kinebench.studies.execution.digests import source_digest
-from kinebench.studies.execution.snapshot import Parcel
 
 SAME_EVERYWHERE = "Install this very Kinebench on the scheduler and on every worker."
 
@@ -32,7 +31,7 @@ def play_remotely(
         raise InputError(f"{get_worker().address} has another Kinebench. {SAME_EVERYWHERE}")
     root = Path(get_worker().local_directory).resolve() / f"kinebench-{name}"
     with _stage.set_for(root, shipments) as snapshot:
-        played = play_batch(Parcel(snapshot), *load_under(root, batch))
+        played = play_batch(snapshot, *load_under(root, batch))
     scratch = json.dumps(str(root))[1:-1]
     results = [each.replace(scratch, "") for each in played.results]
     return Batch(results, played.seconds), snapshot.unanswered

@@ -1,6 +1,7 @@
 """What a fit needs to know of a rig."""
 
 import dataclasses
+import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,13 +12,13 @@ from kinebench.calibration.logs import Column, Log
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.config.document import Key
 from kinebench.core.errors import InputError
-from kinebench.targets import Spec
+from kinebench.core.rig import Spec, rig_for
 
 STARTS_ARE_FITTED = "Start states are always fitted, for each part of a log. Leave it out."
 
 
 @dataclasses.dataclass(frozen=True)
-class Rig(ABC):
+class FitTarget(ABC):
     spec: Spec
     nudge: ClassVar[float]  # a share of a value that is small, yet well above the solver's error
 
@@ -60,11 +61,6 @@ class Rig(ABC):
         """The measurement that would pin it down."""
 
 
-def rig_for(spec: Spec) -> Rig:
-    if spec.rig == "soccer":
-        from kinebench.calibration.soccer.rig import SoccerRig
-
-        return SoccerRig(spec)
-    from kinebench.calibration.mechanics.rig import MechanismRig
-
-    return MechanismRig(spec)
+def fit_target_for(spec: Spec) -> FitTarget:
+    target: FitTarget = pkgutil.resolve_name(rig_for(spec).fit_target)(spec)
+    return target

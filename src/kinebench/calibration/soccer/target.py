@@ -8,7 +8,6 @@ import numpy as np
 
 from kinebench.calibration.experiment import Experiment
 from kinebench.calibration.logs import Column, Log
-from kinebench.calibration.rig import STARTS_ARE_FITTED, Rig
 from kinebench.calibration.soccer import columns
 from kinebench.calibration.soccer.form import read_form
 from kinebench.calibration.soccer.keys import (
@@ -19,6 +18,7 @@ from kinebench.calibration.soccer.keys import (
     with_settings,
 )
 from kinebench.calibration.soccer.segments import Cutter
+from kinebench.calibration.target import STARTS_ARE_FITTED, FitTarget
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.config.document import Key
 from kinebench.core.config.settings import walk
@@ -27,7 +27,7 @@ from kinebench.soccer.spec.scenario import Scenario
 WINDOW_S = 1.0
 
 
-class SoccerRig(Rig):
+class SoccerTarget(FitTarget):
     nudge = 3e-3
     spec: Scenario
 

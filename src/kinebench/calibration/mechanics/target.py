@@ -8,7 +8,7 @@ from kinebench.calibration.logs import Column, Log
 from kinebench.calibration.mechanics.experiment import FEWEST_ROWS, MechanismExperiment
 from kinebench.calibration.mechanics.keys import mechanism_unknowns, with_parameters
 from kinebench.calibration.mechanics.signals import mechanism_columns
-from kinebench.calibration.rig import STARTS_ARE_FITTED, Rig
+from kinebench.calibration.target import STARTS_ARE_FITTED, FitTarget
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.config.document import Key
 from kinebench.core.errors import InputError
@@ -18,7 +18,7 @@ WINDOW_S = 2.5
 _PERIODS_IN_A_WINDOW = 1, 8
 
 
-class MechanismRig(Rig):
+class MechanismTarget(FitTarget):
     nudge = 1e-4
     spec: Mechanism
 
