@@ -42,7 +42,7 @@ SYMBOL = re.compile(r"v?[xy]|M?\d+|[RT]|[-+−.,←→° ]*")
 TABLES = {
     "analyses.js": [rf', ((?:"[A-Z]){STRING[1:]})\]', r"(?s)const PHRASES = \[(.*?)\];"],
     "equations.js": [r"(?s)const FORMATS = \{(.*?)\};"],
-    "filing.js": [r"(?s)const FORMATS = \{(.*?)\};"],
+    "dialogs.js": [r"(?s)const FORMATS = \{(.*?)\};"],
     "reference.js": [rf"({STRING}),?\s*\]", rf'\[((?:"[A-Z]){STRING[1:]}),'],
     "results.js": [rf'\[((?:"[A-Z№]){STRING[1:]}(?:, {STRING})?)'],
 }
@@ -171,12 +171,12 @@ def strings_in(code):
 
 def script_texts():
     texts = set()
-    for path in [*PAGE.glob("*.js"), *(PACKAGE / "player").glob("*.js")]:
+    for path in [*PAGE.rglob("*.js"), *(PACKAGE / "player").glob("*.js")]:
         code = TOKEN.sub(lambda x: x[0] if x[0][0] == '"' else "", path.read_text("utf-8"))
         # A call's first argument, which may choose between texts.
         for argument in re.findall(rf'\b(?:t|translate)\(((?:{STRING}|[^"(),])*)', code):
             texts |= strings_in(re.sub(rf"[=!]== {STRING}", "", argument))
-        if path.parent == PAGE:
+        if PAGE in path.parents:
             texts |= {each for each in strings_in(code) if re.match(r"[A-Z][a-z]* [.a-z]", each)}
         for pattern in TABLES.get(path.name, []):
             found = re.findall(pattern, code)
@@ -319,7 +319,7 @@ def open_ended_messages(learner):
 def left_in_english(page, messages):
     """Each sentence that the page does not translate whole, with what it makes of it."""
     script = """async (sentences) => {
-      const { tMessage } = await import(new URL("web/page/language.js", document.baseURI));
+      const { tMessage } = await import(new URL("web/page/common/language.js", document.baseURI));
       return sentences.map(tMessage);
     }"""
     sentences = sorted({x for each in messages for x in SENTENCE_END.split(each.split("\n")[0])})

@@ -76,9 +76,10 @@ def _application(workplace: Workplace, token: str) -> Starlette:
     mimetypes.add_type("text/css", ".css")
 
     def page(_: Request) -> Response:
-        return HTMLResponse(
-            Template((_PAGE / "index.html").read_text("utf-8")).substitute(token=token)
-        )
+        sheets = [path.relative_to(_PAGE).as_posix() for path in sorted(_PAGE.glob("*/*.css"))]
+        styles = "".join(f'<link rel="stylesheet" href="web/page/{name}" />' for name in sheets)
+        frame = Template((_PAGE / "index.html").read_text("utf-8"))
+        return HTMLResponse(frame.substitute(token=token, styles=styles))
 
     def results(_: Request) -> Response:
         return Response(workplace.trials.as_csv(), media_type="text/csv")

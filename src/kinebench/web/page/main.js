@@ -1,22 +1,22 @@
 // Puts the page together once the server has said what there is.
 
 import { el } from "../../player/dom.js";
-import { Calibration } from "./calibration.js";
-import { divider } from "./divider.js";
-import { Filing } from "./filing.js";
-import { header } from "./header.js";
-import { bindKeys } from "./keys.js";
-import { t, tMessage } from "./language.js";
-import { Link } from "./link.js";
-import { Mechanics } from "./mechanics.js";
-import { patiently, toast, toasts } from "./notices.js";
-import { labelOf, Project } from "./project.js";
-import { Settings } from "./settings.js";
-import { Soccer } from "./soccer.js";
-import { Study } from "./study.js";
-import { Tabs } from "./tabs.js";
-import { RunController } from "./run-controller.js";
-import { Workbench } from "./workbench.js";
+import { Calibration } from "./calibration/calibration.js";
+import { divider } from "./frame/divider.js";
+import { Filing } from "./files/dialogs.js";
+import { header } from "./frame/header.js";
+import { bindKeys } from "./frame/keys.js";
+import { t, tMessage } from "./common/language.js";
+import { Link } from "./common/link.js";
+import { Mechanics } from "./mechanics/rig.js";
+import { patiently, toast, toasts } from "./common/notices.js";
+import { labelOf, Project } from "./files/project.js";
+import { Settings } from "./settings/settings.js";
+import { Soccer } from "./soccer/rig.js";
+import { Study } from "./study/study.js";
+import { Tabs } from "./frame/tabs.js";
+import { RunController } from "./run/run-controller.js";
+import { Workbench } from "./editor/panel.js";
 
 const FIRST_EXAMPLES = {
   soccer: "example:scenarios/entry.toml",

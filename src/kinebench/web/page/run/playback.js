@@ -1,0 +1,175 @@
+// The playhead, which follows the clock, and the run that is simulated just ahead of it.
+
+import { clamp } from "../../../player/dom.js";
+import { Track } from "../../../player/track.js";
+
+const LEAD_S = 0.07; // of real time: enough to hide the trip to the worker, too little to feel
+const MOST_BEHIND_S = 0.5; // a program that falls further behind the clock is not made to catch up
+const FLAT_OUT_S = 0.05; // of real time for each request at the top speed
+const MAX_ROWS = 200_000;
+
+export class Playback {
+  /** "idle" before a run, "live" while it can go on, and "over" after it. */
+  phase = "idle";
+  track = new Track();
+  time = 0;
+  speed = 1;
+  isPlaying = false;
+  /** What the user's hand is doing with the ball: {at, holds, since, until}. */
+  hand = null;
+  /** How a person is driving a robot: {x, y, turn, kicks}. */
+  steering = null;
+  #link;
+  #listener;
+  #number = 0;
+  #columns = [];
+  #clock = 0;
+  #simulated = 0;
+  #isWaiting = false;
+  #flatOutSpan = 0.1;
+  #ending = null;
+  #wantsStep = false;
+
+  /** The listener has onScene(scene), onPrint(text, since), onEnd(problem) and onChange(). */
+  constructor(link, listener) {
+    this.#link = link;
+    this.#listener = listener;
+    link.on(
+      "rows",
+      (message, values) => message.run === this.#number && this.#take(message, values),
+    );
+    link.on("ended", (message) => message.run === this.#number && (this.#ending = message));
+    link.on("lost", () => {
+      if (this.phase !== "live") return;
+      this.seek(Infinity);
+      this.#enter("over", false);
+    });
+  }
+
+  get hasRows() {
+    return this.#columns.length > 0;
+  }
+
+  start(options, isPlaying) {
+    this.#forget();
+    this.#isWaiting = true;
+    this.#enter("live", isPlaying);
+    this.#link.tell("start", { number: this.#number, options });
+  }
+
+  /** Show a track that no run is adding to: the start pose, or a saved recording. */
+  show(track, phase) {
+    this.#forget();
+    this.track = track;
+    this.seek(0);
+    this.#enter(phase, phase === "over");
+  }
+
+  play(isPlaying) {
+    if (isPlaying && this.phase === "over" && this.time >= this.track.end) this.seek(0);
+    this.#enter(this.phase, isPlaying);
+  }
+
+  seek(time) {
+    this.time = this.#clock = clamp(time, this.track.start, this.track.end);
+  }
+
+  step(rows) {
+    this.play(false);
+    const row = this.track.rowAt(this.time) + rows;
+    this.#wantsStep = row >= this.track.length;
+    this.seek(this.track.column("time_s")[clamp(row, 0, this.track.length - 1)]);
+  }
+
+  holdBall(at) {
+    if (!this.hand?.holds) this.seek(this.track.end);
+    this.hand = {
+      at,
+      holds: true,
+      since: this.hand?.holds ? this.hand.since : this.time,
+      until: Infinity,
+    };
+  }
+
+  releaseBall() {
+    if (this.hand) this.hand.holds = false;
+  }
+
+  /** Once for each frame of the screen. */
+  tick(seconds) {
+    if (this.isPlaying && (this.phase !== "live" || this.hasRows)) {
+      const reach = this.track.end + MOST_BEHIND_S * Math.min(this.speed, 1e3);
+      this.#clock =
+        this.speed === Infinity
+          ? this.track.end
+          : Math.min(this.#clock + seconds * this.speed, reach);
+      this.time = clamp(this.#clock, this.track.start, this.track.end);
+    }
+    if (this.hand && this.time > this.hand.until) this.hand = null;
+    const isAtEnd = this.time >= this.track.end;
+    if (this.#ending && (isAtEnd || !this.isPlaying || !this.hasRows)) this.#finish();
+    else if (this.phase === "over" && this.isPlaying && isAtEnd) this.play(false);
+    else this.#askForMore();
+  }
+
+  #askForMore() {
+    if (this.phase !== "live" || this.#isWaiting) return;
+    const isFlatOut = this.isPlaying && this.speed === Infinity;
+    const until = isFlatOut
+      ? this.#simulated + this.#flatOutSpan
+      : this.#clock + (this.isPlaying ? LEAD_S * this.speed : -1);
+    if (until <= this.#simulated && !this.#wantsStep && !isFlatOut) return;
+    const hand = this.hand?.until === Infinity ? this.hand : null;
+    if (hand && !hand.holds) hand.until = this.#simulated + 0.03;
+    this.#isWaiting = true;
+    this.#link.tell("advance", {
+      number: this.#number,
+      until,
+      ball_at: hand?.at ?? null,
+      holds_ball: hand?.holds ?? false,
+      steering: this.steering,
+    });
+  }
+
+  #take({ columns, scene, events, end, took, printed, is_last: isLast }, values) {
+    if (printed) this.#listener.onPrint(printed, this.#simulated);
+    if (columns) {
+      if (!this.hasRows) [this.track, this.time, this.#clock] = [new Track(), 0, 0];
+      this.#columns = columns;
+      this.#listener.onScene(scene);
+    }
+    if (!this.hasRows) return;
+    this.track.append(this.#columns, values, events);
+    if (this.track.length > MAX_ROWS) this.track.dropOldest(MAX_ROWS / 4);
+    this.#flatOutSpan = (FLAT_OUT_S * (end - this.#simulated)) / took;
+    this.#simulated = end;
+    if (this.#wantsStep) this.seek(Infinity);
+    this.#wantsStep = false;
+    if (isLast) return;
+    this.#isWaiting = false;
+    if (this.speed === Infinity && !document.hidden) this.#askForMore();
+  }
+
+  #finish() {
+    const { problem } = this.#ending;
+    this.#ending = this.hand = null;
+    this.#link.tell("finish", { number: this.#number });
+    this.#enter(this.hasRows ? "over" : "idle", false);
+    this.#listener.onEnd(problem);
+  }
+
+  #forget() {
+    this.#number++;
+    this.#columns = [];
+    this.#simulated = 0;
+    this.#ending = this.hand = null;
+    this.#wantsStep = this.#isWaiting = false;
+  }
+
+  #enter(phase, isPlaying) {
+    this.phase = phase;
+    this.isPlaying = isPlaying;
+    this.#clock = this.time;
+    this.#listener.onChange();
+  }
+}

@@ -1,0 +1,126 @@
+// What a program can read and do, and the keyboard's shortcuts.
+
+import { el } from "../../../player/dom.js";
+import { t } from "../common/language.js";
+
+const rows = (...pairs) => pairs.map(([name, meaning]) => ({ name, meaning }));
+
+export const INTERFACE = rows(
+  ["s.ball_angle", "Degrees to the ball: 0 is ahead, positive is left. None while it is lost."],
+  ["s.yaw", "The gyro's heading in degrees: 0 at the start, positive is left."],
+  [
+    "api.mix(vx, vy, omega)",
+    "Commands for a velocity: m/s forward, m/s left, rad/s counter-clockwise.",
+  ],
+  ["api.speed", "The speed from the settings, in m/s."],
+  ["memory", "A dict that lasts from one call to the next."],
+  ["api.plot(name, value)", "Adds a chart of your own signal."],
+  ["s.time", "Seconds since the start."],
+  ["s.dt", "Seconds between two calls."],
+  ["s.kickoff", "True on the first call, and after the referee has placed the robot."],
+  ["api.kick(on)", "The kicker fires when this goes from off to on. Fit one in the settings."],
+  ["s.ball_in_notch", "True while the ball is at the notch. Needs a notch sensor."],
+  ["s.encoders", "Each wheel's count. Needs encoders."],
+  ["s.gyro_rates", "The gyro's samples since the last call, in °/s. Needs raw rates."],
+  ["s.active_receivers", "How many receivers see the ball. Needs active gaps."],
+  ["s.ranges", "Each ranger's distance in m, or None with no echo. Needs rangers."],
+  ["s.floor", "Each floor sensor's brightness, from 0 to 1. Needs floor sensors."],
+  ["s.camera_ball", "Degrees to the ball, or None while it is not in view. Needs a camera."],
+  ["s.camera_goal", "The same for the goal that the robot attacks."],
+  ["s.camera_own_goal", "The same for its own goal."],
+  ["api.dribble(power)", "Runs the dribbler, from 0 to 1. Fit one in the settings."],
+  ["api.send(message)", "Sends teammates a number, a text, a list or a dict."],
+  ["s.messages", "A list of what has come from teammates since the last call."],
+);
+
+const BOARD = rows(
+  ["[[board.motors]]", "One for each wheel, in the order of the numbers on the robot."],
+  [
+    "reversed = true",
+    "Turns that motor round. With the ball ahead, the chart must show negative commands for the left wheels, and positive ones for the right.",
+  ],
+  [
+    "[board.ball_ring]",
+    "The receivers' pins: the first looks ahead, and the rest follow counter-clockwise.",
+  ],
+  [
+    "clockwise = true",
+    "For a ring that goes the other way: with the ball on its left, the robot goes right.",
+  ],
+  [
+    "[board.imu]",
+    "A bno055 or an mpu6050. The BNO055's heading grows clockwise, unlike the chart's.",
+  ],
+  ["[[board.buttons]]", "A press of a button, with its pin and its time."],
+  ["unused = [13]", "Outputs that need no wiring, such as LEDs."],
+);
+
+const modifier = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
+export const RESTART_KEYS = `${modifier}+Enter`;
+
+const MECHANISM = rows(
+  ["[parameters]", "Named numbers, in SI or with a unit. Each gets a slider."],
+  ["[coordinates]", "Each with its start and rate."],
+  [
+    "[points.A]",
+    "Its x, y and mass; a rigid body adds inertia and angle. Later points may use A.x and A.y.",
+  ],
+  ["gravity", "Its strength, along −y."],
+  ["potential", "Further potential energy, as of a spring."],
+  ["dissipation", "Rayleigh's function, such as c*theta'^2/2."],
+  ["[forces]", "A generalised force for each coordinate."],
+  ["lagrangian", "Replaces the masses, if you have it already."],
+  ["constraints", "A list of expressions that stay zero."],
+  ["stop_when", "The run ends when this changes sign."],
+);
+
+const SHORTCUTS = rows(
+  [RESTART_KEYS, "Run from the start, with your changes"],
+  ["Space", "Run or pause"],
+  [". ,", "One step forward or back"],
+  ["← →", "One second back or forward"],
+  ["+ −", "Faster or slower"],
+  ["R", "Reset"],
+  [`${modifier}+S`, "Save"],
+  [`${modifier}+O`, "Open"],
+  ["Esc, Tab", "Leave the editor"],
+);
+
+function glossary(entries, tag, translateName = (name) => name) {
+  const items = entries.flatMap(({ name, meaning }) => [
+    el("dt", {}, el(tag, {}, translateName(name))),
+    el("dd", {}, t(meaning)),
+  ]);
+  return el("dl.glossary", {}, items);
+}
+
+export function sketchPanel() {
+  const lead =
+    "The sketch runs as it is, on the pins that the scenario's [board] table names. If the robot wanders or spins, check these first.";
+  return el(".prose", {}, el("p", {}, t(lead)), glossary(BOARD, "code"));
+}
+
+export function programPanel() {
+  const lead =
+    "The bench calls control(s, memory, api) every control step. It returns one command per motor, from −1 to 1. On three wheels, [-1, 0, 1] drives forward.";
+  const others = "A .js file is the body of the same function, with null for None.";
+  return el(
+    ".prose",
+    {},
+    el("p", {}, t(lead)),
+    glossary(INTERFACE, "code"),
+    el("p", {}, t(others)),
+  );
+}
+
+export function mechanismPanel() {
+  const lead =
+    "Expressions go in quotes. A rate is theta', a power is ^, and t is time. Keys without brackets stand above the first table.";
+  return el(".prose", {}, el("p", {}, t(lead)), glossary(MECHANISM, "code"));
+}
+
+/** `toggles` says what the T key does in this rig. */
+export function shortcutsPanel(lead, toggles) {
+  const keys = glossary([...SHORTCUTS, { name: "T", meaning: toggles }], "kbd", t);
+  return el(".prose", {}, el("p", {}, lead), keys);
+}
