@@ -1,6 +1,5 @@
 """The catalogue's entries, described for a person and copied out as files to edit."""
 
-import ast
 import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +13,7 @@ from kinebench.core.config.toml_writer import to_toml
 from kinebench.core.errors import InputError, shorten, suggest
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.loader import RIG, load_scenario
-from kinebench.soccer.programs.languages import read_program
-from kinebench.soccer.programs.source import read_source
-from kinebench.soccer.spec.controller import language_of
+from kinebench.soccer.programs.languages import language_of, read_program, read_source
 from kinebench.soccer.spec.scenario import Scenario
 
 # Each shelf of presets, with the table that it fills.
@@ -77,8 +74,8 @@ def files_of(entry: Entry) -> dict[str, str]:
     source = read_program(scenario, Files())
     assert source
     program = source.by_name()
-    if language_of(scenario.controller) == "sketch":
-        # The Arduino IDE wants a sketch in a folder of its name. The wiring keeps its comments.
+    if language_of(scenario.controller).folder_suffix:
+        # The scenario is copied as it is written, so that the wiring keeps its comments.
         folder = source.main.parent.name
         text = with_key(path.read_text("utf-8"), ("controller",), f"{folder}/{source.main.name}")
         return {path.name: text, **{f"{folder}/{name}": x for name, x in program.items()}}
@@ -88,9 +85,8 @@ def files_of(entry: Entry) -> dict[str, str]:
 
 
 def _describe(shelf: str, name: str, path: Path) -> Entry:
-    if path.suffix == ".py":
-        docstring = ast.get_docstring(ast.parse(path.read_text("utf-8"))) or ""
-        return Entry(shelf, name, docstring.partition("\n")[0].rstrip("."))
+    if path.suffix != ".toml":  # a program's first line says what it is
+        return Entry(shelf, name, path.read_text("utf-8").partition("\n")[0].strip('"#/. '))
     table = read_document(path, Files()).table
     if shelf not in PRESETS:
         return Entry(shelf, name, str(table["about"]))

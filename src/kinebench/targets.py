@@ -14,7 +14,6 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome
 from kinebench.core.rig import Spec, rig_named
 from kinebench.rigs import RIGS
-from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
 
 FileName = str | os.PathLike[str]
 MAX_SEED = 2**63 - 1
@@ -70,7 +69,11 @@ def locate_target(target: object) -> Path:
         if str(target) in catalog.entries("programs"):
             raise InputError(f"{target} is a program. Run: entry --controller {target}") from None
         raise InputError(f"The target {error}") from None
-    if path.suffix.lower() in PROGRAM_SUFFIXES or path.is_dir():
+    if path.suffix.lower() == ".toml":
+        return path
+    from kinebench.soccer.programs.languages import find_language
+
+    if find_language(path):
         raise InputError(f"{path} is a program, not a scenario. Run: entry --controller {path}")
     if path.suffix.lower() == ".mcap":
         raise InputError(f"{path} is a recording, not a scenario. Open it with kinebench export.")

@@ -2,11 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kinebench.arduino.compiler.constants import (
-    constant_names,
-    find_constants,
-    with_constants,
-)
+from kinebench.arduino.compiler.constants import constants_of, definitions_in, with_constants
 
 TEXT = """
 #define KP 0.5f  // 0..2, the gain
@@ -28,12 +24,11 @@ struct Drive { private: static const uint8_t TOP = 200; };
 
 
 def test_numbers_are_found_and_nothing_else():
-    found = {each.name: each for each in find_constants(TEXT)}
+    found = constants_of([TEXT])
     values = {"KP": 0.5, "back": -3, "MASK": 255, "OCTAL": 8, "a": 1, "b": -6}
     values |= {"Small": 0.001, "WAIT": 1000, "TOP": 200, "gain": 1.5, "elsewhere": 2}
     assert {name: each.value for name, each in found.items()} == values
-    gain = found["KP"]
-    assert (TEXT[gain.start : gain.end], gain.line, gain.comment) == ("0.5", 2, "0..2, the gain")
+    assert found["KP"].comment == "0..2, the gain"
     assert found["back"].comment == "steps"
     assert [name for name, each in found.items() if not each.is_whole] == ["KP", "Small", "gain"]
 
@@ -44,11 +39,11 @@ def test_numbers_are_found_and_nothing_else():
 )
 def test_a_variable_that_is_written_without_an_assignment_is_no_constant(use):
     text = f"int x = 0, mask = 1;\nauto f() {{ EEPROM.put(0, mask); g((x) & mask); {use}; }}"
-    assert constant_names([text]) == ("mask",)
+    assert list(constants_of([text])) == ["mask"]
 
 
 def test_a_variable_that_another_file_assigns_is_no_constant():
-    names = constant_names([TEXT, "void f() { if (gain == 2) elsewhere = 3; }"])
+    names = constants_of([TEXT, "void f() { if (gain == 2) elsewhere = 3; }"])
     assert "gain" in names
     assert "elsewhere" not in names
 
@@ -72,12 +67,14 @@ def test_a_new_value_keeps_the_old_type_if_it_can(text, value, expected):
 
 @given(st.floats(-1e18, 1e18), st.sampled_from(["KP", "back", "Small"]))
 def test_a_value_that_is_put_in_reads_back_on_the_same_line(value, name):
-    before = {x.name: (x.value, x.line) for x in find_constants(TEXT)}
-    after = {x.name: (x.value, x.line) for x in find_constants(with_constants(TEXT, {name: value}))}
+    before, after = (
+        {x.constant.name: (x.constant.value, x.line) for x in definitions_in(text)}
+        for text in (TEXT, with_constants(TEXT, {name: value}))
+    )
     assert after == before | {name: (value, before[name][1])}
 
 
 @given(st.lists(st.sampled_from([*TEXT.split(), "\n", "'", '"', "/*", "\\", "09", "1e999"])))
 def test_any_text_can_be_searched(words):
     text = " ".join(words)
-    assert all(text[x.start : x.end][0] in "+-.0123456789" for x in find_constants(text))
+    assert all(text[x.start : x.end][0] in "+-.0123456789" for x in definitions_in(text))

@@ -40,7 +40,7 @@ def test_rewriting_changes_the_constant_and_nothing_else(decoys, joint):
         return joint.join(["var x = 1", *decoys, f"const KP = {value}", *decoys, "return x * KP"])
 
     outline = Outline(program("2 +\n 3"))
-    assert [each.name for each in outline.constants] == ["KP"]
+    assert [each.name for each in outline.constants()] == ["KP"]
     assert result_of(outline.runnable({"KP": -7})) == result_of(program(-7))
     assert outline.runnable({"KP": -7}).count("\n") == outline.text.count("\n")
 
@@ -54,7 +54,7 @@ def test_constants_are_upper_case_and_may_be_numbers():
     text = """const A = -0.5, low = f(1, 2), B = 0x10
         let C, D = A * 2; var E = 1e3, {Z} = f(), F = 1_000
         const LIST = [1], NAME = "x", CLAMP = (x) => x, G = .5"""
-    found = {each.name: each.number for each in Outline(text).constants}
+    found = {each.name: each.value for each in Outline(text).constants()}
     assert found == {"A": -0.5, "B": 16, "D": None, "E": 1000.0, "F": 1000, "G": 0.5}
 
 

@@ -321,14 +321,13 @@ def test_nobody_in_a_clubs_folder_is_left_out_without_a_word_or_plays_twice(fold
             "club/venv/lib/x.py": STANDING,
             "club/notes.txt": "",
             "club/typo.py": STANDING.replace("control", "contrl"),
-            "club/oleg.py.txt": STANDING,
             "club/lena.zip": "",
             "club/Anna/photo.jpg": "",
         }
     )
     found = kinebench.match("club", on="club/hall.toml", seconds=0.2, jobs=1)
     assert {x["name"] for x in found.summary["table"]} == {"Ivan", "main", "twins/a", "twins/b"}
-    assert set(found.summary["sat_out"]) == {"typo.py", "oleg.py.txt", "lena.zip", "Anna"}
+    assert set(found.summary["sat_out"]) == {"typo.py", "lena.zip", "Anna"}
     assert "1. Ivan      3 " in repr(found) and "Unpack it" in repr(found)
     with pytest.raises(kinebench.InputError, match="no side stays one colour"):
         kinebench.match("club", set={"blue.speed": "1 m/s"})

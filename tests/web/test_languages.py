@@ -21,7 +21,7 @@ from kinebench.mechanics.analyses import analyze
 from kinebench.mechanics.model.spec import SolverSettings
 from kinebench.mechanics.printers.steps import lab_steps
 from kinebench.soccer.programs.failures import blame_exit
-from kinebench.soccer.programs.source import read_source
+from kinebench.soccer.programs.languages import read_source
 from kinebench.soccer.rig import SOCCER
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene

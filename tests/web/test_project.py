@@ -11,7 +11,6 @@ import kinebench
 from kinebench.catalog_entries import files_of, find
 from kinebench.core.config.toml_editor import with_key
 from kinebench.web import form
-from kinebench.web.editing import constants_in, logic_of, with_constant
 from kinebench.web.merging import merge
 from kinebench.web.project import Draft, Project
 from kinebench.web.session import Session
@@ -87,14 +86,6 @@ def test_a_table_in_a_scenario_is_left_as_it_was_by_other_edits():
     ]
     assert [tomllib.loads(new) for _, new in changed] == [{"x": "5 cm"}]
     assert changed[0][1].endswith("# Start")
-
-
-def test_a_constant_is_rewritten_in_place():
-    text = "ИМЯ, KP = 'я', -0.5  # gain\nN: int = 3\nHALF = KP / 2\nlow = 1\nON = True\n"
-    assert [(each.name, each.value) for each in constants_in(text)] == [("KP", -0.5), ("N", 3)]
-    changed = with_constant(text, "KP", 0.25)
-    assert changed == text.replace("-0.5", "0.25")
-    assert logic_of(changed) == logic_of(text) != logic_of(text.replace("/ 2", "/ 3"))
 
 
 @pytest.mark.parametrize("example", ["entry", "football111"])

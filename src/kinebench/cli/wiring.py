@@ -24,11 +24,11 @@ def wiring(
     from kinebench.arduino.wiring.report import as_scenario, summarise
     from kinebench.arduino.wiring.survey import survey
     from kinebench.soccer.loader import load_scenario
-    from kinebench.soccer.spec.controller import language_of
+    from kinebench.soccer.programs.languages import language_of
 
     options = overrides(set_, param, sketch, seconds)
     scenario = load_scenario(locate_target("entry"), options, files := Files())
-    if language_of(scenario.controller) != "sketch":
+    if not language_of(scenario.controller).has_board:
         raise InputError(f"{sketch} is not a sketch. Name an .ino file or its folder.")
     summary = summarise(*survey(scenario, options, files))
     if as_json:

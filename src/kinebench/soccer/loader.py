@@ -11,7 +11,7 @@ from kinebench.core.config.layers import Remark, apply, read_chain
 from kinebench.core.config.values import shown
 from kinebench.core.errors import InputError, suggest
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.languages import read_program
+from kinebench.soccer.programs.languages import own_program, read_program
 from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.spec.checks import faults, oddities
 from kinebench.soccer.spec.scenario import Scenario
@@ -63,6 +63,9 @@ def _apply(scenario: Scenario, document: Document, files: Files) -> Scenario:
         raise document.refusal(("robots",), "makes this a team file.", mend=mend)
     if "notes" in document.table:
         scenario = dataclasses.replace(scenario, notes=str(document.table["notes"]))
+    if own := own_program(document.table.get("controller"), document.folder, files):
+        table = {**document.table, "controller": own.absolute()}
+        document = dataclasses.replace(document, table=table)
     changed = apply(scenario, document, files)
     if scenario.params and not _is_same_program(changed, scenario):
         # The inherited constants were meant for the other program.

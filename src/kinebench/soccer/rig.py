@@ -1,6 +1,5 @@
 """The soccer rig, as commands, studies and fits see it."""
 
-import re
 import tomllib
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -13,6 +12,7 @@ from kinebench.core.config.layers import apply
 from kinebench.core.config.settings import Setting, declarations, walk
 from kinebench.core.config.toml_editor import with_key
 from kinebench.core.config.toml_writer import to_toml
+from kinebench.core.constant import Constant
 from kinebench.core.files.inputs import Files, Request
 from kinebench.core.files.paths import seen_from
 from kinebench.core.recording import Outcome
@@ -23,8 +23,7 @@ from kinebench.soccer.match.game import BLUE, Game, against, side_name
 from kinebench.soccer.match.sides import load_side, stock_of
 from kinebench.soccer.play.runner import run, run_in_a_row
 from kinebench.soccer.play.solo import Solo
-from kinebench.soccer.programs.languages import read_program
-from kinebench.soccer.programs.source import named_files
+from kinebench.soccer.programs.languages import named_files, read_program
 from kinebench.soccer.spec.conditions import usual_battery, usual_ranges
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
@@ -35,7 +34,6 @@ T = TypeVar("T")
 
 MAX_NAMED_BYTES = 20_000_000
 _OPPONENT_FAILED = "the opponent's program failed in some trials. A match against it shows why."
-_FLOATING = re.compile(r"\b(float|double)\b")
 
 
 class SoccerRig(Rig[Scenario]):
@@ -172,24 +170,8 @@ def _first_goal_s(outcome: Any) -> float | None:
 
 
 def _constant(scenario: Scenario, name: str, files: Files) -> Tunable:
-    source, word = read_program(scenario, files), re.escape(name)
-    text = "\n".join(source.files.values() if source else ())
-    line = re.search(
-        rf"^[^#/\n]*?(#[ \t]*define[ \t]+{word}[ \t]|\b{word}[ \t]*(:[ \t]*\w+[ \t]*)?=)[ \t(]*"
-        r"(?P<number>[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)[fFuUlL]*[ \t)]*([;,#]|//|/\*|$)",
-        text,
-        re.MULTILINE,
-    )
-    is_whole = bool(
-        line and line["number"].lstrip("+-").isdigit() and not _FLOATING.search(line[0])
-    )
+    source = read_program(scenario, files)
+    own = (source and source.constants.get(name)) or Constant(name, None)
     if name in scenario.params:
-        return Tunable(is_whole, scenario.params[name], scenario.params[name])
-    if not line:
-        return Tunable()
-    number = float(line["number"])
-    assignment = rf"^[^#/\n]*?(#\s*define\s+{word}\b|\b{word}\s*(:\s*\w+\s*|[-+*/])?=(?!=))"
-    is_assigned_once = len(re.findall(assignment, text, re.MULTILINE)) == 1
-    return Tunable(
-        is_whole, number, (int(number) if is_whole else number) if is_assigned_once else None
-    )
+        return Tunable(own.is_whole, scenario.params[name], scenario.params[name])
+    return Tunable(own.is_whole, own.value, own.value if own.is_assigned_once else None)

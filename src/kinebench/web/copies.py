@@ -7,22 +7,26 @@ import shutil
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.source import named_files, read_source
-from kinebench.soccer.spec.controller import PROGRAM_SUFFIXES
+from kinebench.soccer.programs.languages import (
+    find_language,
+    is_single_file,
+    language_of,
+    languages,
+    read_source,
+)
 from kinebench.web.listing import users_files
 from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
-
-_SETTINGS = "platformio.ini"
 
 
 def stem_for(typed: str) -> str:
     """The name that a user gives a scenario and its program, without a suffix."""
     name = PurePosixPath(plain_name(typed))
-    stem = name.stem if name.suffix.lower() in (".toml", *PROGRAM_SUFFIXES) else name.name
+    suffixes = [".toml", *(suffix for each in languages() for suffix in each.suffixes)]
+    stem = name.stem if name.suffix.lower() in suffixes else name.name
     if stem.startswith((".", "_", "~")):
         raise InputError("A name cannot start with . _ or ~, since Open passes over such files.")
     return stem
@@ -35,34 +39,34 @@ def names_for(program: list[str], stem: str, home: PurePosixPath) -> dict[str, s
     that lie outside the program's folder stay where they are, and both versions use them.
     """
     main, *_ = paths = [PurePosixPath(name) for name in program]
-    root = next((path.parent for path in paths if path.name == _SETTINGS), main.parent)
+    root = PurePosixPath(controller_among(program)).parent
     is_shipped = is_example(program[0])
-    if len(paths) == 1 and main.suffix.lower() in (".py", ".js"):
+    if len(paths) == 1 and is_single_file(Path(main)):
         return {str(main): str((home if is_shipped else root) / f"{stem}{main.suffix}")}
     folder = (home if is_shipped else root.parent) / stem
     names = {x: folder / x.relative_to(root) for x in paths if x.is_relative_to(root)}
-    if main.suffix.lower() == ".ino" and main.parent == root:  # as the Arduino IDE wants it
-        names[main] = folder / f"{stem}.ino"
+    if main.suffix.lower() == language_of(Path(main)).folder_suffix and main.parent == root:
+        names[main] = folder / f"{stem}{main.suffix.lower()}"
     return {str(old): str(new) for old, new in names.items()}
 
 
 def controller_among(names: list[str]) -> str:
     """The file by which a scenario names the program."""
-    return next((name for name in names if PurePosixPath(name).name == _SETTINGS), names[0])
+    return str(language_of(Path(names[0])).controller_among([*map(PurePosixPath, names)]))
 
 
 def example_program(files: OpenFiles, name: str) -> list[str]:
     path = files.path_of(name)
     if not name.startswith((f"{EXAMPLE}programs/", f"{EXAMPLE}sketches/")):
         raise InputError(f"{path.name} is an example, which cannot be changed.")
-    paths = read_source(path, Files()).files if path.suffix == ".py" else path.parent.iterdir()
-    return [files.name_of(x) for x in sorted(paths, key=lambda x: x.suffix != ".ino")]
+    source = read_source(path if is_single_file(path) else path.parent, Files())
+    return [*map(files.name_of, source.files)]
 
 
 def copy_example(files: OpenFiles, program: list[str], home: PurePosixPath) -> dict[str, str]:
     """One file stays unsaved. A folder is written at once, as its files find each other there."""
     main = PurePosixPath(program[0])
-    suffix = ".py" if len(program) == 1 and main.suffix == ".py" else ""
+    suffix = main.suffix if len(program) == 1 and is_single_file(Path(main)) else ""
     free = PurePosixPath(files.free_name(str(home / f"my-{main.stem}{suffix}")))
     names = names_for(program, free.stem, home)
     for example, name in names.items():
@@ -89,25 +93,17 @@ def require_room(files: OpenFiles, names: dict[str, str], stem: str) -> None:
             raise InputError(f"{path.name} would hide Python's own module. Choose another name.")
 
 
-def copy_data(files: OpenFiles, names: dict[str, str]) -> None:
-    """A Python program in a new folder needs the files beside it that it names."""
+def copy_companions(files: OpenFiles, names: dict[str, str]) -> None:
+    """A program in a new folder needs more than its code, such as the data files that it names."""
     for old, new in names.items():
-        folder, target = files.path_of(old).parent, files.path_of(new)
-        for path in named_files({folder / target.name: files.open(new).text}):
-            if path.is_relative_to(folder) and not is_example(old):
-                copy = target.parent / path.relative_to(folder)
+        source, target = files.path_of(old), files.path_of(new)
+        language = None if is_example(old) else find_language(source)
+        for path in language.companions(source, files.open(new).text) if language else ():
+            if path.is_relative_to(source.parent):
+                copy = target.parent / path.relative_to(source.parent)
                 if not copy.exists():
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)
-
-
-def copy_headers(files: OpenFiles, names: dict[str, str]) -> None:
-    """A sketch's new version also gets the headers that it does not include at present."""
-    old, new = map(files.path_of, next(iter(names.items())))
-    for header in old.parent.glob("*.h*") if old.suffix.lower() == ".ino" else ():
-        is_header = header.suffix in (".h", ".hpp") and old.parent.name == old.stem
-        if is_header and not (copy := new.with_name(header.name)).exists():
-            shutil.copyfile(header, copy)
 
 
 def is_used_elsewhere(files: OpenFiles, program: list[str]) -> bool:

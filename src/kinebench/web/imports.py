@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
+from kinebench.soccer.programs.languages import language_of
 from kinebench.web.open_files import OpenFiles, plain_name
 from kinebench.web.requests import request
 
@@ -25,10 +26,10 @@ class Imports:
             self._names = {path: "/".join([folder, *parts]) for path, parts in split.items()}
             return [folder]
         for path, (top, *rest) in split.items():
-            is_sketch = rest == [f"{top}.ino"]  # which is named after its folder
-            self._names[path] = "/".join(
-                [free[top], *([f"{free[top]}.ino"] if is_sketch else rest)]
-            )
+            suffix = language_of(Path(path)).folder_suffix
+            if suffix and rest == [top + suffix]:  # a main file stays named after its folder
+                rest = [free[top] + suffix]
+            self._names[path] = "/".join([free[top], *rest])
         return [*free.values()]
 
     @request()

@@ -10,7 +10,7 @@ from kinebench.core.config.document import read_document
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.match.sides import catalogue_sides
-from kinebench.soccer.programs.recognition import is_program
+from kinebench.soccer.programs.languages import is_program
 from kinebench.targets import rig_of
 from kinebench.web.open_files import OpenFiles, example_name
 

@@ -12,6 +12,7 @@ import numpy as np
 from kinebench.core.config import catalog
 from kinebench.core.config.document import Document, Key
 from kinebench.core.config.layers import read_chain
+from kinebench.core.constant import Constant
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.files.atomic import require_writable, write_bytes
 from kinebench.core.files.inputs import Files
@@ -33,7 +34,6 @@ from kinebench.mechanics.printers.text import as_text
 from kinebench.mechanics.view.inverse_kinematics import nearest_pose
 from kinebench.mechanics.view.scene import make_scene
 from kinebench.web.benches import Bench, Editable, Run, RunOptions
-from kinebench.web.editing import Constant
 from kinebench.web.open_files import plain_name
 from kinebench.web.requests import Progress, request
 from kinebench.web.store import digest

@@ -17,6 +17,7 @@ from kinebench.core.config.toml_editor import without_outdated_notes
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
 from kinebench.core.files.text import encode_like, read_text
+from kinebench.soccer.programs.languages import is_single_file
 from kinebench.soccer.programs.source import MAX_BYTES
 from kinebench.web.editor_files import EditorFiles
 from kinebench.web.merging import merge
@@ -170,7 +171,7 @@ class OpenFiles:
         if file.theirs is None:
             raise InputError(f"{name} has only one version now.")
         # Every C++ file in a sketch's folder is built, so the spare must not look like one.
-        is_alone = path.suffix.lower() in (".py", ".js", ".toml")
+        is_alone = path.suffix.lower() == ".toml" or is_single_file(path)
         spare = path.with_stem(f"{path.stem}-other").as_posix() if is_alone else f"{name}.other"
         spare = self.free_name(spare)
         write_bytes(self.path_of(spare), (file.theirs if keep_mine else file.text).encode())

@@ -194,8 +194,7 @@ class Project:
         try:
             for old, name in names.items():
                 self.files.write(name, new[old], like=old)
-            copies.copy_data(self.files, names)
-            copies.copy_headers(self.files, names)
+            copies.copy_companions(self.files, names)
         except (InputError, OSError):
             for name in fresh:
                 self.files.delete(name)

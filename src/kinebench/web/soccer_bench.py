@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from kinebench.core.config import catalog
+from kinebench.core.constant import Constant
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
@@ -18,18 +19,18 @@ from kinebench.soccer.match.game import Game
 from kinebench.soccer.match.sides import load_side, read_team, stock_of
 from kinebench.soccer.play.live import LiveRun
 from kinebench.soccer.play.solo import Solo
+from kinebench.soccer.programs.language import Language
+from kinebench.soccer.programs.languages import language_of
 from kinebench.soccer.programs.source import Source
-from kinebench.soccer.spec.controller import controller_name, language_of
+from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
 from kinebench.web import form
 from kinebench.web.benches import Bench, Editable, Run, RunOptions
-from kinebench.web.editing import Constant
 from kinebench.web.listing import sides
 from kinebench.web.requests import request
 from kinebench.web.store import digest
 from kinebench.web.trials import Conditions, trial_row
-from kinebench.web.tuning import DIALECTS, Dialect
 
 MAX_SLIDERS = 100  # a sketch's libraries may have thousands of numbers; its own come first
 
@@ -62,19 +63,14 @@ class SoccerBench(Bench):
         self.source = load_program(scenario, documents, files)
         assert self.source
         self.program_files, self.device_files = [*self.source.files], scenario.board.files()
-        dialect, texts = self._dialect, self.source.files.values()
-        found = {each.name: each for text in texts for each in dialect.constants_in(text)}
-        offered = set(self.source.constants).difference(*map(dialect.pins_in, texts))
-        earlier = {
-            x: self._constants[x].value
-            for x in params.keys() & self._constants.keys() & found.keys()
-        }
-        self._retyped |= {name for name, value in earlier.items() if found[name].value != value}
-        self._constants = dict(islice((x for x in found.items() if x[0] in offered), MAX_SLIDERS))
-        tunables = {name: params.get(name, each.value) for name, each in found.items()}
-        self.tunables = tunables if dialect.with_constant else {}
-        devices = getattr(self.source, "devices", {}).values()
-        self.code_key = digest("".join([*map(dialect.logic_of, texts), *devices]))
+        language, constants = self._language, self.source.constants
+        numbers = {name: each.value for name, each in constants.items() if each.value is not None}
+        earlier = params.keys() & self._constants.keys() & numbers.keys()
+        self._retyped |= {name for name in earlier if numbers[name] != self._constants[name].value}
+        offered = (x for x in numbers if abs(numbers[x]) < 1e15 and not constants[x].is_pin)
+        self._constants = {name: constants[name] for name in islice(offered, MAX_SLIDERS)}
+        self.tunables = {} if language.is_compiled else {**numbers, **params}
+        self.code_key = digest(language.logic_of(self.source))
 
     def state(self) -> dict[str, Any]:
         scenario = self.scenario
@@ -83,7 +79,9 @@ class SoccerBench(Bench):
         return {
             "warnings": [*scenario.warnings, *self._overridden()],
             "notes": scenario.notes,
-            "language": language_of(scenario.controller),
+            "language": self._language.name,
+            "is_compiled": self._language.is_compiled,
+            "has_board": self._language.has_board,
             "is_wired": any(scenario.board.wired_parts()),
             "constants": [
                 vars(each) | {"value": scenario.params.get(name, each.value), "written": each.value}
@@ -95,12 +93,13 @@ class SoccerBench(Bench):
 
     def set_constant(self, name: str, value: float) -> None:
         self._retyped.discard(name)
-        if (rewrite := self._dialect.with_constant) and name not in self.scenario.params:
-            self._project.rewrite_program(lambda text: rewrite(text, name, value))
+        language, source = self._language, self.source
+        if source and language.can_rewrite(source, name) and name not in self.scenario.params:
+            self._project.rewrite_program(partial(language.with_constants, values={name: value}))
             return
-        # Back at the sketch's own number, the sketch has the say again.
+        # When a slider returns to a compiled program's own number, the override is dropped.
         is_own = name in self._constants and self._constants[name].value == value
-        is_dropped = is_own and not rewrite and name not in self._in_bases
+        is_dropped = is_own and language.is_compiled and name not in self._in_bases
         self._project.change({("params", name): None if is_dropped else value})
 
     def live(self, options: RunOptions, on_report: OnReport) -> Run:
@@ -129,8 +128,8 @@ class SoccerBench(Bench):
 
     def _take(self, scenario: Scenario) -> None:
         self.settings = self.scenario = scenario
-        # A running sketch cannot take in a new constant, so that counts as a new setting.
-        params = {} if self._dialect.with_constant else scenario.params
+        # A compiled program cannot take in a new constant, so that counts as a new setting.
+        params = scenario.params if self._language.is_compiled else {}
         plain = replace(scenario, name="", notes="", warnings=(), controller=Path(), params=params)
         self.settings_key = digest(repr(plain))
 
@@ -147,14 +146,14 @@ class SoccerBench(Bench):
         numbers = {**{x.name: x.value for x in self._constants.values()}, **scenario.params}
         values |= {name: f"{number:.12g}" for name, number in numbers.items()}
         values[controller_name(scenario.controller)] = f"#{self.code_key[:4]}"
-        if language_of(scenario.controller) == "sketch":
+        if self._language.has_board:
             values["board"] = f"#{digest(repr(scenario.board))[:4]}"
         implied = [key for key, each in settings.items() if "source" in each]
         return Conditions(values | {"seed": str(seed)}, implied)
 
     @property
-    def _dialect(self) -> Dialect:
-        return DIALECTS[language_of(self.scenario.controller)]
+    def _language(self) -> Language:
+        return language_of(self.scenario.controller)
 
     @request(changes=True)
     def place(

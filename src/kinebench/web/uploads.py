@@ -3,6 +3,7 @@
 from kinebench.core.config import catalog
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
+from kinebench.soccer.programs.languages import language_of
 from kinebench.web.listing import LOGS
 from kinebench.web.open_files import OpenFiles, plain_name
 
@@ -39,10 +40,10 @@ class Uploads:
     def copy_procedure(self, language: str) -> str:
         source = catalog.ROOT / _PROCEDURES[language]
         name, data = source.name, source.read_bytes()
-        if language == "sketch":  # the Arduino IDE wants it in a folder of the same name
+        if suffix := language_of(source).folder_suffix:
             is_there = self._holds(f"{source.stem}/{name}", data)
             folder = source.stem if is_there else self._files.free_name(source.stem)
-            name = f"{folder}/{folder}.ino"
+            name = f"{folder}/{folder}{suffix}"
         return self._keep(name, data)
 
     def _keep(self, name: str, data: bytes) -> str:

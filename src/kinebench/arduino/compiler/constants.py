@@ -7,12 +7,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kinebench.arduino.compiler.text import code_of
+from kinebench.core.constant import Constant
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.edits import edited
+from kinebench.soccer.programs.source import merge_constants
 
 _NUMBER = (
     r"(?P<number>(?:[-+][ \t]*)?(?:0[xX][\da-fA-F']+|0[bB][01']+"
@@ -34,61 +36,67 @@ _WRITE = re.compile(
     r"|\bbit(?:Set|Clear|Write)\s*\(|\bEEPROM\.get\s*\([^,;]{0,80},)\s*(\w+)"
 )
 _COMMENT = re.compile(r"//+(.*)|/\*+(.*?)\*/")
+_PIN_CALL = r"pinMode|pulseIn|(?:digital|analog)(?:Read|Write)(?:Fast)?"
+_PIN = re.compile(rf"\b(?:{_PIN_CALL})\s*\(\s*(\w+)\s*[,)]")
 
 
 @dataclass(frozen=True)
-class Constant:
-    name: str
-    value: float
-    start: int  # the number's span, with its sign and without a suffix such as UL
-    end: int
+class Definition:
+    """Where and how the text gives a constant its number."""
+
+    constant: Constant
     line: int
-    comment: str
-    is_whole: bool  # as it is written, or by its declared type
-    suffix: str
-    has_whole_type: bool
-    is_variable: bool  # so another file may assign it
+    start: int  # the number's span, with its sign and its suffix
+    end: int
+    suffix: str  # such as UL
+    has_whole_type: bool  # `#define K 1` has no type, so it may become a fraction
+    is_variable: bool  # another file may assign it
 
 
 @lru_cache(maxsize=512)
-def find_constants(text: str) -> list[Constant]:
+def definitions_in(text: str) -> list[Definition]:
     code = code_of(text)
     found = [*((match, "") for match in _DEFINE.finditer(code)), *_declared(code)]
-    constants = []
+    definitions = []
     line, counted = 1, 0
     for match, kind in sorted(found, key=lambda each: each[0].start()):
         if (value := _value(match["number"])) is None:
             continue
-        start, end = match.span("number")
+        start, end = match.start("number"), match.end("suffix")
         line, counted = line + text.count("\n", counted, start), start
         note = _COMMENT.search(text[end : end + 500].partition("\n")[0])
         comment = (note[1] or note[2] or "").strip() if note else ""
         has_whole_type = bool(_WHOLE_TYPE.search(kind))
         is_whole = has_whole_type or (type(value) is int and not re.search("float|double", kind))
-        details = (is_whole, match["suffix"], has_whole_type, bool(_PLAIN_TYPE.fullmatch(kind)))
-        constants.append(Constant(match["name"], value, start, end, line, comment, *details))
-    return constants
+        constant = Constant(match["name"], value, is_whole, comment)
+        details = match["suffix"], has_whole_type, bool(_PLAIN_TYPE.fullmatch(kind))
+        definitions.append(Definition(constant, line, start, end, *details))
+    return definitions
 
 
-def constant_names(texts: Sequence[str]) -> tuple[str, ...]:
-    """Of a whole sketch."""
+def constants_of(texts: Sequence[str]) -> dict[str, Constant]:
+    """The constants of all the files of a sketch."""
     writes = Counter[str]()
     for text in texts:
         writes.update(_writes(code_of(text)))
-    found = (each for text in texts for each in find_constants(text))
-    return tuple(dict.fromkeys(x.name for x in found if not x.is_variable or writes[x.name] == 1))
+    pins = {name for text in texts for name in _pins(text)}
+    return merge_constants(
+        replace(each.constant, is_pin=True) if each.constant.name in pins else each.constant
+        for text in texts
+        for each in definitions_in(text)
+        if not each.is_variable or writes[each.constant.name] == 1
+    )
 
 
 def with_constants(text: str, params: Mapping[str, float]) -> str:
-    """Every line stays where it is."""
-    return edited(
-        text,
-        (
-            (each.start, each.end + len(each.suffix), _literal(each, params[each.name]))
-            for each in find_constants(text)
-            if each.name in params
-        ),
-    )
+    """The text with other numbers. Every line stays where it is."""
+    changed = (each for each in definitions_in(text) if each.constant.name in params)
+    return edited(text, ((x.start, x.end, _literal(x, params[x.constant.name])) for x in changed))
+
+
+@lru_cache(maxsize=512)
+def _pins(text: str) -> list[str]:
+    return _PIN.findall(code_of(text))
 
 
 @lru_cache(maxsize=512)
@@ -125,10 +133,10 @@ def _value(written: str) -> float | None:
         return None
 
 
-def _literal(constant: Constant, value: float) -> str:
-    """Of the old number's type if that can hold it, so that a division stays what it was."""
+def _literal(old: Definition, value: float) -> str:
+    """The value in the old number's type if that can hold it, so a division stays what it was."""
     if not abs(value) < 2**63:
-        raise InputError(f"{constant.name} = {value} is too large for a sketch.")
-    if constant.has_whole_type or (type(constant.value) is int and value == round(value)):
-        return f"{round(value)}{re.sub('[fF]' if value >= 0 else '[fFuU]', '', constant.suffix)}"
-    return f"{float(value)!r}{'f' if 'f' in constant.suffix.lower() else ''}"
+        raise InputError(f"{old.constant.name} = {value} is too large for a sketch.")
+    if old.has_whole_type or (type(old.constant.value) is int and value == round(value)):
+        return f"{round(value)}{re.sub('[fF]' if value >= 0 else '[fFuU]', '', old.suffix)}"
+    return f"{float(value)!r}{'f' if 'f' in old.suffix.lower() else ''}"

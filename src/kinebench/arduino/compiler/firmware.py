@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kinebench.arduino.compiler import cache as store
 from kinebench.arduino.compiler.build_folder import JOINED_TABS, staged_names, staged_texts
-from kinebench.arduino.compiler.constants import find_constants
+from kinebench.arduino.compiler.constants import definitions_in
 from kinebench.arduino.compiler.diagnostics import BuildError, Diagnostic
 from kinebench.arduino.compiler.includes import FIRMWARE
 from kinebench.arduino.compiler.linker import link
@@ -141,9 +141,10 @@ def _build(job: _Job, explainer: Explainer) -> Built:
 def _roundings(source: SketchSource, params: Mapping[str, float]) -> list[str]:
     fractions = {name: value for name, value in params.items() if value != round(value)}
     return [
-        f"{place(shown_path(path), each.line)}: {each.name} holds a whole number, "
-        f"so {fractions[each.name]:g} becomes {round(fractions[each.name])}."
+        f"{place(shown_path(path), each.line)}: {name} holds a whole number, "
+        f"so {value:g} becomes {round(value)}."
+        for name, value in fractions.items()
         for path, text in source.files.items()
-        for each in (find_constants(text) if fractions else [])
-        if each.name in fractions and each.has_whole_type
+        for each in definitions_in(text)
+        if each.constant.name == name and each.has_whole_type
     ]

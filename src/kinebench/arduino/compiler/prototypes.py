@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from kinebench.arduino.compiler.preprocessed import Edit, Expanded
-from kinebench.arduino.compiler.syntax import descendants, parse, text_of
+from kinebench.arduino.compiler.syntax import parse, text_of
 from kinebench.soccer.programs.edits import edited
+from kinebench.soccer.programs.syntax import descendants
 
 _DEFINING = ("struct_specifier", "class_specifier", "enum_specifier", "union_specifier")
 _WRAPPING = ("pointer_declarator", "reference_declarator", "attributed_declarator")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from kinebench.arduino.compiler.constants import constant_names
+from kinebench.arduino.compiler.constants import constants_of
 from kinebench.arduino.compiler.folders import HEADERS, SUFFIXES, UNITS, Disk
 from kinebench.arduino.compiler.includes import Resolver, includes_in, stand_ins
 from kinebench.arduino.compiler.platformio import platformio_project, settings_for
@@ -121,7 +121,7 @@ def _gather(project: Project, disk: Disk, read: Reader, devices: dict[Path, str]
     return SketchSource(
         main=project.main,
         files=files | {path: read(path) for path in project.settings},
-        constants=constant_names(texts),
+        constants=constants_of(texts),
         root=project.root,
         tabs=tuple(project.tabs),
         units=tuple(units),

@@ -1,7 +1,5 @@
 """C++ as a tree, from a parser that needs no headers and survives mistakes."""
 
-from collections.abc import Iterator
-
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
@@ -10,20 +8,6 @@ _LANGUAGE = Language(tree_sitter_cpp.language())
 
 def parse(text: bytes) -> Node:
     return Parser(_LANGUAGE).parse(text).root_node
-
-
-def descendants(node: Node) -> Iterator[Node]:
-    waiting = [node]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += reversed(node.children)
-
-
-def enclosing(root: Node, offset: int, *kinds: str) -> Node | None:
-    node = root.descendant_for_byte_range(offset, offset + 1)
-    while node and node.type not in kinds:
-        node = node.parent
-    return node
 
 
 def text_of(node: Node) -> bytes:

@@ -14,8 +14,9 @@ from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.loader import Modules
 from kinebench.soccer.programs.python.program import clock_for
+from kinebench.soccer.programs.python.source import parse
 from kinebench.soccer.programs.robot_io import RobotIO
-from kinebench.soccer.programs.source import Source, parse, shown_path
+from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.spec.board.models import board_model
 from kinebench.soccer.spec.board.parts import OwnDevice
 
@@ -41,7 +42,7 @@ class Device:
         files: Files,
     ) -> None:
         assert wiring.file
-        self._source = Source(wiring.file, {wiring.file: texts[wiring.file]}, ())
+        self._source = Source(wiring.file, {wiring.file: texts[wiring.file]}, {})
         self._link, self._every, self._due = link, wiring.every, 0.0
         self._clock = clock = clock_for(robot_io)
         self._arguments: tuple[Any, ...] = (DeviceSenses(robot_io), {}, DeviceApi(robot_io, clock))

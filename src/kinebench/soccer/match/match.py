@@ -13,7 +13,8 @@ from kinebench.soccer.match.referee import Referee
 from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS
 from kinebench.soccer.play.trial import LOAD_LIMIT_S, follow_orders, warm_up
 from kinebench.soccer.programs.failures import NonsenseError
-from kinebench.soccer.programs.languages import Act, Program, open_program
+from kinebench.soccer.programs.language import Act, Program
+from kinebench.soccer.programs.languages import open_program, steps_per_call
 from kinebench.soccer.programs.plots import Plots
 from kinebench.soccer.programs.radio import Radio
 from kinebench.soccer.programs.robot_io import RobotIO
@@ -40,7 +41,7 @@ class Match:
         self._players, self._seed, self._sources = game.players, seed, sources
         self._hangs, self._sink, self._limit, self._files = hangs, sink, limit, files
         stage, own = game.stage, [each.scenario for each in game.players]
-        periods = [each.steps_per_call(stage.dt) for each in own]
+        periods = [steps_per_call(each, stage.dt) for each in own]
         self.world = World(stage, seed, [each.robot for each in own], periods)
         self._turn = sink.buffer["turn"].data
         self._turn[0] = NOBODY

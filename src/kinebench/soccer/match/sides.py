@@ -12,7 +12,8 @@ from kinebench.core.files.inputs import Files
 from kinebench.soccer.loader import load_scenario, load_settings
 from kinebench.soccer.match.game import BLUE, OWN_KEYS, YELLOW, Game, Side
 from kinebench.soccer.physics.model import MAX_ROBOTS
-from kinebench.soccer.spec.controller import ControlFunction, own_sketch
+from kinebench.soccer.programs.languages import own_program
+from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.soccer.spec.scenario import Scenario
 
 _TEAM_KEYS = ("format", "rig", "about", "notes", "robots")
@@ -106,7 +107,7 @@ def entrants_of(raw: object, label: str, files: Files) -> list[Entrant]:
     try:
         if isinstance(raw, list | tuple):
             return _line_up(raw, Document("", {}), files)
-        given = _located(raw, Document("", {}))
+        given = _located(raw, Document("", {}), files)
     except BadValueError as error:
         raise InputError(f"{label} {error}") from None
     return read_team(given, files) or [Entrant(given)]
@@ -141,7 +142,7 @@ def _line_up(names: object, document: Document, files: Files) -> list[Entrant]:
         most = MAX_ROBOTS // 2
         raise BadValueError(f"is {shown(names)}. List 1 to {most} robots, such as {example}.")
     try:
-        entrants = [Entrant(_located(name, document)) for name in names]
+        entrants = [Entrant(_located(name, document, files)) for name in names]
     except BadValueError as error:
         raise BadValueError(f"has a robot that {error}") from None
     for each in entrants:
@@ -153,19 +154,19 @@ def _line_up(names: object, document: Document, files: Files) -> list[Entrant]:
     return entrants
 
 
-def _located(raw: object, document: Document) -> Path | Scenario | ControlFunction:
+def _located(raw: object, document: Document, files: Files) -> Path | Scenario | ControlFunction:
     if isinstance(raw, Scenario) or callable(raw):
         return raw
-    if sketch := own_sketch(raw, document):
-        return sketch
+    if own := own_program(raw, document.folder, files):
+        return own
     known = catalogue_sides()
     if isinstance(raw, str) and raw.strip().lower() in known:
         return known[raw.strip().lower()]
     try:
         return catalog.locate(raw, "programs", document)
     except BadValueError:
-        files = [x.name for x in document.folder.glob("*") if x.stem == raw]
-        mend = suggest(str(raw), files or known)
+        alike = [x.name for x in document.folder.glob("*") if x.stem == raw]
+        mend = suggest(str(raw), alike or known)
         raise BadValueError(
             f"is {shown(raw)}, which is no file and no catalogue name. {mend}"
         ) from None

@@ -1,7 +1,6 @@
 """Which of the things in a club's folder are sides, and why others that look like one are not."""
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,18 +8,13 @@ from kinebench.core.config.document import read_document
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.match.sides import read_team
-from kinebench.soccer.programs.recognition import is_program
-from kinebench.soccer.programs.source import read_source
+from kinebench.soccer.programs.languages import is_program, language_of, languages, read_source
 
 _DEEPEST = 4
 _NEAR_MISSES = {
-    r"\.py": "defines no function control(s, memory, api).",
-    r"\.js": "returns no commands for the motors.",
-    r"\.ino": "has no void setup().",
-    r"\.toml": 'names no program. Add a line such as controller = "my_robot.py".',
-    r"\.(py|js|ino|toml)\.txt": "ends in .txt. Take that off its name.",
-    r"\.(zip|rar|7z)": "is an archive. Unpack it.",
-    r"\.ipynb": "is a notebook. Save its program as a .py file.",
+    ".toml": 'names no program. Add a line such as controller = "my_robot.py".',
+    **dict.fromkeys((".zip", ".rar", ".7z"), "is an archive. Unpack it."),
+    ".ipynb": "is a notebook. Save its program as a .py file.",
 }
 
 
@@ -71,8 +65,8 @@ def _name(path: Path) -> str:
 def _why_no_side(path: Path) -> str | None:
     if path.is_dir():
         return "holds no program, sketch or scenario."
-    misses = _NEAR_MISSES.items()
-    return next((why for end, why in misses if re.search(f"{end}$", path.name.lower())), None)
+    misses = _NEAR_MISSES | {each.suffixes[0]: each.without_sign for each in languages()}
+    return misses.get(path.suffix.lower())
 
 
 def _sides_at(path: Path, files: Files) -> list[Path]:
@@ -97,8 +91,7 @@ def _visible(folder: Path) -> list[Path]:
 def _is_side(path: Path, files: Files) -> bool:
     """One that cannot be read counts, so that it is refused aloud."""
     if path.is_dir():
-        is_sketch = any(path.glob("*.ino")) or any(path.glob("platformio.ini"))
-        return is_sketch and not any(_is_side(each, files) for each in path.glob("*.toml"))
+        return is_program(path, files) and not any(_is_side(x, files) for x in path.glob("*.toml"))
     if path.suffix.lower() != ".toml":
         return is_program(path, files)
     try:
@@ -111,17 +104,14 @@ def _parts_of(path: Path, files: Files) -> set[Path]:
     """The files that this one names, with the modules that its programs import."""
     parts: set[Path] = set()
     with suppress(InputError):
-        if path.suffix.lower() == ".py":
-            parts.update(read_source(path, files).files)
         if path.suffix.lower() == ".toml":
             for robot in (x.given for x in read_team(path, files) if isinstance(x.given, Path)):
                 parts.update([robot], _parts_of(robot, files))
             document = read_document(path, files)
             if isinstance(name := document.table.get("controller"), str):
-                program = document.path(name)
-                parts.add(program)
-                if program.suffix.lower() == ".py":
-                    parts.update(_parts_of(program, files))
-                elif program.is_file() and program.suffix.lower() != ".js":
-                    parts.add(program.parent)
+                parts.add(program := document.path(name))
+                is_in_folder = language_of(program).folder_suffix and program.is_file()
+                parts.update([program.parent] if is_in_folder else _parts_of(program, files))
+        elif not language_of(path).folder_suffix:
+            parts.update(read_source(path, files).files)
     return {each.resolve() for each in parts} - {path.resolve()}

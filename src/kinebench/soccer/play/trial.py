@@ -8,7 +8,8 @@ from kinebench.core.live import Orders
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.core.worker.watchdog import Watchdog
 from kinebench.soccer.programs.failures import NonsenseError
-from kinebench.soccer.programs.languages import Act, Program, open_program
+from kinebench.soccer.programs.language import Act, Program
+from kinebench.soccer.programs.languages import open_program, steps_per_call
 from kinebench.soccer.programs.mixer import compiled_mix
 from kinebench.soccer.programs.plots import Plots
 from kinebench.soccer.programs.radio import Radio
@@ -45,7 +46,7 @@ def follow_orders(world: World, orders: Orders) -> None:
 class Trial:
     def __init__(self, scenario: Scenario, seed: int, sink: Sink) -> None:
         """Sets up the world and records its first row."""
-        self.world = world = World(scenario, seed, periods=[scenario.steps_per_call(scenario.dt)])
+        self.world = world = World(scenario, seed, periods=[steps_per_call(scenario, scenario.dt)])
         self._sink = sink
         names = columns(world.robots)
         self._plots = Plots(sink, names)

@@ -1,44 +1,81 @@
-"""A program in any language: how it is read, and how it is set running."""
+"""The list of languages, and reading and opening a program in any of them."""
 
-from collections.abc import Callable, Mapping
-from importlib.util import find_spec
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Protocol
+from pkgutil import resolve_name
 
-from kinebench.core.errors import Failure, InputError
-from kinebench.core.extras import require
+from kinebench.core.config import catalog
+from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.python.program import PythonFile, PythonFunction
-from kinebench.soccer.programs.robot_io import RobotIO
-from kinebench.soccer.programs.source import Source, named_files, read_source, shown_path
-from kinebench.soccer.spec.controller import language_of
+from kinebench.soccer.programs.language import Language, Program
+from kinebench.soccer.programs.python.program import PythonFunction
+from kinebench.soccer.programs.source import Source, shown_path
+from kinebench.soccer.spec.board.board import Board
+from kinebench.soccer.spec.controller import Controller
 from kinebench.soccer.spec.scenario import Scenario
 
-Act = Callable[[], None]
+# Each is imported only when those before it have not claimed a file.
+LANGUAGES = [
+    "kinebench.soccer.programs.python.language:Python",
+    "kinebench.soccer.programs.javascript.language:JavaScript",
+    "kinebench.arduino.language:Arduino",
+]
 
-_NO_JAVASCRIPT = (
-    "needs a JavaScript engine, which has no wheels for this computer. "
-    "With a C compiler at hand, run: pip install quickjs-ng"
-)
+
+def languages() -> Iterator[Language]:
+    return map(_load, LANGUAGES)
 
 
-class Program(Protocol):
-    """One robot's program, for one trial. Several may share a process."""
+@cache
+def _load(name: str) -> Language:
+    language: Language = resolve_name(name)()
+    return language
 
-    def start(self, robot_io: RobotIO, seed: int) -> Act:
-        """Gives what is called every `robot_io.step`, to take the readings and write commands."""
 
-    def retune(self, values: Mapping[str, float]) -> None:
-        """Change constants while it runs, if the language can."""
+def find_language(path: Path) -> Language | None:
+    return next((each for each in languages() if each.claims(path)), None)
 
-    def blame(self, error: BaseException, time: float) -> Failure:
-        """Explain what `start` or the act raised."""
 
-    def close(self) -> None: ...
+def language_of(controller: Controller) -> Language:
+    """A function is in Python, and so is a file that no language claims."""
+    found = find_language(controller) if isinstance(controller, Path) else None
+    return found or next(languages())
+
+
+def is_program(path: Path, files: Files) -> bool:
+    return language_of(path).is_program(path, files)
+
+
+def is_single_file(path: Path) -> bool:
+    """Whether a file of this kind can be a program with no folder of its own."""
+    return bool((language := find_language(path)) and not language.folder_suffix)
+
+
+def own_program(name: object, folder: Path, files: Files) -> Path | None:
+    """A team's folder `striker` is meant before the catalogue's program of that name."""
+    if not isinstance(name, str) or name.lower() not in catalog.entries("programs"):
+        return None
+    return folder / name if is_program(folder / name, files) else None
+
+
+def named_files(texts: Mapping[Path, str]) -> Iterator[Path]:
+    """The files that a program's texts are likely to open."""
+    for path, text in texts.items():
+        if language := find_language(path):
+            yield from language.named_files(path, text)
+
+
+def read_source(main: Path, files: Files, board: Board | None = None) -> Source:
+    if not find_language(main) and main.exists():
+        *others, last = (each.suffixes[0] for each in languages())
+        mend = f"Name a {', '.join(others)} or {last} file."
+        raise InputError(f"{shown_path(main)} is not a program. {mend}")
+    return language_of(main).read(main, board or Board(), files)
 
 
 def read_program(scenario: Scenario, files: Files) -> Source | None:
-    """The program's text, checked but neither built nor run. A function has none.
+    """The scenario's program, checked but neither built nor run. A function has no source.
 
     A snapshot reads each program once, so a file that is added to a sketch's folder stays out.
     """
@@ -46,7 +83,7 @@ def read_program(scenario: Scenario, files: Files) -> Source | None:
         return None
 
     def read() -> Source:
-        source = _read_source(main, scenario, files)
+        source = read_source(main, files, scenario.board)
         for path in named_files(source.all_texts()):
             files.note(path)
         return source
@@ -54,34 +91,15 @@ def read_program(scenario: Scenario, files: Files) -> Source | None:
     return files.once((main, repr(scenario.board)), read)
 
 
-def _read_source(main: Path, scenario: Scenario, files: Files) -> Source:
-    match language_of(main):
-        case "sketch":
-            from kinebench.arduino.compiler import read_sketch
-
-            return read_sketch(main, scenario.board, files)
-        case "javascript":
-            if not find_spec("quickjs"):
-                raise InputError(f"{shown_path(main)} {_NO_JAVASCRIPT}")
-            from kinebench.soccer.programs.javascript.source import read_script
-
-            return read_script(main, files)
-    return read_source(main, files)
-
-
 def open_program(source: Source | None, scenario: Scenario, files: Files) -> Program:
-    """This builds a sketch, so it may take long, and may refuse it."""
     if source is None:
         assert callable(scenario.controller)
         return PythonFunction(scenario.controller)
-    match language_of(scenario.controller):
-        case "sketch":
-            require("arduino")
-            from kinebench.arduino.runtime.program import Sketch
+    return language_of(scenario.controller).open(source, scenario, files)
 
-            return Sketch(source, scenario, files)
-        case "javascript":
-            from kinebench.soccer.programs.javascript.program import Script
 
-            return Script(source, scenario)
-    return PythonFile(source, scenario.params, files)
+def steps_per_call(scenario: Scenario, dt: float) -> int:
+    """How many physics steps of this length lie between two acts of the program."""
+    steps = max(1, round(scenario.control_step / dt))
+    longest = language_of(scenario.controller).longest_step_s * (1 + 1e-9)
+    return next((n for n in range(steps, 1, -1) if steps % n == 0 and n * dt <= longest), 1)

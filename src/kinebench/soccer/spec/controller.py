@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from kinebench.core.config import catalog
 from kinebench.core.config.document import Document
@@ -12,26 +12,6 @@ from kinebench.core.errors import BadValueError
 
 ControlFunction = Callable[[Any, dict[Any, Any], Any], Any]
 Controller = Path | ControlFunction
-
-_SKETCH_SUFFIXES = (".ino", ".pde", ".cpp", ".ini")
-PROGRAM_SUFFIXES = (".py", ".js", *_SKETCH_SUFFIXES)
-
-
-def language_of(controller: Controller) -> Literal["python", "javascript", "sketch"]:
-    if not isinstance(controller, Path):
-        return "python"
-    suffix = controller.suffix.lower()
-    if suffix in _SKETCH_SUFFIXES or (suffix != ".py" and controller.is_dir()):
-        return "sketch"
-    return "javascript" if suffix == ".js" else "python"
-
-
-def own_sketch(raw: object, document: Document) -> Path | None:
-    """A team's folder `striker` is meant before the catalogue's program of that name."""
-    if not isinstance(raw, str) or raw.lower() not in catalog.entries("programs"):
-        return None
-    folder = document.folder / raw
-    return folder if any(folder.glob("*.ino")) or any(folder.glob("platformio.ini")) else None
 
 
 def controller_name(controller: Controller) -> str:
@@ -45,7 +25,7 @@ class ControllerChoice:
     def read(self, raw: object, document: Document) -> Controller:
         if callable(raw):
             return raw
-        return (own_sketch(raw, document) or catalog.locate(raw, "programs", document)).absolute()
+        return catalog.locate(raw, "programs", document).absolute()
 
     def write(self, value: Controller) -> str:
         return controller_name(value)

@@ -18,12 +18,9 @@ from kinebench.core.config.settings import (
 from kinebench.core.units import ANGLE, LENGTH, MASS, SPEED, TIME
 from kinebench.soccer.pitch.field import Field
 from kinebench.soccer.spec.board.board import Board
-from kinebench.soccer.spec.controller import Constants, Controller, ControllerChoice, language_of
+from kinebench.soccer.spec.controller import Constants, Controller, ControllerChoice
 from kinebench.soccer.spec.league import League
 from kinebench.soccer.spec.robot import Robot
-
-# A sketch runs without pause, so it must not see the world in steps as long as a program's.
-_SKETCH_STEP_S = 0.004
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,13 +92,6 @@ class Scenario(Section):
     def steps_per_control(self) -> int:
         return _steps_to_cover(self.control_step, self.physics_step)
 
-    def steps_per_call(self, dt: float) -> int:
-        """How many physics steps of this length lie between two calls of the program."""
-        steps = max(1, round(self.control_step / dt))
-        if language_of(self.controller) == "sketch":
-            return next(n for n in range(steps, 0, -1) if n == 1 or _suits_sketch(n, steps, dt))
-        return steps
-
     @property
     def dt(self) -> float:
         return self.control_step / self.steps_per_control
@@ -113,10 +103,6 @@ class Scenario(Section):
     @property
     def rows(self) -> int:
         return 1 + math.ceil(self.steps / self.steps_per_control)
-
-
-def _suits_sketch(count: int, steps_per_control: int, dt: float) -> bool:
-    return steps_per_control % count == 0 and count * dt <= _SKETCH_STEP_S * (1 + 1e-9)
 
 
 def _steps_to_cover(span: float, step: float) -> int:

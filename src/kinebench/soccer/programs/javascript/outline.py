@@ -1,127 +1,122 @@
 """What a JavaScript program is made of: its form, its constants, and its text ready to run."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser
+
+from kinebench.core.constant import Constant
 from kinebench.soccer.programs.edits import edited
-from kinebench.soccer.programs.javascript.tokens import Token, end_of_value, tokens_of
+from kinebench.soccer.programs.syntax import descendants, enclosing
 from kinebench.soccer.programs.typography import PLAIN, straightened
 
-_DECLARATIONS = ("const", "let", "var")
+_GRAMMAR = Language(tree_sitter_javascript.language())
+_FUNCTIONS = (
+    *("function_declaration", "function_expression", "arrow_function", "method_definition"),
+    *("generator_function", "generator_function_declaration"),
+)
+_PROSE = ("comment", "string", "template_string", "regex")
+_NEVER_A_NUMBER = {*_FUNCTIONS, *_PROSE, "array", "object", "new_expression", "class", "null"}
 
 Edit = tuple[int, int, str]  # from, to, and what goes there
 
 
-@dataclass(frozen=True)
-class Constant:
-    name: str
-    keyword: Token
-    value: list[Token]
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.value[0].start, self.value[-1].end
-
-    @property
-    def number(self) -> float | None:
-        """None unless its value is written as a plain number."""
-        written = "".join(token.text for token in self.value)
-        if self.value[-1].kind == "number" and not re.match(r"[-+]?0\d", written):
-            with suppress(ValueError):
-                return int(written, 0)
-            with suppress(ValueError):
-                return float(written)
-        return None
-
-
 class Outline:
     def __init__(self, text: str) -> None:
-        self.text, self.tokens = text, tokens_of(text)
-        # Only where it cannot run as it is, since a regular expression may hold any sign.
-        if text.startswith("```") or any(token.text in PLAIN for token in self.tokens):
+        self.text, self.root = text, _parse(text)
+        # A text that can run as it is stays so, since a regular expression may hold any sign.
+        if text.startswith("```") or self._has_typography():
             self.text = straightened(text)
-            self.tokens = tokens_of(self.text)
-        self.constants = list(self._constants())
-        self._control = self._opening_of_control()
-        returns = any(token.text == "return" and token.owner is None for token in self.tokens)
-        self.defines_control = self._control is not None and not returns
+            self.root = _parse(self.text)
+        declared = list(self._declarations())
+        self.values = [x for x in declared if x[0].isupper() and x[1].type not in _NEVER_A_NUMBER]
+        self._control = dict(declared).get("control")
+        self.defines_control = self._control is not None and not any(self._returns(None))
+
+    def constants(self) -> Iterator[Constant]:
+        for name, node in self.values:
+            value = _number(self._text_of(node))
+            comment = self.text[node.end_byte :].partition("\n")[0].partition("//")[2].strip()
+            yield Constant(name, value, isinstance(value, int), comment)
+
+    @cached_property
+    def tokens(self) -> list[tuple[str, int]]:
+        """Each word and sign outside the comments, with its line."""
+        leaves = (x for x in descendants(self.root) if not x.child_count and x.type != "comment")
+        return [(self._text_of(x), line_of(x)) for x in leaves if not x.is_missing]
 
     def runnable(self, params: Mapping[str, float]) -> str:
-        """With every line in its place.
-
-        QuickJS cannot say which loop it stopped, nor which `return` gave nonsense, so they note it.
-        """
-        edits = list(self._notes())
-        for each in self.constants:
-            start, end = each.span
-            if each.name in params:
-                breaks = "\n" * self.text.count("\n", start, end)
-                edits.append((start, end, f"{breaks} {written(params[each.name])}"))
-            if self.defines_control and each.keyword.text == "const":  # for a slider to change
-                edits.append((each.keyword.start, each.keyword.end, "let"))
-        return edited(self.text, dict.fromkeys(edits))
+        """The text with `params` put in, and every line in its place."""
+        edits = [*self._line_notes(), *self._without_exports()]
+        for name, node in self.values:
+            if name in params:
+                breaks = "\n" * self._text_of(node).count("\n")
+                edits.append((*node.byte_range, f"{breaks} {_written(params[name])}"))
+            declaration = enclosing(self.root, node.start_byte, "lexical_declaration")
+            if self.defines_control and declaration:  # a slider assigns to it later
+                edits.append((*declaration.children[0].byte_range, "let"))
+        return edited(self.text, edits)
 
     def retuning(self, changed: Mapping[str, float], params: Mapping[str, float]) -> str:
         """Statements that set the changed constants, and work out again those derived from them."""
         names, statements = set(changed), []
-        for each in self.constants:
-            if each.name in changed:
-                statements.append(f"{each.name} = {written(changed[each.name])};")
-            elif each.name not in params and names & {token.text for token in each.value}:
-                names.add(each.name)
-                statements.append(f"{each.name} = {self.text[slice(*each.span)]};")
+        for name, node in self.values:
+            if name in changed:
+                statements.append(f"{name} = {_written(changed[name])};")
+            elif name not in params and names & {*map(self._text_of, descendants(node))}:
+                names.add(name)
+                statements.append(f"{name} = {self._text_of(node)};")
         return "".join(statements)
 
     def line_of(self, name: str) -> int | None:
         """Where the name stands, if that is in one place only."""
-        lines = {token.line for token in self.tokens if token.text == name}
+        lines = {line for word, line in self.tokens if word == name}
         return lines.pop() if len(lines) == 1 else None
 
-    def _word(self, i: int) -> str:
-        return self.tokens[i].text if 0 <= i < len(self.tokens) else ""
+    def _text_of(self, node: Node) -> str:
+        return self.text[node.start_byte : node.end_byte]
 
-    def _constants(self) -> Iterator[Constant]:
-        tokens = self.tokens
-        for i, keyword in enumerate(tokens):
-            at, goes_on = i + 1, keyword.depth == 0 and keyword.text in _DECLARATIONS
-            while goes_on and at + 2 < len(tokens):
-                end = end_of_value(tokens, at)
-                name, value = tokens[at].text, tokens[at + 2 : end]
-                if name.isupper() and self._word(at + 1) == "=" and value and _may_be_number(value):
-                    yield Constant(name, keyword, value)
-                at, goes_on = end + 1, self._word(end) == ","
+    def _has_typography(self) -> bool:
+        prose = ((*x.byte_range, "") for x in descendants(self.root) if x.type in _PROSE)
+        return not self.text.isascii() and not PLAIN.keys().isdisjoint(edited(self.text, prose))
 
-    def _opening_of_control(self) -> int | None:
-        for i, token in enumerate(self.tokens):
-            is_declared = self._word(i - 1) in ("function", *_DECLARATIONS)
-            if token.text == "control" and token.depth == 0 and is_declared:
-                braces = (x for x in self.tokens[i:] if x.text == "{" and x.depth == 0)
-                return next(braces, token).start
-        return None
+    def _declarations(self) -> Iterator[tuple[str, Node]]:
+        """Each name that is declared outside any braces, with its value or its function."""
+        for statement in self.root.children:
+            declaration = statement.child_by_field_name("declaration") or statement
+            for node in (declaration, *declaration.children):
+                name = node.child_by_field_name("name")
+                value = node if node.type in _FUNCTIONS else node.child_by_field_name("value")
+                if name and value and name.type == "identifier":
+                    yield self._text_of(name), value
 
-    def _notes(self) -> Iterator[Edit]:
-        owner = self._control if self.defines_control else None
-        headings: dict[int, Token] = {}  # by depth, each `for (` whose test is still to come
-        for i, token in enumerate(self.tokens[:-1]):
-            before, after = self._word(i - 1), self.tokens[i + 1]
-            is_keyword = self._word(i - 2) != "."
-            if token.text == "(" and before == "while" and is_keyword and after.text != ")":
-                yield token.end, token.end, f"(__loop = {token.line}), "
-            elif token.text == "(" and before == "for" and is_keyword:
-                headings[token.depth + 1] = token
-            elif token.text == ")":
-                headings.pop(token.depth + 1, None)
-            elif token.text == ";" and (heading := headings.pop(token.depth, None)):
-                test = "true" if after.text == ";" else ""
-                yield token.end, token.end, f"__loop = {heading.line}, {test}"
-            elif token.text == "return" and token.owner == owner and before != ".":
-                if after.line == token.line and after.text not in (";", "}", ":"):
-                    yield token.end, token.end, f" __return = {token.line}, "
-            elif token.text == "export" and token.depth == 0 and before != ".":
-                yield token.start, after.end if after.text == "default" else token.end, ""
+    def _returns(self, function: Node | None) -> Iterator[Node]:
+        """The `return` statements of one function, or those outside any."""
+        returns = (x for x in descendants(self.root) if x.type == "return_statement")
+        return (x for x in returns if enclosing(self.root, x.start_byte, *_FUNCTIONS) == function)
+
+    def _line_notes(self) -> Iterator[Edit]:
+        """QuickJS cannot say which loop it stopped, nor which `return` gave nonsense."""
+        for node in descendants(self.root):
+            is_loop = node.type in ("while_statement", "do_statement", "for_statement")
+            if is_loop and (test := node.child_by_field_name("condition")):
+                at = test.start_byte + (node.type != "for_statement")  # inside the bracket
+                endless = "true" if test.type == "empty_statement" else ""
+                yield at, at, f"__loop = {line_of(test)}, {endless}"
+        for node in self._returns(self._control if self.defines_control else None):
+            if any(child.type != "comment" for child in node.named_children):
+                at = node.children[0].end_byte
+                yield at, at, f" __return = {line_of(node)}, "
+
+    def _without_exports(self) -> Iterator[Edit]:
+        exports = (x for x in self.root.children if x.type == "export_statement")
+        for word in (child for export in exports for child in export.children):
+            if word.type in ("export", "default"):
+                yield *word.byte_range, ""
 
 
 @lru_cache(maxsize=64)
@@ -129,11 +124,30 @@ def outline_of(text: str) -> Outline:
     return Outline(text)
 
 
-def written(value: float) -> str:
+def with_constants(text: str, values: Mapping[str, float]) -> str:
+    nodes = (each for each in outline_of(text).values if each[0] in values)
+    return edited(text, ((*node.byte_range, _written(values[name])) for name, node in nodes))
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def _parse(text: str) -> Node:
+    """Each letter beyond ASCII is parsed as `_`, so that a node's bytes index the text itself."""
+    return Parser(_GRAMMAR).parse(re.sub(r"[^\0-\x7f]", "_", text).encode()).root_node
+
+
+def _number(code: str) -> float | None:
+    written = re.sub(r"[\s()]", "", code)
+    if re.match(r"[-+]?0\d", written):  # 010 is octal, but 019 is not
+        return None
+    with suppress(ValueError):
+        return int(written, 0)
+    with suppress(ValueError):
+        return float(written) if math.isfinite(float(written)) else None
+    return None
+
+
+def _written(value: float) -> str:
     return repr(value).lower()  # True is `true`
-
-
-def _may_be_number(value: list[Token]) -> bool:
-    is_function = any(token.text == "=>" and token.depth == 0 for token in value)
-    is_other = value[0].text in ("[", "{", "new", "function", "class", "null")
-    return not (is_function or is_other or value[0].kind == "text")

@@ -15,13 +15,8 @@ from types import CodeType, ModuleType
 from kinebench.core.files.text import read_text
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.environment.installed import is_installed
-from kinebench.soccer.programs.source import (
-    MAX_BYTES,
-    MAX_FILES,
-    Source,
-    constant_assignments,
-    parse,
-)
+from kinebench.soccer.programs.python.source import MAX_FILES, constant_assignments, parse
+from kinebench.soccer.programs.source import MAX_BYTES, Source
 
 _MAIN = "__program__"
 _RETURN_LINE = "__return_line__"

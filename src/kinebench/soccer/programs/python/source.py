@@ -1,0 +1,169 @@
+"""A Python program's text, read and checked without running any of it."""
+
+import ast
+import copy
+import math
+import os
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from itertools import accumulate
+from pathlib import Path
+
+from kinebench.core.constant import Constant
+from kinebench.core.errors import InputError
+from kinebench.core.files.inputs import Files
+from kinebench.soccer.programs.edits import edited
+from kinebench.soccer.programs.source import (
+    MAX_BYTES,
+    Source,
+    merge_constants,
+    shown_path,
+    syntax_error,
+)
+
+MAX_FILES = 200
+
+_FILE_NAME = re.compile(r"[\w./\\: -]{1,200}\.\w{1,8}")
+_NEVER_A_NUMBER = ast.List | ast.Tuple | ast.Dict | ast.Set | ast.JoinedStr | ast.ListComp
+
+
+def read_modules(main: Path, files: Files) -> Source:
+    """The main file, and those beside it that it imports."""
+    texts: dict[Path, str] = {}
+    constants: list[Constant] = []
+    waiting = [main]
+    while waiting:
+        path = waiting.pop()
+        if path in texts:
+            continue
+        texts[path] = files.text(shown_path(path), MAX_BYTES)
+        assigned, imports = _outline(texts[path], path, main.parent)
+        constants += assigned
+        waiting += (each for each in imports if each.is_file())
+        if len({*texts, *waiting}) > MAX_FILES:
+            raise InputError(f"{shown_path(main)} imports over {MAX_FILES} files beside it.")
+    return Source(main, texts, merge_constants(constants))
+
+
+@lru_cache(maxsize=MAX_FILES)
+def _outline(text: str, path: Path, folder: Path) -> tuple[list[Constant], list[Path]]:
+    """A file's constants, and the files that its imports would mean if they were there."""
+    tree = parse(text, path)
+    return [*_constants(tree, text.split("\n"))], [*_imports(tree, path, folder)]
+
+
+def _constants(tree: ast.Module, lines: list[str]) -> Iterator[Constant]:
+    annotated = (each for each in _top_level(tree) if isinstance(each, ast.AnnAssign))
+    floats = {each.value for each in annotated if ast.unparse(each.annotation) == "float"}
+    for name, node in constant_assignments(tree):
+        value, comment = _number(node), lines[node.lineno - 1].partition("#")[2].strip()
+        yield Constant(name, value, isinstance(value, int) and node not in floats, comment)
+
+
+def _number(node: ast.expr) -> float | None:
+    with suppress(ValueError, TypeError):
+        if type(value := ast.literal_eval(node)) in (int, float) and abs(value) < math.inf:
+            return value  # type: ignore[no-any-return]
+    return None
+
+
+def with_constants(text: str, values: Mapping[str, float]) -> str:
+    code = text.replace("\u00a0", " ").encode()  # the tree counts columns in bytes
+    starts = [0, *accumulate(len(line) + 1 for line in code.split(b"\n"))]
+    edits = []
+    for name, node in constant_assignments(parse(text, Path("program"))):
+        if name in values and node.end_lineno and node.end_col_offset:
+            start = starts[node.lineno - 1] + node.col_offset
+            end = starts[node.end_lineno - 1] + node.end_col_offset
+            edits.append((start, end, repr(values[name]).encode()))
+    return edited(code, edits).decode() if edits else text
+
+
+def named_files(program: Path, text: str) -> Iterator[Path]:
+    """The files whose names stand in quotes in the code."""
+    for name in _file_names(text):
+        for path in (program.parent / name, Path.cwd() / name):
+            if os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+                yield Path(os.path.normpath(path))
+
+
+@lru_cache(maxsize=MAX_FILES)
+def _file_names(text: str) -> list[str]:
+    with suppress(InputError):  # a device's syntax is checked when it is loaded
+        nodes = ast.walk(parse(text, Path()))
+        values = (node.value for node in nodes if isinstance(node, ast.Constant))
+        return [each for each in values if isinstance(each, str) and _FILE_NAME.fullmatch(each)]
+    return []
+
+
+def parse(text: str, path: Path) -> ast.Module:
+    # Code pasted from a web page is often indented with no-break spaces.
+    text = text.replace("\u00a0", " ")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text, str(path))
+            compile(tree, str(path), "exec")
+    except SyntaxError as error:
+        message = f"{type(error).__name__}: {error.msg}"
+        raise syntax_error(message, path, text, error.lineno) from None
+    except (RecursionError, MemoryError):
+        raise InputError(f"{shown_path(path)} is nested too deeply for Python.") from None
+    tree.body = [each for statement in tree.body for each in _unchained(statement)]
+    return tree
+
+
+def constant_assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
+    """Each upper-case name at the top level that may be a number, with its value's node."""
+    for statement in _top_level(tree):
+        match statement:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
+                pairs = list(zip(targets, values, strict=True))
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                pairs = [(target, value)]
+            case _:
+                continue
+        for target, value in pairs:
+            if isinstance(target, ast.Name) and target.id.isupper() and _may_be_number(value):
+                yield target.id, value
+
+
+def _top_level(node: ast.AST) -> Iterator[ast.AST]:
+    """The statements outside any function or class, also those under an `if` or a `try`."""
+    for child in ast.iter_child_nodes(node):
+        yield child
+        if isinstance(child, ast.If | ast.Try | ast.ExceptHandler | ast.With):
+            yield from _top_level(child)
+
+
+def _unchained(statement: ast.stmt) -> list[ast.stmt]:
+    """`KP = KD = 0.1` as two assignments, so that each can be overridden alone."""
+    match statement:
+        case ast.Assign(targets, ast.Constant() | ast.UnaryOp(_, ast.Constant()) as value):
+            return [
+                ast.copy_location(ast.Assign([x], copy.copy(value)), statement) for x in targets
+            ]
+    return [statement]
+
+
+def _may_be_number(value: ast.expr) -> bool:
+    if isinstance(value, ast.Constant):
+        return isinstance(value.value, int | float)
+    return not isinstance(value, _NEVER_A_NUMBER)
+
+
+def _imports(tree: ast.Module, path: Path, folder: Path) -> Iterator[Path]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules = [(folder, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.level <= len(path.parents):
+            root = path.parents[node.level - 1] if node.level else folder
+            modules = [(root, f"{node.module or ''}.{alias.name}") for alias in node.names]
+        else:
+            continue
+        for root, dotted in modules:
+            for name in filter(None, dotted.replace("*", "").split(".")):
+                root /= name
+                yield from (root.with_name(f"{name}.py"), root / "__init__.py")
