@@ -47,9 +47,9 @@ def run(line: str, cores: int = 2, *, weighs: bool = False) -> Run:
         return Run(json.load(output), seconds, peak / 1e6)
 
 
-def _race(trials: int, rounds: int) -> list[str]:
+def _race(trials: int, pairings: int) -> list[str]:
     line = f"compare entry --trials {trials}"
-    turns = [[run(line, cores) for cores in (1, 2)] for _ in range(rounds)]
+    turns = [[run(line, cores) for cores in (1, 2)] for _ in range(pairings)]
     one, two = (min(runs, key=lambda each: each.seconds) for runs in zip(*turns, strict=True))
     assert one.summary == two.summary
     times = [f"{each.seconds:.1f} s" for each in (one, two)]
@@ -61,7 +61,7 @@ def main() -> None:
 
     print_table(
         ["Trials of 30 s, with start-up", "One core", "Two cores", "Ratio"],
-        [_race(1000, rounds=3), _race(4000, rounds=2)],
+        [_race(1000, pairings=3), _race(4000, pairings=2)],
     )
 
     lines = (f"compare entry --trials {n} --seconds 1" for n in (1000, 10_000))

@@ -26,7 +26,7 @@ def prepare(target: FileName | Spec, options: Sequence[Document], files: Files) 
 
 
 def later_warnings(spec: Spec, outcome: Outcome) -> list[str]:
-    """Those that came up in the run, and not in reading its files."""
+    """The warnings that came up in the run, and not in reading its files."""
     return [text for text in outcome.summary["warnings"] if text not in spec.warnings]
 
 

@@ -195,7 +195,7 @@ def test_a_failed_fit_asks_for_the_unit_and_turns_the_sign(folder):
         fit_with({"alpha": "yaw"})
     answered = fit_with(answer(question, "-1 rad"))
     assert answered.summary["values"][SPEED]["value"] == pytest.approx(54, rel=0.01)
-    with pytest.raises(kinebench.RunError, match=re.escape('--column "alpha=yaw (-1 rad)".')):
+    with pytest.raises(kinebench.RunError, match=re.escape('so: "alpha=yaw (-1 rad)".')):
         fit_with({"alpha": "yaw (rad)"})
 
 

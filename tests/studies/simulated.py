@@ -14,19 +14,21 @@ FAILED = object()
 
 def study_of(score, *combinations):
     """Each combination gives a list of values for each result. FAILED fails that trial."""
-    judge = score and Score("score", score, SOCCER)
+    scorer = score and Score("score", score, SOCCER)
     spec = SimpleNamespace(warnings=(), rig="soccer", name="entry")
     trials = SimpleNamespace(
         spec=spec, rig=SOCCER, is_exact=False, ranges={}, venue="entry", seed=int
     )
     trials.setup, trials.drawn = SimpleNamespace(seed=0, command=str), lambda _: {}
-    samples = [Sample(name, trials, judge) for name in "ABCDEFGH"[: len(combinations)]]
+    samples = [Sample(name, trials, scorer) for name in "ABCDEFGH"[: len(combinations)]]
     for sample, columns in zip(samples, combinations, strict=True):
         for row in zip(*columns.values(), strict=True):
             results = {"simulated_s": 30} | dict(zip(columns, row, strict=True))
             kept = {"error": "It failed."} if FAILED in row else {"results": results}
             sample.add({"warnings": []} | kept)
-    return Comparison([Combination(x.name, {}, x) for x in samples], judge, Snapshot(Files()), None)
+    return Comparison(
+        [Combination(x.name, {}, x) for x in samples], scorer, Snapshot(Files()), None
+    )
 
 
 def compared(*goals):

@@ -119,7 +119,7 @@ def test_two_studies_on_one_worker_take_turns_at_its_working_directory(folder):
         with stage.set_for(folder / name, packed[name]):
             return Path("data.txt").read_text()
 
-    stage, packed = task._Stage(), {name: files(name) for name in "ab"}
+    stage, packed = task._SharedFolder(), {name: files(name) for name in "ab"}
     with ThreadPoolExecutor() as pool, stage.set_for(folder / "a", packed["a"]):
         other = pool.submit(read_as, "b")
         assert pool.submit(read_as, "a").result() == "a"

@@ -17,7 +17,7 @@ Rows = NDArray[np.intp]
 
 
 @dataclass(frozen=True, order=True)
-class Measure:
+class SignalGroup:
     """Signals that share a unit and an error. The lowest rank gives a fit's headline figure."""
 
     rank: int
@@ -41,9 +41,9 @@ class Measure:
 
 
 @dataclass(frozen=True)
-class Signal:
+class LoggedSignal:
     name: str
-    measure: Measure
+    measure: SignalGroup
 
 
 class Experiment(ABC):
@@ -55,7 +55,7 @@ class Experiment(ABC):
 
     name: str
     time: Floats
-    signals: list[Signal]
+    signals: list[LoggedSignal]
     measured: Floats  # rows × signals
     runs: Rows  # the first row of each
     windows: Rows
@@ -64,21 +64,21 @@ class Experiment(ABC):
     stride: float  # in nudges: the farthest that one step of the search may move a start
     stated_errors: Floats | None = None  # as `measured`, for readings too few to show their own
     has_set_windows = False  # whose length `cut` changes
-    hides_state = False  # its signals leave a coordinate open, so a first descent may go astray
+    hides_state = False  # its signals leave a coordinate open, so a rough fit may go astray
     hides_scale = False  # at another scale it is as good a motion, with other values
     swings = False  # to and fro, many times
     doubts = "the log's units and signs"  # what to check when no values follow it
 
     @abstractmethod
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
-        """As `measured`, with NaN where the model breaks down."""
+        """The signals in the shape of `measured`, with NaN where the model breaks down."""
 
     def cut(self, spec: Spec, window: float) -> Self:
         """The same rows in windows of this length, which go on from the present starts."""
         return self
 
     def other_starts(self, spec: Spec) -> list[Floats]:
-        """Worth trying too, where the signals leave the state open."""
+        """More starts that are worth trying, where the signals leave the state open."""
         return []
 
     def depends_on(self, key: Key) -> bool:
@@ -89,7 +89,7 @@ class Experiment(ABC):
         return self.stated_errors is not None
 
     @cached_property
-    def measures(self) -> list[Measure]:
+    def measures(self) -> list[SignalGroup]:
         return sorted({signal.measure for signal in self.signals})
 
     @cached_property
@@ -116,7 +116,7 @@ class Experiment(ABC):
         return np.asarray(np.array(variances) @ self.grouping / self.grouping.sum(axis=0))
 
     def errors(self, simulated: Floats) -> Floats:
-        """0 in an empty cell, and far beyond the signal's range where the model broke down."""
+        """An error is 0 in an empty cell, and far beyond the range where the model broke down."""
         far = 10 * np.abs(self.measured[self.is_measured]).max() + 1e-9
         errors = np.clip(np.nan_to_num(simulated - self.measured, nan=far), -far, far)
         return np.where(self.is_measured, errors, 0.0)

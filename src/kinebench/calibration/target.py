@@ -24,7 +24,7 @@ class FitTarget(ABC):
 
     @abstractmethod
     def unknowns(self) -> dict[str, Unknown]:
-        """All that can be freed, by key."""
+        """Every value that can be freed, by key."""
 
     def differences(self) -> list[Unknown]:
         """How n motors depart from their mean strength: n − 1 shares, along orthonormal axes."""
@@ -32,18 +32,18 @@ class FitTarget(ABC):
 
     @abstractmethod
     def why_fixed(self, key: str) -> str:
-        """Of a key that is not among the unknowns. Empty if it is no key at all."""
+        """Why a key is not among the unknowns. It is empty for a word that is no key at all."""
 
     @abstractmethod
     def columns(self, free: Sequence[Unknown] = ()) -> dict[str, Column]:
-        """Those that can bear on these values, or else all that a log may have."""
+        """The columns that can bear on these values, or else all that a log may have."""
 
     @abstractmethod
     def with_values(self, values: Mapping[Key, float]) -> Spec: ...
 
     @abstractmethod
     def from_log(self, log: Log, free: Sequence[Unknown], remarks: list[str]) -> list[Experiment]:
-        """Adds to `remarks` what it leaves out."""
+        """The experiments in a log. What is left out is added to `remarks`."""
 
     def as_lifted(self, log: Log) -> Log:
         raise InputError(f"{log.name} is named as lifted, but only a robot has wheels to lift.")
@@ -54,11 +54,11 @@ class FitTarget(ABC):
 
     @abstractmethod
     def windows(self, experiments: Sequence[Experiment], longest: float | None) -> list[float]:
-        """Rising lengths. A wrong guess is still near the truth within the first."""
+        """The windows' lengths, rising. A wrong guess is still near the truth within the first."""
 
     @abstractmethod
     def remedy(self, unknown: Unknown, experiments: Sequence[Experiment]) -> str:
-        """The measurement that would pin it down."""
+        """The measurement that would pin this value down."""
 
 
 def fit_target_for(spec: Spec) -> FitTarget:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinebench.calibration.experiment import Floats
-from kinebench.calibration.fit.jacobian import Nudged
 from kinebench.core.config.document import Key
 from kinebench.core.errors import BadValueError, InputError, shorten, suggest
 from kinebench.core.rig import Spec
@@ -31,7 +30,7 @@ class Unknown:
     help: str = ""
     is_angle: bool = False
     is_usual: bool = False
-    is_strength: bool = False  # of the motors, which may each have a little more or less of it
+    is_strength: bool = False  # Each motor may have a little more or less of such a value.
 
     def number(self, value: float, digits: int = 4) -> str:
         return f"{value / self.unit_size:.{digits}g}"
@@ -53,7 +52,7 @@ def chosen(
         raise InputError("The mechanism has nothing to fit. Give it a [parameters] table.")
     if not free:
         usual = [key for key, each in known.items() if each.is_usual] or list(known)
-        raise InputError(f"Name the values to fit, as in: --free {' '.join(usual[:8])}")
+        raise InputError("Name the values to fit.", mend=f"Try: --free {' '.join(usual[:8])}")
     by_path = {".".join(each.path): each for each in known.values()} | dict(known)
     for text in free:
         key, _, limits = (part.strip() for part in text.partition("="))
@@ -84,7 +83,16 @@ def _limited(unknown: Unknown, limits: str) -> Unknown:
     return dataclasses.replace(unknown, guess=guess, low=low, high=high, size=size)
 
 
-class Space:
+@dataclass(frozen=True)
+class Perturbation:
+    """The specs on either side of the present one, in one value. None is the present one."""
+
+    below: Spec | None
+    above: Spec | None
+    distance: float
+
+
+class SearchSpace:
     """A point has asinh(value/size) for each unknown: a logarithm that can pass through zero."""
 
     def __init__(
@@ -102,8 +110,8 @@ class Space:
             self._point([each.high for each in unknowns]), self.guess + _FARTHEST
         )
 
-    def widened(self, more: Sequence[Unknown]) -> "Space":
-        return Space([*self.unknowns, *more], self._build, self._nudge)
+    def widened(self, more: Sequence[Unknown]) -> "SearchSpace":
+        return SearchSpace([*self.unknowns, *more], self._build, self._nudge)
 
     def _point(self, values: Sequence[float]) -> Floats:
         return np.asarray(np.arcsinh(np.array(values) / self._sizes))
@@ -119,13 +127,13 @@ class Space:
         paths = (each.path for each in self.unknowns)
         return self._build(dict(zip(paths, self.values_at(point), strict=True)))
 
-    def nudged(self, point: Floats, *, both_ways: bool = True) -> list[Nudged]:
-        """One way takes half the work. It will do to find the way down, but not for an interval."""
-        nudged = []
+    def perturbations(self, point: Floats, *, both_ways: bool = True) -> list[Perturbation]:
+        """A one-sided difference takes half the work. It finds the way down, but no interval."""
+        perturbations = []
         for step in self._nudge * np.eye(len(point)):
             below, above = self.within(point - step), self.within(point + step)
             if not both_ways and (above == point + step).all():
                 below = point
             ends = (None if (x == point).all() else self.spec_at(x) for x in (below, above))
-            nudged.append(Nudged(next(ends), next(ends), float(np.sum(above - below))))
-        return nudged
+            perturbations.append(Perturbation(next(ends), next(ends), float(np.sum(above - below))))
+        return perturbations

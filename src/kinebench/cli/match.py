@@ -47,7 +47,7 @@ def match(
     as_json: Json = False,
 ) -> None:
     """Play refereed games between two sides, or a round robin of a folder of programs."""
-    from kinebench.studies.execution.executor import Means
+    from kinebench.studies.execution.executor import Execution
     from kinebench.studies.matches.played import Games
     from kinebench.studies.matches.schedule import arrange
 
@@ -58,7 +58,7 @@ def match(
     files = GuardedFiles(out or [], force=force)
     play = partial(arrange, blue, yellow, on, overrides, games, seed, source=files)
     if is_single:
-        game = cast("SingleGame", play(Means()))
+        game = cast("SingleGame", play(Execution()))
         _show(game, out or [], as_json)
     else:
         study(play, jobs, cluster, out or [], force, as_json, "games")

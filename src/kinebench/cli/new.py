@@ -32,7 +32,7 @@ def new(
         raise InputError(
             f"{folder} cannot be made: {reason(error)}. Name another folder."
         ) from None
-    with ExitStack() as drafts:  # all or none, or a second try would be refused
+    with ExitStack() as drafts:  # All are written or none, so a second try is possible.
         for path, text in files.items():
             drafts.enter_context(replacing(path)).write_text(text, "utf-8")
     if as_json:

@@ -96,7 +96,7 @@ def named_values(option: str, given: list[str] | None) -> dict[str, object]:
 
 
 def named_texts(option: str, given: list[str] | None) -> dict[str, str]:
-    """As typed, for lists and ranges. A second one for a name would silently drop the first."""
+    """Lists and ranges stay as typed. A second one for a name would silently drop the first."""
     texts = {}
     for each in given or []:
         if (name := read_option(option, each)[0]) in texts:

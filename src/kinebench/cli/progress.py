@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from kinebench.cli.output import progress_bar, tell
-from kinebench.core.terminal import show_print
+from kinebench.core.terminal import prints_to, show_print
 
 if TYPE_CHECKING:
     from kinebench.studies.execution.executor import Progress
@@ -18,10 +18,8 @@ _LINE_EVERY_S = 5.0
 
 
 @contextmanager
-def watching(things: str = "trials") -> Iterator[Callable[["Progress"], None]]:
+def study_progress(things: str = "trials") -> Iterator[Callable[["Progress"], None]]:
     """Gives a study's `on_progress`: a bar in a terminal, and else a line now and then."""
-    from kinebench.core.terminal import prints_to
-
     resumed, told_at, has_bar = 0, time.monotonic(), sys.stderr.isatty()
     with progress_bar("Starting") as show, prints_to(FirstPrints()):
 
@@ -57,7 +55,7 @@ class FirstPrints:
                 self._show(text)
 
     def _warn(self, text: str) -> None:
-        """Each trial gives them anew."""
+        """Each trial repeats the warnings, so each is told once."""
         if text not in self._warnings and len(self._warnings) < _MAX_LINES:
             self._warnings.add(text)
             tell(text.rstrip("\n"))

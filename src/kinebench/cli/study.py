@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 import typer
 
 from kinebench.cli.output import FAILED, print_json, tell
-from kinebench.cli.progress import watching
+from kinebench.cli.progress import study_progress
 from kinebench.core.errors import InputError
 from kinebench.core.terminal import printable
 
 if TYPE_CHECKING:
-    from kinebench.studies.execution.executor import Means, Progress
+    from kinebench.studies.execution.executor import Execution, Progress
     from kinebench.studies.execution.journal import Journal
     from kinebench.studies.findings import Findings
 
@@ -23,7 +23,7 @@ _FAILURES_SHOWN = 5
 
 
 def study(
-    play: Callable[["Means"], "Findings"],
+    play: Callable[["Execution"], "Findings"],
     jobs: int | None,
     cluster: str | None,
     paths: Sequence[Path],
@@ -32,7 +32,7 @@ def study(
     things: str = "trials",
 ) -> None:
     """The journal stays until every file is written, so a kill or a full disk costs no trial."""
-    from kinebench.studies.execution.executor import Means
+    from kinebench.studies.execution.executor import Execution
 
     journals: list[Journal] = []
     done = 0
@@ -43,8 +43,8 @@ def study(
         show(progress)
 
     try:
-        with watching(things) as show:
-            findings = play(Means(jobs, cluster, on_progress, journals.append))
+        with study_progress(things) as show:
+            findings = play(Execution(jobs, cluster, on_progress, journals.append))
     except (KeyboardInterrupt, OSError):
         if done:
             tell(f"The finished {things} are kept. {_RESUMING}")
@@ -79,7 +79,7 @@ def _save(findings: "Findings", path: Path, force: bool) -> bool:
 
 
 def _tell_failures(findings: "Findings") -> None:
-    """Those of each combination in turn, so that one that always fails hides no other."""
+    """The combinations take turns, so that one that always fails hides no other."""
     failures = [
         (rank, sample, trial)
         for sample in findings.samples

@@ -46,7 +46,7 @@ class Measure:
 
 
 class Statistics(NamedTuple):
-    """Of a column. `mean` and `rms` are over the time in which it has a value."""
+    """A column's `mean` and `rms` are over the time in which it has a value."""
 
     final: float | None = None
     min: float | None = None
@@ -111,7 +111,7 @@ class Rig(ABC, Generic[S]):
     def statistics(
         self, outcome: Any, wanted: Collection[tuple[str, str]]
     ) -> dict[str, Statistics]:
-        """By column. `wanted` has pairs of a field of `Statistics` and a column."""
+        """Each column's statistics. `wanted` has pairs of a field of `Statistics` and a column."""
 
     def measure(self, name: str) -> Measure:
         """`final_own_goals` is as bad as `own_goals`."""
@@ -123,7 +123,7 @@ class Rig(ABC, Generic[S]):
         return spec.name
 
     def usual_results(self, spec: S) -> list[str]:
-        """Those that a comparison shows beside the measures, such as `final_x`."""
+        """The results that a comparison shows beside the measures, such as `final_x`."""
         return []
 
     def trial_notes(self, outcome: Any) -> dict[str, Any]:

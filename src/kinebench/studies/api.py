@@ -6,7 +6,7 @@ from kinebench.core.rig import Spec
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.compare import grid
 from kinebench.studies.compare.comparison import Comparison
-from kinebench.studies.execution.executor import Means, Progress
+from kinebench.studies.execution.executor import Execution, Progress
 from kinebench.studies.trials import Setup, mapping
 from kinebench.studies.tune import search
 from kinebench.studies.tune.result import Tuning
@@ -45,7 +45,7 @@ def compare(
     """
     setup = Setup.of(target, None, seconds, seed, set, params, draw, robust, opponent)
     programs = [*controller] if isinstance(controller, list | tuple) else [controller]
-    found = grid.compare(setup, programs, vary, trials, score, Means(jobs, cluster, progress))
+    found = grid.compare(setup, programs, vary, trials, score, Execution(jobs, cluster, progress))
     if found.stopped_by:
         raise found.stopped_by
     return found
@@ -77,4 +77,4 @@ def tune(
     """
     ranges, fixed = search.ranges_and_values(mapping("params", params))
     setup = Setup.of(target, controller, seconds, seed, set, fixed, draw, robust, opponent)
-    return search.tune(setup, ranges, trials, seeds, score, Means(jobs, cluster, progress))
+    return search.tune(setup, ranges, trials, seeds, score, Execution(jobs, cluster, progress))

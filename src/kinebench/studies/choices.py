@@ -35,13 +35,13 @@ class Range:
         return self.low <= number <= self.high
 
     def rounded(self, number: float, digits: int) -> float:
-        """To digits of the range's width, or of the number where that is finer."""
+        """The digits count from the range's width, or from the number where that is finer."""
         size = min(self.high - self.low, abs(number) or math.inf)
         short = round(number, digits - 1 - math.floor(math.log10(size))) + 0
         return min(max(short, self.low), self.high)
 
     def value(self, number: float) -> float | str:
-        """As a setting takes it."""
+        """The number with its unit, as a setting takes it."""
         return f"{number:.12g} {self.unit}" if self.unit else number
 
     def __str__(self) -> str:
@@ -49,7 +49,7 @@ class Range:
 
 
 def read_range(label: str, key: str, raw: object, example: str = "0.1..0.5") -> Range:
-    """From `0.5..1.2 kg` or a pair. It is whole if both its ends are written as whole numbers."""
+    """Reads `0.5..1.2 kg` or a pair. A range is whole if both ends are written as integers."""
     refusal = partial(InputError, source=label, key=key)
     ends = raw.split("..") if isinstance(raw, str) and "..." not in raw else raw
     if not isinstance(ends, list | tuple) or len(ends) != 2:
@@ -68,7 +68,7 @@ def read_range(label: str, key: str, raw: object, example: str = "0.1..0.5") -> 
 
 
 def read_values(label: str, key: str, raw: object) -> list[object]:
-    """From a list, from `A,B`, from `0,5;0,8`, or from `LOW..HIGH:COUNT`."""
+    """Reads a list, `A,B`, `0,5;0,8` or `LOW..HIGH:COUNT`."""
     refusal = partial(InputError, source=label, key=key)
     if not str(key).strip():
         raise refusal("The values have no key. Name the setting or the constant to vary.")
@@ -98,7 +98,7 @@ def read_values(label: str, key: str, raw: object) -> list[object]:
 
 
 def as_text(value: object) -> str:
-    """As it is typed after `KEY=`."""
+    """The value as it is typed after `KEY=`."""
     if isinstance(value, str) and read_option("", f"value={value}")[1] == value:
         return value
     try:
@@ -108,7 +108,7 @@ def as_text(value: object) -> str:
 
 
 def _split(text: str) -> list[str]:
-    """At each comma outside brackets and quotes, or at each semicolon if there is one."""
+    """Splits at each comma outside brackets and quotes, or at each semicolon if there is one."""
     pieces = _PIECES.findall(text)
     mark, parts, depth = ";" if ";" in pieces else ",", [""], 0
     for piece in pieces:

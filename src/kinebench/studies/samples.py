@@ -61,7 +61,7 @@ class Sample:
         return list(self._columns)
 
     def column(self, name: str) -> Column:
-        """NaN where a trial failed, or had no such result."""
+        """A trial that failed, or had no such result, has NaN."""
         if name == SCORE and self.estimate:
             return np.array([self.estimate.value]) if self.trials.is_exact else self.estimate.scores
         column, known = np.full(self.count, math.nan), self._columns.get(name, ())[: self.count]
@@ -94,7 +94,7 @@ class Sample:
         return self.supported(self._interval(name))
 
     def supported(self, interval: Interval) -> Interval:
-        """Without its ends, if it rests on too few trials."""
+        """An interval that rests on too few trials loses its ends."""
         if self.trials.is_exact or interval.count >= self.fewest_trials:
             return interval
         return Interval(interval.mean, None, None, interval.count)
@@ -115,26 +115,26 @@ class Sample:
         return unseen_result(name, _finite(self.column(name)), self.trials.rig)
 
     def worst(self, count: int) -> list[int]:
-        """The first that gave no score, and then those that harm the score most."""
+        """The first trial that gave no score, and then those that harm the score most."""
         scores = (self._score.sign if self._score else 0) * self.column(SCORE)
         scores[self.unscored] = math.nan
         order = np.argsort(scores, kind="stable")[:count].tolist()
         return list(dict.fromkeys([*(list(self.errors) or self.unscored)[:1], *order]))[:count]
 
-    def settle(self, stand_ins: Sequence[Mapping[str, float]]) -> None:
-        """Each trial with no score counts as the worst of `stand_ins`, if there are any."""
+    def settle(self, substitutes: Sequence[Mapping[str, float]]) -> None:
+        """Each trial with no score counts as the worst of `substitutes`, if there are any."""
         results = self._inputs()
-        if self._score is None or (self.unscored and not stand_ins):
+        if self._score is None or (self.unscored and not substitutes):
             return
         if self.unscored:
-            others = as_results(stand_ins)
-            judge = self._own_estimate() or Estimate(self._score, others)
-            for name, value in judge.worst_of(others).items():
+            others = as_results(substitutes)
+            scorer = self._own_estimate() or Estimate(self._score, others)
+            for name, value in scorer.worst_of(others).items():
                 results[name][self.unscored] = value
         self.estimate = Estimate(self._score, results)
 
     def worst_results(self) -> dict[str, float] | None:
-        """Those of its worst trial that gave a score."""
+        """The results of its worst trial that gave a score."""
         own = self._own_estimate()
         return own.worst_of(own.results) if own else None
 
@@ -181,7 +181,7 @@ class Difference:
 
     @property
     def gain(self) -> Interval:
-        """Positive where the first is better."""
+        """The difference, positive where the first is better."""
         return -self.interval() if self.score.is_lower_better else self.interval()
 
     @cached_property
@@ -211,7 +211,7 @@ class Difference:
 
     @property
     def trials_needed(self) -> float:
-        """To see a gain of this size four times in five. Infinite if there is none to see."""
+        """How many trials show a gain of this size four times in five. It may be infinite."""
         gain, count = self.gain, self.first.count
         if gain.mean is None or gain.low is None or not 0 < gain.mean < math.inf:
             return math.inf
@@ -235,15 +235,15 @@ class Difference:
 def settle_scores(
     samples: Sequence[Sample], earlier: Sequence[Mapping[str, float]] = ()
 ) -> list[Mapping[str, float]]:
-    """Once all trials are in. One with no score counts as the worst of any, so failing never pays.
+    """A trial with no score counts as the worst of any sample, so that failing never pays.
 
     It gives the worst trials' results, which a later part of the study passes as `earlier`.
     """
     found = () if samples[0].trials.is_exact else (each.worst_results() for each in samples)
-    stand_ins = [*earlier, *filter(None, found)]
+    substitutes = [*earlier, *filter(None, found)]
     for sample in samples:
-        sample.settle(stand_ins)
-    return stand_ins
+        sample.settle(substitutes)
+    return substitutes
 
 
 def _exactly(value: float) -> Interval:

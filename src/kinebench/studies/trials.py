@@ -52,7 +52,7 @@ class Setup:
         robust: bool,
         opponent: object,
     ) -> "Setup":
-        """From the arguments of a Python call."""
+        """Checks the arguments of a Python call."""
         tables = mapping("set", set), mapping("params", params), mapping("draw", draw)
         return cls(target, controller, seconds, seed, *tables, bool(robust), opponent)
 
@@ -78,7 +78,7 @@ class Setup:
         return Trials(self).playable, int(self.seed)
 
     def changed(self, values: Mapping[str, object], by: str) -> "Setup":
-        """With values under full keys, as if they had been given to `set` and `params`."""
+        """The setup with more values, as if they had been given to `set` and `params`."""
         settings = {key: x for key, x in values.items() if not key.startswith(PARAMS)}
         constants = {key.removeprefix(PARAMS): values[key] for key in values if key not in settings}
         return dataclasses.replace(
@@ -101,7 +101,7 @@ class Setup:
         return name if is_setting else PARAMS + name
 
     def ranges(self, given: object, option: str) -> dict[str, Range]:
-        """Under their full keys, and checked at both ends."""
+        """The given ranges under their full keys, each checked at both ends."""
         spec, label, ranges = self.load(), self.label(option), {}
         for name, raw in mapping(label, given).items():
             key, span = self.full_key(spec, name), read_range(label, name, raw)
@@ -112,7 +112,7 @@ class Setup:
         return ranges
 
     def command(self, trial: int) -> str | None:
-        """What plays a trial alone. None if a command cannot name all that it needs."""
+        """The command that plays a trial alone, if one can name all that the trial needs."""
         named = self.target, self.controller, self.opponent
         if not all(isinstance(each, str | os.PathLike | None) for each in named):
             return None

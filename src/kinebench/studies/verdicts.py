@@ -27,7 +27,7 @@ def on_ranking(
         return ["No trial gave a score."] * (leader.estimate is None)
     if not differences:
         return [f"{leader.name} has a score of {leader.interval(SCORE)}.", *_on_count(leader)]
-    if score.doubt:
+    if score.ambiguity:
         return [_on_height(leader, differences[0]), _NO_WAY, score.how_to_say_the_way]
     if leader.trials.is_exact:
         return [_on_solutions(leader, differences)]
@@ -40,7 +40,7 @@ def on_ranking(
     sentences = [f"Cannot tell yet whether {leader.name} or {rival.second.name} is better."]
     if rival.trials_apart and rival.gain.mean is not None:
         sentences.append(f"The difference is {rival.gain}.")
-    sentences += _on_doubt(rival)
+    sentences += _on_unclear(rival)
     if others := [each.second for each in rivals[1:]]:
         sentences.append(f"Also still in the running: {_listed(others)}.")
     if beaten := [each.second for each in differences if each.is_clear]:
@@ -62,7 +62,7 @@ def on_tuning(change: Difference, is_gain: bool) -> list[str]:
         return sentences
     if change.trials_apart and change.gain.mean is not None:
         sentences.append(f"The change of {change.gain} may be luck.")
-    return sentences + _on_doubt(change)
+    return sentences + _on_unclear(change)
 
 
 def on_gaps(samples: Sequence[Sample], score: Score | None) -> list[str]:
@@ -116,8 +116,8 @@ def on_sensitivity(effects: Mapping[Sample, Sequence[tuple[str, Interval]]]) -> 
             sentences.append(f"{sample.name} is {'most ' * is_ahead}sensitive to {key}.")
             sentences.append(f"Over {sample.trials.ranges[key]} its score changes by {effect}.")
         unmoved += [] if clear else [sample]
-    doubt = [f"No drawn condition shows a clear trend yet for {_listed(unmoved)}."]
-    return sentences[: 2 * MAX_NAMED] + doubt * bool(unmoved)
+    ambiguity = [f"No drawn condition shows a clear trend yet for {_listed(unmoved)}."]
+    return sentences[: 2 * MAX_NAMED] + ambiguity * bool(unmoved)
 
 
 def _on_height(leader: Sample, closest: Difference) -> str:
@@ -140,7 +140,7 @@ def _on_count(sample: Sample) -> list[str]:
     return [f"It takes at least {sample.fewest_trials} trials to tell how sure that is."] * is_short
 
 
-def _on_doubt(unclear: Difference) -> list[str]:
+def _on_unclear(unclear: Difference) -> list[str]:
     """Why a difference settles nothing, or what would settle it."""
     if not unclear.trials_apart:
         return ["They scored the same in every trial."]

@@ -21,7 +21,7 @@ from kinebench.web.runs import Runs
 from kinebench.web.soccer_bench import SoccerBench
 
 if TYPE_CHECKING:
-    from kinebench.studies.execution.executor import Means
+    from kinebench.studies.execution.executor import Execution
     from kinebench.studies.findings import Findings, Table
 
 _STUDY = "study"
@@ -56,7 +56,7 @@ class Studying:
         chosen = [self._reference_to(name) if name else None for name in programs]
         trials, score = common.trials, common.score or None
         self._start(
-            lambda setup, means: compare(setup, chosen, dict(vary), trials, score, means),
+            lambda setup, execution: compare(setup, chosen, dict(vary), trials, score, execution),
             common,
             programs,
         )
@@ -67,7 +67,7 @@ class Studying:
 
         trials, score = common.trials, common.score or None
         self._start(
-            lambda setup, means: tune(setup, ranges, trials, None, score, means), common, []
+            lambda setup, execution: tune(setup, ranges, trials, None, score, execution), common, []
         )
 
     @request(changes=True)
@@ -112,7 +112,7 @@ class Studying:
         return side if isinstance(side, list) else self._reference_to(name)
 
     def _start(
-        self, study: Callable[[Setup, "Means"], "Findings"], common: Common, programs: list[str]
+        self, study: Callable[[Setup, "Execution"], "Findings"], common: Common, programs: list[str]
     ) -> None:
         from kinebench.studies.execution import executor
         from kinebench.studies.tune.search import SearchStopped
@@ -133,7 +133,7 @@ class Studying:
             setup = Setup(target, robust=common.robust, opponent=opponent, files=sources)
             try:
                 with _unheard():
-                    findings = study(setup, executor.Means(on_progress=on_progress))
+                    findings = study(setup, executor.Execution(on_progress=on_progress))
             except SearchStopped as stopped:
                 return None, {"was_stopped": True, "tables": [_cut(stopped.leaders)]}
             except KeyboardInterrupt:

@@ -8,7 +8,7 @@ import numpy as np
 
 from kinebench.calibration.experiment import Floats
 from kinebench.calibration.fit.intervals import Intervals
-from kinebench.calibration.unknowns import Space, Unknown
+from kinebench.calibration.unknowns import SearchSpace, Unknown
 
 POOR_SHARE = 0.1
 POOR_ANGLE = math.radians(15)
@@ -16,7 +16,7 @@ _ENTANGLED = 0.95
 
 
 @dataclass(frozen=True)
-class Estimate:
+class FittedValue:
     unknown: Unknown
     value: float
     low: float
@@ -46,8 +46,8 @@ class Estimate:
 
 
 def estimates_of(
-    space: Space, point: Floats, intervals: Intervals, remedy: Callable[[Unknown], str]
-) -> list[Estimate]:
+    space: SearchSpace, point: Floats, intervals: Intervals, remedy: Callable[[Unknown], str]
+) -> list[FittedValue]:
     values, lows, highs = (space.values_at(x) for x in (point, intervals.low, intervals.high))
     estimates = []
     for i, unknown in enumerate(space.unknowns):
@@ -57,15 +57,15 @@ def estimates_of(
         advice = ""
         if is_at_limit or max(value - low, high - value) > allowed:
             advice = f"{_cause(space, intervals, i, is_at_limit)} {remedy(unknown)}".strip()
-        estimates.append(Estimate(unknown, value, low, high, advice))
+        estimates.append(FittedValue(unknown, value, low, high, advice))
     return estimates
 
 
-def _cause(space: Space, intervals: Intervals, i: int, is_at_limit: bool) -> str:
+def _cause(space: SearchSpace, intervals: Intervals, i: int, is_at_limit: bool) -> str:
     if intervals.effects[i] < 1:
         return "These logs hardly depend on it."
     if is_at_limit:
-        return f"It ended at a limit of its range, which {space.unknowns[i].key}=LOW..HIGH sets."
+        return "It ended at a limit of its range."
     partners = np.flatnonzero(np.abs(intervals.correlations[i]) > _ENTANGLED).tolist()
     if keys := [space.unknowns[j].key for j in partners if j != i]:
         return f"It trades off against {', '.join(keys)}, so knowing one would fix the other."

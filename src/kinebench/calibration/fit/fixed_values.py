@@ -14,8 +14,8 @@ import numpy as np
 
 from kinebench.calibration.experiment import Floats
 from kinebench.calibration.fit.intervals import Intervals, inflation, intervals_of
-from kinebench.calibration.fit.jacobian import Slopes
-from kinebench.calibration.fit.levenberg_marquardt import Descent
+from kinebench.calibration.fit.jacobian import Jacobian
+from kinebench.calibration.fit.levenberg_marquardt import LevenbergMarquardt
 from kinebench.calibration.fit.search import ROUGHLY
 from kinebench.calibration.unknowns import Unknown
 
@@ -26,18 +26,18 @@ _MUCH = 0.2  # of the weighted squares of the errors
 
 
 @dataclass(frozen=True)
-class Inquiry:
-    """`descent` has the suspects free too, after the user's values."""
+class FixedValueCheck:
+    """`optimiser` has the suspects free too, after the user's values."""
 
-    descent: Descent
+    optimiser: LevenbergMarquardt
     held: Sequence[Unknown]  # the suspects among the usual values
-    culprits: Sequence[Unknown]  # those of them that take away much of the error
+    main_causes: Sequence[Unknown]  # those of them that take away much of the error
     spread: float  # the standard deviation of the motors' strengths, or 0 if they seem equal
     motors: int
 
     def remarks(self, *, has_intervals: bool) -> Iterator[str]:
-        if self.culprits:
-            keys = ", ".join(each.key for each in self.culprits)
+        if self.main_causes:
+            keys = ", ".join(each.key for each in self.main_causes)
             yield f"Much of the error may come from {keys}. Free that too, or set it right."
         if self.held and has_intervals:
             keys = ", ".join(each.key for each in self.held)
@@ -49,11 +49,11 @@ class Inquiry:
     def widened(self, intervals: Intervals, tick: Callable[[], None]) -> Intervals:
         from scipy.special import stdtrit
 
-        count, space, point = len(intervals.low), self.descent.space, self.descent.point
+        count, space, point = len(intervals.low), self.optimiser.space, self.optimiser.point
         if len(point) == count:
             return intervals
-        self.descent.use_exact_slopes()
-        wider = intervals_of(self.descent, np.zeros(len(point)), tick)
+        self.optimiser.use_central_differences()
+        wider = intervals_of(self.optimiser, np.zeros(len(point)), tick)
         # One value stands for all the motors, and these are but a sample of their make.
         share = stdtrit(max(self.motors - 1, 1), 0.975) * self.spread / math.sqrt(self.motors)
         more = np.array([share * x.is_strength for x in space.unknowns])
@@ -62,38 +62,42 @@ class Inquiry:
         return intervals.including(low[:count], high[:count])
 
 
-def inquire(descent: Descent, held: Group, differences: Group, tick: Callable[[], None]) -> Inquiry:
+def check_fixed_values(
+    optimiser: LevenbergMarquardt, held: Group, differences: Group, tick: Callable[[], None]
+) -> FixedValueCheck:
     """Free the likeliest suspect, until none is left."""
     groups: list[Group] = [*([each] for each in held), *([differences] if differences else [])]
     freed: list[Unknown] = []
-    culprits: list[Unknown] = []
-    while groups and (found := _likeliest(descent, groups)):
+    main_causes: list[Unknown] = []
+    while groups and (found := _likeliest(optimiser, groups)):
         index, share = found
         group = groups.pop(index)
-        space = descent.space.widened(group)
-        point = np.append(descent.point, space.guess[len(descent.point) :])
-        descent = Descent([copy.copy(each) for each in descent.experiments], space, point)
-        descent.run(ROUGHLY, tick)
+        space = optimiser.space.widened(group)
+        point = np.append(optimiser.point, space.guess[len(optimiser.point) :])
+        optimiser = LevenbergMarquardt(
+            [copy.copy(each) for each in optimiser.experiments], space, point
+        )
+        optimiser.run(ROUGHLY, tick)
         if group is not differences:
             freed += group
-            culprits += group if share > _MUCH else []
-    values = zip(descent.space.unknowns, descent.space.values_at(descent.point), strict=True)
+            main_causes += group if share > _MUCH else []
+    values = zip(optimiser.space.unknowns, optimiser.space.values_at(optimiser.point), strict=True)
     squares = [value**2 for unknown, value in values if unknown in differences]
     spread = math.sqrt(np.mean(squares)) if squares else 0.0
-    return Inquiry(descent, freed, culprits, spread, len(differences) + 1)
+    return FixedValueCheck(optimiser, freed, main_causes, spread, len(differences) + 1)
 
 
-def _likeliest(descent: Descent, groups: Sequence[Group]) -> tuple[int, float] | None:
+def _likeliest(optimiser: LevenbergMarquardt, groups: Sequence[Group]) -> tuple[int, float] | None:
     """The group that noise explains least, and the share of the error that it would take away."""
     from scipy.special import chdtri
 
-    count, space = len(descent.point), descent.space.widened([x for y in groups for x in y])
-    point = np.append(descent.point, space.guess[count:])
-    spec, nudged = space.spec_at(point), space.nudged(point, both_ways=False)
-    slopes = [Slopes(each, spec, nudged) for each in descent.experiments]
-    plain = [each.reduced(0.0) for each in slopes]
+    count, space = len(optimiser.point), optimiser.space.widened([x for y in groups for x in y])
+    point = np.append(optimiser.point, space.guess[count:])
+    spec, perturbations = space.spec_at(point), space.perturbations(point, both_ways=False)
+    jacobians = [Jacobian(each, spec, perturbations) for each in optimiser.experiments]
+    plain = [each.reduced(0.0) for each in jacobians]
     # Errors that last over many rows count as fewer.
-    discounted = [x / max(inflation(each), 1.0) for x, each in zip(plain, slopes, strict=True)]
+    discounted = [x / max(inflation(each), 1.0) for x, each in zip(plain, jacobians, strict=True)]
     ends = [0, *itertools.accumulate(map(len, groups))]
     gains, _ = _gains(np.sum(discounted, axis=0), count, ends)
     surprises = gains / chdtri(np.diff(ends), _CHANCE)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinebench.calibration.experiment import Experiment
-from kinebench.calibration.fit.outliers import without_glitches
+from kinebench.calibration.fit.outliers import without_outliers
 from kinebench.calibration.fit.residuals import Reversals
 from kinebench.calibration.logs import ColumnError, Family, Log, read_log
 from kinebench.calibration.logs.headers import Vocabulary, reversed_unit, unit_size
@@ -19,12 +19,12 @@ from kinebench.core.errors import InputError
 
 Units = Mapping[Family, str]
 
-_MAX_READINGS = 36
+_MAX_INTERPRETATIONS = 36
 _BESIDE = (0.8, 1.25)  # the scales that a rare unit must beat
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     """The logs in one choice of the missing units."""
 
     units: Units
@@ -34,19 +34,19 @@ class Reading:
     reversals: Reversals  # the rename that turns each signal's sign
 
 
-class Sources:
+class LogSet:
     """The logs and forms of a fit, or of its check. Each file is read once."""
 
     def __init__(
         self,
-        rig: FitTarget,
+        target: FitTarget,
         free: Sequence[Unknown],
         paths: Sequence[Path],
         renames: Mapping[str, str],
         lifted: Sequence[Path] = (),
     ) -> None:
-        self._rig, self._free, self._paths, self._lifted = rig, free, paths, lifted
-        self._known = rig.columns(free)
+        self._target, self._free, self._paths, self._lifted = target, free, paths, lifted
+        self._known = target.columns(free)
         self._stem = Vocabulary(self._known, {}).stem
         logs = (path for path in paths if path.suffix.lower() != ".toml")
         self._logs = {path: read_log(path, self._known, renames) for path in logs}
@@ -60,24 +60,24 @@ class Sources:
     def logs(self) -> list[Log]:
         return list(self._logs.values())
 
-    def readings(self, preferred: Mapping[Family, str] = {}) -> list[Reading]:
-        """Each that the columns' sizes allow, the likeliest first."""
+    def interpretations(self, preferred: Mapping[Family, str] = {}) -> list[Interpretation]:
+        """Every choice of units that the columns' sizes allow, the likeliest first."""
         options = {family: self._options(family, preferred.get(family)) for family in self._bare}
-        if math.prod(map(len, options.values())) > _MAX_READINGS:
+        if math.prod(map(len, options.values())) > _MAX_INTERPRETATIONS:
             raise self.question(max(options, key=lambda family: len(options[family])))
         choices = itertools.product(*options.values())
-        readings, faults = self._read([dict(zip(options, x, strict=True)) for x in choices])
-        if not readings:
+        interpretations, faults = self._read([dict(zip(options, x, strict=True)) for x in choices])
+        if not interpretations:
             raise faults[0]
-        return readings
+        return interpretations
 
-    def readings_beside(self, units: Units) -> list[Reading]:
-        """With each rare unit a little smaller or larger."""
+    def interpretations_beside(self, units: Units) -> list[Interpretation]:
+        """The logs with each rare unit a little smaller or larger."""
         rare = [family for family, unit in units.items() if unit in family.rare]
         return self._read([{**units, x: f"{k} {units[x]}"} for x in rare for k in _BESIDE])[0]
 
     def doubtful(self) -> list[Family]:
-        """Those whose sizes allow several units."""
+        """The families of columns whose sizes allow several units."""
         return [family for family in self._bare if len(self._options(family, None)) > 1]
 
     def question(
@@ -102,7 +102,10 @@ class Sources:
         return ColumnError(log.name, fault, first.header, answers)
 
     def remarks(
-        self, chosen: Reading, rivals: Sequence[Reading], said: Mapping[Family, str] = {}
+        self,
+        chosen: Interpretation,
+        rivals: Sequence[Interpretation],
+        said: Mapping[Family, str] = {},
     ) -> Iterator[str]:
         """`rivals` suit the data as well, and give the same values."""
         yield from chosen.remarks
@@ -135,17 +138,17 @@ class Sources:
     def _size(self, series: Series, unit: str) -> float:
         return unit_size(self._known[series.name], unit) or 1.0
 
-    def _read(self, choices: Sequence[Units]) -> tuple[list[Reading], list[InputError]]:
+    def _read(self, choices: Sequence[Units]) -> tuple[list[Interpretation], list[InputError]]:
         """In a wrong unit a log may show no motion at all, which rules that unit out."""
-        readings, faults = [], []
+        interpretations, faults = [], []
         for units in choices:
             try:
-                readings.append(self._reading(units))
+                interpretations.append(self._interpretation(units))
             except InputError as fault:
                 faults.append(fault)
-        return readings, faults
+        return interpretations, faults
 
-    def _reading(self, units: Units) -> Reading:
+    def _interpretation(self, units: Units) -> Interpretation:
         experiments: list[Experiment] = []
         remarks: list[str] = []
         sizes, reversals = {}, {}
@@ -153,10 +156,10 @@ class Sources:
             if path not in self._logs:
                 experiments += self._form(path, remarks)
                 continue
-            log = without_glitches(in_units(self._logs[path], self._known, units), self._known)
+            log = without_outliers(in_units(self._logs[path], self._known, units), self._known)
             remarks += [f"{log.name}: {remark}" for remark in log.remarks]
-            log = self._rig.as_lifted(log) if path in self._lifted else log
-            experiments += (found := self._rig.from_log(log, self._free, remarks))
+            log = self._target.as_lifted(log) if path in self._lifted else log
+            experiments += (found := self._target.from_log(log, self._free, remarks))
             for series, each in itertools.product(log.bare, found):
                 if family := self._known[series.name].family:
                     sizes[each.name, self._stem(series.name)] = self._size(series, units[family])
@@ -166,10 +169,10 @@ class Sources:
                     reversals[each.name, self._stem(name)] = header, meaning
         if not experiments:
             raise InputError("\n".join(["There is nothing to compare.", *remarks]))
-        return Reading(units, experiments, remarks, sizes, reversals)
+        return Interpretation(units, experiments, remarks, sizes, reversals)
 
     def _form(self, path: Path, remarks: list[str]) -> list[Experiment]:
-        kinds = self._rig.from_form(path)
+        kinds = self._target.from_form(path)
         used = [each for each in kinds if any(each.depends_on(x.path) for x in self._free)]
         if idle := ", ".join(f"[[{x.signals[0].name}]]" for x in kinds if x not in used):
             remarks.append(f"{path.name}: left out {idle}. No free value bears on it.")

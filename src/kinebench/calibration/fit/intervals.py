@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kinebench.calibration.experiment import Floats
-from kinebench.calibration.fit.jacobian import Slopes
-from kinebench.calibration.fit.levenberg_marquardt import Descent
+from kinebench.calibration.fit.jacobian import Jacobian
+from kinebench.calibration.fit.levenberg_marquardt import LevenbergMarquardt
 
 _WIDEST = 7.0  # a factor of a thousand
 _FEWEST_DEGREES = 3
@@ -20,7 +20,7 @@ _FEWEST_DEGREES = 3
 
 @dataclass(frozen=True)
 class Intervals:
-    """As points of the search's space."""
+    """The ends are points of the search's space."""
 
     low: Floats
     high: Floats
@@ -31,11 +31,13 @@ class Intervals:
         return replace(self, low=np.minimum(self.low, low), high=np.maximum(self.high, high))
 
 
-def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> Intervals:
+def intervals_of(
+    optimiser: LevenbergMarquardt, shift: Floats, tick: Callable[[], None]
+) -> Intervals:
     """`shift` is how far the values move with shorter windows: a sign of the model's own error."""
     from scipy.special import stdtrit
 
-    windows = np.concatenate([each.by_window() for each in descent.slopes])
+    windows = np.concatenate([each.by_window() for each in optimiser.jacobians])
     curvatures, pulls = windows[:, :-1, :-1], windows[:, :-1, -1]
     curvature = curvatures.sum(axis=0)
     sizes, axes = np.linalg.eigh(curvature)
@@ -50,7 +52,7 @@ def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> I
     shares = np.einsum("wii->wi", covariance @ curvatures @ covariance)
     degrees = shares.sum(axis=0) ** 2 / ((shares**2).sum(axis=0) + 1e-300) - 1
 
-    inflated = sum(inflation(each) * each.reduced(0.0)[:-1, :-1] for each in descent.slopes)
+    inflated = sum(inflation(each) * each.reduced(0.0)[:-1, :-1] for each in optimiser.jacobians)
     correlated = np.maximum(plain, np.diag(covariance @ inflated @ covariance))
     variance = np.maximum(correlated, (swings**2).sum(axis=0))
     reach = stdtrit(np.maximum(degrees, _FEWEST_DEGREES), 0.975) * np.sqrt(variance)
@@ -59,35 +61,40 @@ def intervals_of(descent: Descent, shift: Floats, tick: Callable[[], None]) -> I
         tick()
         for side, sign in enumerate((-1, 1)):
             proven = max(
-                _proven_reach(descent, sign * direction, float(reach[i]), float(plain[i]))
+                _proven_reach(optimiser, sign * direction, float(reach[i]), float(plain[i]))
                 for direction in (along, np.eye(len(reach))[i])
             )
             ends[side, i] = sign * min(np.hypot(proven, shift[i]), _WIDEST)
     # A value may enter the model as itself or as a factor. Each end is the farther of the two.
-    point = descent.point
+    point = optimiser.point
     straight = np.arcsinh(np.sinh(point) + ends * np.cosh(point))
-    low = descent.space.within(np.minimum(point + ends[0], straight[0]))
-    high = descent.space.within(np.maximum(point + ends[1], straight[1]))
+    low = optimiser.space.within(np.minimum(point + ends[0], straight[0]))
+    high = optimiser.space.within(np.maximum(point + ends[1], straight[1]))
     return Intervals(low, high, covariance / np.sqrt(np.outer(plain, plain)), np.diag(curvature))
 
 
-def _proven_reach(descent: Descent, direction: Floats, reach: float, variance: float) -> float:
-    """Longer if the cost rises far less than its slopes foretell, as past the grip that slips."""
+def _proven_reach(
+    optimiser: LevenbergMarquardt, direction: Floats, reach: float, variance: float
+) -> float:
+    """The reach grows while the cost rises far less than foretold, as past the grip that slips."""
     foretold = reach**2 / variance
     while reach < _WIDEST:
         step = reach * direction
         is_cut_short = not np.allclose(
-            descent.space.within(descent.point + step), descent.point + step, rtol=0, atol=reach / 2
+            optimiser.space.within(optimiser.point + step),
+            optimiser.point + step,
+            rtol=0,
+            atol=reach / 2,
         )
-        if is_cut_short or descent.cost_after(step) - descent.cost > foretold / 4:
+        if is_cut_short or optimiser.cost_after(step) - optimiser.cost > foretold / 4:
             break
         reach *= 2
     return reach
 
 
-def inflation(slopes: Slopes) -> float:
+def inflation(jacobian: Jacobian) -> float:
     """The errors' variance, times the number of rows over which they stay alike."""
-    experiment, errors = slopes.experiment, slopes.remainder()[..., -1]
+    experiment, errors = jacobian.experiment, jacobian.remainder()[..., -1]
     columns = [x[kept] for x, kept in zip(errors.T, experiment.is_measured.T, strict=True)]
     variance = float(np.sum(errors**2) / experiment.is_measured.sum())
     if experiment.is_form or variance == 0:

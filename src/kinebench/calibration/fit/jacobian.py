@@ -5,34 +5,25 @@ complement), and the work grows in proportion to the length of the log.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from kinebench.calibration.experiment import Experiment, Floats
-from kinebench.calibration.fit.weights import Weighing
+from kinebench.calibration.fit.weights import Weighting
+from kinebench.calibration.unknowns import Perturbation
 from kinebench.core.rig import Spec
 
 # A start's directions that the run hardly shows, such as those off a constraint, are left alone.
 _LEAST_DAMPING = 1e-10
 
 
-@dataclass(frozen=True)
-class Nudged:
-    """The spec on either side of the present one, in one of the values. None is the present one."""
-
-    below: Spec | None
-    above: Spec | None
-    distance: float
-
-
-class Slopes:
+class Jacobian:
     def __init__(
         self,
         experiment: Experiment,
         spec: Spec,
-        nudged: Sequence[Nudged] = (),
-        weighing: Weighing | None = None,
+        perturbations: Sequence[Perturbation] = (),
+        weighting: Weighting | None = None,
     ) -> None:
         self.experiment, starts = experiment, experiment.starts
 
@@ -40,11 +31,11 @@ class Slopes:
             return experiment.errors(experiment.simulate(spec, starts))
 
         errors = errors_of(spec, starts)
-        self.weighing = weighing or Weighing(experiment, errors)
-        self.costs, weights = self.weighing.costs(errors), self.weighing.weights(errors)
-        # All runs are nudged at once.
+        self.weighting = weighting or Weighting(experiment, errors)
+        self.costs, weights = self.weighting.costs(errors), self.weighting.weights(errors)
+        # The starts of all runs are perturbed at once.
         columns = [errors_of(spec, starts + x) - errors for x in np.diag(experiment.nudges)]
-        for each in nudged:
+        for each in perturbations:
             below, above = (errors_of(x, starts) if x else errors for x in (each.below, each.above))
             columns.append((above - below) / each.distance)
         self._count = starts.shape[1]

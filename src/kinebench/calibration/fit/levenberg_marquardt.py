@@ -6,68 +6,79 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from kinebench.calibration.experiment import Experiment, Floats
-from kinebench.calibration.fit.jacobian import Slopes
-from kinebench.calibration.fit.weights import Weighing
-from kinebench.calibration.unknowns import Space
+from kinebench.calibration.fit.jacobian import Jacobian
+from kinebench.calibration.fit.weights import Weighting
+from kinebench.calibration.unknowns import SearchSpace
 from kinebench.core.rig import Spec
 
 MAX_ITERATIONS = 80
-_MAX_SETTLING = 25
+_MAX_START_ITERATIONS = 25
 _LONGEST_STEP = 0.7  # a factor of two
 # A faint pull toward the guess, which keeps a value there if the logs say nothing of it.
 _PULL = 0.1
 _LEAPS = (-0.9, -0.4, 0.4, 0.9)
-# For a value that has no effect where it stands. Between no effect and too much lies little room.
+# A value with no effect where it stands is tried finely, as too much effect may lie close by.
 _IDLE_LEAPS = tuple(sign * size for sign in (-1, 1) for size in np.arange(0.4, 2.1, 0.2))
 
 
-def settle(experiment: Experiment, spec: Spec) -> None:
+def fit_starts(experiment: Experiment, spec: Spec) -> None:
     """Give each run the start that suits the spec best."""
     if not experiment.starts.size:
         return
     others, rival = experiment.other_starts(spec), copy.copy(experiment)
-    weighing = Weighing(experiment, experiment.errors(experiment.simulate(spec, experiment.starts)))
-    best = _improve_starts(experiment, spec, weighing)
+    weighting = Weighting(
+        experiment, experiment.errors(experiment.simulate(spec, experiment.starts))
+    )
+    best = _improve_starts(experiment, spec, weighting)
     for starts in others:
         rival.starts = starts
-        costs = _improve_starts(rival, spec, weighing)
+        costs = _improve_starts(rival, spec, weighting)
         experiment.starts = np.where((costs < best)[:, None], rival.starts, experiment.starts)
         best = np.minimum(best, costs)
 
 
-def _improve_starts(experiment: Experiment, spec: Spec, weighing: Weighing) -> Floats:
+def _improve_starts(experiment: Experiment, spec: Spec, weighting: Weighting) -> Floats:
     """Each run has a damping of its own, and keeps or drops its own step."""
     damping = np.full(len(experiment.runs), 1e-4)
-    for _ in range(_MAX_SETTLING):
-        slopes = Slopes(experiment, spec, weighing=weighing)
-        starts = slopes.starts_after(np.zeros(0), damping)
-        costs = weighing.costs(experiment.errors(experiment.simulate(spec, starts)))
-        is_better = costs < slopes.costs
+    for _ in range(_MAX_START_ITERATIONS):
+        jacobian = Jacobian(experiment, spec, weighting=weighting)
+        starts = jacobian.starts_after(np.zeros(0), damping)
+        costs = weighting.costs(experiment.errors(experiment.simulate(spec, starts)))
+        is_better = costs < jacobian.costs
         experiment.starts = np.where(is_better[:, None], starts, experiment.starts)
         damping = np.where(is_better, damping / 10, np.maximum(damping * 30, 1e-6))
-        if ((np.abs(costs - slopes.costs) < 0.01 + 1e-3 * slopes.costs) | (damping > 1e3)).all():
+        if (
+            (np.abs(costs - jacobian.costs) < 0.01 + 1e-3 * jacobian.costs) | (damping > 1e3)
+        ).all():
             break
-    return np.minimum(costs, slopes.costs)
+    return np.minimum(costs, jacobian.costs)
 
 
-class Descent:
+class LevenbergMarquardt:
     """The search's present point. It moves the experiments' starts along with it."""
 
-    def __init__(self, experiments: Sequence[Experiment], space: Space, point: Floats) -> None:
+    def __init__(
+        self, experiments: Sequence[Experiment], space: SearchSpace, point: Floats
+    ) -> None:
         self.experiments, self.space, self._is_exact = experiments, space, False
         for experiment in experiments:
-            settle(experiment, space.spec_at(point))
+            fit_starts(experiment, space.spec_at(point))
         self._move_to(point)
 
-    def use_exact_slopes(self) -> None:
-        """From now on they are central differences."""
+    def use_central_differences(self) -> None:
         self._is_exact = True
         self._move_to(self.point)
 
     def _move_to(self, point: Floats) -> None:
-        spec, nudged = self.space.spec_at(point), self.space.nudged(point, both_ways=self._is_exact)
-        self.point, self.slopes = point, [Slopes(x, spec, nudged) for x in self.experiments]
-        self.cost = float(sum(each.costs.sum() for each in self.slopes)) + self._pull(point)
+        spec, perturbations = (
+            self.space.spec_at(point),
+            self.space.perturbations(point, both_ways=self._is_exact),
+        )
+        self.point, self.jacobians = (
+            point,
+            [Jacobian(x, spec, perturbations) for x in self.experiments],
+        )
+        self.cost = float(sum(each.costs.sum() for each in self.jacobians)) + self._pull(point)
 
     def _pull(self, point: Floats) -> float:
         return float(_PULL * np.sum((point - self.space.guess) ** 2))
@@ -91,7 +102,7 @@ class Descent:
 
     def leap(self, *, only_if_idle: bool = False) -> bool:
         """Try long steps in one value. Slopes do not show a grip that is too high to slip."""
-        effects = np.diag(np.sum([each.reduced(0.0) for each in self.slopes], axis=0))[:-1]
+        effects = np.diag(np.sum([each.reduced(0.0) for each in self.jacobians], axis=0))[:-1]
         usual = () if only_if_idle else _LEAPS
         steps = [
             size * axis
@@ -112,10 +123,10 @@ class Descent:
     def cost_after(self, step: Floats, damping: float = 0.0) -> float:
         point = self.space.within(self.point + step)
         spec, cost = self.space.spec_at(point), self._pull(point)
-        for each in self.slopes:
+        for each in self.jacobians:
             starts = each.starts_after(point - self.point, damping)
             errors = each.experiment.errors(each.experiment.simulate(spec, starts))
-            cost += float(each.weighing.costs(errors).sum())
+            cost += float(each.weighting.costs(errors).sum())
         return cost
 
     def _try(self, step: Floats, damping: float) -> float:
@@ -123,13 +134,13 @@ class Descent:
         gain = self.cost - self.cost_after(step, damping)
         if gain > 0:
             point = self.space.within(self.point + step)
-            for each in self.slopes:
+            for each in self.jacobians:
                 each.experiment.starts = each.starts_after(point - self.point, damping)
             self._move_to(point)
         return gain
 
     def _step(self, damping: float) -> Floats:
-        space, reduced = self.space, np.sum([x.reduced(damping) for x in self.slopes], axis=0)
+        space, reduced = self.space, np.sum([x.reduced(damping) for x in self.jacobians], axis=0)
         curvature = reduced[:-1, :-1] + _PULL * np.eye(len(self.point))
         curvature += damping * np.diag(np.diag(curvature))
         downhill = -reduced[:-1, -1] - _PULL * (self.point - space.guess)

@@ -14,11 +14,11 @@ _TIMES_THE_USUAL_STEP = 10.0
 _LEAST_SHARE = 0.01  # of the column's range
 
 
-def without_glitches(log: Log, known: Mapping[str, Column]) -> Log:
-    """A column with a limit holds orders, which may well jump."""
+def without_outliers(log: Log, known: Mapping[str, Column]) -> Log:
+    """A column with a limit holds commands, which may well jump."""
     columns, remarks = dict(log.columns), list(log.remarks)
     for name, values in log.columns.items():
-        if math.isinf(known[name].limit) and len(rows := _glitches(values)):
+        if math.isinf(known[name].limit) and len(rows := _outliers(values)):
             columns[name] = values.copy()
             columns[name][rows] = np.nan
             first = f"the first at {log.time[rows[0]]:g} s"
@@ -26,7 +26,7 @@ def without_glitches(log: Log, known: Mapping[str, Column]) -> Log:
     return replace(log, columns=columns, remarks=tuple(remarks))
 
 
-def _glitches(column: Floats) -> Rows:
+def _outliers(column: Floats) -> Rows:
     rows = np.flatnonzero(np.isfinite(column))
     steps = np.diff(values := column[rows])
     if len(steps) < 4:

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from kinebench.calibration.experiment import Experiment, Floats
-from kinebench.calibration.fit.residuals import Comparison
+from kinebench.calibration.fit.findings import FitFindings
+from kinebench.calibration.fit.residuals import Residuals
 from kinebench.core.plot_style import COLOURS, INK, new_figure, png_of
 from kinebench.export import report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from kinebench.calibration.fit.result import Fit
 
 _WIDTH, _ROW_HEIGHT = 1100, 190
 _MOST_ROWS = 12  # in a picture
@@ -34,8 +33,8 @@ _HOW_FAR_TO_TRUST = (
 )
 
 
-def picture_of(fit: "Fit") -> bytes:
-    panels = [(x, i) for x in fit.comparisons for i in range(len(x.experiment.measures))]
+def picture_of(fit: FitFindings) -> bytes:
+    panels = [(x, i) for x in fit.residuals for i in range(len(x.experiment.measures))]
     # Each log's leading measure comes before any log's second.
     kept = sorted(range(len(panels)), key=lambda n: panels[n][1])[:_MOST_ROWS]
     figure = _figure([panels[n] for n in sorted(kept)], has_failed=bool(fit.failure))
@@ -45,7 +44,7 @@ def picture_of(fit: "Fit") -> bytes:
     return png_of(figure)
 
 
-def report_of(fit: "Fit") -> bytes:
+def report_of(fit: FitFindings) -> bytes:
     blocks = [report.problem(fit.failure)] if fit.failure else _values(fit)
     errors = [
         (label, measure.name, *map(measure.show, pair))
@@ -59,14 +58,14 @@ def report_of(fit: "Fit") -> bytes:
         report.heading("Measured against simulated"),
         report.note(_HOW_TO_READ),
     ]
-    for each in fit.comparisons:
+    for each in fit.residuals:
         panels = [(each, i) for i in range(len(each.experiment.measures))]
         figure = _figure(panels, has_failed=bool(fit.failure))
         blocks.append(report.plot(figure, f"{each.experiment.name}, before and after the fit"))
     return report.report_page(fit.title, blocks)
 
 
-def _values(fit: "Fit") -> list[report.Block]:
+def _values(fit: FitFindings) -> list[report.Block]:
     poor = [each for each in fit.estimates if each.poorly_determined]
     rows = [
         (
@@ -88,18 +87,18 @@ def _values(fit: "Fit") -> list[report.Block]:
     ]
 
 
-def _figure(panels: Sequence[tuple[Comparison, int]], *, has_failed: bool) -> "Figure":
+def _figure(panels: Sequence[tuple[Residuals, int]], *, has_failed: bool) -> "Figure":
     figure = new_figure(_WIDTH, 40 + _ROW_HEIGHT * len(panels))
     grid = figure.subplots(len(panels), 3, squeeze=False, width_ratios=(3, 3, 2))
-    for (before, after, error), (comparison, index) in zip(grid, panels, strict=True):
-        experiment = comparison.experiment
+    for (before, after, error), (residuals, index) in zip(grid, panels, strict=True):
+        experiment = residuals.experiment
         measure, columns = experiment.measures[index], np.flatnonzero(experiment.grouping[:, index])
         (unit, size), rows = measure.shown_unit, _shown_rows(experiment)
-        name = f"{experiment.name}{' (check)' * comparison.is_check}"
-        for axes, simulated in ((after, comparison.after), (before, comparison.before)):
+        name = f"{experiment.name}{' (check)' * residuals.is_check}"
+        for axes, simulated in ((after, residuals.after), (before, residuals.before)):
             _draw(axes, experiment, rows, columns, simulated / size, experiment.measured / size)
         before.set_ylim(after.get_ylim())
-        misses = (comparison.after - experiment.measured) / size
+        misses = (residuals.after - experiment.measured) / size
         _draw(error, experiment, slice(None), columns, misses, None)
         titles = f"Before: {name}", "At the end" if has_failed else "After", "Error left"
         for axes, title in zip((before, after, error), titles, strict=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.calibration.experiment import Experiment, Floats, Measure
+from kinebench.calibration.experiment import Experiment, Floats, SignalGroup
 from kinebench.calibration.fit.weights import mean_squares, motion_in
 from kinebench.calibration.logs.model import some
 
@@ -18,7 +18,7 @@ Reversals = Mapping[tuple[str, str], tuple[str, str]]  # a header and its meanin
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Residuals:
     experiment: Experiment
     before: Floats
     after: Floats
@@ -78,11 +78,11 @@ class Comparison:
 
 
 def root_mean_squares(
-    comparisons: Sequence[Comparison], *, is_before: bool = False
-) -> dict[Measure, float]:
-    """Over all rows, with none weighted down. The first is the headline."""
-    totals: dict[Measure, Floats] = {}
-    for each in comparisons:
+    residuals: Sequence[Residuals], *, is_before: bool = False
+) -> dict[SignalGroup, float]:
+    """The errors over all rows, with none weighted down. The first is the headline."""
+    totals: dict[SignalGroup, Floats] = {}
+    for each in residuals:
         experiment = each.experiment
         errors = experiment.errors(each.before if is_before else each.after)
         sums = [experiment.by_window(x).sum(axis=0) for x in (errors**2, experiment.is_measured)]
@@ -91,13 +91,13 @@ def root_mean_squares(
     return {x: float(np.sqrt(totals[x][0] / max(totals[x][1], 1))) for x in sorted(totals)}
 
 
-def why_unfit(comparisons: Sequence[Comparison], reversals: Reversals) -> str | None:
-    if not any(each.shows_motion() for each in comparisons):
+def why_unfit(residuals: Sequence[Residuals], reversals: Reversals) -> str | None:
+    if not any(each.shows_motion() for each in residuals):
         return "nothing in the logs moves by more than their noise. Log a wider motion, more often."
     # One kind of entry in a form may have no free value to follow it with.
-    forms = [x.lost_windows() for x in comparisons if x.experiment.is_form]
+    forms = [x.lost_windows() for x in residuals if x.experiment.is_form]
     is_form_followed = bool(forms) and np.concatenate(forms).mean() <= 0.5
-    for each in comparisons:
+    for each in residuals:
         if is_form_followed and each.experiment.is_form:
             continue
         lost = each.lost_share()
@@ -107,10 +107,10 @@ def why_unfit(comparisons: Sequence[Comparison], reversals: Reversals) -> str | 
                 f"Check {each.experiment.doubts}, free more values, or start from a closer guess."
             )
             if opposed := each.opposed(reversals):
-                options = " ".join(f'--column "{x}={meaning}"' for x, meaning in opposed.items())
+                names = ", ".join(f'"{header}={meaning}"' for header, meaning in opposed.items())
                 mend = (
                     f"These run against the model: {', '.join(opposed)}. "
-                    f"Turn the sign with {options}."
+                    f"To turn the sign, name the columns so: {names}."
                 )
             return (
                 f"even at its best the model does not follow the {measure.name} in {name}. {mend}"

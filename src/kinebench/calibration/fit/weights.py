@@ -34,7 +34,7 @@ def missed_share(experiment: Experiment, simulated: Floats) -> Floats:
     return np.asarray(np.sqrt(errors / ((counts * motion_in(experiment)).sum(axis=0) + _TINY)))
 
 
-class Weighing:
+class Weighting:
     def __init__(self, experiment: Experiment, errors: Floats) -> None:
         self._experiment = experiment
         self._counts = experiment.by_window(experiment.is_measured)
@@ -49,14 +49,14 @@ class Weighing:
         self.usual = np.maximum(typical, floor)[None] + _TINY
 
     def costs(self, errors: Floats) -> Floats:
-        """For each run."""
+        """The cost of each run."""
         experiment = self._experiment
         ratios = mean_squares(experiment, errors) / (_TOLERANCE * self.usual)
         by_window = _TOLERANCE * (self._counts * np.log1p(ratios)).sum(axis=1)
         return np.add.reduceat(by_window, np.searchsorted(experiment.windows, experiment.runs))
 
     def weights(self, errors: Floats) -> Floats:
-        """For each cell. Least squares of the errors times these has the slope of `costs`."""
+        """Least squares of the errors times these weights has the slope of `costs`."""
         experiment = self._experiment
         variances = self.usual + mean_squares(experiment, errors) / _TOLERANCE
         return experiment.for_each_row(variances**-0.5 @ experiment.grouping.T, experiment.windows)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from kinebench.calibration.experiment import Floats, Measure, Signal
+from kinebench.calibration.experiment import Floats, LoggedSignal, SignalGroup
 from kinebench.calibration.logs import Column, Family
 from kinebench.core.units import ANGLE, LENGTH, TURN_RATE
 from kinebench.mechanics.model.lagrange import angles_of
@@ -13,8 +13,8 @@ from kinebench.mechanics.model.spec import Mechanism, System
 from kinebench.mechanics.solver.graph import Node
 from kinebench.mechanics.solver.model import Model, model_of
 
-ANGLES, PLACES = Measure(0, "angles", "rad"), Measure(2, "positions", "m")
-TURN_RATES = Measure(3, "turn rates", "rad/s")
+ANGLES, PLACES = SignalGroup(0, "angles", "rad"), SignalGroup(2, "positions", "m")
+TURN_RATES = SignalGroup(3, "turn rates", "rad/s")
 
 _LENGTHS = Family("lengths", ("m",), ("cm", "mm", "in", "ft"))
 _SPEEDS = Family("speeds", ("m/s",), ("cm/s", "mm/s"))
@@ -30,13 +30,16 @@ _COLUMNS = {
 }
 
 
-def signals_of(system: System) -> list[Signal]:
+def signals_of(system: System) -> list[LoggedSignal]:
     pairs = list(zip(system.coordinate_names, angles_of(system), strict=True))
     return [
-        *(Signal(name, ANGLES if turns else Measure(1, name, "")) for name, turns in pairs),
-        *(Signal(f"{each.name}_{axis}", PLACES) for each in system.points for axis in "xy"),
         *(
-            Signal(f"{name}_dot", TURN_RATES if turns else Measure(4, f"{name}_dot", ""))
+            LoggedSignal(name, ANGLES if turns else SignalGroup(1, name, ""))
+            for name, turns in pairs
+        ),
+        *(LoggedSignal(f"{each.name}_{axis}", PLACES) for each in system.points for axis in "xy"),
+        *(
+            LoggedSignal(f"{name}_dot", TURN_RATES if turns else SignalGroup(4, f"{name}_dot", ""))
             for name, turns in pairs
         ),
     ]

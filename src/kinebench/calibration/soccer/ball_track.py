@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from kinebench.calibration.experiment import Experiment, Floats, after_gaps
 from kinebench.calibration.soccer.columns import BALL_CHANNELS
-from kinebench.calibration.soccer.floor import Floor
+from kinebench.calibration.soccer.floor import OpenFloor
 from kinebench.calibration.soccer.replay import BALL_X, BALL_Y
 from kinebench.core.rig import Spec
 from kinebench.soccer.spec.scenario import Scenario
@@ -27,7 +27,7 @@ _NO_WALL = 500.0
 
 
 @dataclass(frozen=True)
-class Roll:
+class TrackPart:
     """Rows of a track, and a guess of how they start."""
 
     rows: slice
@@ -41,11 +41,11 @@ class Roll:
         return self.gap != _NO_WALL
 
 
-class Rolling(Experiment):
+class BallRolls(Experiment):
     stride = 3000.0
     hides_scale = True
 
-    def __init__(self, name: str, time: Floats, places: Places, rolls: list[Roll]) -> None:
+    def __init__(self, name: str, time: Floats, places: Places, rolls: list[TrackPart]) -> None:
         rows = np.concatenate([np.arange(each.rows.start, each.rows.stop) for each in rolls])
         self.name, self.time = name, time[rows]
         self.signals = [each.signal for each in BALL_CHANNELS]
@@ -62,7 +62,7 @@ class Rolling(Experiment):
 
     def simulate(self, spec: Spec, starts: Floats) -> Floats:
         assert isinstance(spec, Scenario)
-        floor, parts = Floor(spec), []
+        floor, parts = OpenFloor(spec), []
         for rows, (x, y, vx, vy, toward_wall, gap) in zip(
             self.slices(self.runs), starts, strict=True
         ):
@@ -75,7 +75,7 @@ class Rolling(Experiment):
         return np.column_stack([places.real, places.imag])
 
 
-def find_rolls(time: Floats, places: Places) -> list[Roll]:
+def find_rolls(time: Floats, places: Places) -> list[TrackPart]:
     """A hand, a robot and a wall each leave a kink in the track. Only a wall's is of use."""
     glance = max(3, round(_GLANCE_S / float(np.median(np.diff(time)))))
     track = _Track(time, places, glance)
@@ -93,7 +93,7 @@ class _Track:
         self._changes = np.concatenate([np.zeros(glance), changes, np.zeros(glance)])
         self._least = max(_LEAST_KINK, 4 * float(np.median(changes))) if len(changes) else np.inf
 
-    def rolls_within(self, first: int, end: int) -> list[Roll]:
+    def rolls_within(self, first: int, end: int) -> list[TrackPart]:
         kinks = self._kinks(first, end)
         bounces = {row for row in kinks if self._is_bounce(row)}
         edges, rolls = [first, *kinks, end], []
@@ -124,7 +124,7 @@ class _Track:
         return kinks
 
     def _is_bounce(self, row: int) -> bool:
-        """It comes back from the wall, slower than it went in."""
+        """In a bounce the ball comes back from the wall, slower than it went in."""
         before, after = self._velocities[row - self._glance], self._velocities[row]
         wall = (before - after) / abs(before - after)
         inward, outward = (before / wall).real, -(after / wall).real
@@ -135,7 +135,7 @@ class _Track:
         near = slice(row - self._glance, row + self._glance + 1)
         return float(np.median(np.abs(np.diff(self._places[near])) / np.diff(self._time[near])))
 
-    def _roll(self, first: int, end: int, bounce: int | None) -> Roll | None:
+    def _roll(self, first: int, end: int, bounce: int | None) -> TrackPart | None:
         end = min(end, int(np.searchsorted(self._time, self._time[first] + _LONGEST_S)))
         least = max(_FEWEST_ROWS, self._glance + 1)
         if end - first < least or (bounce and min(bounce - first, end - bounce) < 3):
@@ -146,7 +146,7 @@ class _Track:
         if abs(velocity) < max(_SLOWEST, self._least / 3):
             return None
         if bounce is None:
-            return Roll(rows, place, velocity)
+            return TrackPart(rows, place, velocity)
         wall = self._velocities[bounce - self._glance] - self._velocities[bounce]
         gap = ((self._places[bounce] - place) * abs(wall) / wall).real
-        return Roll(rows, place, velocity, cmath.phase(wall), gap)
+        return TrackPart(rows, place, velocity, cmath.phase(wall), gap)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kinebench.calibration.experiment import Measure, Signal
+from kinebench.calibration.experiment import LoggedSignal, SignalGroup
 from kinebench.calibration.logs import Column, Family
 from kinebench.calibration.soccer import replay
 from kinebench.core.units import ANGLE, LENGTH, SPEED, TURN_RATE
@@ -10,14 +10,14 @@ from kinebench.soccer.spec.robot import Robot
 
 LIFTED = "lifted"
 
-PLACES = Measure(0, "positions", "m", 0.02)
-BALL_PLACES = Measure(1, "ball positions", "m")
-HEADING = Measure(2, "heading", "rad", 0.15)
-YAW = Measure(3, "yaw", "rad", 0.15)
-WHEEL_ANGLES = Measure(4, "encoders", "rad")
-WHEEL_SPEEDS = Measure(5, "wheel speeds", "rad/s")
-SPEEDS = Measure(6, "speeds", "m/s", 0.05)
-TURN = Measure(7, "turn rate", "rad/s", 0.7)
+PLACES = SignalGroup(0, "positions", "m", 0.02)
+BALL_PLACES = SignalGroup(1, "ball positions", "m")
+HEADING = SignalGroup(2, "heading", "rad", 0.15)
+YAW = SignalGroup(3, "yaw", "rad", 0.15)
+WHEEL_ANGLES = SignalGroup(4, "encoders", "rad")
+WHEEL_SPEEDS = SignalGroup(5, "wheel speeds", "rad/s")
+SPEEDS = SignalGroup(6, "speeds", "m/s", 0.05)
+TURN = SignalGroup(7, "turn rate", "rad/s", 0.7)
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,16 @@ class Channel:
 
     header: str
     column: Column
-    signal: Signal
+    signal: LoggedSignal
     place: int
 
 
-def _channel(header: str, measure: Measure, place: int, column: Column) -> Channel:
+def _channel(header: str, measure: SignalGroup, place: int, column: Column) -> Channel:
     name = header.rpartition("_")[0] or header
-    return Channel(header, column, Signal(name, measure), place)
+    return Channel(header, column, LoggedSignal(name, measure), place)
 
 
-def _angles(measure: Measure) -> Column:
+def _angles(measure: SignalGroup) -> Column:
     return Column(ANGLE, "deg", True, family=Family(measure.name, ("deg", "rad")))
 
 
@@ -96,7 +96,7 @@ def command_names(robot: Robot) -> list[str]:
 
 
 def surplus_command(robot: Robot) -> str:
-    """In a log, it shows that the scenario may have too few wheels."""
+    """A log that has this column shows that the scenario may have too few wheels."""
     return f"m{robot.wheel_count + 1}"
 
 

@@ -7,8 +7,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from kinebench.calibration.experiment import Floats, Measure
-from kinebench.calibration.soccer.floor import Floor, with_no_heading
+from kinebench.calibration.experiment import Floats, SignalGroup
+from kinebench.calibration.soccer.floor import OpenFloor, with_no_heading
 from kinebench.calibration.soccer.replay import HEADING, WHEELS, X, Y
 from kinebench.core.config.document import Document
 from kinebench.core.config.settings import Section, number, optional_quantity, quantity, setting
@@ -21,8 +21,11 @@ from kinebench.soccer.world.build import GRAVITY
 _STOPPING_S = 8.0
 _TURNS_ERROR = 0.02
 
-DISTANCES, TURNS = Measure(8, "distances", "m"), Measure(9, "turns", "rad", is_in_turns=True)
-TIMES = Measure(10, "times", "s")
+DISTANCES, TURNS = (
+    SignalGroup(8, "distances", "m"),
+    SignalGroup(9, "turns", "rad", is_in_turns=True),
+)
+TIMES = SignalGroup(10, "times", "s")
 
 
 class CommandList:
@@ -55,8 +58,8 @@ class Tools(Section):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry(Section):
-    measure: ClassVar[Measure]
+class FormEntry(Section):
+    measure: ClassVar[SignalGroup]
     one_of: ClassVar[tuple[tuple[str, ...], ...]] = ()  # of each group, one key is needed
 
     @abstractmethod
@@ -79,12 +82,12 @@ def _driven(
     """The row of motion after `time` from rest, or once it is at rest again."""
     orders = np.array([[0.0, *commands], [time, *np.zeros(len(commands))]])
     rows = with_no_heading(np.array([0.0, time + (_STOPPING_S if then_rest else 0.0)]))
-    floor = Floor(scenario, is_lifted=is_lifted, heading=heading)
+    floor = OpenFloor(scenario, is_lifted=is_lifted, heading=heading)
     return np.asarray(floor.drive(rows, orders, np.zeros(len(commands) if is_lifted else 3))[-1])
 
 
 @dataclass(frozen=True, kw_only=True)
-class Counted(Entry):
+class Counted(FormEntry):
     measure = TURNS
     turns: float = setting(Number(0.1, 10_000), None, "")
     time: float = _time()
@@ -119,8 +122,8 @@ class Turn(Counted):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Drive(Entry):
-    """From rest: timed to a mark, or for a time that the program keeps and then to a stop."""
+class Drive(FormEntry):
+    """A drive from rest: timed to a mark, or for a set time and then to a stop."""
 
     measure = DISTANCES
     one_of = (("forward", "left", "commands"), ("distance", "stopped_at"))
@@ -152,7 +155,7 @@ class Drive(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Roll(Entry):
+class Roll(FormEntry):
     """The ball, from a mark until it rests: d = ½·c·g·t²."""
 
     measure = TIMES
@@ -169,7 +172,7 @@ class Roll(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Bounce(Entry):
+class Bounce(FormEntry):
     """The same release with no wall and with one. A roll's length goes as its speed squared."""
 
     measure = DISTANCES

@@ -24,12 +24,12 @@ class UnequalMotors(Scenario):
     strengths: tuple[float, ...] = ()
 
 
-class Floor:
+class OpenFloor:
     def __init__(
         self, scenario: Scenario, *, is_lifted: bool = False, heading: float | None = None
     ) -> None:
         carpet, robot = scenario.carpet, scenario.robot
-        motor = dataclasses.replace(robot.motor, delay=0.0)  # `drive` delays the orders instead
+        motor = dataclasses.replace(robot.motor, delay=0.0)  # `drive` delays the commands instead.
         self._world = World(
             dataclasses.replace(
                 scenario,
@@ -43,7 +43,7 @@ class Floor:
                     y=0.0,
                     heading=robot.heading if heading is None else heading,
                     motor=motor,
-                    motor_mismatch=0.0,  # it is drawn by chance
+                    motor_mismatch=0.0,  # A mismatch is drawn by chance.
                 ),
                 ball=dataclasses.replace(scenario.ball, x=0.0, y=_HALF_WIDTH / 2, vx=0.0, vy=0.0),
             ),

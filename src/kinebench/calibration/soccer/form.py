@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from kinebench.calibration.experiment import Experiment, Floats, Signal
-from kinebench.calibration.soccer.entries import Bounce, Drive, Entry, Roll, Spin, Tools, Turn
+from kinebench.calibration.experiment import Experiment, Floats, LoggedSignal
+from kinebench.calibration.soccer.entries import Bounce, Drive, FormEntry, Roll, Spin, Tools, Turn
 from kinebench.calibration.soccer.keys import subject_of
 from kinebench.core.config.document import Document, Key, read_document
 from kinebench.core.config.layers import apply
@@ -18,17 +18,19 @@ from kinebench.core.rig import Spec
 from kinebench.soccer.spec.scenario import Scenario
 
 MAX_ENTRIES = 200
-_KINDS: dict[str, type[Entry]] = {x.__name__.lower(): x for x in (Spin, Drive, Turn, Roll, Bounce)}
+_KINDS: dict[str, type[FormEntry]] = {
+    x.__name__.lower(): x for x in (Spin, Drive, Turn, Roll, Bounce)
+}
 
 
-class Readings(Experiment):
+class FormEntries(Experiment):
     """A row for each entry of one kind. Their numbers stand in for the time."""
 
     stride = 1.0
 
-    def __init__(self, path: Path, kind: str, entries: list[Entry], tools: Tools) -> None:
+    def __init__(self, path: Path, kind: str, entries: list[FormEntry], tools: Tools) -> None:
         self.name, self._entries = path.name, entries
-        self.signals = [Signal(kind, entries[0].measure)]
+        self.signals = [LoggedSignal(kind, entries[0].measure)]
         readings = np.array([each.reading(tools) for each in entries])
         self.measured, self.stated_errors = readings[:, :1], readings[:, 1:]
         self.runs = self.windows = np.arange(len(entries))
@@ -43,7 +45,7 @@ class Readings(Experiment):
         return np.array([[each.predicted(spec)] for each in self._entries])
 
 
-def read_form(path: Path, scenario: Scenario) -> list[Readings]:
+def read_form(path: Path, scenario: Scenario) -> list[FormEntries]:
     document = read_document(path, files := Files())
     known = ["format", "about", "notes", *(each.name for each in fields(Tools)), *_KINDS]
     for key in document.table:
@@ -54,10 +56,10 @@ def read_form(path: Path, scenario: Scenario) -> list[Readings]:
     kinds = {kind: list(_entries(document, kind, scenario)) for kind in _KINDS}
     if not any(kinds.values()):
         raise InputError(f"{path} has no measurements. Add a [[drive]] table, as the manual shows.")
-    return [Readings(path, kind, entries, tools) for kind, entries in kinds.items() if entries]
+    return [FormEntries(path, kind, entries, tools) for kind, entries in kinds.items() if entries]
 
 
-def _entries(document: Document, kind: str, scenario: Scenario) -> Iterator[Entry]:
+def _entries(document: Document, kind: str, scenario: Scenario) -> Iterator[FormEntry]:
     given = document.table.get(kind, [])
     tables: list[Any] = given if isinstance(given, list) else [given]
     if len(tables) > MAX_ENTRIES or not all(isinstance(each, Mapping) for each in tables):
@@ -69,7 +71,7 @@ def _entries(document: Document, kind: str, scenario: Scenario) -> Iterator[Entr
         yield read_entry(kind, Document(place, table), scenario)
 
 
-def read_entry(kind: str, table: Document, scenario: Scenario) -> Entry:
+def read_entry(kind: str, table: Document, scenario: Scenario) -> FormEntry:
     entry = apply(_KINDS[kind](), table, Files())
     if fault := _fault(entry, scenario.robot.wheel_count):
         raise InputError(fault, source=table.name)
@@ -84,7 +86,7 @@ def read_entry(kind: str, table: Document, scenario: Scenario) -> Entry:
     return entry
 
 
-def _fault(entry: Entry, wheels: int) -> str:
+def _fault(entry: FormEntry, wheels: int) -> str:
     missing = [each.name for each in fields(entry) if getattr(entry, each.name) is None]
     if needed := [name for name in missing if not any(name in x for x in entry.one_of)]:
         return f"it has no {' and no '.join(needed)}. Add what you measured."

@@ -15,7 +15,7 @@ from kinebench.calibration.experiment import Experiment, Floats, Rows, after_gap
 from kinebench.calibration.soccer import columns, replay
 from kinebench.calibration.soccer.columns import Channel
 from kinebench.calibration.soccer.commands import Commands
-from kinebench.calibration.soccer.floor import Floor, with_no_heading
+from kinebench.calibration.soccer.floor import OpenFloor, with_no_heading
 from kinebench.core.rig import Spec
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -25,7 +25,7 @@ _HAVE_ANY_ZERO = (columns.PLACES, columns.HEADING, columns.YAW, columns.WHEEL_AN
 _SHOWS_DIRECTION_M = 0.01
 
 
-class Driving(Experiment):
+class RobotRuns(Experiment):
     stride = 100.0
     has_set_windows = True
 
@@ -89,12 +89,12 @@ class Driving(Experiment):
         return np.asarray(simulated + offsets * [each in _HAVE_ANY_ZERO for each in measures])
 
     def _motion(self, scenario: Scenario, starts: Floats) -> Floats:
-        floor = Floor(scenario, is_lifted=self._is_lifted)
+        floor = OpenFloor(scenario, is_lifted=self._is_lifted)
         runs = zip(self._rows, self._orders, starts, strict=True)
         return np.concatenate([floor.drive(*run) for run in runs])
 
     def _turns(self, scenario: Scenario, motion: Floats) -> Turns:
-        """From the simulation's axes to the log's: by the travel, or else by the heading."""
+        """The turn from the simulation's axes to the log's, by the travel or else the heading."""
         turns = self._turns_by_travel(motion)
         if turns is None:
             off = np.exp(1j * (self._measured_headings(scenario) - motion[:, replay.HEADING]))
@@ -117,7 +117,7 @@ class Driving(Experiment):
         return np.asarray(means[:, 0] + 1j * means[:, 1])
 
     def _measured_headings(self, scenario: Scenario) -> Floats:
-        """On the carpet. The gyro's zero is the scenario's start heading."""
+        """The signals on the carpet. The gyro's zero is the scenario's start heading."""
         for name, zero in (("heading", 0.0), ("yaw", scenario.robot.heading)):
             if name in self._index:
                 return self.measured[:, self._index[name]] + zero
@@ -133,7 +133,7 @@ class Driving(Experiment):
         return np.where(is_shown, headings, np.nan)
 
     def _with_headings(self, headings: Floats) -> list[Floats]:
-        """For each run, the rows that `Floor.drive` takes."""
+        """For each run, the rows that `OpenFloor.drive` takes."""
         runs = []
         for rows in self.slices(self.runs):
             time, heading = self.time[rows] - self.time[rows.start], headings[rows]

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from kinebench.calibration.experiment import Floats, Rows
 from kinebench.calibration.logs import ColumnError, Log
 from kinebench.calibration.soccer import columns
-from kinebench.calibration.soccer.ball_track import Rolling, find_rolls
+from kinebench.calibration.soccer.ball_track import BallRolls, find_rolls
 from kinebench.calibration.soccer.columns import Channel
 from kinebench.calibration.soccer.commands import Commands
-from kinebench.calibration.soccer.robot_run import Driving
+from kinebench.calibration.soccer.robot_run import RobotRuns
 from kinebench.core.errors import InputError
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -25,12 +25,12 @@ _RECOVERY_S = 0.5  # after a touch, until the robot moves as if there had been n
 
 
 @dataclass(frozen=True)
-class Cutter:
+class Segmenter:
     scenario: Scenario
     log: Log
     remarks: list[str]  # gets what is left out
 
-    def rolling(self) -> Iterator[Rolling]:
+    def ball_rolls(self) -> Iterator[BallRolls]:
         x, y = (self.log.columns.get(each.header, 0.0) for each in columns.BALL_CHANNELS)
         places = np.asarray(x + 1j * y)
         is_free = np.isfinite(places) & ~self._is_at_the_ball()
@@ -42,9 +42,9 @@ class Cutter:
         if rolls := find_rolls(time + touches, places):
             bounces = sum(each.is_bounce for each in rolls)
             self._remark(f"rolls of the ball: {len(rolls)}, with a bounce: {bounces}.")
-            yield Rolling(self.log.name, time, places, rolls)
+            yield BallRolls(self.log.name, time, places, rolls)
 
-    def driving(self) -> Iterator[Driving]:
+    def robot_runs(self) -> Iterator[RobotRuns]:
         """One experiment with the wheels lifted and one on the carpet, as far as it has them."""
         log, commands = self.log, self._commands()
         if not self._channels(is_lifted=False):
@@ -66,7 +66,7 @@ class Cutter:
             if len(rows):
                 table = np.column_stack([log.time[rows], *(self._in_si(x, rows) for x in channels)])
                 name = f"{log.name} (lifted)" if is_lifted else log.name
-                yield Driving(
+                yield RobotRuns(
                     self.scenario, name, channels, table, runs, commands, is_lifted=is_lifted
                 )
 
@@ -81,7 +81,7 @@ class Cutter:
         return [each for each in known if each.header in self.log.columns]
 
     def _is_at_the_ball(self) -> NDArray[np.bool_]:
-        """For each row, whether the robot may be touching it."""
+        """For each row, whether the robot may be touching the ball."""
         x, y, ball_x, ball_y = map(self._column, ("x_m", "y_m", "ball_x_m", "ball_y_m"))
         reach = self.scenario.robot.radius + self.scenario.ball.diameter / 2 + _ROBOT_NEARBY_M
         return np.asarray(np.hypot(x - ball_x, y - ball_y) < reach)

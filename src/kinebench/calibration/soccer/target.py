@@ -17,7 +17,7 @@ from kinebench.calibration.soccer.keys import (
     subject_of,
     with_settings,
 )
-from kinebench.calibration.soccer.segments import Cutter
+from kinebench.calibration.soccer.segments import Segmenter
 from kinebench.calibration.target import STARTS_ARE_FITTED, FitTarget
 from kinebench.calibration.unknowns import Unknown
 from kinebench.core.config.document import Key
@@ -70,12 +70,15 @@ class SoccerTarget(FitTarget):
     def from_log(self, log: Log, free: Sequence[Unknown], remarks: list[str]) -> list[Experiment]:
         has_ball = any(each.header in log.columns for each in columns.BALL_CHANNELS)
         has_commands = any(name in log.columns for name in columns.command_names(self.spec.robot))
-        subjects, cutter = {subject_of(each.path) for each in free}, Cutter(self.spec, log, remarks)
+        subjects, segmenter = (
+            {subject_of(each.path) for each in free},
+            Segmenter(self.spec, log, remarks),
+        )
         experiments: list[Experiment] = []
         if has_ball and "ball" in subjects:
-            experiments += cutter.rolling()
+            experiments += segmenter.ball_rolls()
         if "robot" in subjects and (has_commands or not has_ball):
-            experiments += cutter.driving()
+            experiments += segmenter.robot_runs()
         if not experiments and "ball" in subjects and not has_ball:
             mend = "If x and y are the ball's, name those columns: x=ball_x and y=ball_y."
             remarks.append(f"{log.name} has no ball_x column. {mend}")

@@ -60,13 +60,13 @@ class Comparison(Findings):
 
     @cached_property
     def names(self) -> list[str]:
-        """Of all results."""
+        """The names of all results."""
         found = dict.fromkeys(name for each in self.samples for name in each.names)
         return [SCORE] * bool(self.score) + list(found)
 
     @cached_property
     def shown_names(self) -> list[str]:
-        """Without those that say nothing here. A mechanism's motion comes before its solver."""
+        """The results that say something here. Those of the motion come before the solver's."""
         dull = [name for name in ("kicks", "simulated_s") if self._is_constant(name)]
         names = [name for name in self.names if name not in dull]
         return sorted(names, key=lambda name: self.rig.measure(name).is_about_solver)

@@ -13,7 +13,7 @@ from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.rig import rig_for
 from kinebench.studies.choices import as_text, read_values
 from kinebench.studies.compare.comparison import Combination, Comparison
-from kinebench.studies.execution.executor import Executor, Means
+from kinebench.studies.execution.executor import Execution, Executor
 from kinebench.studies.samples import Sample
 from kinebench.studies.statistics.score import Score
 from kinebench.studies.trial_results import TrialResults
@@ -31,7 +31,7 @@ def compare(
     vary: object,
     trials: int | None,
     score: str | None,
-    means: Means,
+    execution: Execution,
 ) -> Comparison:
     """If it is stopped part-way, it gives the trials that every combination has finished."""
     setup = dataclasses.replace(setup, files=(snapshot := Snapshot(setup.files)))
@@ -42,15 +42,15 @@ def compare(
     spec = setups[0].load()
     rig = rig_for(spec)
     text, is_exact = rig.usual_score if score is None else score, not (rig.is_noisy or setup.draw)
-    judge = None if text is None else Score(setup.label("score"), text, rig, is_exact)
-    combinations = _combinations(setups, choices, judge)
+    scorer = None if text is None else Score(setup.label("score"), text, rig, is_exact)
+    combinations = _combinations(setups, choices, scorer)
     samples = [each.sample for each in combinations]
     count = 1 if is_exact else count
 
-    extras = [*(judge.names if judge else ()), *rig.usual_results(spec)]
+    extras = [*(scorer.names if scorer else ()), *rig.usual_results(spec)]
     specs = [each.trials.playable for each in samples]
     keep = TrialResults(spec.rig, tuple(dict.fromkeys(extras)))
-    executor, stopped_by = Executor(specs, keep, count * len(samples), means, snapshot), None
+    executor, stopped_by = Executor(specs, keep, count * len(samples), execution, snapshot), None
     try:
         with executor:
             play_in_step(executor, samples, count)
@@ -60,11 +60,11 @@ def compare(
         stopped_by = error
     for sample in samples:
         sample.cut_to(samples[-1].count)
-    return Comparison(combinations, judge, snapshot, stopped_by)
+    return Comparison(combinations, scorer, snapshot, stopped_by)
 
 
 def play_in_step(executor: Executor, samples: Sequence[Sample], count: int) -> None:
-    """Trial by trial, so that wherever it stops all have played nearly the same ones."""
+    """The samples take turns, so that wherever a study stops all have nearly the same trials."""
     plays = (each.trials.play(trial) for trial in range(count) for each in samples)
     results = executor.results(plays, count * len(samples))
     for sample, kept in zip(itertools.cycle(samples), results):

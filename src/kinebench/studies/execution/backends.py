@@ -1,4 +1,4 @@
-"""Who plays a study's trials: this computer's cores here, and a cluster in `cluster/`."""
+"""Where a study's trials are played: this computer's cores here, and a cluster in `cluster/`."""
 
 import queue
 import threading
@@ -13,17 +13,17 @@ from kinebench.core.worker import process
 from kinebench.studies.execution.batches import Batch, Keep, has_function, play_batch
 
 
-class Crew(Protocol):
+class Backend(Protocol):
     def size(self) -> int:
         """How many batches it plays at once. Raises OSError if it can play no more."""
 
     def submit(self, plays: Sequence[Play]) -> Future[Batch]: ...
 
     def close(self) -> None:
-        """Drops what is not finished, and does not wait."""
+        """Drop what is not finished, and do not wait."""
 
 
-class Cores:
+class LocalBackend:
     """Threads will do: each waits for a worker process, or for the solver, which frees the GIL.
 
     They are daemons, unlike those of `concurrent.futures`, so Ctrl-C waits for no long trial.

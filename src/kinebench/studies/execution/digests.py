@@ -12,13 +12,13 @@ def digest_of(*parts: object) -> str:
 
 
 def packages_digest() -> str:
-    """Of the names and versions of the installed packages."""
+    """It changes with the names and versions of the installed packages."""
     return digest_of(sorted(x.name for each in LIBRARY_FOLDERS for x in each.glob("*.dist-info")))
 
 
 @cache
 def source_digest() -> str:
-    """Of all in this Kinebench that can change a result. It is the same on every system."""
+    """It covers all in this Kinebench that can change a result, and is the same on every system."""
     package, digest = catalog.ROOT.parent, hashlib.sha256()
     for path in sorted(package.rglob("*.*"), key=lambda path: path.parts):
         inside = path.relative_to(package).parts

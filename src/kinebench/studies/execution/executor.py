@@ -15,7 +15,7 @@ from kinebench.core.errors import InputError
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.processors import core_count
 from kinebench.core.rig import Play, Spec, rig_for
-from kinebench.studies.execution.backends import Cores, Crew
+from kinebench.studies.execution.backends import Backend, LocalBackend
 from kinebench.studies.execution.batches import Batch, Keep, has_function
 from kinebench.studies.execution.digests import digest_of, packages_digest, source_digest
 from kinebench.studies.execution.journal import Journal
@@ -38,7 +38,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Means:
+class Execution:
     """Where a study runs. `on_progress` may raise KeyboardInterrupt to stop it."""
 
     jobs: int | None = None
@@ -65,17 +65,25 @@ class Executor:
     """
 
     def __init__(
-        self, specs: Sequence[Spec], keep: Keep, total: int, means: Means, snapshot: Snapshot
+        self,
+        specs: Sequence[Spec],
+        keep: Keep,
+        total: int,
+        execution: Execution,
+        snapshot: Snapshot,
     ) -> None:
         self._snapshot = snapshot
-        self._meter, self._on_finish = _Meter(total, means.on_progress), means.on_finish
+        self._meter, self._on_finish = (
+            _ProgressMeter(total, execution.on_progress),
+            execution.on_finish,
+        )
         # A function may depend on anything in its process, so its results are never reused.
         self._has_functions = any(map(has_function, specs))
         texts = [rig_for(spec).read_ahead(spec, snapshot) for spec in specs]
         programs = Path.cwd(), {path: text for each in texts for path, text in each.items()}
         name = digest_of(source_digest(), packages_digest(), programs, specs, pickle.dumps(keep))
         self._journal = Journal(None if self._has_functions else name, snapshot)
-        self._crew = self._hire(keep, means)
+        self._backend = self._open_backend(keep, execution)
         self._trial_s = _BATCH_S
         self._running: dict[Future[Batch], dict[int, str]] = {}  # each play's number and key
         self._ready: dict[int, str] = {}
@@ -84,7 +92,7 @@ class Executor:
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:
-        self._crew.close()
+        self._backend.close()
         if kind is None:
             self._on_finish(self._journal)
 
@@ -93,7 +101,7 @@ class Executor:
         numbered, left = enumerate(plays), count
         for wanted in range(count):
             while wanted not in self._ready:
-                places = _QUEUED_FOR_EACH * self._crew.size()
+                places = _QUEUED_FOR_EACH * self._backend.size()
                 if left and len(self._running) < places:
                     # Batches shrink towards the end, so that all cores finish together.
                     size = max(min(self._batch_size(), left // places), 1)
@@ -104,15 +112,15 @@ class Executor:
                 self._meter.report()
             yield json.loads(self._ready.pop(wanted))[0]
 
-    def _hire(self, keep: Keep, means: Means) -> Crew:
-        if means.cluster is None:
-            return Cores(self._snapshot, keep, means.cores)
+    def _open_backend(self, keep: Keep, execution: Execution) -> Backend:
+        if execution.cluster is None:
+            return LocalBackend(self._snapshot, keep, execution.cores)
         if self._has_functions:
             mend = "For a cluster, put it in a file."
             raise InputError(f"A function runs in this process only. {mend}")
-        from kinebench.studies.execution.cluster.client import Cluster
+        from kinebench.studies.execution.cluster.client import ClusterBackend
 
-        return Cluster(self._snapshot, keep, means.cluster)
+        return ClusterBackend(self._snapshot, keep, execution.cluster)
 
     def _batch_size(self) -> int:
         """A function would keep the files in its batch from the other cores."""
@@ -128,10 +136,10 @@ class Executor:
                 plays.append(play)
                 keys[number] = key
         if plays:
-            self._running[self._crew.submit(plays)] = keys
+            self._running[self._backend.submit(plays)] = keys
 
     def _collect(self) -> None:
-        intervals.load_library()  # now, while the crew is busy, and not when all has to wait
+        intervals.load_library()  # It loads while the workers are busy, so nobody waits.
         for future in wait(self._running, _REPORT_EVERY_S, FIRST_COMPLETED).done:
             keys, batch = self._running.pop(future), future.result()
             self._journal.add(zip(keys.values(), batch.results, strict=True))
@@ -140,7 +148,7 @@ class Executor:
             self._trial_s = (self._trial_s + batch.seconds / len(keys)) / 2
 
 
-class _Meter:
+class _ProgressMeter:
     def __init__(self, total: int, listener: Callable[[Progress], object] | None) -> None:
         self.played = self.resumed = 0
         self._total, self._listener = total, listener

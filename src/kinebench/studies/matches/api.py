@@ -7,7 +7,7 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.rig import Spec
 from kinebench.core.terminal import tell
 from kinebench.soccer.spec.controller import ControlFunction
-from kinebench.studies.execution.executor import Means, Progress
+from kinebench.studies.execution.executor import Execution, Progress
 from kinebench.studies.matches.round_robin import RoundRobin
 from kinebench.studies.matches.schedule import arrange
 from kinebench.studies.matches.series import Series
@@ -38,8 +38,10 @@ def match(
     `verdict`, `summary` (as `--json`) and `save(path)`, and for a single game `trace`.
     """
     options = option_documents(set=set, seconds=seconds, params=params)
-    means = Means(jobs, cluster, progress)
-    found = arrange(blue, yellow, on, options, games, checked_seed("seed", seed), means, Files())
+    execution = Execution(jobs, cluster, progress)
+    found = arrange(
+        blue, yellow, on, options, games, checked_seed("seed", seed), execution, Files()
+    )
     for warning in found.warnings:
         tell(f"Warning: {warning}")
     if found.stopped_by:

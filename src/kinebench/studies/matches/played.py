@@ -14,7 +14,7 @@ _MAX_DAMAGES_SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Round:
+class Pairing:
     """A game to be played, between sides with these names."""
 
     blue: str
@@ -25,7 +25,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Played:
-    round: Round
+    round: Pairing
     summary: dict[str, Any]
 
     @property
@@ -37,7 +37,7 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class PlayedGames:
     """The games that were finished, and the means to play one again for its recording."""
 
     played: list[Played]
@@ -49,10 +49,14 @@ class Sitting:
 class Games(Findings):
     writers: ClassVar = {".html": "matches.reports:page", ".csv": "matches.reports:sheet"}
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting, self.played, self.snapshot = sitting, sitting.played, sitting.snapshot
+    def __init__(self, games_played: PlayedGames) -> None:
+        self.games_played, self.played, self.snapshot = (
+            games_played,
+            games_played.played,
+            games_played.snapshot,
+        )
         errors = (each.summary["error"] for each in self.played if "error" in each.summary)
-        self._end(sitting.stopped_by, next(errors, None))
+        self._end(games_played.stopped_by, next(errors, None))
 
     @property
     def warnings(self) -> list[str]:

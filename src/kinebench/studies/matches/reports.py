@@ -36,7 +36,7 @@ def page(games: Games, _: Path) -> bytes:
         label = f"{game.blue} {blue}:{yellow} {game.yellow}, seed {game.seed}"
         return report.replay(label, _thinned(recording, _ROWS_IN_ALL // len(shown)))
 
-    with ThreadPoolExecutor(games.sitting.cores) as pool:
+    with ThreadPoolExecutor(games.games_played.cores) as pool:
         blocks += [report.heading("Replays"), *pool.map(replay, shown)]
     if len(chosen) > len(shown):
         blocks.append(report.note(f"Only the first {len(shown)} of {len(chosen)} are here."))

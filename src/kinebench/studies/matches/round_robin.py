@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from kinebench.studies.findings import Table
-from kinebench.studies.matches.played import Games, Played, Sitting
+from kinebench.studies.matches.played import Games, Played, PlayedGames
 
 _POINTS_FOR_A_WIN = 3
 
@@ -37,14 +37,14 @@ class Standing:
 
 class RoundRobin(Games):
     def __init__(
-        self, sitting: Sitting, club: str, names: Iterable[str], refusals: dict[str, str]
+        self, games_played: PlayedGames, club: str, names: Iterable[str], refusals: dict[str, str]
     ) -> None:
-        super().__init__(sitting)
+        super().__init__(games_played)
         self._club, self._names, self._refusals = club, list(names), refusals
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """By points, then by goal difference, then by goals scored."""
+        """Sides rank by points, then by goal difference, then by goals scored."""
         table = {name: Standing(name) for name in self._names}
         for each in self.played:
             table[each.round.blue].add(*each.score)
@@ -112,7 +112,7 @@ class RoundRobin(Games):
 
     @cached_property
     def _goals(self) -> Counter[tuple[str, str]]:
-        """Those that the first side scored against the second."""
+        """The goals that the first side scored against the second."""
         goals = Counter[tuple[str, str]]()
         for each in self.played:
             goals[each.round.blue, each.round.yellow] += each.score[0]

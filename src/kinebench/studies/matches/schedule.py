@@ -19,8 +19,8 @@ from kinebench.soccer.match.team_folder import Club
 from kinebench.soccer.programs.languages import open_program, read_program
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.studies.execution.batches import has_function
-from kinebench.studies.execution.executor import Executor, Means
-from kinebench.studies.matches.played import Played, Round, Sitting
+from kinebench.studies.execution.executor import Execution, Executor
+from kinebench.studies.matches.played import Pairing, Played, PlayedGames
 from kinebench.studies.matches.round_robin import RoundRobin
 from kinebench.studies.matches.series import Series, SingleGame
 from kinebench.targets import MAX_SEED, FileName, locate_target, source_on
@@ -36,7 +36,7 @@ def arrange(
     options: Sequence[Document],
     games: object,
     seed: int,
-    means: Means,
+    execution: Execution,
     source: Files,
 ) -> Series | RoundRobin:
     files = Snapshot(source)
@@ -46,12 +46,12 @@ def arrange(
         if not isinstance(blue, str | Path) or not Path(blue).is_dir():
             raise InputError("Name two sides, or one folder of programs for a round robin.")
         venue = venue or locate_target("entry")
-        return _play_round_robin(Path(blue), venue, options, count, seed, means, files)
+        return _play_round_robin(Path(blue), venue, options, count, seed, execution, files)
     game = load_game(blue, yellow, venue, options, files)
     if count == 1:
         return SingleGame(game, seed, files)
     return Series(
-        _play([Round(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], means, files)
+        _play([Pairing(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], execution, files)
     )
 
 
@@ -61,7 +61,7 @@ def _play_round_robin(
     options: Sequence[Document],
     count: int,
     seed: int,
-    means: Means,
+    execution: Execution,
     files: Snapshot,
 ) -> RoundRobin:
     """One pupil's mistake must not stop the club's evening, so a refused entry only sits out."""
@@ -83,33 +83,33 @@ def _play_round_robin(
     if len(sides) < 2:
         why = "".join(f"\n{text}" for text in refusals.values())
         raise InputError(f"{folder} has {len(sides)} that can play. A round robin needs two.{why}")
-    sitting = _play(list(_pairings(pitch, sides, count, seed)), means, files)
-    return RoundRobin(sitting, folder.resolve().name, sides, refusals)
+    games_played = _play(list(_pairings(pitch, sides, count, seed)), execution, files)
+    return RoundRobin(games_played, folder.resolve().name, sides, refusals)
 
 
-def _pairings(pitch: Scenario, sides: dict[str, Side], count: int, seed: int) -> Iterator[Round]:
+def _pairings(pitch: Scenario, sides: dict[str, Side], count: int, seed: int) -> Iterator[Pairing]:
     for n in range(count):
         for pair in itertools.combinations(sides, 2):
             blue, yellow = pair[::-1] if n % 2 else pair
-            yield Round(blue, yellow, Game(pitch, sides[blue], sides[yellow]), _nth(seed, n))
+            yield Pairing(blue, yellow, Game(pitch, sides[blue], sides[yellow]), _nth(seed, n))
 
 
-def _play(rounds: Sequence[Round], means: Means, files: Snapshot) -> Sitting:
-    games = list({(x.blue, x.yellow): x.game for x in rounds}.values())
-    executor = Executor(games, _summary_of, len(rounds), means, files)
+def _play(pairings: Sequence[Pairing], execution: Execution, files: Snapshot) -> PlayedGames:
+    games = list({(x.blue, x.yellow): x.game for x in pairings}.values())
+    executor = Executor(games, _summary_of, len(pairings), execution, files)
     played, stopped_by = [], None
     try:
         with executor:
-            summaries = executor.results(((x.game, x.seed) for x in rounds), len(rounds))
-            for each, summary in zip(rounds, summaries, strict=True):
+            summaries = executor.results(((x.game, x.seed) for x in pairings), len(pairings))
+            for each, summary in zip(pairings, summaries, strict=True):
                 played.append(Played(each, summary))
     except (KeyboardInterrupt, OSError) as error:
         if not played:
             raise
         stopped_by = error
     # A function as a side runs in this process, and may not expect company.
-    cores = 1 if has_function(games[0]) else means.cores
-    return Sitting(played, files, cores, stopped_by)
+    cores = 1 if has_function(games[0]) else execution.cores
+    return PlayedGames(played, files, cores, stopped_by)
 
 
 def _summary_of(outcome: Outcome) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from kinebench.soccer.match.game import BLUE, YELLOW, Game, side_name
 from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.soccer.rig import SOCCER
 from kinebench.studies.findings import Table
-from kinebench.studies.matches.played import Games, Played, Round, Sitting
+from kinebench.studies.matches.played import Games, Pairing, Played, PlayedGames
 from kinebench.studies.statistics.intervals import (
     FEWEST_TRIALS,
     Interval,
@@ -26,14 +26,14 @@ from kinebench.targets import FileName
 
 
 def count_interval(counts: Sequence[float]) -> Interval:
-    """Of a side's goals or fouls in a game."""
+    """The interval of a side's goals or fouls in a game."""
     values = np.array(counts, float)
     return mean_interval(values, unseen_result("goals", values, SOCCER))
 
 
 class Series(Games):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__(sitting)
+    def __init__(self, games_played: PlayedGames) -> None:
+        super().__init__(games_played)
         self._game = self.played[0].round.game
         self._margins = [each.score[0] - each.score[1] for each in self.played]
         self._wins = {
@@ -44,7 +44,7 @@ class Series(Games):
 
     @property
     def trace(self) -> Trace:
-        """Of a single game: a NumPy array for each column of the CSV file."""
+        """A single game has a NumPy array for each column of the CSV file."""
         raise InputError("Only a single game has a recording. Play one, with its seed.")
 
     @property
@@ -106,19 +106,19 @@ class Series(Games):
 
 
 class SingleGame(Series):
-    """It is played at once and on this computer, since its whole recording is wanted."""
+    """One game is played at once and on this computer, since its whole recording is wanted."""
 
     def __init__(self, game: Game, seed: int, snapshot: Snapshot) -> None:
         self.outcome = SOCCER.play(game, seed, snapshot)
-        played = Played(Round(BLUE, YELLOW, game, seed), self.outcome.summary)
-        super().__init__(Sitting([played], snapshot))
+        played = Played(Pairing(BLUE, YELLOW, game, seed), self.outcome.summary)
+        super().__init__(PlayedGames([played], snapshot))
 
     @property
     def trace(self) -> Trace:
         return self.outcome.trace
 
     def save(self, path: FileName, *, force: bool = False) -> None:
-        """In any of a run's formats."""
+        """Write any of a run's formats."""
         inputs = () if force else self.snapshot.paths
         export.save(self.outcome.recording, Path(path), inputs=inputs)
 

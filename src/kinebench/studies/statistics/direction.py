@@ -17,16 +17,16 @@ def direction_of(tree: ast.expr, rig: Rig[Any]) -> tuple[int, str]:
     votes = {slope * rig.measure(name).worth: name for name, slope in steady.items()}
     sizes = [x for x, slope in steady.items() if slope > 0 and x.startswith(("abs(", "rms_"))]
     if GOOD in votes and BAD in votes:
-        doubt = f"With {votes[GOOD]} it would be high, and with {votes[BAD]} low"
+        ambiguity = f"With {votes[GOOD]} it would be high, and with {votes[BAD]} low"
     elif BAD in votes and _sign(tree) < 0:
-        doubt = "Its minus sign turns a good result into a bad one"
+        ambiguity = "Its minus sign turns a good result into a bad one"
     elif GOOD in votes or BAD in votes:
         return 1 if GOOD in votes else -1, ""
     elif sizes:
-        doubt = f"It rises with {sizes[0]}, which may be an error or an aim"
+        ambiguity = f"It rises with {sizes[0]}, which may be an error or an aim"
     else:
         return 1, ""
-    return 1, f"{doubt}."
+    return 1, f"{ambiguity}."
 
 
 def _slopes(node: ast.expr, sign: int) -> Iterator[tuple[str, int]]:
@@ -45,7 +45,7 @@ def _slopes(node: ast.expr, sign: int) -> Iterator[tuple[str, int]]:
 
 
 def _sign(node: ast.expr) -> int:
-    """Of a factor, as it is written: results and sums count as positive."""
+    """The sign of a factor, as it is written: results and sums count as positive."""
     match node:
         case ast.UnaryOp(op, operand):
             return -_sign(operand) if isinstance(op, ast.USub) else _sign(operand)

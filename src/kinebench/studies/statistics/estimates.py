@@ -17,7 +17,7 @@ _IMAGINED = 512
 
 
 class Estimate:
-    """From the `results` of one or more trials, all of which gave a score."""
+    """A score's value from the `results` of one or more trials, all of which gave a score."""
 
     def __init__(self, score: Score, results: Results) -> None:
         self.score, self.results = score, results
@@ -25,7 +25,7 @@ class Estimate:
 
     @cached_property
     def value(self) -> float:
-        """Infinite or NaN if it divides by a total of 0."""
+        """The score is infinite or NaN if it divides by a total of 0."""
         return float(self.score.of_means(self.terms.mean(axis=0)))
 
     @cached_property
@@ -44,7 +44,7 @@ class Estimate:
 
     @cached_property
     def unseen(self) -> Unseen:
-        """Of `scores`."""
+        """How far an unseen trial may lie from `scores`."""
         low, high = self._influences(np.array(self._extremes)).tolist()
         means = {name: each.mean() for name, each in self.results.items()}
         steps = np.diag([self._unseen_results[name].step for name in means])

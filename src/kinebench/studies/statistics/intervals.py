@@ -35,7 +35,7 @@ class Interval:
 
     @classmethod
     def of(cls, mean: float, low: float, high: float, count: int) -> "Interval":
-        """From numbers, of which NaN stands for one that is not known."""
+        """NaN stands for a number that is not known."""
         if math.isnan(mean):
             return cls(None, None, None, count)
         if count < FEWEST_TRIALS or not (math.isfinite(low) or math.isfinite(high)):
@@ -54,7 +54,7 @@ class Interval:
         return Interval(mean, low, high, self.count)
 
     def __str__(self) -> str:
-        """To as many places as the interval's width makes meaningful."""
+        """The numbers have as many places as the interval's width makes meaningful."""
         if self.mean is None:
             return "–"
         if self.low is None and 1 < self.count < FEWEST_TRIALS:
@@ -77,12 +77,12 @@ def finite_or_none(number: float | None) -> float | None:
 
 
 def load_library() -> None:
-    """It takes a third of a second, so a study has it loaded while the trials are played."""
+    """SciPy takes a third of a second, so a study loads it while the trials are played."""
     import_module("scipy.special")
 
 
 def mean_interval(values: Array, unseen: Unseen, level: float = LEVEL) -> Interval:
-    """Of one or more finite values."""
+    """The interval of the mean of one or more finite values."""
     least, most, tail = float(values.min()), float(values.max()), (1 - level) / 2
     mean = least if least == most else float(values.mean())
     if len(values) < FEWEST_TRIALS or unseen.low == unseen.high == 0:
@@ -99,7 +99,7 @@ def ratio_interval(
     highest: Array,
     level: float = LEVEL,
 ) -> Interval:
-    """Of any function of the columns' means, which gives NaN where it has no value.
+    """The interval of a function of the columns' means, which gives NaN where it has no value.
 
     `lowest` and `highest` are the unseen rows that would move it furthest each way.
     """
@@ -115,7 +115,7 @@ def ratio_interval(
 
 
 def share_interval(successes: int, count: int, level: float = LEVEL) -> Interval:
-    """A proportion's, by Clopper and Pearson: it covers at least `level`, whatever the truth."""
+    """Clopper and Pearson's interval of a proportion covers at least `level`, for any truth."""
     from scipy.special import betaincinv
 
     if count == 0:
@@ -132,7 +132,7 @@ def level_for(claims: int) -> float:
 
 
 def _mean_quantile(values: Array, share: float) -> float:
-    """Of the mean under Dirichlet weights, from the beta distribution with its first moments."""
+    """A quantile of the mean under Dirichlet weights, from a beta with its first moments."""
     from scipy.special import betaincinv
 
     least, span = float(values.min()), float(np.ptp(values))
@@ -146,7 +146,7 @@ def _mean_quantile(values: Array, share: float) -> float:
 
 @cache
 def _weights() -> Array:
-    """The same for every study, so that its numbers repeat."""
+    """The weights are the same for every study, so that its numbers repeat."""
     return np.random.default_rng(0).standard_exponential((_DRAWS, _GROUPS + 1))
 
 

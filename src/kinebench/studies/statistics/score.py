@@ -66,7 +66,7 @@ class Score:
                 f"{label} has a ratio inside abs(). A ratio is one of totals, in which the trials' "
                 "errors would cancel. Divide outside it, as in abs(a - b)/b."
             )
-        self.sign, self.doubt = (stated, "") if stated else direction_of(self._tree, rig)
+        self.sign, self.ambiguity = (stated, "") if stated else direction_of(self._tree, rig)
 
     @property
     def how_to_say_the_way(self) -> str:
@@ -78,7 +78,7 @@ class Score:
 
     def __str__(self) -> str:
         better = f"where {'lower' if self.is_lower_better else 'higher'} is better"
-        way = "with the highest first" if self.doubt else better
+        way = "with the highest first" if self.ambiguity else better
         return f"{self.formula}{' over all trials' * self.is_ratio}, {way}"
 
     def terms(self, results: Mapping[str, Column]) -> Column:

@@ -26,7 +26,7 @@ class Unseen:
 
 
 def unseen_result(name: str, values: NDArray[np.float64], rig: Rig[Any]) -> Unseen:
-    """Beyond one or more finite `values`. The fewer they are, the further it reaches."""
+    """The fewer the finite `values` are, the further beyond them an unseen trial may lie."""
     least, most = float(values.min()), float(values.max())
     if rig.is_noisy and name == "simulated_s" and least == most:
         return Unseen(least, most)
@@ -49,7 +49,7 @@ def unseen_result(name: str, values: NDArray[np.float64], rig: Rig[Any]) -> Unse
 
 
 def unseen_gap(gaps: NDArray[np.float64], step: float) -> Unseen:
-    """Of paired differences. The next trial may go the other way, by as much as any went."""
+    """The next paired difference may go the other way, by as much as any went."""
     least, most = float(gaps.min()), float(gaps.max())
     size, reach = max(most, -least, step), max((most - least) * (0.5 + 3 / len(gaps)), step)
     return Unseen(min(-size, least - reach), max(size, most + reach))

@@ -73,7 +73,7 @@ class Tuning(Findings):
 
     @property
     def values(self) -> dict[str, object]:
-        """Those that are to change, by full key."""
+        """The values that are to change, by full key."""
         return self._winning if self.is_gain else {}
 
     @property

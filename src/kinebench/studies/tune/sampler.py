@@ -13,7 +13,7 @@ _WIDE = 100  # a range whose ends differ by this factor is searched by its logar
 _MEMORY, _BEST, _LAST = 200, 25, 75
 
 
-class Proposer:
+class Sampler:
     """The first candidate has the `present` values that lie in their ranges."""
 
     def __init__(
@@ -49,7 +49,7 @@ class Proposer:
 def _new_study(seed: int) -> Any:
     import optuna
 
-    # The liar keeps those that are asked for together apart. Optuna 4 calls it experimental.
+    # The constant-liar setting keeps the candidates of one batch apart. Optuna 4 warns of it.
     experimental = optuna.exceptions.ExperimentalWarning
     with _quiet(), warnings.catch_warnings(action="ignore", category=experimental):
         sampler = optuna.samplers.TPESampler(seed=seed % 2**32, constant_liar=True)

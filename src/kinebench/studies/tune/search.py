@@ -12,18 +12,18 @@ from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.rig import PARAMS
 from kinebench.studies.choices import Range, as_text
 from kinebench.studies.compare.grid import MAX_PLAYS, MAX_TRIALS, play_in_step
-from kinebench.studies.execution.executor import Executor, Means
+from kinebench.studies.execution.executor import Execution, Executor
 from kinebench.studies.findings import Table
 from kinebench.studies.samples import Sample, settle_scores
 from kinebench.studies.statistics.score import Score
 from kinebench.studies.trial_results import TrialResults
 from kinebench.studies.trials import Setup, Trials
 from kinebench.studies.tune.result import Candidate, Tuning
-from kinebench.studies.tune.sampler import Proposer
+from kinebench.studies.tune.sampler import Sampler
 
 USUAL_CANDIDATES, USUAL_SEEDS = 100, 20
 MAX_CANDIDATES, MAX_SEEDS = 10_000, 10_000
-# Fixed, so that the search is the same on any number of cores.
+# The size of a round is fixed, so that the search is the same on any number of cores.
 _AT_ONCE = 4
 _FINALISTS = 4
 _LEADERS = 5
@@ -46,7 +46,7 @@ class SearchStopped(KeyboardInterrupt):
 
 
 def ranges_and_values(params: Mapping[str, object]) -> tuple[dict[str, object], dict[str, object]]:
-    """Those to search, and those that only override."""
+    """The ranges to search, and the values that only override."""
     ranges = {
         name: x for name, x in params.items() if isinstance(x, list | tuple) or ".." in str(x)
     }
@@ -59,7 +59,7 @@ def tune(
     trials: int | None,
     seeds: int | None,
     score: str | None,
-    means: Means,
+    execution: Execution,
 ) -> Tuning:
     setup = replace(setup, files=(snapshot := Snapshot(setup.files)))
     spans = setup.ranges(ranges, "params")
@@ -72,29 +72,33 @@ def tune(
     if (text := rig.usual_score if score is None else score) is None:
         mend = f'Give one to raise, such as "-abs({rig.usual_results(old.spec)[0]})".'
         raise InputError(f"{rig.noun.capitalize()} has no usual {setup.label('score')}. {mend}")
-    judge = Score(setup.label("score"), text, rig, old.is_exact)
-    if judge.doubt:
+    scorer = Score(setup.label("score"), text, rig, old.is_exact)
+    if scorer.ambiguity:
         fault = f"{setup.label('score')} does not say which way is better."
-        raise InputError(f"{fault} {judge.doubt} {judge.how_to_say_the_way}", key="score")
+        raise InputError(f"{fault} {scorer.ambiguity} {scorer.how_to_say_the_way}", key="score")
     budget = _Budget.of(setup, trials, seeds, old.is_exact)
     tunables = {key: rig.tunable(old.spec, key, snapshot) for key in spans}
     old_values = {key: each.unchanged for key, each in tunables.items()}
     candidates: list[Candidate] = []
     try:
         with Executor(
-            [old.playable], TrialResults(old.spec.rig, judge.names), budget.total, means, snapshot
+            [old.playable],
+            TrialResults(old.spec.rig, scorer.names),
+            budget.total,
+            execution,
+            snapshot,
         ) as executor:
-            search = _Search(setup, spans, judge, executor)
+            search = _Search(setup, spans, scorer, executor)
             search.explore({key: x.start for key, x in tunables.items()}, budget, candidates)
             best = search.play_off(candidates, budget)
-            before = Sample("old values", old, judge)
-            after = Sample("tuned values", search.trials_with(best.values), judge)
+            before = Sample("old values", old, scorer)
+            after = Sample("tuned values", search.trials_with(best.values), scorer)
             play_in_step(executor, [before, after], budget.check)
     except KeyboardInterrupt:
         if candidates:
             raise SearchStopped(spans, candidates) from None
         raise
-    return Tuning(spans, old_values, candidates, best, before, after, judge, snapshot)
+    return Tuning(spans, old_values, candidates, best, before, after, scorer, snapshot)
 
 
 @dataclass(frozen=True)
@@ -125,13 +129,13 @@ class _Budget:
 
 
 class _Search:
-    """It follows from its seed and its results alone, so a resumed one retraces its steps."""
+    """A search follows from its seed and its results alone, so a resumed one retraces its steps."""
 
     def __init__(
         self, setup: Setup, spans: dict[str, Range], score: Score, executor: Executor
     ) -> None:
         self._setup, self._spans, self._score, self._executor = setup, spans, score, executor
-        self._stand_ins: list[Mapping[str, float]] = []
+        self._substitutes: list[Mapping[str, float]] = []
 
     def trials_with(self, numbers: dict[str, float]) -> Trials:
         values = {key: self._spans[key].value(number) for key, number in numbers.items()}
@@ -141,11 +145,11 @@ class _Search:
         self, present: dict[str, float | None], budget: _Budget, candidates: list[Candidate]
     ) -> None:
         """Add to `candidates`. It starts from the present values, often nearly the best."""
-        proposer = Proposer(self._spans, present, int(self._setup.seed))
+        sampler = Sampler(self._spans, present, int(self._setup.seed))
         numbers = range(MAX_TRIALS, MAX_TRIALS + budget.seeds)
         while left := budget.candidates - len(candidates):
-            played = list(self._play(proposer.ask(min(left, _AT_ONCE)), numbers))
-            proposer.tell([each.merit for each in played])
+            played = list(self._play(sampler.ask(min(left, _AT_ONCE)), numbers))
+            sampler.tell([each.merit for each in played])
             candidates += played
 
     def play_off(self, candidates: list[Candidate], budget: _Budget) -> Candidate:
@@ -167,7 +171,7 @@ class _Search:
         plays = (each.trials.play(n) for each in samples for n in numbers)
         for n, kept in enumerate(self._executor.results(plays, len(choices) * len(numbers))):
             samples[n // len(numbers)].add(kept)
-        self._stand_ins = settle_scores(samples, self._stand_ins)
+        self._substitutes = settle_scores(samples, self._substitutes)
         for values, sample in zip(choices, samples, strict=True):
             estimate, failed = sample.estimate, len(sample.unscored)
             if estimate and failed < sample.count:

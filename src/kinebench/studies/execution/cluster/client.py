@@ -1,4 +1,4 @@
-"""The crew that hands batches to a Dask scheduler."""
+"""The backend that hands batches to a Dask scheduler."""
 
 import errno
 import logging
@@ -21,21 +21,21 @@ from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.rig import Play
 from kinebench.studies.execution.batches import Batch, Keep
 from kinebench.studies.execution.cluster.portable import dump_portably
-from kinebench.studies.execution.cluster.shipment import Shipment, at_home
+from kinebench.studies.execution.cluster.shipment import Shipment, local_request
 from kinebench.studies.execution.cluster.task import SAME_EVERYWHERE, play_remotely
 from kinebench.studies.execution.digests import source_digest
 
 USUAL_PORT = 8786
-KNOCK_S, GREETING_S = 1.5, 5.0
+CONNECT_S, HANDSHAKE_S = 1.5, 5.0
 FIRST_WORKER_S, NEXT_WORKER_S = 10.0, 60.0
 _COUNT_EVERY_S = 1.0
 
 
-class Cluster:
+class ClusterBackend:
     def __init__(self, snapshot: Snapshot, keep: Keep, address: str) -> None:
         require("cluster")
         self._address, self._keep = _answering(address), keep
-        self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
+        self._threads, self._counted_at, self._had_workers_at = 0, 0.0, time.monotonic()
         self._tasks: set[Any] = set()  # Dask cancels a task that nobody holds
         self._snapshot, self._name = snapshot, secrets.token_hex(8)
         self._shipments: list[Any] = []
@@ -51,8 +51,8 @@ class Cluster:
     def size(self) -> int:
         if (now := time.monotonic()) - self._counted_at > _COUNT_EVERY_S:
             self._threads, self._counted_at = self._count_threads(), now
-            self._staffed_at = now if self._threads else self._staffed_at
-            if now - self._staffed_at > NEXT_WORKER_S:
+            self._had_workers_at = now if self._threads else self._had_workers_at
+            if now - self._had_workers_at > NEXT_WORKER_S:
                 raise OSError(f"the scheduler at {self._address} has no workers left")
         return max(self._threads, 1)
 
@@ -63,14 +63,14 @@ class Cluster:
 
     def close(self) -> None:
         """The scheduler then forgets the client's tasks."""
-        with suppress(Exception):  # it may be gone
-            self._client.close(timeout=GREETING_S)
+        with suppress(Exception):  # The scheduler may be gone.
+            self._client.close(timeout=HANDSHAKE_S)
 
     def _ship(self, requests: Iterable[Request], texts: Mapping[Path, str]) -> None:
         new = [x for x in requests if x not in self._shipped and x.use != "variable"]
         if new or not self._shipments:
             packed = dump_portably(Shipment.of(self._snapshot, new, texts))
-            # As a task's value it is sent once and, unlike scattered data, outlives any worker.
+            # A task's value is sent once and, unlike scattered data, outlives any worker.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 self._shipments.append(self._client.submit(bytes, packed, pure=False))
@@ -94,7 +94,7 @@ class Cluster:
             future.set_exception(self._explained(error))
             return
         try:
-            requests = [at_home(each, self._snapshot) for each in unanswered]
+            requests = [local_request(each, self._snapshot) for each in unanswered]
             answers = [(each.use, self._snapshot.answer(each)) for each in requests]
             if all(use == "variable" or answer == errno.ENOENT for use, answer in answers):
                 future.set_result(played)
@@ -135,10 +135,10 @@ class Cluster:
 def _connect(address: str) -> Any:
     from distributed import Client
 
-    # It logs a lost scheduler with a traceback, even after it is closed. We say it in a line.
+    # Dask logs a lost scheduler with a traceback, even after it is closed. Our message is one line.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
-        return Client(address, timeout=GREETING_S, set_as_default=False)  # type: ignore[no-untyped-call]
+        return Client(address, timeout=HANDSHAKE_S, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         if address.startswith("tls:"):
             why = f"Dask cannot connect to {address}: {shorten(str(error), 200)}"
@@ -159,7 +159,7 @@ def _answering(address: str) -> str:
         mend = f"Write it as `dask scheduler` prints it, such as tcp://HOST:{USUAL_PORT}."
         raise InputError(f'"{shorten(address)}" is not the address of a scheduler. {mend}')
     try:
-        socket.create_connection((host, port), KNOCK_S).close()
+        socket.create_connection((host, port), CONNECT_S).close()
     except (OSError, UnicodeError) as error:
         mend = "Start one with `dask scheduler`, or check the address."
         raise InputError(f"No scheduler answers at {typed}: {reason(error)}. {mend}") from None

@@ -24,7 +24,7 @@ def dump_portably(value: object) -> bytes:
 
 
 def load_under(root: Path, data: bytes) -> Any:
-    """With the user's paths moved under `root`, and the catalogue's to this computer's."""
+    """The user's paths move under `root`, and the catalogue's to this computer's."""
 
     class Unpacker(pickle.Unpickler):
         def persistent_load(self, portable: Any) -> Path:

@@ -15,7 +15,7 @@ MAX_FILE_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class Shipment:
-    """It holds each name as a path, so that it can be moved under a worker's folder."""
+    """Each name is held as a path, so that it can be moved under a worker's folder."""
 
     directory: Path
     texts: dict[Path, str]
@@ -65,7 +65,7 @@ class RemoteSnapshot(Snapshot):
         return errno.ENOENT, ""
 
 
-def at_home(request: Request, snapshot: Snapshot) -> Request:
+def local_request(request: Request, snapshot: Snapshot) -> Request:
     """What a worker has asked, with this computer's path. On Windows it has lost its drive."""
     if request.use == "variable":
         return request

@@ -30,14 +30,14 @@ def play_remotely(
     if version != source_digest():
         raise InputError(f"{get_worker().address} has another Kinebench. {SAME_EVERYWHERE}")
     root = Path(get_worker().local_directory).resolve() / f"kinebench-{name}"
-    with _stage.set_for(root, shipments) as snapshot:
+    with _shared_folder.set_for(root, shipments) as snapshot:
         played = play_batch(snapshot, *load_under(root, batch))
     scratch = json.dumps(str(root))[1:-1]
     results = [each.replace(scratch, "") for each in played.results]
     return Batch(results, played.seconds), snapshot.unanswered
 
 
-class _Stage:
+class _SharedFolder:
     """Programs open files from the working directory, which all of a worker's threads share.
 
     So the batches of one study play together, and those of two take turns.
@@ -75,4 +75,4 @@ class _Stage:
                     os.chdir(self._home)
 
 
-_stage = _Stage()
+_shared_folder = _SharedFolder()
