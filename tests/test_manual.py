@@ -21,8 +21,13 @@ def test_the_settings_page_is_current():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_the_links_lead_somewhere(page, folder):
     text = page.read_text("utf-8")
-    for link in re.findall(r"\]\(([^)#:]+)[)#]", text):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\(([^)#:]*)#?([^)#:]*)\)", text):
+        assert (target := page.parent / (link or page.name)).exists(), link
+        headings = (
+            re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else []
+        )
+        anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+        assert not anchor or anchor in anchors, (link, anchor)
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         # An example that is a file names itself in its first line.
         if named := re.match(r"# ([\w.]+\.(?:py|toml))\n", code):
