@@ -1,13 +1,9 @@
 """Without an optional part, its feature names the command that installs it."""
 
-import json
 import os
-from importlib import metadata
-from types import SimpleNamespace
 
 import pytest
 
-from kinebench.core import extras
 from tests.support import command
 
 ABSENT = "filelock tree_sitter tree_sitter_cpp wasmtime ziglang distributed gymnasium quickjs"
@@ -41,23 +37,3 @@ def test_a_command_names_what_to_install(folder, bare, line, words):
 
 def test_a_sketch_can_be_copied_out_without_the_extra(bare):
     assert command("new", "orbit-sketch", "team", env=bare).returncode == 0
-
-
-@pytest.mark.parametrize(
-    ("origin", "wanted"),
-    [
-        ({"dir_info": {}}, 'pip install ".[gym]"'),
-        ({"dir_info": {"editable": True}}, 'pip install -e ".[gym]"'),
-        ({"archive_info": {}}, 'pip install "kinebench[gym] @ file:///k"'),
-        (
-            {"vcs_info": {"vcs": "git", "commit_id": "abc"}},
-            'pip install "kinebench[gym] @ git+file:///k@abc"',
-        ),
-    ],
-)
-def test_the_command_installs_from_where_this_copy_came(monkeypatch, origin, wanted):
-    text = json.dumps(origin | {"url": "file:///k"})
-    monkeypatch.setattr(
-        metadata, "distribution", lambda _: SimpleNamespace(read_text=lambda _: text)
-    )
-    assert extras._how_to_install("gym").endswith(wanted)

@@ -1,14 +1,12 @@
 """Damaged entries of the cache are made again, and a read-only cache is used as it is."""
 
-import errno
 import os
 import subprocess
 import sys
 
 import pytest
 
-from kinebench.core.files import cache as caching
-from kinebench.core.files.cache import Store
+from kinebench.core.files.cache import Store, trim
 
 DAMAGES = {
     "emptied": lambda data: b"",
@@ -84,27 +82,15 @@ def test_kernels_in_a_read_only_cache_are_used(cache):
 def test_a_damaged_entry_is_made_again(cache, damage):
     store, first = Store("things"), b"first" * 10
     assert store.kept("a", lambda: first) == store.kept("a", lambda: b"second") == first
-    store.path_of("a").write_bytes(DAMAGES[damage](store.path_of("a").read_bytes()))
+    (cache / "things/a").write_bytes(DAMAGES[damage]((cache / "things/a").read_bytes()))
     assert store.kept("a", lambda: b"third") == store.fetch("a") == b"third"
 
 
-def test_what_a_read_only_cache_lacks_is_made_once_in_a_process(cache, monkeypatch):
-    def refuse(*_, **__):
-        raise OSError(errno.EROFS, "Read-only file system")
-
-    store = Store("read-only")
-    store.keep("old", b"warm")
-    monkeypatch.setattr(caching.tempfile, "TemporaryFile", refuse)
-    assert store.kept("old", lambda: b"again") == b"warm"
-    assert store.kept("new", lambda: b"first") == store.kept("new", lambda: b"second") == b"first"
-    assert [path.name for path in (cache / "read-only").iterdir()] == ["old"]
-
-
 def test_trimming_drops_what_was_used_longest_ago(cache):
-    store = Store("things", max_bytes=30)
+    store = Store("things")
     for age, name in enumerate("abc"):
         store.keep(name, b"0123456789")
-        os.utime(store.path_of(name), (age, age))
+        os.utime(cache / "things" / name, (age, age))
     store.fetch("a")
-    store.trim()
+    trim(cache / "things", max_bytes=30)
     assert [name for name in "abc" if store.fetch(name)] == ["a", "c"]

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
@@ -13,7 +12,6 @@ import pytest
 
 from kinebench import InputError
 from kinebench.cli.new import new
-from kinebench.core.files import atomic, temporary
 from kinebench.core.files.atomic import replacing, write_bytes
 from kinebench.core.jit import kernels
 from kinebench.core.worker.row_file import RowFile
@@ -23,10 +21,9 @@ from kinebench.export.mcap_file import read_mcap
 RECORDING = Path(__file__).parent.parent / "samples" / "recording-1.mcap"
 WRITER = """
 import pathlib
-from kinebench.core.files import atomic, temporary
+from kinebench.core.files import atomic
 with atomic.replacing(pathlib.Path("run.csv")) as draft:
     draft.write_text("half")
-    (temporary.scratch_folder() / "buffer").touch()
     print(flush=True)
     input()
 """
@@ -73,69 +70,33 @@ def test_a_kernel_runs_though_its_code_cannot_be_cached(folder, monkeypatch):
         assert kernels.compiled(double, float)(1.5) == 3
 
 
-def test_a_spool_keeps_every_row_when_the_disk_fills_up():
-    spool, rows = RowFile(), np.arange(600.0)
-    with disk_full_after(2000):
-        for block in np.split(rows[:500], 5):
-            spool.add(block[None])
-    spool.add(rows[None, 500:])
-    assert spool.read(["x"])["x"].tolist() == rows.tolist()
-    spool.close()
+def test_a_live_runs_rows_can_be_read_after_the_disk_has_filled_up():
+    file, rows = RowFile(), np.arange(600.0)
+    with disk_full_after(2000), pytest.raises(OSError, match="too large"):
+        for block in np.split(rows, 6):
+            file.add(block[None])
+    assert file.read(["x"])["x"].tolist() == rows[:200].tolist()
+    file.close()
 
 
-def test_drafts_are_removed_once_their_writer_is_killed_and_not_before(folder, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(folder))
-    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+def test_a_temporary_file_is_removed_once_its_writer_is_killed_and_not_before(folder):
+    (folder / ".kinebench-999999.txt").write_text("mine")
     write_bytes(folder / "run.csv", b"old")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", WRITER], **pipes) as writer:
         writer.stdout.readline()
         write_bytes(folder / "other.csv", b"1")
-        assert sorted(contents(folder).values()) == ["", "1", "half", "old"]
+        assert sorted(contents(folder).values()) == ["1", "half", "mine", "old"]
         writer.kill()
     write_bytes(folder / "other.csv", b"2")
-    assert contents(folder) == {"run.csv": "old", "other.csv": "2"}
-    assert len(list(folder.iterdir())) == 2
+    assert sorted(contents(folder).values()) == ["2", "mine", "old"]
 
 
-def test_another_computers_draft_stays_for_a_week_and_a_users_file_for_ever(folder, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(temporary, "_COMPUTER", "0" * 8)
-        patch.setattr(os, "getpid", lambda: 999_999_999)
-        fresh, old = temporary.new_draft(folder), temporary.new_draft(folder)
-    own = folder / ".kinebench-notes"
-    for path in (fresh, old, own):
-        path.touch()
-    for path in (old, own):
-        os.utime(path, (1e9, 1e9))
-    temporary.new_draft(folder)
-    assert set(folder.iterdir()) == {fresh, own}
-
-
-@pytest.fixture
-def locks(monkeypatch):
-    """As on Windows, each of these fails one try at replacing a file."""
-    errors, replace = [], Path.replace
-
-    def replace_unless_locked(draft, target):
-        if errors:
-            raise errors.pop()
-        return replace(draft, target)
-
-    monkeypatch.setattr(Path, "replace", replace_unless_locked)
-    monkeypatch.setattr(atomic.time, "sleep", lambda seconds: None)
-    return errors
-
-
-def test_a_file_that_is_held_for_a_moment_is_replaced(folder, locks):
-    locks += [PermissionError(13, "Access is denied")] * 2
-    write_bytes(folder / "run.csv", b"new")
-    assert contents(folder) == {"run.csv": "new"}
-
-
-def test_a_file_that_stays_open_in_another_program_is_kept(folder, locks):
+def test_a_file_that_is_open_in_another_program_is_kept(folder, monkeypatch):
     (folder / "run.csv").write_text("old")
-    locks += [PermissionError(13, "Access is denied")] * 99
+    monkeypatch.setattr(
+        Path, "replace", mock.Mock(side_effect=PermissionError(13, "Access is denied"))
+    )
     with pytest.raises(InputError, match=r"access is denied\. If another program has it open"):
         write_bytes(folder / "run.csv", b"new")
     assert contents(folder) == {"run.csv": "old"}

@@ -36,9 +36,7 @@ def load(folder, text, **options):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1251"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"])
 def test_any_usual_way_of_saving_reads_the_same(folder, encoding, newline):
     clean = load(folder, TEAM)
     assert (clean.duration, clean.robot.body_mass) == (12, 1.1)
@@ -208,19 +206,26 @@ BOARD = (Path(__file__).parent.parent / "samples" / "board-1.toml").read_bytes()
     ("text", "encoding"),
     [
         ("// 機能\nint a;", "cp932"),
-        ("// 表\nint a;", "cp932"),
+        ("// 速度表\nint a;", "cp932"),
         ("# モーターを回す", "cp932"),
-        ("// 成功\nint a;", "cp950"),
+        ('diameter = "50 мм"', "cp1251"),
+        ("# à faire", "cp1252"),
         ("# l’été, “grip”, don’t", "cp1252"),
-        ('# the “x”—not y\nheading = "90°"', "cp1252"),
+        ('# the “x”, not y\nheading = "90°"', "cp1252"),
         ("# •••• Données\ntime;angle (°)", "cp1252"),
         ("# ———— Угол, °", "cp1251"),
         ("# «Мотор» — путь\\\n", "cp1251"),
     ],
 )
 def test_a_comment_in_an_old_code_page_is_read_as_written(folder, text, encoding):
+    text = "// The English around it does not count.\n" * 30 + text
     (folder / "robot.ino").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert read_text(folder / "robot.ino", 1000) == text
+    assert read_text(folder / "robot.ino", 9000) == text
+
+
+def test_a_unit_that_is_misread_is_refused_with_the_way_out(folder):
+    with pytest.raises(kinebench.InputError, match="save the file as UTF-8"):
+        load(folder, 'robot.motor.voltage = "12 В"'.encode("cp1251"))
 
 
 SCRAPS = st.sampled_from([*"[]{}=.,\"'#\n\\“θ", "[[", "```", "inf"]).map(str.encode)

@@ -295,11 +295,12 @@ def test_a_time_plot_marks_where_trust_ends_and_a_phase_plot_does_not(tmp_path, 
 
 
 @pytest.mark.parametrize("xs", [[0], [3, 3], [math.nan] * 2, [-1e308, math.inf], [0, 1e-320]])
-def test_a_chart_is_drawn_whatever_its_values(tmp_path, xs):
+def test_a_chart_is_drawn_whatever_its_values(tmp_path, written, xs):
     run = plotted(recording(range(len(xs)), [0] * len(xs), [0] * len(xs)))
     chart = Chart("Odd", "", (Series("z", "z"), Series("Absent", "w")))
     scene, trace = replace(run.scene, charts=(chart,)), run.trace | {"z": np.array(xs, float)}
     write_picture(replace(run, scene=scene, trace=trace), tmp_path / "run.png")
+    assert {"Odd", "z", "Time, s"} <= set(written)
 
 
 def test_a_plotted_run_too_quick_to_watch_is_slowed_down(tmp_path, written):

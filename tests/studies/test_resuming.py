@@ -104,16 +104,13 @@ def test_a_damaged_journal_gives_what_is_whole_in_it(journals):
     assert resumed == finish()[0]
 
 
-@pytest.mark.parametrize(
-    ("size", "days", "left"), [(1, 0, 20), (50_000_000, 0, 4), (1, 29, 20), (1, 31, 1)]
-)
-def test_old_journals_make_room_for_a_new_one(journals, size, days, left):
-    for number in range(25 if size == 1 else 5):
+def test_old_journals_make_room_for_a_new_one(journals):
+    for number in range(5):
         with (journals / f"{number}.journal1").open("wb") as file:
-            file.truncate(size)
-        os.utime(file.name, (0, time.time() - days * 24 * 3600 - number))
+            file.truncate(50_000_000)
+        os.utime(file.name, (0, time.time() - number))
     journal.Journal("new", Snapshot(Files())).add([("key", "[1]")])
-    assert {each.stem for each in journals.iterdir()} == {"new", *map(str, range(left - 1))}
+    assert {each.stem for each in journals.iterdir()} == {"new", "0", "1", "2"}
 
 
 def test_a_full_disk_neither_stops_a_study_nor_costs_its_earlier_trials(monkeypatch):

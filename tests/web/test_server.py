@@ -67,10 +67,10 @@ def test_it_reads_and_writes_only_inside_the_folder(serve, team):
     (outside / "secret.py").write_text("HIDDEN = 1")
     (team / "link.toml").symlink_to(secret)
     with open_socket(serve()) as link:
-        for name in ("../secret.toml", str(secret), "link.toml", "example:../bench.py"):
+        for name in ("../secret.toml", str(secret), "link.toml", "example:../__init__.py"):
             for request in ("open_scenario", "use_program", "open_recording", "revert"):
                 reply, _ = ask(link, request, name=name)
-                assert "refusal" in reply, (request, name)
+                assert "outside the folder" in reply["refusal"]["text"], (request, name)
             reply, _ = ask(link, "edit", name=name, seen="", text="x")
             assert "outside the folder" in reply["refusal"]["text"]
         ask(link, "open_scenario", name="example:scenarios/entry.toml")

@@ -30,6 +30,10 @@ class InputError(ValueError):
         super().__init__(lead + fault + (f" {mend}" if mend else ""))
         self.text, self.source, self.line, self.key, self.kind = fault, source, line, key, kind
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It keeps its parts on the way from a worker, whatever its subclass's arguments are."""
+        return InputError, self.args, vars(self)
+
 
 class RunError(RuntimeError):
     """A program failed, or a fit did not converge. `result` holds what there is so far."""
@@ -46,6 +50,10 @@ class RunError(RuntimeError):
 
 class BadValueError(ValueError):
     """A value cannot be read. The message reads on from its key: `is 50, with no unit.`"""
+
+
+class NoNumberError(BadValueError):
+    """The value is no number at all, so only its setting knows what to write instead."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from kinebench.core.errors import BadValueError, shorten
+from kinebench.core.errors import BadValueError, NoNumberError, shorten
 
 _TURN = 2 * math.pi
 _DEGREE = math.pi / 180
@@ -142,7 +142,7 @@ def split_number(text: str) -> tuple[float, str]:
     shown = f'is "{shorten(text)}"'
     match = _NUMBER.fullmatch(_plain(text)) if len(text) <= _MAX_LENGTH else None
     if not match:
-        raise BadValueError(f"{shown}, which is not a number.")
+        raise NoNumberError(f"{shown}, which is not a number.")
     digits = match["digits"].replace(" ", "")
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", match["digits"]) and not match["exponent"]:
         either = f"{digits.replace(',', '.')} or {digits.replace(',', '')}"

@@ -32,9 +32,8 @@ def save(
     inputs: Iterable[Path] = (),
 ) -> None:
     """While a video is drawn, `on_progress` gets the share that is done. What it raises ends it."""
-    require_output(path)
-    require_replaceable(path, inputs)
+    require_replaceable(path, inputs, suffixes=_WRITERS)
     suffix = path.suffix.lower()
     write = pkgutil.resolve_name(f"{__name__}.{_WRITERS[suffix]}")
-    with replacing(path) as draft:
-        write(shareable(recording), draft, *([on_progress] if suffix in _SLOW else []))
+    with replacing(path) as temporary:
+        write(shareable(recording), temporary, *([on_progress] if suffix in _SLOW else []))

@@ -19,10 +19,10 @@ import orjson
 from mcap.records import Channel, McapRecord, Message, Metadata
 from mcap.stream_reader import StreamReader
 from mcap.writer import Writer
+from msgspec.json import decode
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.text import reading, require_file
-from kinebench.core.files.typed_json import decode
+from kinebench.core.files.text import refuse_unreadable, require_file
 from kinebench.core.recording import Event, Recording, Trace, last_row, row_blocks
 from kinebench.core.scene import Scene
 
@@ -68,7 +68,7 @@ def write_mcap(recording: Recording, path: Path) -> None:
 def read_mcap(path: Path) -> Recording:
     require_file(path)
     contents = _Contents()
-    with reading(path):
+    with refuse_unreadable(path):
         contents.read(path)
     if not contents.setup:
         mend = "Name a .mcap file that `kinebench run --out` wrote."
@@ -87,7 +87,7 @@ def read_mcap(path: Path) -> Recording:
 
 class _Table:
     def __init__(self, names_as_json: str) -> None:
-        self._names = decode(list[str], orjson.loads(names_as_json))
+        self._names = decode(names_as_json, type=list[str])
         self._values = array("d")
 
     def add(self, row: dict[str, float | None]) -> None:
@@ -141,7 +141,7 @@ class _Contents:
             if (topic := self.topics[record.channel_id]) in self.tables:
                 self.tables[topic].add(orjson.loads(record.data))
             elif topic == _EVENTS:
-                self.events.append(decode(Event, orjson.loads(record.data)))
+                self.events.append(decode(record.data, type=Event))
         elif isinstance(record, Channel):
             self.topics[record.id] = record.topic
         elif isinstance(record, Metadata) and record.name == _SETUP:
@@ -155,10 +155,10 @@ class _Contents:
         trace = self.tables[_TRACE].trace()
         seed, end = int(self.setup["seed"]), float(trace["time_s"][-1])
         summary: dict[str, Any] = {"simulated_s": end, "seed": seed, "final": last_row(trace)}
-        stored = decode(dict[str, Any], orjson.loads(self.results.get("summary", "{}")))
+        stored = decode(self.results.get("summary", "{}"), type=dict[str, Any])
         if stored.get("simulated_s") == end:
             summary = stored
-            results = decode(list[tuple[str, str]], orjson.loads(self.results["table"]))
+            results = decode(self.results["table"], type=list[tuple[str, str]])
         else:
             summary["error"] = f"The recording is cut off or damaged after {end:g} s."
             results = [("Simulated time", f"{end:g} s"), ("Seed", str(seed))]
@@ -167,8 +167,8 @@ class _Contents:
             title=self.setup["title"],
             scenario=self.setup["scenario"],
             seed=seed,
-            sources=decode(dict[str, str], orjson.loads(self.setup["sources"])),
-            scene=decode(Scene, orjson.loads(self.setup["scene"])),
+            sources=decode(self.setup["sources"], type=dict[str, str]),
+            scene=decode(self.setup["scene"], type=Scene),
             trace=trace,
             events=[event for event in self.events if event.time_s <= end],
             summary=summary,

@@ -48,9 +48,7 @@ def candidates_sheet(tuning: Tuning, _: Path) -> bytes:
 
 
 def csv_of(lines: Iterable[Sequence[object]]) -> bytes:
-    text = "".join(text_row(map(_cell, line)) for line in lines)
-    # Without the mark, Excel reads letters beyond ASCII in the computer's old code page.
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")
+    return "".join(text_row(map(_cell, line)) for line in lines).encode(errors="replace")
 
 
 def _cell(value: object) -> object:

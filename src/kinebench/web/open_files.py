@@ -154,7 +154,14 @@ class OpenFiles:
         path, model = self.path_of(name), self.path_of(like)
         text = without_outdated_notes(file.base, file.text) if path.suffix == ".toml" else file.text
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(path, encode_like(text, model.read_bytes() if model.is_file() else b""))
+        try:
+            data = encode_like(text, model.read_bytes() if model.is_file() else b"")
+        except UnicodeEncodeError as error:
+            if name == like:  # a change of encoding would fix any misread letter for good
+                fault = f"The encoding of {name} has no {error.object[error.start]}."
+                raise InputError(f"{fault} Take it out, or use Save as to get UTF-8.") from None
+            data = text.encode()
+        write_bytes(path, data)
         self.by_name[name] = OpenFile(text, text)
 
     def delete(self, name: str) -> None:

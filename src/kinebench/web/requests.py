@@ -7,11 +7,11 @@ import logging
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeVar, get_type_hints
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.errors import InputError, reason
-from kinebench.core.files.typed_json import decode
 from kinebench.web.open_files import OpenFiles
 from kinebench.web.refusals import Refusal, refusal_of
 
@@ -51,7 +51,8 @@ def call(
         if (method := getattr(type(owner), name, None)) in _changes_project and method:
             hints = get_type_hints(method)
             try:
-                return method(owner, **{key: decode(hints[key], x) for key, x in arguments.items()})
+                checked = {key: msgspec.convert(x, hints[key]) for key, x in arguments.items()}
+                return method(owner, **checked)
             finally:
                 if _changes_project[method]:
                     on_change()

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+import msgspec
 import orjson
 import platformdirs
 
 from kinebench.core.errors import InputError, reason
 from kinebench.core.files.atomic import write_bytes
-from kinebench.core.files.typed_json import decode
 
 FORMAT = 1
 T = TypeVar("T")
@@ -78,8 +78,10 @@ class Shelf(Generic[T]):
     def get(self, name: str) -> T | None:
         """None if it is gone, damaged, or from a newer Kinebench. Such a file is left alone."""
         try:
-            stored = decode(dict[str, Any], orjson.loads(self._path(name).read_bytes()))
-            return decode(self.kind, stored["value"]) if stored["format"] == FORMAT else None
+            stored = msgspec.json.decode(self._path(name).read_bytes(), type=dict[str, Any])
+            return (
+                msgspec.convert(stored["value"], self.kind) if stored["format"] == FORMAT else None
+            )
         except (OSError, ValueError, KeyError):
             return None
 

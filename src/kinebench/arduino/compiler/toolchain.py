@@ -3,8 +3,8 @@
 import math
 import os
 import re
-import shutil
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -15,7 +15,6 @@ from kinebench.arduino.compiler import cache as store
 from kinebench.arduino.compiler import process
 from kinebench.arduino.compiler.process import Limits, Result, StoppedError
 from kinebench.core.files.cache import cache_folder
-from kinebench.core.files.temporary import scratch_folder
 
 TARGET = ("-target", "wasm32-wasi")
 COMPILING = Limits(seconds=60, memory_mb=700, output_mb=100)
@@ -44,11 +43,8 @@ def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = N
 @contextmanager
 def scratch() -> Iterator[Path]:
     """By its real name, which is how the compiler will know it on every system."""
-    folder = scratch_folder().resolve()
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix="kinebench-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
 
 
 @cache

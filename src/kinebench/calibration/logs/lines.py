@@ -1,14 +1,20 @@
 """A log's file as lines of text, whether it is text, a serial monitor's output or a workbook."""
 
 import datetime
+import io
 import re
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.text import encoding_of, plain_lines, reading, require_file
+from kinebench.core.files.text import (
+    ENCODINGS,
+    encoding_of,
+    plain_lines,
+    refuse_unreadable,
+    require_file,
+)
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -18,7 +24,7 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
 _MAX_LINE = 50_000
 _SAMPLE = 300
-_PIECE = 1_000_000  # read at a time
+_PIECE = 1_000_000  # letters that are decoded at a time, to save memory
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
 
 # The Arduino IDE writes `12:00:01.234 -> `, PlatformIO `12:00:01.234 > `, terminals `[…] `.
@@ -31,33 +37,24 @@ _LABELLED = re.compile(
 
 def check_size(path: Path) -> None:
     require_file(path)
-    feeds = returns = 0
-    with reading(path), path.open("rb") as file:
-        if path.stat().st_size > MAX_BYTES:
-            raise too_big(path, f"{MAX_BYTES // 1_000_000} MB")
-        while piece := file.read(_PIECE):
-            feeds += piece.count(b"\n")
-            returns += 0 if feeds else piece.count(b"\r")
-    if (feeds or returns) > MAX_ROWS + 1:
-        raise too_big(path, f"{MAX_ROWS} rows")
+    if path.stat().st_size > MAX_BYTES:
+        raise too_big(path, f"{MAX_BYTES // 1_000_000} MB")
 
 
 def too_big(file: object, limit: str) -> InputError:
     return InputError(f"{file} is over the limit of {limit} for a log. Keep a part of it.")
 
 
-def pages(path: Path) -> Iterator[tuple[str, list[str]]]:
+def pages(path: Path) -> list[tuple[str, list[str]]]:
     """The title and lines of each sheet. A text file has one, with no title."""
     if path.suffix.lower() in (".numbers", ".fods", ".trk", ".trz"):
         raise InputError(f"{path} is in a format that is not read. Export it as .csv or .xlsx.")
-    with reading(path):
-        with path.open("rb") as file:
-            start = file.read(_PIECE) + file.readline(_MAX_LINE)
-        # Not by the name: loggers save text as .xls, and people rename a workbook to .csv.
-        if start.startswith(_WORKBOOK_STARTS):
-            yield from _sheets(path)
-        else:
-            yield "", _text_lines(path, _encoding(path, start))
+    with refuse_unreadable(path):
+        data = path.read_bytes()
+    # The name does not tell: loggers save text as .xls, and people rename a workbook to .csv.
+    if data.startswith(_WORKBOOK_STARTS):
+        return _sheets(path, io.BytesIO(data))
+    return [("", _text_lines(path, data))]
 
 
 def sample(lines: list[str]) -> list[str]:
@@ -90,38 +87,28 @@ def take_labels(lines: list[str]) -> list[str]:
     return names
 
 
-def _encoding(path: Path, start: bytes) -> str:
-    # A board sends a few zero bytes as it starts, and pads a file on a card. UTF-16 has far more.
-    start = start.rstrip(b"\0")
-    if 0 < 20 * start.count(0) < len(start):
-        return "utf-8"
-    if start.isascii() and 0 not in start:  # the first space between thousands may come late
-        with path.open("rb") as file:
-            while piece := file.read(_PIECE) + file.readline(_MAX_LINE):
-                if not piece.isascii():
-                    return encoding_of(start + piece.replace(b"\0", b""))
-    return encoding_of(start)
-
-
-def _text_lines(path: Path, encoding: str) -> list[str]:
+def _text_lines(path: Path, data: bytes) -> list[str]:
+    if (data.count(b"\n") or data.count(b"\r")) > MAX_ROWS + 1:
+        raise too_big(path, f"{MAX_ROWS} rows")
+    # The zeros that a board sends as it starts, or pads a card's file with, are no sign of UTF-16.
+    encoding = encoding_of(data.rstrip(b"\0"), ENCODINGS)
     lines: list[str] = []
-    with path.open(encoding=encoding, errors="replace", newline="\n") as file:
+    with io.TextIOWrapper(io.BytesIO(data), encoding, "replace", "\n") as file:
         while piece := file.read(_PIECE) + file.readline():
             text = plain_lines(piece.replace("\0", "")).removesuffix("\n")
             lines += [line[:_MAX_LINE] for line in text.split("\n")]
     return lines
 
 
-def _sheets(path: Path) -> list[tuple[str, list[str]]]:
+def _sheets(path: Path, file: io.BytesIO) -> list[tuple[str, list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        with path.open("rb") as file:
-            parts = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
-            if sum(part.file_size for part in parts) > MAX_BYTES:
-                raise too_big(path, f"{MAX_BYTES // 1_000_000} MB, unpacked,")
-            file.seek(0)
-            book = CalamineWorkbook.from_filelike(file)
+        parts = zipfile.ZipFile(file).infolist() if zipfile.is_zipfile(file) else []
+        if sum(part.file_size for part in parts) > MAX_BYTES:
+            raise too_big(path, f"{MAX_BYTES // 1_000_000} MB, unpacked,")
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
         shown = [x.name for x in book.sheets_metadata if x.visible == SheetVisibleEnum.Visible]
         return [(name, _sheet_lines(book.get_sheet_by_name(name))) for name in shown]
     except (CalamineError, zipfile.BadZipFile) as error:

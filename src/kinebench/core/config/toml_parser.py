@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from kinebench.core.config.typography import as_toml
-from kinebench.core.errors import InputError, place, shorten
+from kinebench.core.errors import InputError, shorten
 
 ASSIGNMENT = re.compile(r"\s*+([^=#\[]++)=(.*)")
 # The TOML reader's time and memory grow as the square of a key's depth.
@@ -15,7 +15,7 @@ _TOO_DEEP = re.compile(r"""(?:\. *+[\w"'-]++ *+){50}""")
 
 def parse_toml(text: str, path: Path) -> dict[str, object]:
     if _TOO_DEEP.search(text):
-        raise InputError(f"{path}: a key is nested too deeply to read.")
+        raise InputError("a key is nested too deeply to read.", source=str(path))
     try:
         text = as_toml(text)
         return tomllib.loads(text)
@@ -26,9 +26,11 @@ def parse_toml(text: str, path: Path) -> dict[str, object]:
         number = min(int(stated[1]), len(lines)) if stated else len(lines)
         line = lines[number - 1].strip()
         message = f"this is not TOML: {problem.lower()}. {_mend(line, problem)}"
-        raise InputError(f"{place(path, number)}: {message}\n    {shorten(line, 100)}") from None
+        quoted = f"{message}\n    {shorten(line, 100)}"
+        raise InputError(quoted, source=str(path), line=number) from None
     except (ValueError, RecursionError):
-        raise InputError(f"{path}: a value is too long or nested too deeply to read.") from None
+        fault = "a value is too long or nested too deeply to read."
+        raise InputError(fault, source=str(path)) from None
 
 
 def _mend(line: str, problem: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from kinebench.core import units
 from kinebench.core.config.document import Document, toml_value
-from kinebench.core.errors import BadValueError, InputError, shorten, suggest
+from kinebench.core.errors import BadValueError, InputError, NoNumberError, shorten, suggest
 
 _HUGE = 10**100
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -63,7 +63,7 @@ def number_and_unit(raw: object) -> tuple[float, str]:
     else:
         number, unit = math.nan, ""
     if not math.isfinite(number):
-        raise BadValueError(f"is {shown(raw)}, which is not a number.")
+        raise NoNumberError(f"is {shown(raw)}, which is not a number.")
     return number, unit
 
 
@@ -93,18 +93,18 @@ class Quantity:
     def si(self, raw: object) -> float:
         try:
             number, unit = number_and_unit(raw)
-        except BadValueError as error:
-            mend = "" if "Write" in str(error) else f' Write, say, "{self.example}".'
-            raise BadValueError(f"{error}{mend}") from None
+        except NoNumberError as error:
+            raise BadValueError(f'{error} Write, say, "{self.example}".') from None
         if not unit and number != 0:
             mend = f'Write, say, "{number:g} {self._likely_unit(number)}".'
             raise BadValueError(f"is {shown(raw)}, with no unit. {mend}")
         value = units.to_si(self.kind, number, unit or self.unit)
         if value is None:
             known = ", ".join(list(self.kind.units)[:7])
+            mend = "" if unit.isascii() else " If you typed other letters, save the file as UTF-8."
             raise BadValueError(
                 f'is {shown(raw)}, but "{shorten(unit)}" is not a unit of {self.kind.name} '
-                f'({known}). Write, say, "{self.example}".'
+                f'({known}). Write, say, "{self.example}".{mend}'
             )
         grouped, large = _GROUPED.match(str(raw)), _IN_THOUSANDS.get(self.kind)
         if grouped and large and self.kind.factor(unit) == self.kind.units[large]:

@@ -3,59 +3,55 @@
 import errno
 import os
 import shutil
-import time
+import uuid
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kinebench.core.errors import InputError, reason
-from kinebench.core.files.temporary import new_draft
-
-# On Windows a virus scanner or a sync client holds a new file for a moment.
-_PAUSES_S = (0.02, 0.1, 0.3, 0.6)
 
 
 def require_writable(path: Path, suffixes: Collection[str] = ()) -> None:
     """Refuse now what would fail after a long run. `suffixes` are those of the formats on offer."""
-    with _drafting(path) as (draft, _):
+    with _temporary_beside(path) as (temporary, _):
         if suffixes and path.suffix.lower() not in suffixes:
             mend = f"End its name with {', '.join(suffixes)}."
             raise InputError(f"{path} has no known format. {mend}")
-        draft.touch()
+        temporary.touch()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a path to write to, which takes the place of `path` only once it is complete."""
-    with _drafting(path) as (draft, target):
-        yield draft
-        with draft.open("r+b") as file:
+    with _temporary_beside(path) as (temporary, target):
+        yield temporary
+        with temporary.open("r+b") as file:
             os.fsync(file.fileno())
         with suppress(OSError):  # there is no file yet, or a memory stick keeps no permissions
-            shutil.copymode(target, draft)
-        _move(draft, target)
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(data)
+    with replacing(path) as temporary:
+        temporary.write_bytes(data)
 
 
 @contextmanager
-def _drafting(path: Path) -> Iterator[tuple[Path, Path]]:
-    """A draft that is gone afterwards, and the file that `path` leads to."""
+def _temporary_beside(path: Path) -> Iterator[tuple[Path, Path]]:
+    """A hidden path that is removed afterwards, and the file that `path` leads to."""
     target = Path(os.path.realpath(path))
+    temporary = target.parent / f".kinebench-{os.getpid()}.{uuid.uuid4().hex}"
     try:
         _require_file_or_room(path, target)
-        draft = new_draft(target.parent)
-        try:
-            yield draft, target
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        _remove_leftovers(target.parent)
+        yield temporary, target
     except OSError as error:
         mend = _mend(error, target)
         raise InputError(f"{path} cannot be written: {reason(error)}. {mend}") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
 
 
 def _require_file_or_room(path: Path, target: Path) -> None:
@@ -68,13 +64,14 @@ def _require_file_or_room(path: Path, target: Path) -> None:
         raise InputError(f"{path} cannot be written: no folder {path.parent}. Make it first.")
 
 
-def _move(draft: Path, target: Path) -> None:
-    for pause in _PAUSES_S:
-        with suppress(PermissionError):
-            draft.replace(target)
-            return
-        time.sleep(pause)
-    draft.replace(target)
+def _remove_leftovers(folder: Path) -> None:
+    """A process that is killed leaves its temporary file behind."""
+    for path in folder.glob(".kinebench-*." + "[0-9a-f]" * 32):
+        import psutil
+
+        with suppress(OSError, ValueError):
+            if not psutil.pid_exists(int(path.stem.removeprefix(".kinebench-"))):
+                path.unlink()
 
 
 def _mend(error: OSError, target: Path) -> str:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,8 +18,10 @@ _MAX_MARKED_BYTES = 100_000_000
 _MEND = "Name a new file, or replace it with --force (force=True in Python)."
 
 
-def require_replaceable(path: Path, inputs: Iterable[Path] = (), *, force: bool = False) -> None:
-    require_writable(path)
+def require_replaceable(
+    path: Path, inputs: Iterable[Path] = (), *, force: bool = False, suffixes: Collection[str] = ()
+) -> None:
+    require_writable(path, suffixes)
     if force or not path.exists():
         return
     if any(_is_same(path, each) for each in inputs):

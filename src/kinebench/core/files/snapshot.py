@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from kinebench.core.errors import reason
+from kinebench.core.files.cache import digest
 from kinebench.core.files.inputs import Answer, Files, Request
-from kinebench.core.files.temporary import scratch_folder
 
 T = TypeVar("T")
 
@@ -91,11 +91,11 @@ class Snapshot(Files):
     def _look_up(self, request: Request) -> tuple[Answer, str]:
         use, name = request
         if use == "variable":
-            return None, _digest(os.environ.get(name))
+            return None, digest(os.environ.get(name))
         try:
             if use == "list":
                 listing = {entry.name: entry.is_dir() for entry in os.scandir(name)}
-                return listing, _digest(sorted(listing.items()))
+                return listing, digest(sorted(listing.items()))
             status = Path(name).stat()
             is_file = stat.S_ISREG(status.st_mode)
             if use == "stat":
@@ -117,10 +117,6 @@ class Snapshot(Files):
 
     @cached_property
     def _folder(self) -> Path:
-        folder = scratch_folder()
+        folder = Path(tempfile.mkdtemp(prefix="kinebench-"))
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return folder
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:24]

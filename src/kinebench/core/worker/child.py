@@ -169,7 +169,7 @@ def main() -> None:
                 sys.stdout.flush()
             parent.send("done", value)
         except InputError as error:
-            parent.send("refused", str(error))
+            parent.send("refused", error)
         # A finished world is large, but too few objects to set off a collection. What a job has
         # imported is set aside, or each collection would take longer than a trial.
         if len(sys.modules) > module_count:

@@ -1,6 +1,6 @@
 """Running a job in a second process, so that a program that hangs or crashes costs no results.
 
-This is the parent's side, and `worker_main` is the other. It imports little, so that a command can
+This is the parent's side, and `child` is the other. It imports little, so that a command can
 start its worker first and have Numba load there while the files are read here.
 """
 
@@ -14,14 +14,14 @@ import pickle
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kinebench.core.errors import InputError, reason
+from kinebench.core.errors import reason
 from kinebench.core.files.inputs import Files
-from kinebench.core.files.temporary import scratch_folder
 from kinebench.core.terminal import show_print
 
 if TYPE_CHECKING:
@@ -37,19 +37,18 @@ _START = (
     "import sys; sys.path.append(sys.argv[1]); import kinebench.core.worker.child as w; w.main()"
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
-# The worker must be able to spell each path that it is sent.
-_NEEDS_UTF_8 = sys.flags.utf8_mode or sys.getfilesystemencoding() == "ascii"
-_FORCED = {"PYTHONUTF8": "1"} if _NEEDS_UTF_8 else {}
+# The worker spells paths as this process does.
+_FORCED = {"PYTHONUTF8": str(sys.flags.utf8_mode)}
 
 
 class Worker:
     def __init__(self, warm_up: str = "") -> None:
         """`warm_up` names a `module:function` to call while waiting for the first job."""
         self._owner = os.getpid()
-        self._folder = scratch_folder()
+        self._folder = Path(tempfile.mkdtemp(prefix="kinebench-"))
         self._memory: mmap.mmap | None = None
         self._is_interrupted = False
-        self._closing = threading.Lock()
+        self._close_lock = threading.Lock()
         packages = str(Path(__file__).parents[3])
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, packages, str(self._folder), warm_up],
@@ -108,8 +107,8 @@ class Worker:
                         sink.print(text)
                     case "request", request:
                         self._send(files.answer(request))
-                    case "refused", message:
-                        raise InputError(message)
+                    case "refused", refusal:
+                        raise refusal
                     case "done", value:
                         values.append(value)
         except _GoneError:
@@ -135,7 +134,7 @@ class Worker:
     def close(self) -> None:
         """At exit, the thread that has borrowed it may call this at the same moment."""
         if self._owner == os.getpid():
-            with self._closing:
+            with self._close_lock:
                 self.stop()
                 with contextlib.suppress(OSError), self._process:
                     pass  # closes the pipes
@@ -176,7 +175,7 @@ class _GoneError(Exception):
 
 _idle: list[Worker] = []
 _lent: dict[threading.Thread, Worker] = {}
-_lending = threading.Lock()
+_lent_lock = threading.Lock()
 
 
 def start_early(warm_up: str) -> None:
@@ -198,7 +197,7 @@ def borrow(warm_up: str = "") -> Iterator[Worker]:
         _lent[threading.current_thread()] = worker
         yield worker
     finally:
-        with _lending:
+        with _lent_lock:
             _lent.pop(threading.current_thread(), None)
         if worker.is_usable:
             _idle.append(worker)
@@ -208,6 +207,6 @@ def borrow(warm_up: str = "") -> Iterator[Worker]:
 
 def interrupt(thread: threading.Thread) -> None:
     """End the job that this thread is waiting for, if there is one."""
-    with _lending:
+    with _lent_lock:
         if worker := _lent.get(thread):
             worker.interrupt()

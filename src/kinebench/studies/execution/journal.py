@@ -1,20 +1,18 @@
 """The finished trials of an unfinished study, in the user's cache, so that it can resume."""
 
 import json
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from kinebench.core.files.cache import cache_folder
+from kinebench.core.files.cache import cache_folder, trim
 from kinebench.core.files.inputs import Request, Use
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.studies.execution.digests import digest_of
 
 FORMAT = 2
 MAX_BYTES = 50_000_000
-MAX_JOURNALS, MAX_BYTES_IN_ALL = 20, 200_000_000
-MAX_AGE_S = 30 * 24 * 3600
+MAX_BYTES_IN_ALL = 200_000_000
 _FILES = "files"
 
 
@@ -33,7 +31,7 @@ class Journal:
         if name is not None:
             with suppress(OSError):
                 self._path = cache_folder("studies") / f"{name}.journal{FORMAT}"
-                _prune(self._path)
+                trim(self._path.parent, MAX_BYTES_IN_ALL - MAX_BYTES)
                 self._read(self._path)
 
     def add(self, results: Iterable[tuple[str, str]]) -> None:
@@ -69,17 +67,3 @@ class Journal:
 
     def _still_holds(self, files: list[tuple[Use, str, str]]) -> bool:
         return all(self._snapshot.digest_of(Request(use, name)) == x for use, name, x in files)
-
-
-def _prune(own: Path) -> None:
-    """The newest of the others stay, as far as they leave room for this one."""
-    others = []
-    for path in set(own.parent.glob("*.journal*")) - {own}:
-        with suppress(OSError):  # another study has just finished
-            others.append((path.stat().st_mtime, path.stat().st_size, path))
-    room = MAX_BYTES_IN_ALL - MAX_BYTES
-    for rank, (written, size, path) in enumerate(sorted(others, reverse=True), start=2):
-        room -= size
-        if rank > MAX_JOURNALS or room < 0 or time.time() - written > MAX_AGE_S:
-            with suppress(OSError):
-                path.unlink()
