@@ -8,7 +8,8 @@ from pathlib import Path
 
 import kinebench
 from benchmarks.common import best_times, print_table
-from kinebench.arduino.compiler import build, read_sketch
+from kinebench.arduino.compiler.firmware import build
+from kinebench.arduino.compiler.source import read_sketch
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.scenario import Scenario
 

@@ -5,12 +5,16 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import kinebench
-from kinebench.arduino.compiler import build, cache, read_sketch, toolchain
-from kinebench.arduino.compiler.process import Result, StoppedError
+from kinebench.arduino.compiler import toolchain
+from kinebench.arduino.compiler.firmware import build
+from kinebench.arduino.compiler.process import ToolError, ToolResult
+from kinebench.arduino.compiler.source import read_sketch
+from kinebench.core.files.cache import digest
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
 from kinebench.web.editor_files import EditorFiles
@@ -39,7 +43,7 @@ def built(folder, files, params=None, model="uno"):
 
 
 def new_to_the_cache(folder):
-    return int(cache.digest(folder, folder.stat().st_mtime_ns)[:7], 16)
+    return int(digest(folder, folder.stat().st_mtime_ns)[:7], 16)
 
 
 def test_functions_may_be_used_before_they_are_declared(printed):
@@ -239,7 +243,6 @@ def test_surprises_of_a_small_int_are_warned_of_with_their_line(folder):
         ("#include <avr/sleep_modes.h>", r"tab\.ino:1: avr/sleep_modes\.h works the chip's own"),
         ("void f() {\nUCSR0B = 1; }", r"tab\.ino:2: UCSR0B is a register.*Use the Arduino calls"),
         ('void f() {\nasm volatile("sbi 5, 3"); }\nint x = (f(), 1);', r"tab\.ino:2: Assembly"),
-        ("void f() { analogRead(A15); }", r'tab\.ino:1: A15 does not exist on .*"uno"'),
         ("\nint lost();\nint x = lost();", r"tab\.ino:2: lost\(\) is declared, but no file"),
         ("ISR(TIMER1_COMPA_vect) {}", r"tab\.ino:1: The chip's own interrupt vectors"),
         ("#include <Near.h>", r"tab\.ino:1: Near\.h is missing. It seems to be in Libs:"),
@@ -259,6 +262,25 @@ def test_an_error_names_the_file_the_line_and_the_mend(folder, code, message):
     with pytest.raises(kinebench.InputError, match=rf"^bot.{message}") as caught:
         built(folder, files)
     assert "user-" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "use", "models"),
+    [
+        ("analogWriteFrequency", "analogWriteFrequency(3, 20000)", "esp32, teensy4"),
+        ("tempmonGetTemp", "tempmonGetTemp()", "teensy4"),
+        ("elapsedMillis", "elapsedMillis waited", "teensy4"),
+        ("ledcWrite", "ledcWrite(0, 1)", "esp32"),
+        ("A15", "analogRead(A15)", "esp32, mega, teensy4"),
+    ],
+)
+def test_what_only_other_boards_have_is_refused_with_their_names(folder, name, use, models):
+    files = {"bot.ino": f"void setup() {{\n{use}; }}\nvoid loop() {{}}"}
+    words = f'{name} does not exist on board.model "uno". .* has it: {models}\\.'
+    with pytest.raises(kinebench.InputError, match=words) as caught:
+        built(folder, files)
+    assert (Path(caught.value.source).name, caught.value.line) == ("bot.ino", 2)
+    assert built(folder, files, model=models.split()[-1]).wasm
 
 
 def test_a_missing_loop_and_a_double_definition_are_named(folder):
@@ -305,7 +327,7 @@ def test_a_build_that_the_system_fails_leaves_nothing_wrong_in_the_cache(
             return run(arguments, *rest)
         if stage == "-ast-dump":
             raise faults.pop()
-        return Result(False, b"", str(faults.pop()))
+        return ToolResult(False, b"", str(faults.pop()))
 
     monkeypatch.setattr(toolchain, "run", failing_once)
     with pytest.raises(kinebench.InputError, match=r"bot\.ino.*space left on device"):
@@ -315,8 +337,8 @@ def test_a_build_that_the_system_fails_leaves_nothing_wrong_in_the_cache(
 
 def test_a_failure_to_learn_the_librarys_flags_is_not_kept(folder, monkeypatch):
     monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
-    monkeypatch.setattr(toolchain, "run", lambda *_: Result(False, b"", "disk full"))
-    with pytest.raises(StoppedError, match="disk full"):
+    monkeypatch.setattr(toolchain, "run", lambda *_: ToolResult(False, b"", "disk full"))
+    with pytest.raises(ToolError, match="disk full"):
         toolchain.header_flags(is_cpp=True)
     assert not any((folder / "sketches").iterdir())
 

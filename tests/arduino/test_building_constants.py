@@ -68,7 +68,7 @@ def test_a_new_value_keeps_the_old_type_if_it_can(text, value, expected):
 @given(st.floats(-1e18, 1e18), st.sampled_from(["KP", "back", "Small"]))
 def test_a_value_that_is_put_in_reads_back_on_the_same_line(value, name):
     before, after = (
-        {x.constant.name: (x.constant.value, x.line) for x in definitions_in(text)}
+        {x.constant.name: (x.constant.value, x.line_in(text)) for x in definitions_in(text)}
         for text in (TEXT, with_constants(TEXT, {name: value}))
     )
     assert after == before | {name: (value, before[name][1])}

@@ -3,8 +3,9 @@
 import pytest
 
 from kinebench import InputError
-from kinebench.arduino.compiler import folders, read_sketch, source
+from kinebench.arduino.compiler import folders, source
 from kinebench.arduino.compiler.build_folder import staged_names, staged_texts
+from kinebench.arduino.compiler.source import read_sketch
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
 from kinebench.web.editor_files import EditorFiles
@@ -45,7 +46,7 @@ def test_pasted_code_is_straightened_but_its_texts_are_not(folder, space):
     kept = 'say("“−”", R"(\n–)", u8R"(\n–)"); // –\n'
     write(folder, {"bot.ino": text + kept + "say(“it’s”, ‘a’);\n```", "a.h": "#define KP 1"})
     sketch = read(folder / "bot.ino")
-    assert sketch.constants == ("TOP", "KP")
+    assert list(sketch.constants) == ["TOP", "KP"]
     staged = staged_texts(sketch, {})[staged_names(sketch)[sketch.main]]
     assert staged.endswith(f"const int TOP = -2;\n{kept}say(\"it’s\", 'a');\n   \n")
 
@@ -121,7 +122,7 @@ def test_an_environment_sets_the_files_and_the_definitions(platformio):
     sketch = read(platformio, environment="striker")
     assert names(sketch, sketch.units) == ["src/a.cpp", "src/roles/striker.cpp"]
     assert sketch.defines == {"SHARED": "1", "GAIN": "0.5", "NAME": '"ace"'}
-    assert "GAIN" in sketch.constants
+    assert sketch.constants["GAIN"].value == 0.5
     assert sketch.main.name == "striker.cpp"
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.arduino.compiler import read_sketch
+from kinebench.arduino.compiler.source import read_sketch
 from kinebench.arduino.runtime.usage import PinUse, PortUse, Usage, wiring_warnings
-from kinebench.arduino.wiring.draft import PRESSES, Draft
+from kinebench.arduino.wiring.draft import PRESSES, WiringDraft
 from kinebench.arduino.wiring.guesses import guess
 from kinebench.arduino.wiring.names import PinName, pin_names
 from kinebench.core.files.inputs import Files
@@ -163,7 +163,10 @@ def test_any_use_of_the_board_gives_a_draft_that_loads(folder, pins, addresses, 
     usage = Usage(uses, ports, dict.fromkeys(addresses, False), dict.fromkeys(can_ids, False))
     write(
         folder,
-        {"a.ino": EMPTY, "robot.toml": Draft("a.ino", {}, MEGA, names, True, usage, press).text()},
+        {
+            "a.ino": EMPTY,
+            "robot.toml": WiringDraft("a.ino", {}, MEGA, names, True, usage, press).text(),
+        },
     )
     wired = {MEGA.number(wire.pin) for wire in kinebench.load("robot.toml").board.wires()}
     assert wired <= pins.keys()

@@ -4,22 +4,22 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from kinebench.arduino.compiler.cache import digest
 from kinebench.arduino.compiler.constants import with_constants
 from kinebench.arduino.compiler.includes import Include, includes_in, our_header
 from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.compiler.text import code_of
+from kinebench.core.files.cache import digest
 from kinebench.soccer.programs.edits import edited
 from kinebench.soccer.programs.typography import straightened
 
 JOINED_TABS = "tabs.cpp"
 DEFINITIONS = "definitions.h"
-# The IDE leaves these in its own copies. After one, the code would not count as the user's.
+# The IDE leaves #line in its own copies. After one, the code would not count as the user's.
 _RENUMBERING = re.compile(r"(?m)^[ \t]*#[ \t]*line\b.*")
 
 
 def staged_names(source: SketchSource) -> dict[Path, str]:
-    """They do not depend on where the sketch lies, so a copy of it is in the cache too."""
+    """The files' names in the build folder. A copy of the sketch has the same, so it is cached."""
     names: dict[Path, str] = {}
     for path in source.files:
         suffix = ".c" if path.suffix == ".c" else ".cpp"
@@ -31,7 +31,7 @@ def staged_names(source: SketchSource) -> dict[Path, str]:
 def staged_texts(
     source: SketchSource, params: Mapping[str, float], left_out: Collection[Path] = ()
 ) -> dict[str, str]:
-    """Each include names its staged file. Those of files that are left out go to a stand-in."""
+    """The texts to compile. An include names its staged file, or a stand-in if that is left out."""
     names, texts = staged_names(source), {}
     definitions = "".join(f"#define {name} {value}\n" for name, value in source.defines.items())
     for path, name in names.items():

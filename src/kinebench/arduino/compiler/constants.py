@@ -45,12 +45,14 @@ class Definition:
     """Where and how the text gives a constant its number."""
 
     constant: Constant
-    line: int
     start: int  # the number's span, with its sign and its suffix
     end: int
     suffix: str  # such as UL
     has_whole_type: bool  # `#define K 1` has no type, so it may become a fraction
     is_variable: bool  # another file may assign it
+
+    def line_in(self, text: str) -> int:
+        return text.count("\n", 0, self.start) + 1
 
 
 @lru_cache(maxsize=512)
@@ -58,19 +60,17 @@ def definitions_in(text: str) -> list[Definition]:
     code = code_of(text)
     found = [*((match, "") for match in _DEFINE.finditer(code)), *_declared(code)]
     definitions = []
-    line, counted = 1, 0
     for match, kind in sorted(found, key=lambda each: each[0].start()):
         if (value := _value(match["number"])) is None:
             continue
         start, end = match.start("number"), match.end("suffix")
-        line, counted = line + text.count("\n", counted, start), start
         note = _COMMENT.search(text[end : end + 500].partition("\n")[0])
         comment = (note[1] or note[2] or "").strip() if note else ""
         has_whole_type = bool(_WHOLE_TYPE.search(kind))
         is_whole = has_whole_type or (type(value) is int and not re.search("float|double", kind))
         constant = Constant(match["name"], value, is_whole, comment)
         details = match["suffix"], has_whole_type, bool(_PLAIN_TYPE.fullmatch(kind))
-        definitions.append(Definition(constant, line, start, end, *details))
+        definitions.append(Definition(constant, start, end, *details))
     return definitions
 
 

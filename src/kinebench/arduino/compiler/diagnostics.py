@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from kinebench.arduino.compiler.preprocessed import STAGED, Expanded, Place, plain_name
-from kinebench.arduino.compiler.process import StoppedError
+from kinebench.arduino.compiler.process import ToolError
 
 FLAGS = (
     "-fno-crash-diagnostics",
@@ -13,8 +13,10 @@ FLAGS = (
     "-fno-diagnostics-show-option",
     "-fdiagnostics-print-source-range-info",
 )
-# For an expanded text: places in that text, which can be mended, and not in the original files.
+# With these, Clang gives places in the expanded text, which can be patched, not in the originals.
 IN_EXPANDED_TEXT = ("-Xclang", "-fno-diagnostics-use-presumed-location")
+PORTABLE = "Use the Arduino calls, such as digitalWrite, analogWrite and attachInterrupt."
+NO_ASSEMBLY = f"Assembly cannot run here, since the chip itself is not emulated. {PORTABLE}"
 
 _LINE = re.compile(r"(.+?):(\d+):(\d+):(\S*) (?:fatal )?(error|warning|note): (.*)")
 _RANGE = re.compile(r"\{(\d+):(\d+)-(\d+):(\d+)\}")
@@ -41,7 +43,7 @@ class BuildError(Exception):
 
 
 def errors_of(messages: str, unit: Expanded | None = None) -> list[Diagnostic]:
-    """Of a run that failed, each with its notes. `unit` is its text, if that was expanded."""
+    """A failed run's errors, each with its notes. `unit` is the run's text, if it was expanded."""
     found: list[tuple[str, Diagnostic]] = []
     includers: list[Diagnostic] = []
     for line in messages.split("\n"):
@@ -58,7 +60,7 @@ def errors_of(messages: str, unit: Expanded | None = None) -> list[Diagnostic]:
     if errors := [each for kind, each in found if kind == "error"]:
         return errors
     cause = messages.strip().partition("\n")[0][:200] or "it gave no reason"
-    raise StoppedError(f"The compiler stopped: {cause}")
+    raise ToolError(f"The compiler stopped: {cause}")
 
 
 def link_errors(messages: str) -> list[Diagnostic]:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from kinebench.arduino.compiler.diagnostics import BuildError, Diagnostic
+from kinebench.arduino.compiler.diagnostics import NO_ASSEMBLY, BuildError, Diagnostic
 from kinebench.arduino.compiler.preprocessed import Expanded
 
 _OVERLAY = "visible.json"
@@ -36,9 +36,9 @@ def show_only(folders: Iterable[Path], scratch: Path) -> None:
 
 
 def refuse_assembly(intermediate: str, unit: Expanded) -> None:
-    """The intermediate text has all that would be assembled. The unit's only gives the line."""
+    """The intermediate text has all that would be assembled. The unit only supplies the line."""
     if all(_HARMLESS.fullmatch(a or b) for a, b in _INTERMEDIATE_ASSEMBLY.findall(intermediate)):
         return
     written = _WRITTEN_ASSEMBLY.finditer(unit.users_text())
     first = next((x for x in written if not _HARMLESS.fullmatch(x[1].decode("latin-1"))), None)
-    raise BuildError([Diagnostic("inline assembly", unit.place(first.start()) if first else None)])
+    raise BuildError([Diagnostic(NO_ASSEMBLY, unit.place(first.start()) if first else None)])

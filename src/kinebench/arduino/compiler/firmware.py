@@ -6,19 +6,19 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from kinebench.arduino.compiler import cache as store
 from kinebench.arduino.compiler.build_folder import JOINED_TABS, staged_names, staged_texts
 from kinebench.arduino.compiler.constants import definitions_in
 from kinebench.arduino.compiler.diagnostics import BuildError, Diagnostic
 from kinebench.arduino.compiler.includes import FIRMWARE
 from kinebench.arduino.compiler.linker import link
 from kinebench.arduino.compiler.messages import Explainer
-from kinebench.arduino.compiler.objects import Built, Compiler, own_digest
+from kinebench.arduino.compiler.objects import Binary, Compiler, own_digest
 from kinebench.arduino.compiler.preprocessed import STAGED, Expanded
-from kinebench.arduino.compiler.process import StoppedError
-from kinebench.arduino.compiler.source import Part, SketchSource
-from kinebench.arduino.compiler.toolchain import scratch
+from kinebench.arduino.compiler.process import ToolError
+from kinebench.arduino.compiler.source import Component, SketchSource
+from kinebench.arduino.compiler.toolchain import STORE, scratch
 from kinebench.core.errors import InputError, place, reason
+from kinebench.core.files.cache import digest
 from kinebench.core.processors import core_count
 from kinebench.soccer.programs.source import shown_path
 from kinebench.soccer.spec.board.board import Board
@@ -43,17 +43,17 @@ def build(source: SketchSource, board: Board, params: Mapping[str, float]) -> Fi
     job = _Job(source, staged_names(source), board_model(board.model), params)
     explainer = Explainer(source, board.model)
     try:
-        module = Built.kept(f"{job.digest()}.module", lambda: _build(job, explainer))
+        module = Binary.kept(f"{job.key()}.module", lambda: _build(job, explainer))
     except BuildError as error:
-        raise InputError(explainer.errors(error.errors)) from None
-    except StoppedError as error:
-        raise InputError(explainer.stop(error)) from None
+        raise explainer.refusal(error.errors) from None
+    except ToolError as error:
+        raise explainer.tool_refusal(error) from None
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         fault = f"cannot be built: {reason(error)}{where}"
         raise InputError(f"{shown_path(source.main)} {fault}. Check the disk.") from None
-    told = [*_roundings(source, params), *map(explainer.warning, module.warnings)]
-    return Firmware(module.code, tuple(dict.fromkeys(told))[:_MAX_WARNINGS], explainer.paths)
+    warnings = [*_roundings(source, params), *map(explainer.warning, module.warnings)]
+    return Firmware(module.code, tuple(dict.fromkeys(warnings))[:_MAX_WARNINGS], explainer.paths)
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,13 @@ class _Job:
     model: BoardModel
     params: Mapping[str, float]
 
-    def digest(self) -> str:
+    def key(self) -> str:
         groups = (self.source.units, *(part.units for part in self.source.parts))
         layout = [[self.names[path] for path in group] for group in groups]
         texts = staged_texts(self.source, self.params)
-        return store.digest(own_digest(), self.model.defines, texts, layout)
+        return digest(own_digest(), self.model.defines, texts, layout)
 
-    def run(self, replaced: list[Part]) -> Built:
+    def run(self, replaced: list[Component]) -> Binary:
         left_out = {path for part in replaced for path in part.files}
         texts = staged_texts(self.source, self.params, left_out)
         tabs = {self.names[tab] for tab in self.source.tabs}
@@ -81,7 +81,7 @@ class _Job:
             names = [self.names[self.source.main] if x == JOINED_TABS else x for x in units]
             users = {name: each.code for name, each in zip(names, objects, strict=True)}
             module = link(users, core, folder)
-        return Built(module, [warning for each in objects for warning in each.warnings])
+        return Binary(module, [warning for each in objects for warning in each.warnings])
 
     def _expand(self, compiler: Compiler, pool: Executor) -> dict[str, Expanded]:
         """The sketch's own files, then those of each library that one of them really includes."""
@@ -113,10 +113,10 @@ class _Job:
         return units
 
 
-def _build(job: _Job, explainer: Explainer) -> Built:
+def _build(job: _Job, explainer: Explainer) -> Binary:
     """A team's copy of a library wins over ours, unless it needs the real chip."""
-    store.trim()
-    replaced: list[Part] = []
+    STORE.trim()
+    replaced: list[Component] = []
     notes: list[Diagnostic] = []
     failures: list[BuildError] = []
     while True:
@@ -125,14 +125,14 @@ def _build(job: _Job, explainer: Explainer) -> Built:
         except BuildError as error:
             failures.append(error)
         else:
-            return Built(module.code, notes + module.warnings)
+            return Binary(module.code, notes + module.warnings)
         first = failures[-1].errors[0]
-        blamed = {explainer.path_of(each) for each in [first, *first.notes]}
-        twins = [x for x in job.source.parts if x.has_stand_in and x not in replaced]
-        if not (part := next((x for x in twins if blamed & {*x.files, *x.units}), None)):
-            # With a slip in the team's copy, the stand-in's errors would only mislead.
-            is_slip = failures[0].errors[0].message.startswith("expected")
-            raise failures[0 if is_slip or "no member" in first.message else -1]
+        at_fault = {explainer.path_of(each) for each in [first, *first.notes]}
+        replaceable = [x for x in job.source.parts if x.has_stand_in and x not in replaced]
+        if not (part := next((x for x in replaceable if at_fault & {*x.files, *x.units}), None)):
+            # With a syntax error in the team's copy, the stand-in's errors would only mislead.
+            is_syntax_error = failures[0].errors[0].message.startswith("expected")
+            raise failures[0 if is_syntax_error or "no member" in first.message else -1]
         replaced.append(part)
         text = f"{part.name} cannot be built here, so Kinebench's own version is used."
         notes.append(Diagnostic(f"{text} The compiler said: {first.message}", first.users_place))
@@ -141,7 +141,7 @@ def _build(job: _Job, explainer: Explainer) -> Built:
 def _roundings(source: SketchSource, params: Mapping[str, float]) -> list[str]:
     fractions = {name: value for name, value in params.items() if value != round(value)}
     return [
-        f"{place(shown_path(path), each.line)}: {name} holds a whole number, "
+        f"{place(shown_path(path), each.line_in(text))}: {name} holds a whole number, "
         f"so {value:g} becomes {round(value)}."
         for name, value in fractions.items()
         for path, text in source.files.items()

@@ -1,4 +1,4 @@
-"""Finding C++ files on a disk, in whatever letter case they were named."""
+"""The C++ files on a disk, which are found in whatever letter case they were named."""
 
 import os
 import unicodedata
@@ -21,7 +21,7 @@ def _folded(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Library:
+class SketchLibrary:
     folder: Path
     is_deep: bool  # its sub-folders are built too
     is_download: bool = False  # PlatformIO fetched it, so a stand-in of ours comes first
@@ -29,16 +29,17 @@ class Library:
 
 @dataclass
 class Disk:
-    """Lists each folder once."""
+    """A view of the disk that lists each folder only once."""
 
     _listed: dict[Path, dict[str, bool]] = field(default_factory=dict)
 
     def entries(self, folder: Path) -> dict[str, bool]:
-        """The names in it, in order and without hidden ones, and whether each is a folder."""
+        """A folder's names, in order and without hidden ones, and whether each is a folder."""
         if folder not in self._listed:
             if len(self._listed) == MAX_FOLDERS:
                 mend = "Keep the sketch and its libraries apart from other files."
-                raise InputError(f"{folder}: the sketch has over {MAX_FOLDERS} folders. {mend}")
+                fault = f"the sketch has over {MAX_FOLDERS} folders. {mend}"
+                raise InputError(fault, source=str(folder))
             try:
                 with os.scandir(folder) as listing:
                     found = {x.name: x.is_dir() for x in listing if not x.name.startswith(".")}
@@ -72,18 +73,18 @@ class Disk:
             path /= match
         return path if self.entries(path.parent).get(path.name) is False else None
 
-    def libraries(self, folder: Path, *, is_download: bool = False) -> list[Library]:
+    def libraries(self, folder: Path, *, is_download: bool = False) -> list[SketchLibrary]:
         """The folder may be one library, or hold several, with loose files between them."""
         if {"src", "library.properties", "library.json"} & self.entries(folder).keys():
-            return [Library(folder, True, is_download)]
+            return [SketchLibrary(folder, True, is_download)]
         inner = [x for x in self.subfolders(folder) if x.name not in {*_NEVER_BUILT, "utility"}]
-        return [Library(x, x != folder, is_download) for x in [*inner, folder]]
+        return [SketchLibrary(x, x != folder, is_download) for x in [*inner, folder]]
 
-    def include_folders(self, library: Library) -> list[Path]:
+    def include_folders(self, library: SketchLibrary) -> list[Path]:
         inner = self.subfolders(library.folder)
         return [*(x for x in inner if x.name in ("src", "include")), library.folder]
 
-    def units(self, library: Library) -> list[Path]:
+    def units(self, library: SketchLibrary) -> list[Path]:
         root = library.folder
         if self.entries(root).get("src"):
             return self.files(root / "src", UNITS, deep=True)

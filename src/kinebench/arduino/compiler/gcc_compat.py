@@ -1,6 +1,6 @@
-"""Code that the boards' compiler lets pass and Clang refuses, mended in the expanded text.
+"""Code that the boards' compiler lets pass and Clang refuses, patched in the expanded text.
 
-That compiler is GCC, mostly with -fpermissive. Each mend answers one of Clang's errors.
+That compiler is GCC, mostly with -fpermissive. Each patch answers one of Clang's errors.
 """
 
 import re
@@ -22,14 +22,14 @@ _NUMBER = re.compile(
 )
 
 
-def mended(unit: Expanded, errors: list[Diagnostic]) -> Expanded:
-    mender = _Mender(unit)
+def patched(unit: Expanded, errors: list[Diagnostic]) -> Expanded:
+    patcher = _Patcher(unit)
     edits = [
         edit
         for error in errors
-        for pattern, mend in _MENDS
+        for pattern, patch in _PATCHES
         if (match := re.match(pattern, error.message))
-        for edit in mend(mender, error, match)
+        for edit in patch(patcher, error, match)
     ]
     return Expanded(edited(unit.text, dict.fromkeys(edits)))
 
@@ -51,7 +51,7 @@ def with_returns(unit: Expanded) -> Expanded:
 
 
 @dataclass
-class _Mender:
+class _Patcher:
     unit: Expanded
 
     @cached_property
@@ -170,7 +170,7 @@ class _Mender:
                     yield each.start(), each.start(), b"__hidden_"
 
     def _cast(self, start: int, end: int, wanted: str, given: str) -> Iterator[Edit]:
-        """Between pointers and whole numbers, and from a whole number to an enum."""
+        """GCC casts between pointers and whole numbers, and from a whole number to an enum."""
         has_pointer = any(x in wanted + given for x in "*[")
         is_scalar = [bool(_NUMBER.fullmatch(x)) or "*" in x or "[" in x for x in (wanted, given)]
         enum = rb"\benum\s+%s\b|\benum\b[^;]*\}\s*%s\s*;" % (
@@ -187,18 +187,18 @@ class _Mender:
             yield start, start + len(old), new
 
 
-_MENDS: list[tuple[str, Callable[[_Mender, Diagnostic, re.Match[str]], Iterator[Edit]]]] = [
-    ("extra qualification on member", _Mender.extra_qualification),
-    ("redefinition of default argument", _Mender.repeated_default),
-    ("a type specifier is required", _Mender.missing_type),
-    ("static declaration of .* follows non-static", _Mender.late_static),
-    ("constexpr variable .* must be initialized by a constant", _Mender.not_constant),
-    ("variable-sized object may not be initialized", _Mender.sized_at_run_time),
-    ("cannot jump from", _Mender.jump_past_variable),
-    (rf"cannot initialize .* of type {_TYPE} with an .value of type {_TYPE}", _Mender.conversion),
-    (rf".*assigning to {_TYPE} from (?:incompatible type )?{_TYPE}", _Mender.conversion),
-    ("no matching (member function|function|constructor)", _Mender.argument),
-    ("reference to .* is ambiguous", _Mender.standard_name),
-    ("comparison between pointer and integer", _Mender.pointer_comparison),
-    (r"redefinition of '(\w+)' as different kind of symbol", _Mender.library_name),
+_PATCHES: list[tuple[str, Callable[[_Patcher, Diagnostic, re.Match[str]], Iterator[Edit]]]] = [
+    ("extra qualification on member", _Patcher.extra_qualification),
+    ("redefinition of default argument", _Patcher.repeated_default),
+    ("a type specifier is required", _Patcher.missing_type),
+    ("static declaration of .* follows non-static", _Patcher.late_static),
+    ("constexpr variable .* must be initialized by a constant", _Patcher.not_constant),
+    ("variable-sized object may not be initialized", _Patcher.sized_at_run_time),
+    ("cannot jump from", _Patcher.jump_past_variable),
+    (rf"cannot initialize .* of type {_TYPE} with an .value of type {_TYPE}", _Patcher.conversion),
+    (rf".*assigning to {_TYPE} from (?:incompatible type )?{_TYPE}", _Patcher.conversion),
+    ("no matching (member function|function|constructor)", _Patcher.argument),
+    ("reference to .* is ambiguous", _Patcher.standard_name),
+    ("comparison between pointer and integer", _Patcher.pointer_comparison),
+    (r"redefinition of '(\w+)' as different kind of symbol", _Patcher.library_name),
 ]

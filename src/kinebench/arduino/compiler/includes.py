@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from kinebench.arduino.compiler.folders import HEADERS, Disk, Library
-from kinebench.arduino.compiler.project import Project
+from kinebench.arduino.compiler.folders import HEADERS, Disk, SketchLibrary
+from kinebench.arduino.compiler.project import SketchProject
 from kinebench.arduino.compiler.text import code_of
 from kinebench.soccer.programs.typography import straightened
 
@@ -70,11 +70,11 @@ def _our_headers() -> dict[str, str]:
 
 @dataclass
 class Resolver:
-    project: Project
+    project: SketchProject
     disk: Disk
 
     def resolve(self, include: Include, within: Path) -> Path | None:
-        """None if it is one of ours, or nowhere."""
+        """The user's file that it means. None if the header is Kinebench's, or is missing."""
         name, is_quoted = include.name, include.written.startswith('"')
         ours = our_header(name)
         if ours == "Arduino.h" or (not is_quoted and _STANDARD.fullmatch(name)):
@@ -87,7 +87,7 @@ class Resolver:
                 return None
         return self._by_last_name(include) if include.is_far and not ours else None
 
-    def library_of(self, path: Path) -> Library | None:
+    def library_of(self, path: Path) -> SketchLibrary | None:
         holders = [
             each
             for each in self.project.libraries
@@ -107,7 +107,7 @@ class Resolver:
             yield from self.disk.include_folders(each)
 
     def _by_last_name(self, include: Include) -> Path | None:
-        """For a header that is here too, and only once."""
+        """The project's header of that name, if it has exactly one."""
         headers = self.disk.files(self.project.root, HEADERS, deep=True)
         matches = [path for path in headers if path.name.casefold() == include.last_name.casefold()]
         return matches[0] if len(matches) == 1 else None

@@ -63,7 +63,7 @@ def probe_of(unit: Expanded) -> tuple[bytes, list[str]]:
 
 
 def narrowed(unit: Expanded, dump: bytes, messages: str) -> tuple[Expanded, list[Diagnostic]]:
-    """The mended text and its warnings, from what Clang made of the probe."""
+    """The patched text and its warnings, from what Clang made of the probe."""
     nodes = _tree(dump, unit).children
     warnings = [
         Diagnostic(f"{_SIXTEEN}: {_plain(match[2])}.", place)
@@ -84,7 +84,7 @@ def _plain(message: str) -> str:
 
 
 def _tree(dump: bytes, unit: Expanded) -> _Node:
-    """Without templates, whose types vary from use to use."""
+    """The dump as a tree, without templates, whose types vary from use to use."""
     root = _Node("")
     path, skipped_below = [(-1, root)], None
     for line in _users_lines(dump, unit):
@@ -116,7 +116,7 @@ def _users_lines(dump: bytes, unit: Expanded) -> Iterator[str]:
 
 
 def _cuts(root: _Node, text: bytes) -> Iterator[Edit]:
-    """In the order of the text, so that brackets nest."""
+    """The edits come in the order of the text, so that their brackets nest."""
     waiting: list[_Node | Edit] = [root]
     while waiting:
         if not isinstance(node := waiting.pop(), _Node):
@@ -132,7 +132,7 @@ def _cuts(root: _Node, text: bytes) -> Iterator[Edit]:
 
 
 def _cut(node: _Node) -> tuple[bytes, bytes] | None:
-    """What to put before and after it."""
+    """What to put before and after an expression, if it may leave 16 bits."""
     if not node.children or "contains-errors" in node.detail:
         return None
     operand = node.children[0]

@@ -2,24 +2,25 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 
 from kinebench.arduino.compiler.build_folder import staged_names
-from kinebench.arduino.compiler.diagnostics import Diagnostic
+from kinebench.arduino.compiler.diagnostics import NO_ASSEMBLY, PORTABLE, Diagnostic
 from kinebench.arduino.compiler.folders import Disk
-from kinebench.arduino.compiler.includes import stand_ins
+from kinebench.arduino.compiler.includes import FIRMWARE, stand_ins
 from kinebench.arduino.compiler.linker import MEMORY_BYTES
 from kinebench.arduino.compiler.preprocessed import STAGED
-from kinebench.arduino.compiler.process import StoppedError
+from kinebench.arduino.compiler.process import ToolError
 from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.compiler.text import code_of
+from kinebench.core.config import catalog
 from kinebench.core.errors import Failure, InputError, nearest, shorten
 from kinebench.soccer.programs.source import shown_path, source_line
+from kinebench.soccer.spec.board.models import board_model
 
 MAX_ERRORS = 5
-_PORTABLE = "Use the Arduino calls, such as digitalWrite, analogWrite and attachInterrupt."
 _REGISTER = re.compile(
     r"(?:PORT|DDR|PIN)[A-L]|(?:TCCR|OCR|TCNT|TIMSK|TIFR|ICR|UCSR|UBRR|UDR|PCMSK|DIDR)\d[A-C]?[HL]?"
     r"|ADC(?:SR[AB]|[HLW])|ADMUX|TW[ABCDS]R|SP[CDS]R|E[EI](?:CR[AB]?|MSK|FR)|PCI[CF]R|SREG|MCU[CS]R|WDTCSR"
@@ -28,11 +29,23 @@ _REGISTER = re.compile(
 _CHIP_HEADER = re.compile(
     r"(avr|util|soc|hal|driver|hardware|pico|freertos)/|esp_|imxrt|kinetis|stm32"
 )
-_OF_SOME_BOARDS = re.compile(r"A\d+|(Serial|Wire|SPI)\d|IntervalTimer|elapsedM\w+|ledc\w+|\w+Fast")
+# In Arduino.h, the header that each family of boards adds; in that, the names that it declares.
+_FAMILY_HEADER = re.compile(r'defined\((\w+)\)\n#include "(kb/\w+\.h)"')
+_DECLARED = re.compile(r"(?m)^(?:(?:#define|using|struct|class) (\w+)|\w[^(=\n]* (\w+)\()")
 _UNDECLARED = re.compile(r"(?:use of undeclared identifier|unknown type name) '(\w+)'")
 _SYMBOL = re.compile(r"\w+ symbol: (?:vtable for )?(?:[^(]*::)?~?(\w+)")
-_SHELF = re.compile("lib|bibli", re.IGNORECASE)
+_LIBRARIES = re.compile("lib|bibli", re.IGNORECASE)
 _SYNTAX = re.compile(r"expected |function definition is not allowed|extraneous closing")
+
+
+class CompileError(InputError):
+    """Its place is that of the first error, and its text goes on to the others."""
+
+    def __init__(self, failures: list[Failure]) -> None:
+        (first, *others), self.failures = failures[:MAX_ERRORS], failures
+        more = [f"And {len(failures) - MAX_ERRORS} more."] if len(failures) > MAX_ERRORS else []
+        text = "\n".join(map(str, [replace(first, file=None), *others, *more]))
+        super().__init__(text, source=str(first.file), line=first.line)
 
 
 @dataclass
@@ -42,31 +55,29 @@ class Explainer:
 
     @cached_property
     def paths(self) -> dict[str, Path]:
-        """By their staged names."""
+        """The user's files, by their staged names."""
         return {name: path for path, name in staged_names(self.source).items()}
 
     def path_of(self, diagnostic: Diagnostic) -> Path | None:
         return self.paths.get(place.file) if (place := diagnostic.users_place) else None
 
-    def errors(self, errors: list[Diagnostic]) -> str:
+    def refusal(self, errors: list[Diagnostic]) -> InputError:
         # A lost brace hides functions, which then seem to be undeclared further up.
-        slip = next((i for i, each in enumerate(errors) if _SYNTAX.match(each.message)), 0)
-        errors = [x for x in errors[:slip] if "undeclared" not in x.message] + errors[slip:]
+        start = next((i for i, each in enumerate(errors) if _SYNTAX.match(each.message)), 0)
+        errors = [x for x in errors[:start] if "undeclared" not in x.message] + errors[start:]
         by_line: dict[object, Failure] = {}
         for failure in (self._failure(each, self._message(each)) for each in errors):
             by_line.setdefault((failure.file, failure.line or failure.message), failure)
-        shown = [str(each) for each in by_line.values()]
-        more = [f"And {len(shown) - MAX_ERRORS} more."] if len(shown) > MAX_ERRORS else []
-        return "\n".join([*shown[:MAX_ERRORS], *more])
+        return CompileError([*by_line.values()])
 
     def warning(self, warning: Diagnostic) -> str:
         failure = self._failure(warning, warning.message)
         return str(Failure(failure.message, failure.file, failure.line))
 
-    def stop(self, error: StoppedError) -> str:
+    def tool_refusal(self, error: ToolError) -> InputError:
         staged = STAGED.match(error.file)
         path = self.paths[staged[0]] if staged else self.source.main
-        return f"{shown_path(path)}: {error.message}"
+        return InputError(str(error), source=str(shown_path(path)))
 
     def _failure(self, error: Diagnostic, message: str) -> Failure:
         path, place = self.path_of(error), error.users_place
@@ -92,7 +103,7 @@ class Explainer:
         if match := re.fullmatch(r"'(.*)' file not found.*", message):
             return _missing_header(match[1], self.source.root)
         if re.search(r"'(ISR|SIGNAL|\w+_vect)'", message):
-            return f"The chip's own interrupt vectors are not emulated. {_PORTABLE}"
+            return f"The chip's own interrupt vectors are not emulated. {PORTABLE}"
         if match := re.fullmatch(r"undefined symbol: (setup|loop)\b.*", message):
             return f"The sketch has no {match[1]}(). Add: void {match[1]}() {{ }}"
         if match := re.fullmatch(r"undefined symbol: (.*)", message):
@@ -106,12 +117,14 @@ class Explainer:
             sizes = f"{int(match[1]) / 2**20:.0f} MB, and the limit is {MEMORY_BYTES // 2**20}"
             return f"The sketch's variables take {sizes}. Look for a huge array."
         if re.search(r"\basm\b|inline assembly", message):
-            return f"Assembly cannot run here, since the chip itself is not emulated. {_PORTABLE}"
+            return NO_ASSEMBLY
         if match := _UNDECLARED.match(message):
+            models = [x for x in catalog.entries("boards") if match[1] in _own_names(x)]
+            if models and self.model not in models:
+                fault = f'{match[1]} does not exist on board.model "{self.model}".'
+                return f"{fault} Set board.model to one that has it: {', '.join(models)}."
             if _REGISTER.fullmatch(match[1]):
-                return f"{match[1]} is a register of the chip, which is not emulated. {_PORTABLE}"
-            if _OF_SOME_BOARDS.fullmatch(match[1]):
-                return f'{match[1]} does not exist on board.model "{self.model}". Is that right?'
+                return f"{match[1]} is a register of the chip, which is not emulated. {PORTABLE}"
         if message.startswith("a type specifier is required"):
             return "This stands outside any function. Move it into one, or check the braces above."
         if "exceptions disabled" in message:
@@ -124,12 +137,23 @@ class Explainer:
         return message
 
 
+@cache
+def _own_names(model_name: str) -> set[str]:
+    """A board's pin names, and what its family adds to the core that all boards share."""
+    model, core = board_model(model_name), FIRMWARE / "core"
+    families = _FAMILY_HEADER.findall((core / "Arduino.h").read_text("utf-8"))
+    texts = [(core / name).read_text("utf-8") for macro, name in families if macro in model.defines]
+    included = re.findall(r'#include "\.\./(.+)"', "".join(texts))
+    texts += [(core / name).read_text("utf-8") for name in included]
+    return {*model.pin_names, *map("".join, _DECLARED.findall("".join(texts)))}
+
+
 def _missing_header(name: str, root: Path) -> str:
     if _CHIP_HEADER.match(name):
-        return f"{name} works the chip's own hardware, which is not emulated. {_PORTABLE}"
-    if shelf := _shelf_with(name, root):
+        return f"{name} works the chip's own hardware, which is not emulated. {PORTABLE}"
+    if folder := _libraries_with(name, root):
         mend = "add that to board.libraries."
-        return f"{name} is missing. It seems to be in {shown_path(shelf)}: {mend}"
+        return f"{name} is missing. It seems to be in {shown_path(folder)}: {mend}"
     mend = 'Put it beside the sketch, or name its folder under [board]: libraries = ["path/to/it"].'
     match = nearest(Path(name).stem, (Path(x).stem for x in stand_ins()))
     if match and abs(len(match) - len(Path(name).stem)) < 2:
@@ -137,13 +161,15 @@ def _missing_header(name: str, root: Path) -> str:
     return f"The library or header {name} is missing. {mend}"
 
 
-def _shelf_with(name: str, root: Path) -> Path | None:
+def _libraries_with(name: str, root: Path) -> Path | None:
     """Teams keep their libraries in a folder such as Libs, somewhere above the sketch."""
     disk = Disk()
     above = [root, *root.parents[:-2][:3]]
     with suppress(InputError):
-        for shelf in (x for each in above for x in disk.subfolders(each) if _SHELF.match(x.name)):
-            folders = (x for each in disk.libraries(shelf) for x in disk.include_folders(each))
+        for holder in (
+            x for each in above for x in disk.subfolders(each) if _LIBRARIES.match(x.name)
+        ):
+            folders = (x for each in disk.libraries(holder) for x in disk.include_folders(each))
             if any(disk.find(x, name, any_case=True) for x in folders):
-                return shelf
+                return holder
     return None

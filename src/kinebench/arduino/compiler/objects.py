@@ -1,26 +1,27 @@
 """From one file to its object code."""
 
-import json
+import pickle
 import zlib
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from kinebench.arduino.compiler import cache as store
 from kinebench.arduino.compiler import diagnostics, file_guard, toolchain
 from kinebench.arduino.compiler.build_folder import DEFINITIONS
 from kinebench.arduino.compiler.diagnostics import BuildError, Diagnostic, errors_of
 from kinebench.arduino.compiler.division import with_safe_division
 from kinebench.arduino.compiler.includes import FIRMWARE, OUR_FOLDERS
 from kinebench.arduino.compiler.int16 import narrowed, probe_of
-from kinebench.arduino.compiler.preprocessed import STAGED, Expanded, Place
-from kinebench.arduino.compiler.process import Limits, Result, StoppedError
+from kinebench.arduino.compiler.preprocessed import STAGED, Expanded
+from kinebench.arduino.compiler.process import Limits, ToolError, ToolResult
+from kinebench.arduino.compiler.toolchain import STORE
+from kinebench.core.files.cache import digest
 from kinebench.soccer.spec.board.models import BoardModel
 
 _HERE = Path(__file__).parent
 _PRELUDE = _HERE / "prelude.h"
-_MAX_MENDS = 8
+_MAX_PATCH_ROUNDS = 8
 _C = ("-std=gnu11",)
 _CPP = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti")
 _CODE = (
@@ -53,40 +54,36 @@ _STAYS_WIDE = "An int has 16 bits on this board, but this line makes it 32 in al
 
 
 @dataclass(frozen=True)
-class Built:
+class Binary:
     """An object file or a whole module."""
 
     code: bytes
     warnings: list[Diagnostic]
 
-    @classmethod
-    def kept(cls, name: str, make: Callable[[], "Built"]) -> "Built":
-        heading, _, code = store.kept(name, lambda: make()._packed()).partition(b"\n")
-        return cls(code, [Diagnostic(text, at and Place(*at)) for text, at in json.loads(heading)])
-
-    def _packed(self) -> bytes:
-        notes = [(x.message, x.place and astuple(x.place)) for x in self.warnings]
-        return json.dumps(notes).encode() + b"\n" + self.code
+    @staticmethod
+    def kept(name: str, make: Callable[[], "Binary"]) -> "Binary":
+        binary: Binary = pickle.loads(STORE.kept(name, lambda: pickle.dumps(make())))
+        return binary
 
 
 class Compiler:
     def __init__(self, folder: Path, texts: Mapping[str, str], model: BoardModel) -> None:
-        """Puts the staged texts into `folder`, which is for scratch files too."""
+        """The staged texts are written into `folder`, which takes the intermediate files too."""
         self._folder, self._texts, self._model = folder, texts, model
         for name, text in texts.items():
             (folder / name).write_bytes(text.encode(errors="replace"))
         file_guard.show_only([_HERE, FIRMWARE, toolchain.home()], folder)
 
     def core(self, path: Path) -> bytes:
-        flags = [*self._reading(path.name), *_CODE, "-c"]
-        key = store.digest(_core_digest(), path.name, flags)
-        return store.kept(f"{key}.o", partial(self._output, str(path), *flags))
+        flags = [*self._preprocessor_flags(path.name), *_CODE, "-c"]
+        key = digest(_core_digest(), path.name, flags)
+        return STORE.kept(f"{key}.o", partial(self._output, str(path), *flags))
 
     def expand(self, name: str) -> Expanded:
-        """Kept by the texts of all that the file could include."""
+        """Preprocess a file. The result is cached by the texts of all that it could include."""
 
         def make() -> bytes:
-            flags = [*self._reading(name), "-include", DEFINITIONS, "-E"]
+            flags = [*self._preprocessor_flags(name), "-include", DEFINITIONS, "-E"]
             text = self._output(name, *flags, limits=toolchain.EXPANDING)
             return zlib.compress(text.replace(b"\r\n", b"\n"), level=1)
 
@@ -94,15 +91,15 @@ class Compiler:
         for each in reached:
             reached += sorted({*STAGED.findall(self._texts.get(each, ""))} - {*reached})
         texts = [(each, self._texts.get(each)) for each in reached]
-        key = store.digest(own_digest(), self._model.defines, texts)
-        return Expanded(zlib.decompress(store.kept(f"{key}.expanded", make)))
+        key = digest(own_digest(), self._model.defines, texts)
+        return Expanded(zlib.decompress(STORE.kept(f"{key}.expanded", make)))
 
-    def compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Built:
-        """Kept by its expanded text, so an edit to a header costs only the files it changes."""
-        key = store.digest(own_digest(), self._model.is_avr, unit.text)
-        return Built.kept(f"{key}.unit", partial(self._compile, name, unit, tabs))
+    def compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Binary:
+        """The expanded text is the cache's key, so an edit costs only the files that it changes."""
+        key = digest(own_digest(), self._model.is_avr, unit.text)
+        return Binary.kept(f"{key}.unit", partial(self._compile, name, unit, tabs))
 
-    def _compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Built:
+    def _compile(self, name: str, unit: Expanded, tabs: Collection[str]) -> Binary:
         from kinebench.arduino.compiler.gcc_compat import with_returns
         from kinebench.arduino.compiler.prototypes import with_prototypes
 
@@ -110,51 +107,50 @@ class Compiler:
             unit = with_prototypes(unit, tabs)
         unit = with_returns(unit)
         if not self._model.is_avr or _is_c(name):
-            return Built(self._code(name, unit), [])
-        unit, _ = self._lenient(name, unit, "-fsyntax-only")
+            return Binary(self._code(name, unit), [])
+        unit, _ = self._accepted(name, unit, "-fsyntax-only")
         narrow, warnings = self._with_narrow_int(name, unit)
         try:
-            return Built(self._code(name, narrow), warnings)
+            return Binary(self._code(name, narrow), warnings)
         except BuildError as error:
             warnings.append(Diagnostic(_STAYS_WIDE, error.errors[0].users_place))
-            return Built(self._code(name, unit), warnings)
+            return Binary(self._code(name, unit), warnings)
 
     def _with_narrow_int(self, name: str, unit: Expanded) -> tuple[Expanded, list[Diagnostic]]:
         text, flags = probe_of(unit)
-        result = self._clang(self._written(f"{name}.ii", text), *self._language(name), *flags)
+        result = self._clang(self._written(f"{name}.ii", text), *self._language_flags(name), *flags)
         return narrowed(unit, result.output, result.messages)
 
     def _code(self, name: str, unit: Expanded) -> bytes:
-        unit, output = self._lenient(name, unit, *_INTERMEDIATE)
+        unit, output = self._accepted(name, unit, *_INTERMEDIATE)
         text = output.decode().replace("\r\n", "\n")
         file_guard.refuse_assembly(text, unit)
         file = self._written(f"{name}.ll", with_safe_division(text).encode())
         return self._output(file, *_CODE, *_METERED, "-c")
 
-    def _lenient(self, name: str, unit: Expanded, *stage: str) -> tuple[Expanded, bytes]:
+    def _accepted(self, name: str, unit: Expanded, *stage: str) -> tuple[Expanded, bytes]:
         """The text that Clang accepted, and what it made of it."""
-        from kinebench.arduino.compiler.gcc_compat import mended
+        from kinebench.arduino.compiler.gcc_compat import patched
 
-        flags = [*self._language(name), *_CODE, *_AS_WRITTEN, *stage]
+        flags = [*self._language_flags(name), *_CODE, *_AS_WRITTEN, *stage]
         flags += ["-Wno-everything", *diagnostics.IN_EXPANDED_TEXT, "-ferror-limit=500"]
-        for _ in range(_MAX_MENDS):
+        for _ in range(_MAX_PATCH_ROUNDS):
             file = self._written(f"{name}.i" if _is_c(name) else f"{name}.ii", unit.text)
             if (result := self._clang(file, *flags)).succeeded:
                 return unit, result.output
             errors = errors_of(result.messages, unit)
-            if (better := mended(unit, errors)) == unit:
+            if (better := patched(unit, errors)) == unit:
                 break
             unit = better
         raise BuildError(errors)
 
-    def _language(self, name: str) -> list[str]:
+    def _language_flags(self, name: str) -> list[str]:
         sign = "-fsigned-char" if self._model.is_avr else "-funsigned-char"
         return [*(_C if _is_c(name) else _CPP), sign]
 
-    def _reading(self, name: str) -> list[str]:
-        """The flags for a file that has not been expanded."""
+    def _preprocessor_flags(self, name: str) -> list[str]:
         return [
-            *self._language(name),
+            *self._language_flags(name),
             *(f"-D{macro}={value}" for macro, value in self._model.defines.items()),
             *("-include", str(_PRELUDE)),
             *(flag for folder in OUR_FOLDERS for flag in ("-isystem", str(folder))),
@@ -171,12 +167,13 @@ class Compiler:
             raise BuildError(errors_of(result.messages))
         return result.output
 
-    def _clang(self, file: str, *flags: str, limits: Limits | None = None) -> Result:
+    def _clang(self, file: str, *flags: str, limits: Limits | None = None) -> ToolResult:
         always = [*toolchain.TARGET, *file_guard.FLAGS, *diagnostics.FLAGS]
         try:
             return toolchain.run(["clang", *always, *flags, file, "-o", "-"], self._folder, limits)
-        except StoppedError as error:
-            raise StoppedError(error.message, file) from None
+        except ToolError as error:
+            error.file = file
+            raise
 
 
 def _is_c(name: str) -> bool:
@@ -185,11 +182,11 @@ def _is_c(name: str) -> bool:
 
 @cache
 def own_digest() -> str:
-    """Of the compiler, the core, the stand-ins and the way of building."""
-    return store.digest(_core_digest(), *map(Path.read_bytes, sorted(_HERE.glob("*.py"))))
+    """A digest of the compiler, the core, the stand-ins and this package's own code."""
+    return digest(_core_digest(), *map(Path.read_bytes, sorted(_HERE.glob("*.py"))))
 
 
 @cache
 def _core_digest() -> str:
     files = [_PRELUDE, *sorted(FIRMWARE.rglob("*.*"))]
-    return store.digest(toolchain.identity(), *map(Path.read_bytes, files))
+    return digest(toolchain.identity(), *map(Path.read_bytes, files))

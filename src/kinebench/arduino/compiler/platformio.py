@@ -9,10 +9,10 @@ from fnmatch import fnmatch
 from os.path import normpath
 from pathlib import Path
 
-from kinebench.arduino.compiler.folders import TABS, UNITS, Disk, Library
-from kinebench.arduino.compiler.project import Project, Reader
+from kinebench.arduino.compiler.folders import TABS, UNITS, Disk, SketchLibrary
+from kinebench.arduino.compiler.project import Reader, SketchProject
 from kinebench.arduino.compiler.text import defines
-from kinebench.core.errors import InputError, place, suggest
+from kinebench.core.errors import InputError, suggest
 from kinebench.soccer.programs.source import shown_path
 from kinebench.soccer.programs.typography import straightened
 
@@ -27,15 +27,16 @@ class _Settings:
     sections: dict[str, dict[str, str]]
 
     def get(self, section: str, key: str, depth: int = 0) -> str:
-        """With each ${section.key} filled in."""
+        """The key's value, with each ${section.key} filled in."""
 
         def fill(match: re.Match[str]) -> str:
             return self.get(section if match[1] == "this" else match[1], match[2], depth + 1)
 
-        holders = (self.sections[x] for x in self._lineage(section, []))
-        value = next((each[key] for each in holders if key in each), "")
+        tables = (self.sections[x] for x in self._lineage(section, []))
+        value = next((each[key] for each in tables if key in each), "")
         if depth == _MAX_DEPTH or len(value := _REFERENCE.sub(fill, value)) > _MAX_VALUE:
-            raise InputError(f"{shown_path(self.path)}: {key} refers to itself, or is too long.")
+            fault = f"{key} refers to itself, or is too long."
+            raise InputError(fault, source=str(shown_path(self.path)))
         return value
 
     def items(self, section: str, key: str) -> list[str]:
@@ -71,7 +72,7 @@ def settings_for(named: Path) -> Path | None:
 
 def platformio_project(
     path: Path, named: Path, environment: str, disk: Disk, read: Reader
-) -> Project:
+) -> SketchProject:
     settings = _read_settings(path, read(path))
     names = [x.removeprefix("env:") for x in settings.sections if x.startswith("env:")] or [""]
     if environment and environment not in names:
@@ -104,12 +105,12 @@ def _read_settings(path: Path, text: str) -> _Settings:
         parser.read_string(straightened(text))
     except configparser.ParsingError as error:
         line = getattr(error, "lineno", None) or error.errors[0][0]
-        mend = "Write a [section], or key = value under one."
-        raise InputError(f"{place(shown_path(path), line)}: cannot be read. {mend}") from None
+        fault = "cannot be read. Write a [section], or key = value under one."
+        raise InputError(fault, source=str(shown_path(path)), line=line) from None
     return _Settings(path, {name: dict(parser[name]) for name in parser.sections()})
 
 
-def _project(settings: _Settings, name: str, disk: Disk) -> Project:
+def _project(settings: _Settings, name: str, disk: Disk) -> SketchProject:
     section, root = f"env:{name}", settings.path.parent
     source = settings.project_folder("src")
     filters = settings.get(section, "build_src_filter") or settings.get(section, "src_filter")
@@ -124,21 +125,23 @@ def _project(settings: _Settings, name: str, disk: Disk) -> Project:
     tabs = [x for x in files if x.suffix.lower() in TABS and x.parent == source]
     units = [x for x in files if x.suffix.lower() in UNITS]
     libraries, board = _libraries(settings, name, disk), settings.get(section, "board")
-    return Project(root, root, tabs, units, folders, libraries, macros, [settings.path], board)
+    return SketchProject(
+        root, root, tabs, units, folders, libraries, macros, [settings.path], board
+    )
 
 
-def _libraries(settings: _Settings, name: str, disk: Disk) -> list[Library]:
+def _libraries(settings: _Settings, name: str, disk: Disk) -> list[SketchLibrary]:
     section = f"env:{name}"
     extra = [x for each in (section, "platformio") for x in settings.items(each, "lib_extra_dirs")]
     linked = re.findall(r"(?:symlink|file)://(.+)", settings.get(section, "lib_deps"))
-    shelves = [settings.project_folder("lib"), *map(settings.folder, extra + linked)]
-    found = [library for shelf in shelves for library in disk.libraries(shelf)]
+    holders = [settings.project_folder("lib"), *map(settings.folder, extra + linked)]
+    found = [library for holder in holders for library in disk.libraries(holder)]
     found += disk.libraries(settings.path.parent / ".pio" / "libdeps" / name, is_download=True)
     return [x for x in found if x.folder.name not in settings.items(section, "lib_ignore")]
 
 
 def _options(flags: str) -> Iterator[tuple[str, str]]:
-    """Only -D and -I: the other flags are meant for the real chip's compiler."""
+    """Only -D and -I count, since the other flags are meant for the real chip's compiler."""
     try:
         words = iter(shlex.split(re.sub(r"\\(?=\w)", "/", flags)))
     except ValueError:

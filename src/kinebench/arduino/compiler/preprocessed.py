@@ -61,7 +61,7 @@ class Expanded:
         return Place(span.place.file, span.place.line + self.text.count(b"\n", span.start, offset))
 
     def users_text(self) -> bytes:
-        """All else is blank, so offsets stay the same."""
+        """The user's code with all else blanked out, so that offsets stay the same."""
         text = bytearray(b" " * len(self.text))
         for span in self.users_spans:
             text[span.start : span.end] = self.text[span.start : span.end]

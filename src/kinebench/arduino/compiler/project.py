@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kinebench.arduino.compiler.folders import HEADERS, TABS, UNITS, Disk, Library
+from kinebench.arduino.compiler.folders import HEADERS, TABS, UNITS, Disk, SketchLibrary
 from kinebench.arduino.compiler.text import code_of, defines, functions_in
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.source import shown_path
@@ -14,24 +14,24 @@ Reader = Callable[[Path], str]
 
 
 @dataclass
-class Project:
+class SketchProject:
     root: Path
     main: Path
     tabs: list[Path]
     units: list[Path]
     include_folders: list[Path]
-    libraries: list[Library]
+    libraries: list[SketchLibrary]
     defines: dict[str, str] = field(default_factory=dict)
     settings: list[Path] = field(default_factory=list)
     board: str = ""  # as PlatformIO names it
 
 
-def arduino_project(named: Path, disk: Disk, read: Reader) -> Project:
+def arduino_project(named: Path, disk: Disk, read: Reader) -> SketchProject:
     """`named` is the sketch's folder, or any of its files."""
     is_folder = named.is_dir()
     folder = named if is_folder else named.parent
     tabs, units = disk.files(folder, TABS), disk.files(folder, UNITS)
-    peek = _forgiving(read)
+    peek = _or_empty(read)
     if not is_folder and defines(read(named), "setup"):
         main = named
     else:
@@ -46,9 +46,9 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> Project:
         inner = disk.files(folder / "src", UNITS, deep=True)
         units += [x for x in inner if not _is_program(peek(x))]
     (tabs if main.suffix.lower() in TABS else units).insert(0, main)
-    shelves = [folder / "libraries", folder / "lib", folder.parent / "libraries"]
-    libraries = [each for shelf in shelves for each in disk.libraries(shelf)]
-    return Project(folder, main, tabs, units, [folder, folder / "src"], libraries)
+    holders = [folder / "libraries", folder / "lib", folder.parent / "libraries"]
+    libraries = [each for holder in holders for each in disk.libraries(holder)]
+    return SketchProject(folder, main, tabs, units, [folder, folder / "src"], libraries)
 
 
 def _main_among(files: list[Path], named: Path, read: Reader) -> Path:
@@ -88,7 +88,7 @@ def _called_from(main: Path, tabs: list[Path], read: Reader) -> list[Path]:
     return [x for x in tabs if x in own]
 
 
-def _forgiving(read: Reader) -> Reader:
+def _or_empty(read: Reader) -> Reader:
     """A neighbour that cannot be read is only refused once it proves to be part of the sketch."""
 
     def peek(path: Path) -> str:

@@ -24,7 +24,7 @@ class _Item:
 
     node: Node
     uses: set[bytes]
-    types: set[bytes]  # those that it declares
+    types: set[bytes]  # the types that it declares
 
 
 def with_prototypes(unit: Expanded, tabs: Collection[str]) -> Expanded:
@@ -91,7 +91,7 @@ def _is_local(node: Node) -> bool:
 
 
 def _name_of(function: Node) -> Node | None:
-    """None for a method or an operator."""
+    """A plain function's name. A method or an operator has none."""
     node = function.child_by_field_name("declarator")
     while node and node.type in _WRAPPING:
         node = next((x for x in node.named_children if x.type.endswith("declarator")), None)

@@ -9,7 +9,7 @@ from kinebench.arduino.compiler.constants import constants_of
 from kinebench.arduino.compiler.folders import HEADERS, SUFFIXES, UNITS, Disk
 from kinebench.arduino.compiler.includes import Resolver, includes_in, stand_ins
 from kinebench.arduino.compiler.platformio import platformio_project, settings_for
-from kinebench.arduino.compiler.project import Project, Reader, arduino_project
+from kinebench.arduino.compiler.project import Reader, SketchProject, arduino_project
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.source import MAX_BYTES, Source, shown_path
@@ -20,7 +20,7 @@ MAX_TOTAL_BYTES = 10_000_000
 
 
 @dataclass
-class Part:
+class Component:
     """A library, or a header with the file that implements it. It is built if it is included."""
 
     name: str
@@ -37,7 +37,7 @@ class SketchSource(Source):
     root: Path
     tabs: tuple[Path, ...]  # in the order in which they are joined
     units: tuple[Path, ...]  # each compiled alone
-    parts: tuple[Part, ...]
+    parts: tuple[Component, ...]
     links: dict[tuple[Path, str], Path]  # what an include means, by its file and its spelling
     defines: dict[str, str]
     platformio_board: str
@@ -45,9 +45,6 @@ class SketchSource(Source):
 
     def all_texts(self) -> dict[Path, str]:
         return self.files | self.devices
-
-    def by_name(self) -> dict[str, str]:
-        return {self.name_of(path): text for path, text in self.files.items()}
 
     def name_of(self, path: Path) -> str:
         if path.is_relative_to(self.root):
@@ -86,12 +83,14 @@ def _confined(read: Reader, folders: list[Path]) -> Reader:
     return read_if_allowed
 
 
-def _gather(project: Project, disk: Disk, read: Reader, devices: dict[Path, str]) -> SketchSource:
-    """Follows every include, also under an #if. The compiler will tell which of them count."""
+def _gather(
+    project: SketchProject, disk: Disk, read: Reader, devices: dict[Path, str]
+) -> SketchSource:
+    """Follow every include, also under an #if. The compiler will tell which of them count."""
     resolver = Resolver(project, disk)
     files: dict[Path, str] = {}
     links: dict[tuple[Path, str], Path] = {}
-    parts: dict[Path, Part] = {}
+    parts: dict[Path, Component] = {}
     waiting: list[Path] = []
 
     def add(*paths: Path) -> None:
@@ -112,7 +111,7 @@ def _gather(project: Project, disk: Disk, read: Reader, devices: dict[Path, str]
                 add(target)
         if home := _home(path, resolver):
             if home not in parts:
-                parts[home] = Part(home.name, _units_of(path, resolver))
+                parts[home] = Component(home.name, _units_of(path, resolver))
                 add(*parts[home].units)
             parts[home].files.append(path)
     optional = {unit for part in parts.values() for unit in part.units}

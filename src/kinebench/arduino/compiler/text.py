@@ -1,4 +1,4 @@
-"""Looking at C++ text without a compiler."""
+"""What C++ text shows without a compiler."""
 
 import re
 from functools import lru_cache
@@ -16,7 +16,7 @@ def _blank(match: re.Match[str]) -> str:
 
 @lru_cache(maxsize=512)
 def code_of(text: str) -> str:
-    """With comments and quoted text blanked out, and everything else in its place."""
+    """The text with its comments and quotes blanked out, and everything else in its place."""
     return _NOT_CODE.sub(_blank, straightened(text))
 
 

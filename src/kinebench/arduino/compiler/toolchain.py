@@ -11,11 +11,11 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from kinebench.arduino.compiler import cache as store
 from kinebench.arduino.compiler import process
-from kinebench.arduino.compiler.process import Limits, Result, StoppedError
-from kinebench.core.files.cache import cache_folder
+from kinebench.arduino.compiler.process import Limits, ToolError, ToolResult
+from kinebench.core.files.cache import Store, cache_folder
 
+STORE = Store("sketches")  # what the compiler has made, under a hash of all that went into it
 TARGET = ("-target", "wasm32-wasi")
 COMPILING = Limits(seconds=60, memory_mb=700, output_mb=100)
 # Clang keeps a record of each macro that it expands. So memory ends a macro that grows without end
@@ -33,8 +33,8 @@ _CPP_HEADERS = ("libcxx/include", "libcxxabi/include")
 _FOREIGN = re.compile(r"CPATH|\w+_INCLUDE_PATH|ZIG_\w+")
 
 
-def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = None) -> Result:
-    """It writes only within `folder`."""
+def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = None) -> ToolResult:
+    """Run Zig, which writes only within `folder`."""
     environment = {k: v for k, v in os.environ.items() if not _FOREIGN.fullmatch(k)}
     environment |= {f"ZIG_{x}_CACHE_DIR": str(folder) for x in ("GLOBAL", "LOCAL")}
     return process.run([home() / "zig", *arguments], folder, environment, limits or COMPILING)
@@ -42,7 +42,7 @@ def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = N
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """By its real name, which is how the compiler will know it on every system."""
+    """A temporary folder under its real name, by which the compiler knows it on every system."""
     with tempfile.TemporaryDirectory(prefix="kinebench-", ignore_cleanup_errors=True) as folder:
         yield Path(folder).resolve()
 
@@ -63,7 +63,7 @@ def header_flags(*, is_cpp: bool) -> list[str]:
     folders = [home() / "lib" / x for x in (*(_CPP_HEADERS if is_cpp else ()), *_HEADERS)]
     flags = [flag for folder in folders for flag in ("-isystem", str(folder))]
     if is_cpp:
-        flags += store.kept(f"{identity()}-flags", _cpp_library_flags).decode().split()
+        flags += STORE.kept(f"{identity()}-flags", _cpp_library_flags).decode().split()
     return ["-nostdinc", *flags]
 
 
@@ -75,7 +75,7 @@ def runtime(*, with_cpp: bool) -> dict[str, bytes]:
 def _cpp_library_flags() -> bytes:
     """How Zig configures its C++ library, which the headers must agree with."""
     with scratch() as folder:
-        macros = _zig_on_nothing(["c++", "-E", "-dM"], folder)
+        macros = _build_empty_file(["c++", "-E", "-dM"], folder)
     return b" ".join(b"-D%s=%s" % x for x in re.findall(rb"#define (_LIBC\w+) (\S*)", macros))
 
 
@@ -92,26 +92,26 @@ def _library(language: str) -> dict[str, bytes]:
 
 def _kept_library(language: str) -> dict[str, bytes]:
     names = _LIBRARIES[language]
-    files = {name: data for name in names if (data := store.fetch(f"{identity()}-{name}"))}
+    files = {name: data for name in names if (data := STORE.fetch(f"{identity()}-{name}"))}
     return files if len(files) == len(names) else {}
 
 
 def _build_library(language: str) -> dict[str, bytes]:
-    """Zig builds it from source when it links. It would trust whatever a killed build had left."""
+    """Zig builds a library when it links. Its own cache would trust what a killed build left."""
     with scratch() as folder:
         driver = "cc" if language == "C" else "c++"
-        _zig_on_nothing([driver, "-g", "-fno-exceptions", "-mexec-model=reactor"], folder)
+        _build_empty_file([driver, "-g", "-fno-exceptions", "-mexec-model=reactor"], folder)
         built = {path.name: path for path in folder.glob("o/*/*")}
         files = {name: built.get(name, folder / name).read_bytes() for name in _LIBRARIES[language]}
     for name, data in files.items():
-        store.keep(f"{identity()}-{name}", data)
+        STORE.keep(f"{identity()}-{name}", data)
     return files
 
 
-def _zig_on_nothing(command: list[str], folder: Path) -> bytes:
+def _build_empty_file(command: list[str], folder: Path) -> bytes:
     (folder / "empty.cpp").touch()
     result = run([*command, *TARGET, "-O2", "empty.cpp"], folder, _UNLIMITED)
     if not result.succeeded:
         cause = result.messages.strip().partition("\n")[0][:300] or "it gave no reason"
-        raise StoppedError(f"The compiler could not build its own libraries: {cause}")
+        raise ToolError(f"The compiler could not build its own libraries: {cause}")
     return result.output

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from kinebench.arduino import compiler
+from kinebench.arduino.compiler.firmware import build
+from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.runtime import link
 from kinebench.arduino.runtime.devices import Device, DeviceError
 from kinebench.arduino.runtime.harness import harness
@@ -43,9 +44,9 @@ _CRASHES = {
 
 class Sketch:
     def __init__(self, source: Source, scenario: Scenario, files: Files) -> None:
-        assert isinstance(source, compiler.SketchSource)
+        assert isinstance(source, SketchSource)
         self._source, self._board, self._files = source, scenario.board, files
-        self._firmware = compiler.build(source, scenario.board, scenario.params)
+        self._firmware = build(source, scenario.board, scenario.params)
         self._sandbox = Sandbox(self._firmware.wasm)
         self._link = Link(self._sandbox.view("link_address", link.SIZE))
         self.usage = Usage()

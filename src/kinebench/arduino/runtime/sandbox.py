@@ -16,8 +16,9 @@ from typing import Any
 import wasmtime
 from wasmtime import _ffi
 
-from kinebench.arduino.compiler import cache as store
 from kinebench.arduino.compiler.linker import MEMORY_BYTES
+from kinebench.arduino.compiler.toolchain import STORE
+from kinebench.core.files.cache import digest
 
 # `pause` hands wasmtime a continuation that says "not yet" once. Both are machine code, because
 # they run on the module's stack, where Python must not, and at every step.
@@ -140,12 +141,12 @@ def _is_address_space_limited() -> bool:
 
 @lru_cache(maxsize=16)
 def _compiled(wasm: bytes) -> wasmtime.Module:
-    name = f"{store.digest(wasm)}.native"
-    if kept := store.fetch(name):
+    name = f"{digest(wasm)}.native"
+    if kept := STORE.fetch(name):
         with suppress(wasmtime.WasmtimeError):  # it is for another processor, or other settings
             return wasmtime.Module.deserialize(_engine(), kept)
     module = wasmtime.Module(_engine(), wasm)
-    store.keep(name, bytes(module.serialize()))
+    STORE.keep(name, bytes(module.serialize()))
     return module
 
 

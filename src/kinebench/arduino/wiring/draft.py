@@ -22,7 +22,7 @@ _SINGLES = {"kicker": "kicker", "dribbler": "dribbler", "notch": "notch_sensor"}
 
 
 @dataclass(frozen=True)
-class Draft:
+class WiringDraft:
     controller: str
     given: Mapping[str, object]  # the board's settings that are no guess
     model: BoardModel

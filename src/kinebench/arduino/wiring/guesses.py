@@ -74,7 +74,7 @@ class _Pool:
     names: Mapping[int, PinName]
 
     def using(self, use: PinUse) -> list[int]:
-        """In the order of their declaration if one array holds them, and else by number."""
+        """The pins come in the order of their declaration if all have names, and else by number."""
         return self._ordered(pin for pin, each in self.uses.items() if each & use)
 
     def outputs(self, role: str) -> list[int]:
@@ -82,7 +82,7 @@ class _Pool:
         return self._ordered(pin for pin in driven if self._role(pin) == role)
 
     def inputs(self, role: str) -> list[int]:
-        """Also those that are set up but not read yet, if their name tells what they are."""
+        """A pin that is set up but not read yet counts too, if its name tells its role."""
         read = self.using(_READING | PinUse.INPUT | PinUse.PULLUP if role else _READING)
         undriven = (pin for pin in read if PinUse.OUTPUT not in self.uses[pin])
         return self._ordered(pin for pin in undriven if self._role(pin) == role)

@@ -45,7 +45,7 @@ def guess_motors(outputs: Mapping[int, PinUse], names: Names) -> list[dict[str, 
 
 
 def _in_wheel_order(motors: list[dict[str, int]], names: Names) -> list[dict[str, int]]:
-    """Counter-clockwise from the front left, if every name says where its wheel is."""
+    """The motors go counter-clockwise from the front left, if every name says where it is."""
     firsts = [names.get(next(iter(motor.values()))) for motor in motors]
     spelled = [_PART.sub("", x.text.lower()) if x else "" for x in firsts]
     letters = [_SIDE.sub(lambda side: side[0][0], x.replace("rear", "back")) for x in spelled]

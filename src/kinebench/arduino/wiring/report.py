@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from kinebench.arduino.runtime.usage import PinUse
-from kinebench.arduino.wiring.draft import Draft
-from kinebench.arduino.wiring.survey import Run
+from kinebench.arduino.wiring.draft import WiringDraft
+from kinebench.arduino.wiring.survey import SurveyRun
 
 _CALLS = {
     PinUse.INPUT: "INPUT",
@@ -23,7 +23,7 @@ _CALLS = {
 }
 
 
-def summarise(draft: Draft, run: Run) -> dict[str, Any]:
+def summarise(draft: WiringDraft, run: SurveyRun) -> dict[str, Any]:
     usage = draft.usage
     pins = [
         {

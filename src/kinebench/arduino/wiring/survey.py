@@ -1,4 +1,4 @@
-"""Running a sketch again and again, each time wired to more of what it has asked for."""
+"""A survey runs a sketch again and again, each time wired to more of what it has asked for."""
 
 import io
 from collections.abc import Sequence
@@ -6,11 +6,12 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kinebench.arduino.compiler import SketchSource, read_sketch
 from kinebench.arduino.compiler.includes import includes_in
+from kinebench.arduino.compiler.messages import CompileError
+from kinebench.arduino.compiler.source import SketchSource, read_sketch
 from kinebench.arduino.runtime.program import Sketch
 from kinebench.arduino.runtime.usage import SOFTWARE_PORTS, Usage
-from kinebench.arduino.wiring.draft import PRESSES, Draft
+from kinebench.arduino.wiring.draft import PRESSES, WiringDraft
 from kinebench.arduino.wiring.names import pin_names
 from kinebench.core.config import catalog
 from kinebench.core.config.document import Document, parse_document
@@ -40,7 +41,7 @@ _PLATFORMIO = {
 
 
 @dataclass(frozen=True)
-class Run:
+class SurveyRun:
     usage: Usage
     has_moved: bool
     waiting_for: list[str]
@@ -52,7 +53,9 @@ class Run:
         return self.has_moved, pins + len(self.usage.addresses) + len(self.usage.can_ids)
 
 
-def survey(scenario: Scenario, options: Sequence[Document], files: Files) -> tuple[Draft, Run]:
+def survey(
+    scenario: Scenario, options: Sequence[Document], files: Files
+) -> tuple[WiringDraft, SurveyRun]:
     """The draft, and how the sketch ran with it. `options` are those that made the scenario.
 
     Unless they name a board, it is the first that the sketch builds for and fits on.
@@ -61,7 +64,7 @@ def survey(scenario: Scenario, options: Sequence[Document], files: Files) -> tup
     source = read_sketch(scenario.controller, scenario.board, files)
     tables = [x for each in options if isinstance(x := each.table.get("board"), dict)]
     given = {key: x[key] for x in tables for key in _KEPT if key in x}
-    found: list[tuple[Draft, Run]] = []
+    found: list[tuple[WiringDraft, SurveyRun]] = []
     refusals = []
     for name in [scenario.board.model] if "model" in given else _likely_models(source):
         model = board_model(name)
@@ -77,12 +80,12 @@ def survey(scenario: Scenario, options: Sequence[Document], files: Files) -> tup
     if found:
         return found[0]
     # The board with the fewest errors is the likeliest, and its errors are the sketch's own.
-    raise min(refusals, key=lambda error: str(error).count("\n"))
+    raise min(refusals, key=lambda x: len(x.failures) if isinstance(x, CompileError) else 0)
 
 
 def _blank(
     source: SketchSource, scenario: Scenario, given: dict[str, object], model: BoardModel
-) -> Draft:
+) -> WiringDraft:
     path = scenario.controller
     assert isinstance(path, Path)
     controller = shown_path(path).as_posix()
@@ -90,12 +93,14 @@ def _blank(
         controller = f"./{controller}"
     headers = [each.name.lower() for text in source.files.values() for each in includes_in(text)]
     has_pixy = any(name.startswith("pixy2") for name in headers)
-    return Draft(controller, given, model, pin_names(source, model.pin_names), has_pixy)
+    return WiringDraft(controller, given, model, pin_names(source, model.pin_names), has_pixy)
 
 
-def _explore(source: SketchSource, scenario: Scenario, blank: Draft) -> tuple[Draft, Run]:
-    def tried(draft: Draft) -> tuple[Draft, Run]:
-        """The draft that comes back has what the run showed too."""
+def _explore(
+    source: SketchSource, scenario: Scenario, blank: WiringDraft
+) -> tuple[WiringDraft, SurveyRun]:
+    def tried(draft: WiringDraft) -> tuple[WiringDraft, SurveyRun]:
+        """Run with a draft, and add to it what the run has used."""
         document = parse_document(draft.text(), Path("draft.toml"))
         run = _run(source, load_settings(replace(scenario, board=Board()), [document], Files())[0])
         return replace(draft, usage=draft.usage.merged(run.usage)), run
@@ -123,7 +128,7 @@ def _fits(usage: Usage, model: BoardModel) -> bool:
     return has_pins and max(ports, default=0) < model.serial_ports
 
 
-def _run(source: SketchSource, scenario: Scenario) -> Run:
+def _run(source: SketchSource, scenario: Scenario) -> SurveyRun:
     sketch, failure = Sketch(source, scenario, Files()), None
     log = TraceSink(allocate(RowBuffer), scenario.rows, EVENT_KINDS)
     trial = Trial(scenario, 0, log)
@@ -136,4 +141,4 @@ def _run(source: SketchSource, scenario: Scenario) -> Run:
             failure = sketch.blame(error, trial.world.time)
     log.close()
     has_moved = any(log.trace[f"m{i + 1}"].any() for i in range(scenario.robot.wheel_count))
-    return Run(sketch.usage, has_moved, [] if has_moved else sketch.waiting_for(), failure)
+    return SurveyRun(sketch.usage, has_moved, [] if has_moved else sketch.waiting_for(), failure)

@@ -22,11 +22,11 @@ class Source:
 
     def by_name(self) -> dict[str, str]:
         """The texts, under names that do not give away the user's folders."""
+        return {self.name_of(path): text for path, text in self.files.items()}
+
+    def name_of(self, path: Path) -> str:
         folder = self.main.parent
-        return {
-            path.relative_to(folder).as_posix() if folder in path.parents else path.name: text
-            for path, text in self.files.items()
-        }
+        return path.relative_to(folder).as_posix() if folder in path.parents else path.name
 
 
 def merge_constants(assignments: Iterable[Constant]) -> dict[str, Constant]:
