@@ -273,15 +273,17 @@ class Learner:
 
     def scenario_fault(self, scenario, program=""):
         project = self.open(scenario, program)
-        return refusal_of(project.problem or project.bench.settings.warnings[0], project.files).text
+        return refusal_of(
+            project.problem or project.bench.state()["warnings"][0], project.files
+        ).text
 
     def program_fault(self, body, header="def control(s, memory, api):"):
         project = self.open('controller = "team.py"', f"{header}\n    {body}\n")
         try:
-            failure = SOCCER.play(project.bench.settings, 0, Files()).failure
+            failure = SOCCER.play(project.bench.settings, 0, Files()).failure.as_refusal()
         except InputError as error:
             failure = error
-        return refusal_of(str(failure), project.files).text
+        return refusal_of(failure, project.files).text
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ class InputError(ValueError):
     The parts are kept, so that the page can word a refusal and show it at the control concerned.
     `source` is the file or the option that gave the input, and `key` the setting or name in it.
     `mend` is advice for the command line alone; the page has its own for each `kind`.
+    `others` are the further errors that a compiler has found.
     """
 
     __module__ = "kinebench"
@@ -25,9 +26,12 @@ class InputError(ValueError):
         key: str = "",
         kind: str = "",
         mend: str = "",
+        others: tuple["Failure", ...] = (),
     ) -> None:
         lead = f"{place(source, line)}: " if source else ""
-        super().__init__(lead + fault + (f" {mend}" if mend else ""))
+        message = lead + fault + (f" {mend}" if mend else "")
+        super().__init__("\n".join([message, *map(str, others)]))
+        self.others = others
         self.text, self.source, self.line, self.key, self.kind = fault, source, line, key, kind
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -51,6 +55,11 @@ class RunError(RuntimeError):
 class BadValueError(ValueError):
     """A value cannot be read. The message reads on from its key: `is 50, with no unit.`"""
 
+    def __init__(self, fault: str, within: tuple[str, ...] = ()) -> None:
+        """If the value is a table, `within` is the key in it that is at fault."""
+        super().__init__(fault)
+        self.within = within
+
 
 class NoNumberError(BadValueError):
     """The value is no number at all, so only its setting knows what to write instead."""
@@ -65,10 +74,14 @@ class Failure:
     line: int | None = None
     code: str = ""
     interrupted: bool = False
+    others: tuple["Failure", ...] = ()
+
+    def as_refusal(self) -> InputError:
+        fault = self.message + (f"\n    {self.code}" if self.code else "")
+        return InputError(fault, source=self.file or "", line=self.line, others=self.others)
 
     def __str__(self) -> str:
-        where = f"{place(self.file, self.line)}: " if self.file else ""
-        return where + self.message + (f"\n    {self.code}" if self.code else "")
+        return str(self.as_refusal())
 
 
 INTERRUPTED = Failure("Stopped by Ctrl-C.", interrupted=True)

@@ -44,8 +44,8 @@ def load_settings(
     for document in documents:
         scenario = _apply(scenario, document, files)
     for fault in faults(scenario, files, has_start=has_start):
-        raise InputError(fault.located(documents))
-    warnings = tuple(oddity.located(documents) for oddity in oddities(scenario))
+        raise fault.located(documents)
+    warnings = tuple(str(oddity.located(documents)) for oddity in oddities(scenario))
     return dataclasses.replace(scenario, warnings=warnings), documents
 
 
@@ -92,12 +92,10 @@ def load_program(scenario: Scenario, documents: Sequence[Document], files: Files
     except InputError as error:
         if error.kind != "missing" or controller.exists():
             raise
-        raise InputError(
-            Remark(("controller",), f"controller: {error}").located(documents)
-        ) from None
+        raise Remark(("controller",), f"controller: {error}").located(documents) from None
     for name in scenario.params:
         if name not in source.constants:
-            raise InputError(_unknown_constant(name, source).located(documents))
+            raise _unknown_constant(name, source).located(documents)
     return source
 
 

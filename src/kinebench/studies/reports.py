@@ -21,6 +21,10 @@ MAX_MAPS = 6
 MAX_REPLAYS, REPLAYS_FOR_EACH = 12, 3
 MAX_REPLAY_BYTES = 20_000_000
 _FAILURES_FOR_EACH = 10
+_NO_COMMAND = (
+    "No command can replay these trials, since the study played unsaved texts or objects that "
+    "have no file. Save them and repeat the study to get commands."
+)
 
 
 def comparison_page(comparison: Comparison, _: Path) -> bytes:
@@ -99,6 +103,8 @@ def _replays(findings: Findings, samples: Sequence[Sample]) -> Iterator[Block]:
     samples, room = samples[:MAX_REPLAYS], MAX_REPLAY_BYTES
     count = min(REPLAYS_FOR_EACH, MAX_REPLAYS // len(samples))
     yield report.heading("Replays" if samples[0].trials.is_exact else "The worst trials")
+    if not samples[0].trials.setup.command(0):
+        yield report.note(_NO_COMMAND)
     for sample in samples:
         for trial in sample.worst(count):
             if room <= 0:

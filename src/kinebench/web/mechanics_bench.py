@@ -78,7 +78,7 @@ class MechanicsBench(Bench):
         mechanism, preview = self._mechanism, self._preview
         start = self._row(np.array(mechanism.start))
         return {
-            "warnings": mechanism.warnings,
+            "warnings": [*map(InputError, mechanism.warnings)],
             "notes": mechanism.notes,
             "constants": [self._constant(name) for name in mechanism.parameters if self._is_loaded],
             "scene": make_scene(preview.model, preview.figure, start),

@@ -103,7 +103,7 @@ class OpenFiles:
         return EditorFiles((self.folder, catalog.ROOT), {}).admit(path)
 
     def name_of(self, path: Path) -> str:
-        if path.is_relative_to(catalog.ROOT):
+        if (path := self.admit(path)).is_relative_to(catalog.ROOT):
             return example_name(path)
         return path.relative_to(self.folder).as_posix()
 

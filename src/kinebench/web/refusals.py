@@ -1,20 +1,11 @@
 """A refusal, a failure or a warning as data, which the page words and shows at its control."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from kinebench.core.config.document import parse_document
 from kinebench.core.errors import InputError, place
+from kinebench.core.rig import PARAMS
 from kinebench.web.open_files import OpenFiles
-
-# As compilers and Python write it. Warnings and workers' errors arrive as text with this in front.
-_PLACE = re.compile(r"(?P<source>.+?\.\w+)(?::(?P<line>\d+))?: ")
-_OPTION = re.compile(r"([a-z]+): ")
-# A form names a constant by itself, and has no table of params.
-_IN_PARAMS = re.compile(r"^params has (\w+)(?:, which is| =) ")
-_BEFORE_A_PLACE = re.compile(r"\n(?=\S.*:\d+: )")
 
 
 @dataclass(frozen=True)
@@ -28,27 +19,16 @@ class Refusal:
     others: tuple["Refusal", ...] = ()  # a compiler gives several
 
 
-def refusal_of(error: InputError | str, files: OpenFiles) -> Refusal:
-    if isinstance(error, str):
-        error = InputError(error)
-    if not error.source and (found := _OPTION.match(error.text)):
-        return Refusal(files.shortened(error.text[found.end() :]), error.kind, found[1], error.key)
-    if error.source.isidentifier():
-        text = _IN_PARAMS.sub(r"\1 is ", error.text)
-        return Refusal(files.shortened(text), error.kind, error.source, error.key)
-    lead = f"{place(error.source, error.line)}: " if error.source else ""
-    first, *others = (_placed(x, files) for x in _BEFORE_A_PLACE.split(lead + error.text))
-    return replace(first, kind=error.kind, key=error.key or first.key, others=tuple(others))
-
-
-def _placed(message: str, files: OpenFiles) -> Refusal:
-    found, name = _PLACE.match(message), None
+def refusal_of(error: InputError, files: OpenFiles) -> Refusal:
+    others = tuple(refusal_of(each.as_refusal(), files) for each in error.others)
+    refusal = Refusal(files.shortened(error.text), error.kind, key=error.key, others=others)
+    if not error.source:
+        return refusal
+    if error.source.isidentifier():  # a form names a constant by itself
+        return replace(refusal, option=error.source, text=refusal.text.removeprefix(PARAMS))
     with suppress(InputError):
-        name = found and files.name_of(files.admit(files.folder / found["source"]))
-    if not found or not name or not (file := files.by_name.get(name)):
-        return Refusal(files.shortened(message))
-    line, key = int(found["line"]) if found["line"] else None, ""
-    if line and name.endswith(".toml"):
-        with suppress(InputError):
-            key = ".".join(parse_document(file.text, Path(name)).key_at(line))
-    return Refusal(files.shortened(message[found.end() :]), key=key, file=name, line=line)
+        if (name := files.name_of(files.folder / error.source)) in files.by_name:
+            return replace(refusal, file=name, line=error.line)
+    return replace(
+        refusal, text=files.shortened(f"{place(error.source, error.line)}: {error.text}")
+    )

@@ -129,5 +129,5 @@ class Runs:
             news |= {"columns": report.columns, "scene": report.scene}
         self._tell("rows", report.block, run=number, took=report.took_s, **news)
         if report.is_last:
-            problem = report.failure and refusal_of(str(report.failure), files)
+            problem = report.failure and refusal_of(report.failure.as_refusal(), files)
             self._tell("ended", run=number, problem=problem)

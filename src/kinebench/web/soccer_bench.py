@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from kinebench.core.config import catalog
 from kinebench.core.constant import Constant
+from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
@@ -22,6 +23,7 @@ from kinebench.soccer.play.solo import Solo
 from kinebench.soccer.programs.language import Language
 from kinebench.soccer.programs.languages import language_of
 from kinebench.soccer.programs.source import Source
+from kinebench.soccer.spec.checks import oddities
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
@@ -43,6 +45,7 @@ class SoccerBench(Bench):
         self._constants: dict[str, Constant] = {}  # as the program has them
         self._in_bases: set[str] = set()  # the params that the scenarios which it extends set
         self._retyped: set[str] = set()  # constants that were edited while params overrode them
+        self._warnings: list[InputError] = []
         self.code_key, self.tunables = "", {}
         self.source: Source | None = None  # None while the program cannot be read
         self._take(load_settings(catalog.entries("scenarios")["entry"], [], Files())[0])
@@ -55,6 +58,7 @@ class SoccerBench(Bench):
         self.source = None
         scenario, documents = load_settings(path, [], files)
         self._take(scenario)
+        self._warnings = [each.located(documents) for each in oddities(scenario)]
         params = scenario.params
         self._in_bases = {x for x in params for d in documents[:-1] if d.has(("params", x))}
         self.inherited_params = {
@@ -77,7 +81,7 @@ class SoccerBench(Bench):
         robot, ball = scenario.robot, scenario.ball
         places = {"x_m": robot.x, "y_m": robot.y, "ball_x_m": ball.x, "ball_y_m": ball.y}
         return {
-            "warnings": [*scenario.warnings, *self._overridden()],
+            "warnings": [*self._warnings, *map(InputError, self._overridden())],
             "notes": scenario.notes,
             "language": self._language.name,
             "is_compiled": self._language.is_compiled,

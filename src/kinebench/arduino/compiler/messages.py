@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -39,13 +39,14 @@ _SYNTAX = re.compile(r"expected |function definition is not allowed|extraneous c
 
 
 class CompileError(InputError):
-    """Its place is that of the first error, and its text goes on to the others."""
+    """Its place is that of the first error, and the rest are its `others`."""
 
     def __init__(self, failures: list[Failure]) -> None:
         (first, *others), self.failures = failures[:MAX_ERRORS], failures
-        more = [f"And {len(failures) - MAX_ERRORS} more."] if len(failures) > MAX_ERRORS else []
-        text = "\n".join(map(str, [replace(first, file=None), *others, *more]))
-        super().__init__(text, source=str(first.file), line=first.line)
+        if len(failures) > MAX_ERRORS:
+            others.append(Failure(f"And {len(failures) - MAX_ERRORS} more."))
+        text = first.as_refusal().text
+        super().__init__(text, source=str(first.file), line=first.line, others=tuple(others))
 
 
 @dataclass

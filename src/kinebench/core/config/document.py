@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinebench.core.config.toml_parser import ASSIGNMENT, parse_toml
-from kinebench.core.errors import InputError, place, shorten
+from kinebench.core.errors import InputError, shorten
 from kinebench.core.files.inputs import Files
 
 MAX_BYTES = 256_000
@@ -26,9 +26,6 @@ class Document:
     table: Mapping[str, object]
     folder: Path = Path()
     text: str = ""
-
-    def place(self, key: Key) -> str:
-        return place(self.name, self.line_of(key))
 
     def line_of(self, key: Key) -> int | None:
         """The line of `key`, or of the nearest table that holds it."""
@@ -48,9 +45,6 @@ class Document:
                 return False
             value = value[name]
         return True
-
-    def key_at(self, line: int) -> Key:
-        return next((key for key, number in _key_lines(self.text) if number == line), ())
 
     def refusal(self, key: Key, fault: object, *, kind: str = "", mend: str = "") -> InputError:
         dotted, line = ".".join(key), self.line_of(key)

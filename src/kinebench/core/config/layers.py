@@ -36,14 +36,14 @@ class Remark:
     keys: tuple[str, ...]
     text: str
 
-    def located(self, documents: Sequence[Document]) -> str:
-        """The text, after the place where one of the keys was last given."""
+    def located(self, documents: Sequence[Document]) -> InputError:
+        """The text, at the place where one of the keys was last given."""
         for document in reversed(documents):
             for dotted in self.keys:
-                key = tuple(dotted.split("."))
-                if document.has(key):
-                    return f"{document.place(key)}: {self.text}"
-        return self.text
+                if document.has(key := tuple(dotted.split("."))):
+                    line = document.line_of(key)
+                    return InputError(self.text, source=document.name, line=line, key=dotted)
+        return InputError(self.text)
 
 
 def read_chain(path: Path, files: Files) -> list[Document]:
@@ -120,7 +120,7 @@ class _Layer:
             try:
                 changes[name] = self._read(base, name, raw, at)
             except BadValueError as error:
-                raise self.document.refusal((*at, name), error) from None
+                raise self.document.refusal((*at, name, *error.within), error) from None
         return dataclasses.replace(base, **changes)
 
     def _from_preset(self, base: Any, raw: object, at: Key) -> Any:

@@ -108,8 +108,10 @@ class LiveRun:
     def _run(self) -> None:
         try:
             failure = supervise(self.play, 0.0, self, self._files)
-        except (InputError, OSError) as error:
-            failure = Failure(str(error) if isinstance(error, InputError) else reason(error))
+        except InputError as error:
+            failure = Failure(error.text, error.source, error.line, others=error.others)
+        except OSError as error:
+            failure = Failure(reason(error))
         process.start_early(WARM_UP)
         self.failure = None if self._is_stopping else failure
         self._on_report(replace(self._last_report, failure=self.failure))

@@ -39,7 +39,7 @@ class Constants:
     def read(self, raw: object, document: Document) -> dict[str, float]:
         if not isinstance(raw, Mapping):
             raise BadValueError(f"is {shown(raw)}. Write a table, such as {{KP = 0.1}}.")
-        return {str(name): _constant(name, value) for name, value in raw.items()}
+        return {str(name): _constant(str(name), value) for name, value in raw.items()}
 
     def write(self, value: Mapping[str, float]) -> dict[str, float]:
         return dict(value)
@@ -48,13 +48,13 @@ class Constants:
         return "names and numbers"
 
 
-def _constant(name: object, raw: object) -> float:
+def _constant(name: str, raw: object) -> float:
     if isinstance(raw, int):
         return raw
     try:
         number, unit = number_and_unit(raw)
     except BadValueError as error:
-        raise BadValueError(f"has {name}, which {error}") from None
+        raise BadValueError(str(error), (name,)) from None
     if unit:
-        raise BadValueError(f"has {name} = {shown(raw)}. Write a plain number, as in the program.")
+        raise BadValueError(f"is {shown(raw)}. Write a plain number, as in the program.", (name,))
     return number
