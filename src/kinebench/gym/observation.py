@@ -1,129 +1,80 @@
 """A robot's own senses as numbers from −1 to 1. Nothing here sees the true state."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
+
+from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
-from kinebench.soccer.physics.model import MAX_WHEELS
 from kinebench.soccer.physics.scalars import clamp
-from kinebench.soccer.sensors.suite import Readings
+from kinebench.soccer.sensors.sensor import Kind, Use
 from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.readings import CHANNELS, channels_of
+from kinebench.soccer.world.trace import first_reading
 
-FULL_TURN_RATE = 2000.0  # deg/s, the range of the usual gyro chips
+_SUFFIXES = {Kind.BEARING: ("_seen", "_cos", "_sin"), Kind.HEADING: ("_cos", "_sin", "_change")}
+# Trained policies rely on this order. The other readings follow in the order of their sensors.
+_FIRST = ("ball_angle", "yaw", "gyro_rate", "ball_in_notch", "active_receivers")
+_MAX_FEATURES = sum(len(each.cells) for each in CHANNELS.values() if Use.GYM in each.use)
+
+
+class Feature(Struct):
+    """One float of a reading, which makes one observation or three."""
+
+    kind: int
+    cell: int
+    place: int  # of its first observation
+    full_scale: float
 
 
 class Layout(Struct):
-    """Which senses there are, and what reads as 1. A count or a scale is 0 for one that is not."""
-
     size: int
-    turn_per_step: float
-    has_rates: bool
-    has_notch: bool
-    has_camera: bool
-    receivers: int
-    encoders: int
-    counts_per_step: float
-    rangers: int
-    full_range: float
-    floor_sensors: int
-
-
-class Previous(Struct):
-    """The readings of the step before, as a program would keep them to work out rates."""
-
-    yaw: float
-    encoders: Annotated[Array[int], MAX_WHEELS]
+    count: int
+    features: Annotated[Array[Feature], _MAX_FEATURES]
 
 
 def lay_out(layout: Layout, scenario: Scenario) -> list[str]:
-    """Fill in `layout`, and give the observations' names in the order that `observe` has."""
-    robot, step = scenario.robot, scenario.control_step
-    layout.turn_per_step = FULL_TURN_RATE * step
-    names = [*_bearing_names("ball"), "yaw_cos", "yaw_sin", "yaw_change"]
-    if robot.gyro.raw_rates:
-        layout.has_rates = True
-        names.append("gyro_rate")
-    if robot.notch_sensor:
-        layout.has_notch = True
-        names.append("ball_in_notch")
-    if robot.ball_sensor.active_gaps:
-        layout.receivers = robot.ball_sensor.count
-        names.append("active_receivers")
-    if robot.encoders:
-        turns = 2 * robot.motor.no_load_speed * step / math.tau
-        layout.encoders = robot.wheel_count
-        layout.counts_per_step = max(1.0, turns * robot.encoders.counts_per_turn)
-        names += _numbered("encoder", layout.encoders)
-    if robot.rangers:
-        layout.rangers, layout.full_range = len(robot.rangers.angles), robot.rangers.range
-        names += _numbered("range", layout.rangers)
-    if robot.floor_sensors:
-        layout.floor_sensors = len(robot.floor_sensors.angles)
-        names += _numbered("floor", layout.floor_sensors)
-    if robot.camera:
-        layout.has_camera = True
-        names += [x for y in ("ball", "goal", "own_goal") for x in _bearing_names(f"camera_{y}")]
+    """Fill in `layout`, and give the observations' names."""
+    robot, names = scenario.robot, list[str]()
+    channels = {each.name: each for each in channels_of(robot, Use.GYM)}
+    for channel in filter(None, map(channels.get, dict.fromkeys((*_FIRST, *channels)))):
+        scale = getattr(robot, channel.sensor).full_scale(channel.name, robot.chassis)
+        if channel.kind in (Kind.HEADING, Kind.TOTAL):
+            scale = max(1.0, scale * scenario.control_step)
+        for label, cell in zip(channel.labels, channel.cells, strict=True):
+            feature = layout.features[layout.count]
+            feature.kind, feature.cell = channel.kind, first_reading(0) + cell
+            feature.place, feature.full_scale = len(names), scale
+            names += [label + suffix for suffix in _SUFFIXES.get(channel.kind, [""])]
+            layout.count += 1
     layout.size = len(names)
     return names
 
 
-def _bearing_names(thing: str) -> list[str]:
-    return [f"{thing}_seen", f"{thing}_cos", f"{thing}_sin"]
-
-
-def _numbered(name: str, count: int) -> list[str]:
-    return [f"{name}{number}" for number in range(1, count + 1)]
+@kernel
+def remember(layout: Layout, cells: NDArray[Any], world: int, out: Array[float], row: int) -> None:
+    """Leave each reading in the place of its observation, for `observe` to find its change."""
+    for i in range(layout.count):
+        out[row + layout.features[i].place] = cells[world + layout.features[i].cell]
 
 
 @kernel
-def observe(layout: Layout, now: Readings, before: Previous, out: Array[float], at: int) -> None:
-    at = put_bearing(out, at, now.ball_angle if now.active_receivers else math.nan)
-    at = put_direction(out, at, now.yaw)
-    turn = now.yaw - before.yaw
-    at = put(out, at, (turn - 360.0 * math.floor(turn / 360.0 + 0.5)) / layout.turn_per_step)
-    if layout.has_rates:
-        at = put(out, at, now.turn_rate / FULL_TURN_RATE)
-    if layout.has_notch:
-        at = put(out, at, 1.0 if now.ball_in_notch else 0.0)
-    if layout.receivers:
-        at = put(out, at, now.active_receivers / layout.receivers)
-    for i in range(layout.encoders):
-        at = put(out, at, (now.encoders[i] - before.encoders[i]) / layout.counts_per_step)
-    for i in range(layout.rangers):
-        at = put(out, at, 1.0 if math.isnan(now.ranges[i]) else now.ranges[i] / layout.full_range)
-    for i in range(layout.floor_sensors):
-        at = put(out, at, now.floor[i])
-    if layout.has_camera:
-        at = put_bearing(out, at, now.camera_ball)
-        at = put_bearing(out, at, now.camera_goal)
-        put_bearing(out, at, now.camera_own_goal)
-
-
-@kernel
-def remember(layout: Layout, now: Readings, before: Previous) -> None:
-    before.yaw = now.yaw
-    for i in range(layout.encoders):
-        before.encoders[i] = now.encoders[i]
-
-
-@kernel
-def put(out: Array[float], at: int, value: float) -> int:
-    out[at] = clamp(value, -1.0, 1.0)
-    return at + 1
-
-
-@kernel
-def put_direction(out: Array[float], at: int, degrees: float) -> int:
-    """A cosine and a sine have no jump at 180°."""
-    angle = math.radians(degrees)
-    out[at], out[at + 1] = math.cos(angle), math.sin(angle)
-    return at + 2
-
-
-@kernel
-def put_bearing(out: Array[float], at: int, degrees: float) -> int:
-    if math.isnan(degrees):
-        out[at] = out[at + 1] = out[at + 2] = 0.0
-        return at + 3
-    return put_direction(out, put(out, at, 1.0), degrees)
+def observe(layout: Layout, cells: NDArray[Any], world: int, out: Array[float], row: int) -> None:
+    """`world` is where the world begins in `cells`, and `row` where its observations do."""
+    for i in range(layout.count):
+        feature = layout.features[i]
+        value, at = cells[world + feature.cell], row + feature.place
+        change, angle = value - out[at], math.radians(value)
+        # A cosine and a sine have no jump at 180°.
+        if feature.kind == Kind.BEARING and math.isnan(value):
+            out[at] = out[at + 1] = out[at + 2] = 0.0
+        elif feature.kind == Kind.BEARING:
+            out[at], out[at + 1], out[at + 2] = 1.0, math.cos(angle), math.sin(angle)
+        elif feature.kind == Kind.HEADING:
+            turn = change - 360.0 * math.floor(change / 360.0 + 0.5)
+            out[at], out[at + 1] = math.cos(angle), math.sin(angle)
+            out[at + 2] = clamp(turn / feature.full_scale, -1.0, 1.0)
+        else:
+            share = (change if feature.kind == Kind.TOTAL else value) / feature.full_scale
+            out[at] = 1.0 if math.isnan(share) else clamp(share, -1.0, 1.0)

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import compiled, kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.worker.row_buffer import RowBuffer
-from kinebench.gym.observation import Layout, Previous, observe, remember
+from kinebench.gym.observation import Layout, observe, remember
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.physics.scalars import clamp, length
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.world.world import OVER, WorldData, advance_world
+
+_WORLD_CELLS = WorldData.dtype.itemsize // 8
 
 
 class Task(Struct):
@@ -25,15 +29,12 @@ class Task(Struct):
 
 
 class Episode(Struct):
-    """The single form unpacks the first five fields in this order."""
-
     reward: float
     terminated: bool
     truncated: bool
     goals: int
     own_goals: int
     remaining: float
-    previous: Previous
 
 
 @cache
@@ -46,24 +47,24 @@ def compiled_step() -> Callable[..., int]:
 def step_worlds(
     tasks: Array[Task],
     buffers: Array[RowBuffer],
-    worlds: Array[WorldData],
+    worlds: NDArray[Any],
     episodes: Array[Episode],
     actions: Array[float],
     observations: Array[float],
 ) -> int:
     """A new world only reads its senses. Gives the number of episodes that have ended."""
-    task, buffer, ended = tasks[0], buffers[0], 0
+    task, buffer, cells, ended = tasks[0], buffers[0], worlds.view(np.float64), 0
     for i, world in enumerate(worlds):
-        episode, readings, is_new = episodes[i], world.sensors[0].readings, world.stop_step == 0
+        is_new, first, row = world.stop_step == 0, i * _WORLD_CELLS, i * task.layout.size
         if not is_new:
             take_action(task, world, actions, i * task.action_size)
+            remember(task.layout, cells, first, observations, row)
         buffer.event_count = 0
         is_over = advance_world(world, buffer) == OVER
-        judge(task, world, episode, is_new, is_over)
+        give_reward(task, world, episodes[i], is_new, is_over)
         if is_new:
-            remember(task.layout, readings, episode.previous)
-        observe(task.layout, readings, episode.previous, observations, i * task.layout.size)
-        remember(task.layout, readings, episode.previous)
+            remember(task.layout, cells, first, observations, row)
+        observe(task.layout, cells, first, observations, row)
         ended += is_over
     return ended
 
@@ -82,7 +83,9 @@ def take_action(task: Task, world: WorldData, actions: Array[float], at: int) ->
 
 
 @kernel
-def judge(task: Task, world: WorldData, episode: Episode, is_new: bool, is_over: bool) -> None:
+def give_reward(
+    task: Task, world: WorldData, episode: Episode, is_new: bool, is_over: bool
+) -> None:
     """r = goals − own goals + shaping · (the way that remained − the way that remains)."""
     rules, remaining = world.rules, remaining_way(task, world.state)
     scored, conceded = rules.goals - episode.goals, rules.own_goals - episode.own_goals

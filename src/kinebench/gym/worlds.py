@@ -80,7 +80,6 @@ class Worlds:
         """Put a new world in this place. Its next step takes no time, and reads its senses."""
         seed = int(generator.integers(MAX_SEED)) if seed is None else seed
         world = World(with_drawn_start(self.scenario, seed, self._held), seed)
-        world.data.is_recorded = False
         old, new = self._worlds[index : index + 1].view(np.uint8), world.memory.view(np.uint8)
         for span in _spans_in_use():
             old[span] = new[span]
@@ -126,10 +125,11 @@ def _empty_worlds(count: int) -> Rows:
 
 @cache
 def _spans_in_use() -> list[slice]:
-    """A world's bytes, but for the state and the sensors of robots other than the first."""
+    """A world's bytes, without those of robots other than the first."""
     world = allocate(WorldData)
     edges = [0, world.nbytes]
-    for unused in (world["state"]["robots"][0, 1:], world["sensors"][0, 1:]):
+    for robots in (world["signals"]["robots"], world["state"]["robots"], world["sensors"]):
+        unused = robots[0, 1:]
         start = unused.ctypes.data - world.ctypes.data
         edges += [start, start + unused.nbytes]
     edges.sort()

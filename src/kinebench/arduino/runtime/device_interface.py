@@ -1,53 +1,34 @@
 """The `s` and the `api` of a team's own device."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kinebench.core.errors import suggest
-from kinebench.soccer.programs.interface import Api, Senses
+from kinebench.soccer.programs.interface import Api, Senses, make_getter
 from kinebench.soccer.programs.python.environment.clock import Clock
 from kinebench.soccer.programs.python.program import timed_api
 from kinebench.soccer.programs.robot_io import RobotIO
+from kinebench.soccer.sensors.sensor import Use
+from kinebench.soccer.world.readings import CHANNELS, channels_of
 
 
 class DeviceSenses:
     """A program's `s`, and what a helper board could measure besides."""
 
     def __init__(self, robot_io: RobotIO) -> None:
-        self._robot_io = robot_io
+        channels = channels_of(robot_io.scenario.robot, Use.DEVICE)
+        self._getters = {each.name: make_getter(each, robot_io.cells) for each in channels}
+        self._read = robot_io.read
 
     def __getattr__(self, name: str) -> Any:
-        _require_known("s", name, self, Senses)
-        return getattr(self._robot_io.read(), name)
-
-    @property
-    def ball_distance(self) -> float | None:
-        readings = self._robot_io.readings
-        is_seen = readings["active_receivers"][0]
-        return float(readings["infrared_distance"][0]) if is_seen else None
-
-    @property
-    def ball_strength(self) -> float:
-        """1 against the robot, falling with the logarithm of distance to 0 at the ring's range."""
-        scenario, distance = self._robot_io.scenario, self.ball_distance
-        near, far = scenario.robot.radius, scenario.robot.ball_sensor.range
-        if distance is None or distance <= near:
-            return float(distance is not None)
-        return max(0.0, math.log(far / distance) / math.log(far / near)) if far > near else 0.0
-
-    @property
-    def turn_rate(self) -> float:
-        return float(self._robot_io.readings["turn_rate"][0])
-
-    @property
-    def camera_distances(self) -> list[float | None]:
-        distances = self._robot_io.readings["camera_distances"][0].tolist()
-        return [None if math.isnan(each) else each for each in distances]
-
-    @property
-    def battery_voltage(self) -> float:
-        return float(self._robot_io.readings["battery_voltage"][0])
+        if getter := self._getters.get(name):
+            return getter()
+        if (channel := CHANNELS.get(name)) and Use.DEVICE in channel.use:
+            mend = f"Add {channel.requirement} to the scenario."
+            raise AttributeError(f"this robot has no s.{name}. {mend}")
+        _require_known("s", name, Senses, self._getters)
+        return getattr(self._read(), name)
 
 
 class DeviceApi:
@@ -58,7 +39,7 @@ class DeviceApi:
         self._command = clock.timed(robot_io.commands.__setitem__)
 
     def __getattr__(self, name: str) -> Any:
-        _require_known("api", name, self, Api)
+        _require_known("api", name, Api, dir(self))
         return getattr(self._api, name)
 
     def motor(self, number: int, command: float) -> None:
@@ -75,7 +56,7 @@ class DeviceApi:
             self.motor(number, command)
 
 
-def _require_known(label: str, name: str, wrapper: object, wrapped: type) -> None:
+def _require_known(label: str, name: str, wrapped: type, more: Iterable[str]) -> None:
     if not hasattr(wrapped, name):
-        known = [each for each in (*dir(wrapped), *dir(wrapper)) if not each.startswith("_")]
+        known = [each for each in (*dir(wrapped), *more) if not each.startswith("_")]
         raise AttributeError(f"there is no {label}.{name}. {suggest(name, known)}")

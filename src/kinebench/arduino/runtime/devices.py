@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kinebench.arduino.runtime.device_interface import DeviceApi, DeviceSenses
-from kinebench.arduino.runtime.link import FLOAT, Link, Mail
+from kinebench.arduino.runtime.link import FLOAT, Link, Message
 from kinebench.arduino.runtime.usage import SOFTWARE_PORTS
 from kinebench.core.errors import InputError, nearest, shorten
 from kinebench.core.files.inputs import Files
@@ -57,29 +57,29 @@ class Device:
         self._line, self._register = b"", 0
         model = board_model(robot_io.scenario.board.model)
         if wiring.address is not None:
-            self.kind, self.channel = Mail.I2C, wiring.address
-            link.wire("own_address", [self.channel])
+            self.kind, self.channel = Message.I2C, wiring.address
+            link.wire("own_address", {"address": self.channel})
         elif wiring.pin is not None:
-            self.kind, self.channel = Mail.PIN, model.number(wiring.pin)
-            link.wire("fixed_pin", [self.channel, 0])
-            link.wire("own_listener", [self.channel])
+            self.kind, self.channel = Message.PIN, model.number(wiring.pin)
+            link.wire("fixed_pin", {"pin": self.channel, "share": 0})
+            link.wire("own_listener", {"pin": self.channel})
         else:
             software = 0 if wiring.rx is None else SOFTWARE_PORTS + model.number(wiring.rx)
-            self.kind, self.channel = Mail.SERIAL, wiring.serial or software
-            link.wire("own_port", [self.channel])
+            self.kind, self.channel = Message.SERIAL, wiring.serial or software
+            link.wire("own_port", {"port": self.channel})
 
     @property
     def only_types(self) -> bool:
         """Whether it writes to Serial and reads nothing, so that the monitor stays."""
         is_deaf = not (self._receive or self._receive_line)
-        return is_deaf and (self.kind, self.channel) == (Mail.SERIAL, 0)
+        return is_deaf and (self.kind, self.channel) == (Message.SERIAL, 0)
 
     def step(self, time: float) -> None:
         if self._clock.pending and self._blamed(None, self._clock.catch_up):
             return
         if self._clock.threads.started:
             self._clock.run_threads()
-        if (late := time - self._due + 1e-9) >= 0 and self.kind != Mail.I2C:
+        if (late := time - self._due + 1e-9) >= 0 and self.kind != Message.I2C:
             # It does not make up for the time that a robot was off the field.
             self._due += self._every * (1 + late // self._every)
             self._call(self._send, self._pass_on)
@@ -90,10 +90,10 @@ class Device:
 
     def hear(self, data: bytes) -> None:
         """Take what the sketch wrote."""
-        if self.kind == Mail.PIN:
+        if self.kind == Message.PIN:
             self._call(self._receive, _ignore, *FLOAT.unpack(data))
             return
-        reply = self._pass_on if self.kind == Mail.SERIAL else _ignore
+        reply = self._pass_on if self.kind == Message.SERIAL else _ignore
         self._register = data[0]
         self._call(self._receive, reply, data)
         if self._receive_line:
@@ -109,12 +109,12 @@ class Device:
                 cells = {at + i: x for at, v in value.items() for i, x in enumerate(_bytes(v))}
                 value = [cells.get(self._register + i, 0) for i in range(count)]
                 self._register += count
-            self._link.post(Mail.I2C, self.channel, _bytes(value)[:count])
+            self._link.post(Message.I2C, self.channel, _bytes(value)[:count])
 
         self._call(self._send, give)
 
     def _pass_on(self, value: object) -> None:
-        if self.kind == Mail.SERIAL:
+        if self.kind == Message.SERIAL:
             data = _bytes(value)
         elif isinstance(value, Real) and 0 <= float(value) <= 1:
             data = FLOAT.pack(value)

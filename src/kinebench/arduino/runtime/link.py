@@ -7,11 +7,14 @@ from enum import IntEnum
 
 from kinebench.soccer.physics.model import MAX_WHEELS
 
+Value = float | str | Sequence[float] | None
+Values = dict[str, Value]
+
 FLOAT = struct.Struct("<f")
-_ENVELOPE = struct.Struct("<HHH")
+_HEADER = struct.Struct("<HHH")
 
 
-class Mail(IntEnum):
+class Message(IntEnum):
     WIRE = ord("W")
     SERIAL = ord("S")
     I2C = ord("I")
@@ -29,7 +32,7 @@ class _Layout(ctypes.Structure):
     _fields_ = (
         ("counters", ctypes.c_uint32 * 4),
         ("commands", ctypes.c_double * MAX_WHEELS),
-        ("readings", ctypes.c_uint8 * 2048),
+        ("readings", ctypes.c_double * 256),
         ("outbox", ctypes.c_uint8 * 16384),
         ("inbox", ctypes.c_uint8 * 65536),
     )
@@ -51,27 +54,35 @@ class Link:
 
         self.counters = field("counters").cast("I")
         self.commands = field("commands").cast("d")
-        self.readings = field("readings")
+        self.readings = field("readings").cast("d")
         self._outbox, self._inbox = field("outbox"), field("inbox")
 
-    def post(self, kind: Mail, channel: int, data: bytes) -> None:
+    def post(self, kind: Message, channel: int, data: bytes) -> None:
         start = self.counters[IN_LENGTH]
-        message = _ENVELOPE.pack(kind, channel, len(data)) + data
+        message = _HEADER.pack(kind, channel, len(data)) + data
         if start + len(message) > len(self._inbox):
             raise OverflowError("the devices send the board too much in one step")
         self._inbox[start : start + len(message)] = message
         self.counters[IN_LENGTH] += len(message)
 
-    def wire(self, name: str, numbers: Sequence[float]) -> None:
-        self.post(Mail.WIRE, 0, struct.pack(f"<16s{len(numbers)}d", name.encode(), *numbers))
+    def wire(self, part: str, values: Values) -> None:
+        """Send a part's name and values, as `Values` in kb/parts.h reads them."""
+        entries = ((part, None), *values.items(), ("", None))
+        self.post(Message.WIRE, 0, b"".join(_entry(name, value) for name, value in entries))
 
     def collect(self) -> Iterator[tuple[int, int, bytes]]:
         """Each message's kind, channel and bytes."""
         data, at = bytes(self._outbox[: self.counters[OUT_LENGTH]]), 0
         self.counters[OUT_LENGTH] = 0
-        while at + _ENVELOPE.size <= len(data):
-            kind, channel, length = _ENVELOPE.unpack_from(data, at)
-            at += _ENVELOPE.size + length
+        while at + _HEADER.size <= len(data):
+            kind, channel, length = _HEADER.unpack_from(data, at)
+            at += _HEADER.size + length
             yield kind, channel, data[at - length : at]
         if at != len(data):
             raise OverwrittenError
+
+
+def _entry(name: str, value: Value) -> bytes:
+    value = value.encode() if isinstance(value, str) else () if value is None else value
+    numbers = value if isinstance(value, Sequence) else [value]
+    return struct.pack(f"<32sH{len(numbers)}d", name.encode(), len(numbers), *numbers)

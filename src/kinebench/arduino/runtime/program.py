@@ -11,8 +11,8 @@ from kinebench.arduino.compiler.firmware import build
 from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.runtime import link
 from kinebench.arduino.runtime.devices import Device, DeviceError
-from kinebench.arduino.runtime.harness import harness
-from kinebench.arduino.runtime.link import FLOAT, IS_STEP_OVER, OUT_LENGTH, Link, Mail
+from kinebench.arduino.runtime.harness import SHARED_CELLS, harness
+from kinebench.arduino.runtime.link import FLOAT, IS_STEP_OVER, OUT_LENGTH, Link, Message
 from kinebench.arduino.runtime.sandbox import CrashError, Sandbox
 from kinebench.arduino.runtime.usage import Usage, waiting_for, wiring_warnings
 from kinebench.core.errors import Failure, place
@@ -61,8 +61,8 @@ class Sketch:
         self._robot_io, shared = robot_io, self._link
         for text in self._firmware.warnings:
             robot_io.warn(text)
-        for name, numbers in harness(robot_io.scenario, robot_io.step, seed):
-            shared.wire(name, numbers)
+        for part, values in harness(robot_io.scenario, robot_io.step, seed):
+            shared.wire(part, values)
         if self._board.devices:
             seed_generators(seed)
         devices = self._all_devices
@@ -73,8 +73,8 @@ class Sketch:
         self._devices = {
             (device.kind, device.channel): device for device in devices if not device.only_types
         }
-        readings = robot_io.readings.view("u1").data
-        time, inputs = readings[:8].cast("d"), shared.readings[: len(readings)]
+        readings, inputs = robot_io.cells[:SHARED_CELLS], shared.readings[:SHARED_CELLS]
+        time = robot_io.readings["time"].data
         wheels = [i for i, motor in enumerate(self._board.motors) if motor.is_driven]
         commands, outputs, counters = robot_io.commands, shared.commands, shared.counters
         has_ended = self._sandbox.begin("power_on")
@@ -85,11 +85,11 @@ class Sketch:
                 device.step(time[0])
             while True:
                 if has_ended():
-                    self._read_mail(robot_io, time[0])
+                    self._read_messages(robot_io, time[0])
                     raise self._sandbox.crash()
                 if not counters[OUT_LENGTH]:
                     break
-                self._read_mail(robot_io, time[0])
+                self._read_messages(robot_io, time[0])
                 if counters[IS_STEP_OVER]:
                     break
             for wheel in wheels:
@@ -143,7 +143,7 @@ class Sketch:
         if not self._has_moved and (awaited := self.waiting_for()):
             yield f"The motors never moved. The sketch may be waiting for {'; or '.join(awaited)}."
 
-    def _read_mail(self, robot_io: RobotIO, time: float) -> None:
+    def _read_messages(self, robot_io: RobotIO, time: float) -> None:
         for kind, channel, data in self._link.collect():
             try:
                 self._deliver(robot_io, kind, channel, data, time)
@@ -155,24 +155,24 @@ class Sketch:
     ) -> None:
         if device := self._devices.get((kind, channel)):
             device.hear(data)
-        elif kind == Mail.SERIAL:
+        elif kind == Message.SERIAL:
             if text := self._decode(data).translate(_UNPRINTABLE):
                 sys.stdout.write(text)
                 self._is_mid_line = not text.endswith("\n")
-        elif kind == Mail.REQUEST:
-            self._devices[Mail.I2C, channel].answer(data[0])
-        elif kind == Mail.USE:
+        elif kind == Message.REQUEST:
+            self._devices[Message.I2C, channel].answer(data[0])
+        elif kind == Message.USE:
             self.usage.note(channel, data, time)
-        elif kind == Mail.KICK:
+        elif kind == Message.KICK:
             robot_io.api.kick(channel)
-        elif kind == Mail.DRIBBLE:
+        elif kind == Message.DRIBBLE:
             robot_io.api.dribble(*FLOAT.unpack(data))
-        elif kind == Mail.WARNING:
+        elif kind == Message.WARNING:
             robot_io.warn(data.decode(errors="replace"))
-        elif kind == Mail.ZERO_DIVISOR:
+        elif kind == Message.ZERO_DIVISOR:
             file, line = self._locate(data.decode(errors="replace"))
             robot_io.warn(f"{place(shown_path(file), line)}: {_ZERO_DIVISOR}")
-        elif kind == Mail.FAULT:
+        elif kind == Message.FAULT:
             self._fault = data.decode(errors="replace")
         else:
             raise link.OverwrittenError

@@ -8,7 +8,6 @@ from kinebench.core.scene import Point
 from kinebench.soccer.physics.ball import place_ball
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.pitch.markings import depth_in_area
-from kinebench.soccer.sensors.gyro import carry_gyro
 from kinebench.soccer.world.build import NEVER
 from kinebench.soccer.world.linesman import start_count
 from kinebench.soccer.world.world import World
@@ -55,15 +54,12 @@ class Hands:
     def take_off(self, slot: int) -> None:
         self._world.take_off(slot - FIRST_ROBOT)
 
-    def put_down(self, slot: int, place: Point, heading: float, *, zeroed: bool = False) -> None:
-        """`zeroed` makes this heading the gyro's zero, as a team does at a kick-off."""
+    def put_down(
+        self, slot: int, place: Point, heading: float, *, is_kickoff: bool = False
+    ) -> None:
         index, body = slot - FIRST_ROBOT, self._state.bodies[slot]
-        self._world.put_down(index, *place, heading)
+        self._world.put_down(index, *place, heading, is_kickoff)
         body.touched_wall_at = body.touched_robot_at = NEVER
-        sensors = self._data.sensors[index]
-        sensors.was_placed = True
-        sensors.rangers.due_at = sensors.camera.due_at = 0.0
-        carry_gyro(sensors.gyro, body, heading if zeroed else None)
 
     def _is_free(self, slot: int, place: Point) -> bool:
         radius, bodies = self._model.bodies[slot].radius + _CLEAR, self._state.bodies

@@ -76,8 +76,6 @@ class Referee:
 
     def begin(self) -> None:
         self._kick_off(self._first_to_kick)
-        for robot in range(len(self._players)):
-            self._world.data.sensors[robot].gyro.owed_turn = 0.0
 
     def rule(self) -> None:
         linesman, goal = self._linesman, self._state.goal
@@ -240,7 +238,7 @@ class Referee:
         self._award_to = self._players[waiting[0]].side
 
     def _line_up(self, robot: int, *, is_kicking: bool) -> None:
-        player, field, slot = self._players[robot], self._pitch.field, FIRST_ROBOT + robot
+        player, slot = self._players[robot], FIRST_ROBOT + robot
         end, radius = self._attacks[player.side], player.scenario.robot.radius
         nearest = 0.0 if is_kicking else CENTRE_CIRCLE + radius
 
@@ -251,8 +249,7 @@ class Referee:
         error = self._chance.uniform(-_PLACING_ERROR, _PLACING_ERROR)
         place = self._hands.room_near(slot, (end * x, end * (y + error)), is_allowed)
         self._linesman.players[robot].attacks = end
-        self._world.data.sensors[robot].camera.goal_x = end * field.length / 2
-        self._hands.put_down(slot, place, 0.0 if end > 0 else math.pi, zeroed=True)
+        self._hands.put_down(slot, place, 0.0 if end > 0 else math.pi, is_kickoff=True)
 
     def _wished_start(self, player: Player, nearest: float) -> Point:
         """As if it attacked +x. Unless its scenario says where, the first is at the ball."""

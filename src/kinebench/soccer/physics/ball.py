@@ -6,12 +6,14 @@ from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BALL, Model, RobotModel, Zone
 from kinebench.soccer.physics.notch import BACK, ball_from_piece
 from kinebench.soccer.physics.scalars import length
-from kinebench.soccer.physics.state import Robot, State
+from kinebench.soccer.physics.state import RobotState, State
 
 
 @kernel
 def roll_ball(model: Model, state: State) -> None:
-    """A steady deceleration, down to rest."""
+    """A ball that does not skid slows steadily, down to rest."""
+    if state.spin.grip > 0.0:
+        return
     ball = state.bodies[BALL]
     speed = length(ball.vx, ball.vy)
     loss = model.ball_slowing * state.span
@@ -49,9 +51,9 @@ def ball_is_in(zone: Zone, model: Model, state: State, index: int) -> bool:
 
 
 @kernel
-def kick(model: Model, state: State, design: RobotModel, robot: Robot) -> bool:
+def kick(model: Model, state: State, design: RobotModel, robot: RobotState) -> bool:
     """Fire if charged and the signal has just come on, with recoil. True if the ball was hit."""
-    fires = robot.kick_is_due and design.kicker.fitted and state.time >= robot.kicker_ready_at
+    fires = robot.kick_is_due and design.kicker.is_installed and state.time >= robot.kicker_ready_at
     robot.kick_is_due = False
     if not fires or state.bodies[design.body].is_off:
         return False

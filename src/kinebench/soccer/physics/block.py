@@ -15,7 +15,7 @@ _NEGLIGIBLE = 1e-9  # as a speed or an overlap
 
 @linked_kernel
 def solve_block(block: Block) -> None:
-    """From each row's first guess `impulse`, and the `excess` b − A·λ that it leaves."""
+    """Each row comes with a first guess `impulse`, and the `excess` b − A·λ that it leaves."""
     for i in range(block.count):
         block.rows[i].pushes = block.rows[i].impulse > 0.0
     for _ in range(4 * block.count):
@@ -61,7 +61,7 @@ def find_changes(block: Block) -> None:
 
 @kernel
 def take_changes(block: Block) -> bool:
-    """As far as no impulse pulls. False if one has let go on the way."""
+    """Apply the changes until an impulse would pull. False if one has fallen to zero so."""
     share, released = 1.0, -1
     for i in range(block.count):
         row = block.rows[i]

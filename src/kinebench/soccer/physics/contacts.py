@@ -23,7 +23,7 @@ _SUNK = 1e-4
 
 @kernel
 def find_contacts(model: Model, state: State, fastest: float) -> None:
-    """Make a block's row for each touching pair, but those that close over `fastest`."""
+    """Make a block's row for each touching pair, unless it closes faster than `fastest`."""
     block = state.block
     block.count = 0
     for i in range(state.pair_count):
@@ -56,7 +56,7 @@ def coupling(model: Model, one: Pair, two: Pair) -> float:
 
 @kernel
 def undo_overlaps(model: Model, state: State) -> None:
-    """Moves places and leaves speeds alone, so it adds no energy."""
+    """Move the bodies apart and leave their speeds alone, which adds no energy."""
     block, deepest = state.block, 0.0
     for i in range(block.count):
         row = block.rows[i]
@@ -100,7 +100,7 @@ def solve_contacts(model: Model, state: State) -> None:
         row.applied = row.impulse
     if block.count > 1:
         solve_block(block)
-    else:  # by far the commonest, and worth a short cut
+    else:  # one contact is by far the commonest case
         row = block.rows[0]
         row.impulse = max(row.impulse + row.excess / row.coupling[0], 0.0)
     for i in range(block.count):

@@ -67,12 +67,12 @@ def is_knocked(model: Model, state: State, holder: int) -> bool:
 def skid_ball(model: Model, state: State, is_driven: bool) -> None:
     """Friction of up to μ g dt against v + w. Unless a roller keeps it up, it changes w too."""
     ball, spin = state.bodies[BALL], state.spin
+    if spin.grip == 0.0:
+        return
     skid_x, skid_y = ball.vx + spin.x, ball.vy + spin.y
     spin_gain = 0.0 if is_driven else 1.0 / BALL_INERTIA
-    to_stop, most = (
-        length(skid_x, skid_y) / (1.0 + spin_gain),
-        spin.grip * model.gravity * state.span,
-    )
+    to_stop = length(skid_x, skid_y) / (1.0 + spin_gain)
+    most = spin.grip * model.gravity * state.span
     share = (most / to_stop if to_stop > most else 1.0) / (1.0 + spin_gain)
     ball.vx -= share * skid_x
     ball.vy -= share * skid_y

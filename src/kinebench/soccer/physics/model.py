@@ -72,7 +72,7 @@ class WheelModel(Struct):
 
 
 class BatteryModel(Struct):
-    fitted: bool
+    is_installed: bool
     full_voltage: float
     empty_voltage: float
     resistance: float
@@ -87,7 +87,7 @@ class Zone(Struct):
 
 
 class KickerModel(Struct):
-    fitted: bool
+    is_installed: bool
     speed: float
     recharge: float
     zone: Zone

@@ -11,19 +11,22 @@ stable however light the wheel is.
 import math
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.soccer.physics.model import HISTORY, MotorModel, RobotModel
+from kinebench.soccer.physics.model import HISTORY, Model, MotorModel, RobotModel
 from kinebench.soccer.physics.scalars import clamp
-from kinebench.soccer.physics.state import Robot
+from kinebench.soccer.physics.state import RobotState, State
 
 
 @kernel
-def send_commands(design: RobotModel, robot: Robot, step: int) -> None:
-    for i in range(design.wheel_count):
-        robot.past_commands[step % HISTORY, i] = robot.commands[i]
+def send_commands(model: Model, state: State) -> None:
+    for i in range(model.robot_count):
+        design, robot = model.robots[i], state.robots[i]
+        if not state.bodies[design.body].is_off:
+            for n in range(design.wheel_count):
+                robot.past_commands[state.steps % HISTORY, n] = robot.commands[n]
 
 
 @kernel
-def command_arrives(design: RobotModel, robot: Robot, step: int) -> bool:
+def command_arrives(design: RobotModel, robot: RobotState, step: int) -> bool:
     """Whether a new command reaches a motor in this step, at `design.arrival`."""
     newer, older = (step - design.delay_steps) % HISTORY, (step - design.delay_steps - 1) % HISTORY
     for i in range(design.wheel_count):
@@ -33,7 +36,7 @@ def command_arrives(design: RobotModel, robot: Robot, step: int) -> bool:
 
 
 @kernel
-def command_jolts(design: RobotModel, robot: Robot, step: int, span: float) -> bool:
+def command_jolts(design: RobotModel, robot: RobotState, step: int, span: float) -> bool:
     """Whether the mean of the old command and the new one would not do for this step.
 
     The mean does while the motion is linear in it: with DC motors that brake, on a robot that is
@@ -52,7 +55,9 @@ def command_jolts(design: RobotModel, robot: Robot, step: int, span: float) -> b
 
 
 @kernel
-def delayed_demands(design: RobotModel, robot: Robot, index: int, step: int) -> tuple[float, float]:
+def delayed_demands(
+    design: RobotModel, robot: RobotState, index: int, step: int
+) -> tuple[float, float]:
     """What is asked of a motor in this step, before and after `design.arrival`."""
     motor, sent = design.wheels[index].motor, step - design.delay_steps
     older = past_dead_zone(motor, robot.past_commands[(sent - 1) % HISTORY, index])
@@ -60,7 +65,7 @@ def delayed_demands(design: RobotModel, robot: Robot, index: int, step: int) -> 
 
 
 @kernel
-def scale_motors(design: RobotModel, robot: Robot, dt: float) -> None:
+def scale_motors(design: RobotModel, robot: RobotState, dt: float) -> None:
     """Work out what depends on the substep's length."""
     decay = design.damping * dt
     robot.inverse_driven_inertia = -math.expm1(-decay / design.wheel_inertia) / decay
@@ -68,7 +73,7 @@ def scale_motors(design: RobotModel, robot: Robot, dt: float) -> None:
 
 
 @kernel
-def drive_motors(design: RobotModel, robot: Robot, step: int, early: float, dt: float) -> None:
+def drive_motors(design: RobotModel, robot: RobotState, step: int, early: float, dt: float) -> None:
     """`early` is the share of the substep that lies before a new command's arrival."""
     for i in range(design.wheel_count):
         motor, wheel = design.wheels[i].motor, robot.wheels[i]
@@ -80,7 +85,7 @@ def drive_motors(design: RobotModel, robot: Robot, step: int, early: float, dt: 
         else:
             wheel.duty = demand
     robot.supply = 1.0
-    if design.battery.fitted:
+    if design.battery.is_installed:
         drain_battery(design, robot, dt)
         robot.supply = robot.supply_voltage / design.wheels[0].motor.voltage
     for i in range(design.wheel_count):
@@ -104,7 +109,7 @@ def past_dead_zone(motor: MotorModel, command: float) -> float:
 
 
 @kernel
-def drain_battery(design: RobotModel, robot: Robot, dt: float) -> None:
+def drain_battery(design: RobotModel, robot: RobotState, dt: float) -> None:
     """V = V_open − R·I, where each motor draws d·I_stall (d·V/V_rated − Ω/Ω₀) at the duty d."""
     battery = design.battery
     conductance = generated = 0.0

@@ -7,7 +7,7 @@ from kinebench.soccer.physics.state import State
 
 @kernel
 def remove_robot(model: Model, state: State, index: int) -> None:
-    """It stops where it is, and touches nothing until it is placed."""
+    """The robot stops where it is, and touches nothing until it is placed."""
     design, robot = model.robots[index], state.robots[index]
     body = state.bodies[design.body]
     body.is_off = True
@@ -25,7 +25,7 @@ def remove_robot(model: Model, state: State, index: int) -> None:
 
 @kernel
 def place_robot(model: Model, state: State, index: int, x: float, y: float, heading: float) -> None:
-    """On the field and at rest, with no command still on its way to a motor."""
+    """The robot stands at rest, with no command still on its way to a motor."""
     remove_robot(model, state, index)
     body = state.bodies[model.robots[index].body]
     body.is_off = False

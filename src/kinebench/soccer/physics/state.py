@@ -58,7 +58,7 @@ class Wheel(Struct):
     roller: float
 
 
-class Robot(Struct):
+class RobotState(Struct):
     commands: Annotated[Array[float], MAX_WHEELS]
     kick_signal: bool
     kick_is_due: bool  # the signal has gone from off to on, even if only within one call
@@ -90,7 +90,7 @@ class Pair(Struct):
     impulse: float  # while it rests; kept as the first guess for the next step
 
 
-class Row(Struct):
+class ContactRow(Struct):
     """A touching pair's equation."""
 
     pair: int
@@ -106,11 +106,11 @@ class Row(Struct):
 
 class Block(Struct):
     count: int
-    rows: Annotated[Array[Row], MAX_CONTACTS]
+    rows: Annotated[Array[ContactRow], MAX_CONTACTS]
 
 
 class Spin(Struct):
-    """The ball's: see `dribbler`."""
+    """The ball's spin, as `dribbler` defines it."""
 
     x: float
     y: float
@@ -128,5 +128,5 @@ class State(Struct):
     spin: Spin
     bodies: Annotated[Array[Body], MAX_BODIES]
     pairs: Annotated[Array[Pair], MAX_BODIES * (MAX_BODIES + MAX_WALLS)]
-    robots: Annotated[Array[Robot], MAX_ROBOTS]
+    robots: Annotated[Array[RobotState], MAX_ROBOTS]
     block: Block

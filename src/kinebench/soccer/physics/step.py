@@ -36,21 +36,25 @@ _MAX_SWEEPS = 60
 
 @linked_kernel
 def step(model: Model, state: State) -> None:
-    for i in range(model.robot_count):
-        if not state.bodies[model.robots[i].body].is_off:
-            send_commands(model.robots[i], state.robots[i], state.steps)
+    send_commands(model, state)
     start = last_span = 0.0
-    while True:
+    while start < 1.0:
         end = substep_end(model, state, start)
-        span = (end - start) * model.dt
-        if span > 0.0:
-            set_span(model, state, span)
-        # One move is the second half of the last substep's and the first half of this one's.
-        move_bodies(model, state, 0.5 * (last_span + span))
-        if span == 0.0:
-            break
-        apply_forces(model, state, start, end)
-        start, last_span = end, span
+        set_span(model, state, (end - start) * model.dt)
+        # This move is the second half of the last substep's and the first half of this one's.
+        move_bodies(model, state, 0.5 * (last_span + state.span))
+        is_driven = spin_ball(model, state)
+        roll_ball(model, state)
+        find_contacts(model, state, RESTING_SPEED)
+        skid_ball(model, state, is_driven)
+        lean_on_wedge(model, state)
+        undo_overlaps(model, state)
+        guess_contacts(model, state)
+        drive_wheels(model, state, start, end)
+        solve_impulses(model, state)
+        finish_wheels(model, state)
+        start, last_span = end, state.span
+    move_bodies(model, state, 0.5 * last_span)
     state.steps += 1
     state.time = state.steps / model.steps_per_second
 
@@ -86,18 +90,7 @@ def set_span(model: Model, state: State, span: float) -> None:
 
 
 @kernel
-def apply_forces(model: Model, state: State, start: float, end: float) -> None:
-    is_driven = spin_ball(model, state)
-    if state.spin.grip == 0.0:
-        roll_ball(model, state)
-    find_contacts(model, state, RESTING_SPEED)
-    if state.spin.grip > 0.0:
-        skid_ball(model, state, is_driven)
-    if model.wedge_slope > 0.0:
-        lean_on_wedge(model, state)
-    if state.block.count > 0:
-        undo_overlaps(model, state)
-        guess_contacts(model, state)
+def drive_wheels(model: Model, state: State, start: float, end: float) -> None:
     for i in range(model.robot_count):
         design, robot = model.robots[i], state.robots[i]
         body = state.bodies[design.body]
@@ -106,27 +99,22 @@ def apply_forces(model: Model, state: State, start: float, end: float) -> None:
             drive_motors(design, robot, state.steps, early, state.span)
             prepare_wheels(model, design, robot, body, state.span)
             body.unsettled = _TOLERANCE
-    for _ in range(_MAX_SWEEPS):
-        if sweep(model, state):
-            break
-    for i in range(model.robot_count):
-        design = model.robots[i]
-        if not state.bodies[design.body].is_off:
-            finish_wheels(design, state.robots[i], state.bodies[design.body], state.span)
 
 
 @kernel
-def sweep(model: Model, state: State) -> bool:
-    """Correct the wheels of each unsettled robot, then the contacts. True once all have settled."""
-    for i in range(model.robot_count):
-        design = model.robots[i]
-        mass, body = model.bodies[design.body], state.bodies[design.body]
-        if body.unsettled >= _TOLERANCE:
-            correction = solve_wheels(mass, design, state.robots[i], body, state.span)
-            body.unsettled = correction * mass.inverse_mass
-    if state.block.count > 0:
-        solve_contacts(model, state)
-    most = 0.0
-    for i in range(model.robot_count):
-        most = max(most, state.bodies[model.robots[i].body].unsettled)
-    return most < _TOLERANCE
+def solve_impulses(model: Model, state: State) -> None:
+    """Each sweep corrects the wheels of the unsettled robots and then the contacts."""
+    for _ in range(_MAX_SWEEPS):
+        for i in range(model.robot_count):
+            design = model.robots[i]
+            mass, body = model.bodies[design.body], state.bodies[design.body]
+            if body.unsettled >= _TOLERANCE:
+                correction = solve_wheels(mass, design, state.robots[i], body, state.span)
+                body.unsettled = correction * mass.inverse_mass
+        if state.block.count > 0:
+            solve_contacts(model, state)
+        most = 0.0
+        for i in range(model.robot_count):
+            most = max(most, state.bodies[model.robots[i].body].unsettled)
+        if most < _TOLERANCE:
+            return

@@ -10,6 +10,8 @@ from kinebench.soccer.physics.state import Body, State
 @kernel
 def lean_on_wedge(model: Model, state: State) -> None:
     """Seen from above, a ball rolls down a slope at g sin θ cos θ / (1 + I/mr²)."""
+    if model.wedge_slope == 0.0:
+        return
     ball = state.bodies[BALL]
     if not state.ball_held:
         down_x, down_y = downhill(model, ball.x, ball.y)

@@ -18,11 +18,13 @@ import math
 from kinebench.core.jit.kernels import kernel
 from kinebench.soccer.physics.model import BodyModel, Model, RobotModel, WheelModel
 from kinebench.soccer.physics.scalars import clamp
-from kinebench.soccer.physics.state import Body, Robot, Wheel
+from kinebench.soccer.physics.state import Body, RobotState, State, Wheel
 
 
 @kernel
-def prepare_wheels(model: Model, design: RobotModel, robot: Robot, body: Body, dt: float) -> None:
+def prepare_wheels(
+    model: Model, design: RobotModel, robot: RobotState, body: Body, dt: float
+) -> None:
     """Turn the wheels into field axes, and apply the last substep's impulses as a first guess."""
     mass = model.bodies[design.body]
     cos, sin, turn = math.cos(body.heading), math.sin(body.heading), 0.5 * dt * body.omega
@@ -48,7 +50,9 @@ def prepare_wheels(model: Model, design: RobotModel, robot: Robot, body: Body, d
 
 
 @kernel
-def solve_wheels(mass: BodyModel, design: RobotModel, robot: Robot, body: Body, dt: float) -> float:
+def solve_wheels(
+    mass: BodyModel, design: RobotModel, robot: RobotState, body: Body, dt: float
+) -> float:
     """Correct each impulse once. Gives the sum of the corrections."""
     correction = 0.0
     for i in range(design.wheel_count):
@@ -62,7 +66,7 @@ def solve_wheels(mass: BodyModel, design: RobotModel, robot: Robot, body: Body, 
 
 
 @kernel
-def follow_target(design: RobotModel, robot: Robot, index: int, body: Body, dt: float) -> None:
+def follow_target(design: RobotModel, robot: RobotState, index: int, body: Body, dt: float) -> None:
     """Pick the effort that leaves the wheel at its target speed once the grip has acted.
 
     The motor gives the impulse J·ΔΩ + r·grip, which its torque limit bounds.
@@ -138,13 +142,15 @@ def friction(needed: float, at_start: float, least: float, most: float) -> float
 
 
 @kernel
-def finish_wheels(design: RobotModel, robot: Robot, body: Body, dt: float) -> None:
-    for i in range(design.wheel_count):
-        shape, wheel = design.wheels[i], robot.wheels[i]
-        wheel.angle += 0.5 * (wheel.start_speed + wheel.speed) * dt
-        slip = shape.radius * wheel.speed - floor_speed(shape, wheel, body)
-        wheel.slip = slip if wheel.slips else 0.0
-        wheel.axle_speed = axle_speed(wheel, body)
+def finish_wheels(model: Model, state: State) -> None:
+    for i in range(model.robot_count):
+        design, body = model.robots[i], state.bodies[model.robots[i].body]
+        for n in range(0 if body.is_off else design.wheel_count):
+            shape, wheel = design.wheels[n], state.robots[i].wheels[n]
+            wheel.angle += 0.5 * (wheel.start_speed + wheel.speed) * state.span
+            slip = shape.radius * wheel.speed - floor_speed(shape, wheel, body)
+            wheel.slip = slip if wheel.slips else 0.0
+            wheel.axle_speed = axle_speed(wheel, body)
 
 
 @kernel

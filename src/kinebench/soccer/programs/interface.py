@@ -2,27 +2,46 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from math import trunc
+from typing import Any
 
 from kinebench.soccer.programs.mixer import Mix
+from kinebench.soccer.programs.radio import Radio
+from kinebench.soccer.sensors.sensor import Kind, Use
+from kinebench.soccer.spec.robot import Robot
+from kinebench.soccer.world.readings import CHANNELS, Channel, channels_of
 
+_CHANNELS = [each for each in CHANNELS.values() if Use.PROGRAM in each.use]
 # What a scenario needs before `s` has each of the optional readings.
-NEEDS = {
-    "ball_in_notch": "[robot.notch_sensor]",
-    "encoders": "[robot.encoders]",
-    "gyro_rates": "raw_rates = true under [robot.gyro]",
-    "active_receivers": "active_gaps under [robot.ball_sensor]",
-    "ranges": "[robot.rangers]",
-    "floor": "[robot.floor_sensors]",
-    "camera_ball": "[robot.camera]",
-    "camera_goal": "[robot.camera]",
-    "camera_own_goal": "[robot.camera]",
+NEEDS = {each.name: each.requirement for each in _CHANNELS if each.requirement}
+# The lists that hold what has come since the last call.
+ACCUMULATED = ("messages", *(each.name for each in _CHANNELS if each.kind == Kind.SAMPLES))
+
+_VALUES = {
+    Kind.FLAG: "cells[{}] != 0.0",
+    Kind.COUNT: "trunc(cells[{}])",
+    Kind.TOTAL: "trunc(cells[{}])",
+    Kind.DISTANCE: "x if (x := cells[{}]) == x else None",
+    Kind.BEARING: "x if (x := cells[{}]) == x else None",
 }
+# `s` is filled in at every step. Written out so, that takes half the time of a loop over names.
+_READER = """
+def bind(cells, dt, inbox, receive):
+    def read():
+        s = Senses()
+        s.dt = dt
+        s.messages = receive() if inbox else []
+        {assignments}
+        return s
+    return read
+"""
 
 
 class Senses:
     """One control step's readings. Those of sensors that the robot lacks are not there."""
 
-    __slots__ = ("ball_angle", "yaw", "dt", "time", "kickoff", "messages", *NEEDS)
+    __slots__ = (*(each.name for each in _CHANNELS), "dt", "messages")
 
     ball_angle: float | None
     yaw: float
@@ -30,15 +49,6 @@ class Senses:
     time: float
     kickoff: bool
     messages: list[object]
-    ball_in_notch: bool
-    encoders: list[int]
-    gyro_rates: list[float]
-    active_receivers: int
-    ranges: list[float | None]
-    floor: list[float]
-    camera_ball: float | None
-    camera_goal: float | None
-    camera_own_goal: float | None
 
     @property
     def ballAngle(self) -> float | None:  # noqa: N802
@@ -57,3 +67,32 @@ class Api:
     dribble: Callable[[float], None]
     plot: Callable[[str, float], None]
     send: Callable[[object], None]
+
+
+def make_reader(robot: Robot, cells: memoryview, dt: float, radio: Radio) -> Callable[[], Senses]:
+    """`cells` has the floats of the robot's `Readings`."""
+    lines = (f"s.{each.name} = {_expression(each)}" for each in channels_of(robot, Use.PROGRAM))
+    bind = _defined(_READER.format(assignments="; ".join(lines)))
+    return bind(cells, dt, radio.inbox, radio.receive)  # type: ignore[no-any-return]
+
+
+def make_getter(channel: Channel, cells: memoryview) -> Any:
+    """A function that gives this one reading as it stands."""
+    return _defined(f"def bind(cells): return lambda: {_expression(channel)}")(cells)
+
+
+def _expression(channel: Channel) -> str:
+    first, end = channel.cells.start, channel.cells.stop
+    if channel.kind == Kind.SAMPLES:
+        return f"cells[{first + 1} : {first + 1} + trunc(cells[{first}])].tolist()"
+    if channel.is_list and channel.kind not in _VALUES:
+        return f"cells[{first} : {end}].tolist()"
+    values = ", ".join(map(_VALUES.get(channel.kind, "cells[{}]").format, channel.cells))
+    return f"[{values}]" if channel.is_list else values
+
+
+@cache
+def _defined(source: str) -> Any:
+    names = {"Senses": Senses, "trunc": trunc}
+    exec(source, names)
+    return names["bind"]

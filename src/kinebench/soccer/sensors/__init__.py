@@ -1,1 +1,1 @@
-"""What a robot can sense. Each module holds one sensor: its settings, its record and its kernel."""
+"""What a robot can sense. `sensor` has the interface, and each sensor has a module of its own."""

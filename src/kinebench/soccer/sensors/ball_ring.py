@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from kinebench.core.config import settings
-from kinebench.core.config.settings import Section, number, quantity
+from kinebench.core.config.settings import number, quantity
 from kinebench.core.config.values import ListOf, Quantity
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
@@ -14,12 +14,60 @@ from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, HISTORY, Model
 from kinebench.soccer.physics.scalars import clamp, in_steps, length, wrap_degrees
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise, uniform
+from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
 
 _MAX_GAPS = 15
 
 
+class Sighting(Struct):
+    """Its floats are NaN when the ball is lost."""
+
+    bearing: float
+    active: int
+    direction: float
+    distance: float
+
+
+class RingUnit(Struct):
+    spacing: float  # degrees
+    spread: float  # degrees
+    dropout: float
+    range: float
+    log_reach: float  # ln(range / the robot's radius)
+    period: int
+    delay_steps: int  # the whole steps of the delay
+    lag: float  # the rest of it, in seconds
+    gap_count: int
+    gaps: Annotated[Array[float], _MAX_GAPS]
+    noise: Noise
+    taken: int
+    delivered: int
+    on_the_way: Annotated[Array[Sighting], HISTORY]
+
+
+class RingReadings(Struct):
+    ball_angle: float = reading(
+        Kind.BEARING,
+        "Degrees to the ball: 0 is ahead, positive is left. None while it is lost.",
+        "deg",
+        label="ball",
+    )
+    active_receivers: float = reading(
+        Kind.COUNT, "How many receivers see the ball; 0 while it is lost.", needs="active_gaps"
+    )
+    ball_distance: float = reading(
+        Kind.DISTANCE, "Between the centres, or None while the ball is lost.", "m", Use.DEVICE
+    )
+    ball_strength: float = reading(
+        Kind.NUMBER, "1 against the robot, falling to 0 at the ring's range.", "", Use.DEVICE
+    )
+    infrared_direction: float = reading(
+        Kind.BEARING, "The ball's bearing, not rounded to a receiver's.", "deg", Use.BOARD
+    )
+
+
 @dataclass(frozen=True, kw_only=True)
-class BallSensor(Section):
+class BallSensor(Sensor[RingUnit, RingReadings]):
     """The ring of infrared receivers, which gives s.ball_angle."""
 
     count: int = settings.count(16, 1, 36000, "Receivers round the body")
@@ -35,58 +83,42 @@ class BallSensor(Section):
         "Gives s.active_receivers: 1, plus 1 for each of these gaps that the ball is within",
     )
 
+    def install(self, unit: RingUnit, chassis: Chassis, run: Run) -> None:
+        unit.spacing, unit.spread = 360 / self.count, math.degrees(self.noise)
+        unit.dropout, unit.range = self.dropout, self.range
+        unit.log_reach = math.log(max(self.range / chassis.radius, 1.0))
+        unit.delay_steps, rest = in_steps(self.delay, run.dt)
+        unit.period, unit.lag = run.period, rest * run.dt
+        unit.gap_count = len(self.active_gaps)
+        for i, gap in enumerate(self.active_gaps):
+            unit.gaps[i] = gap
+        seed_noise(unit.noise, f"{run.seed} ball ring")
 
-class Sighting(Struct):
-    bearing: float  # degrees; NaN when the ball is lost
-    active: int
-    direction: float  # the bearing as the ring meets it, before it is quantised
-    distance: float
+    @staticmethod
+    @kernel
+    def sample(unit: RingUnit, readings: RingReadings, world: Surroundings, robot: int) -> None:
+        """Take each sighting that is due: one `delay_steps` ahead of each reading."""
+        while unit.taken * unit.period - unit.delay_steps <= world.state.steps:
+            sighting = unit.on_the_way[unit.taken % HISTORY]
+            look(unit, world.model, world.state, FIRST_ROBOT + robot, sighting)
+            unit.taken += 1
 
+    @staticmethod
+    @kernel
+    def read(unit: RingUnit, readings: RingReadings, world: Surroundings, robot: int) -> None:
+        unit.delivered = min(unit.delivered + 1, unit.taken)
+        sighting = unit.on_the_way[(unit.delivered - 1) % HISTORY]
+        readings.ball_angle, readings.active_receivers = sighting.bearing, sighting.active
+        readings.infrared_direction, readings.ball_distance = sighting.direction, sighting.distance
+        strength = math.log(unit.range / sighting.distance) / unit.log_reach
+        readings.ball_strength = clamp(strength, 0.0, 1.0)  # NaN becomes 0
 
-class BallRing(Struct):
-    spacing: float  # degrees
-    spread: float  # degrees
-    dropout: float
-    range: float
-    delay_steps: int  # the whole steps of the delay
-    lag: float  # the rest of it, in seconds
-    gap_count: int
-    gaps: Annotated[Array[float], _MAX_GAPS]
-    noise: Noise
-    taken: int
-    delivered: int
-    on_the_way: Annotated[Array[Sighting], HISTORY]
-
-
-def fit_ball_ring(ring: BallRing, sensor: BallSensor, dt: float, seed: str) -> None:
-    ring.spacing = 360 / sensor.count
-    ring.spread = math.degrees(sensor.noise)
-    ring.dropout = sensor.dropout
-    ring.range = sensor.range
-    ring.delay_steps, rest = in_steps(sensor.delay, dt)
-    ring.lag = rest * dt
-    ring.gap_count = len(sensor.active_gaps)
-    for i, gap in enumerate(sensor.active_gaps):
-        ring.gaps[i] = gap
-    seed_noise(ring.noise, f"{seed} ball ring")
+    def full_scale(self, name: str, chassis: Chassis) -> float:
+        return self.count
 
 
 @kernel
-def watch_ball(ring: BallRing, model: Model, state: State, index: int, period: int) -> None:
-    """Take each reading that is due: one `delay_steps` ahead of each control step."""
-    while ring.taken * period - ring.delay_steps <= state.steps:
-        look(ring, model, state, index, ring.on_the_way[ring.taken % HISTORY])
-        ring.taken += 1
-
-
-@kernel
-def read_ball_ring(ring: BallRing) -> Sighting:
-    ring.delivered = min(ring.delivered + 1, ring.taken)
-    return ring.on_the_way[(ring.delivered - 1) % HISTORY]
-
-
-@kernel
-def look(ring: BallRing, model: Model, state: State, index: int, sighting: Sighting) -> None:
+def look(ring: RingUnit, model: Model, state: State, index: int, sighting: Sighting) -> None:
     # Both are drawn whatever happens, so that two programs meet the same noise at the same time.
     dropped, error = uniform(ring.noise) < ring.dropout, normal(ring.noise) * ring.spread
     ball, body = state.bodies[BALL], state.bodies[index]
@@ -98,7 +130,8 @@ def look(ring: BallRing, model: Model, state: State, index: int, sighting: Sight
     )
     sighting.distance = length(dx, dy)
     if dropped or sighting.distance > ring.range or is_hidden(model, state, index):
-        sighting.bearing, sighting.direction, sighting.active = math.nan, math.nan, 0
+        sighting.bearing = sighting.direction = sighting.distance = math.nan
+        sighting.active = 0
         return
     bearing = wrap_degrees(math.degrees(math.atan2(dy, dx) - body.heading + lag * body.omega))
     sighting.direction = wrap_degrees(bearing + error)
@@ -107,12 +140,6 @@ def look(ring: BallRing, model: Model, state: State, index: int, sighting: Sight
     gap = sighting.distance - model.bodies[BALL].radius - model.bodies[index].radius
     for i in range(ring.gap_count):
         sighting.active += gap <= ring.gaps[i]
-
-
-@kernel
-def true_bearing(state: State, index: int) -> float:
-    ball, body = state.bodies[BALL], state.bodies[index]
-    return wrap_degrees(math.degrees(math.atan2(ball.y - body.y, ball.x - body.x) - body.heading))
 
 
 @kernel

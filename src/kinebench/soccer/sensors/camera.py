@@ -2,20 +2,44 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
-from kinebench.core.config.settings import Section, quantity
+from kinebench.core.config.settings import quantity
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, TIME
-from kinebench.soccer.physics.model import BALL, Model
+from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.physics.scalars import length, next_tick, wrap_degrees
-from kinebench.soccer.physics.state import Body, State
+from kinebench.soccer.physics.state import Body
 from kinebench.soccer.sensors.ball_ring import is_hidden
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
+from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
+
+
+class CameraUnit(Struct):
+    half_view: float  # degrees
+    spread: float  # degrees
+    frame_time: float
+    due_at: float
+    attacks: float  # +1 or −1: the end of x
+    noise: Noise
+
+
+class CameraReadings(Struct):
+    camera_ball: float = reading(
+        Kind.BEARING, "Degrees to the ball, or None while it is not in view.", "deg"
+    )
+    camera_goal: float = reading(
+        Kind.BEARING, "The same for the middle of the goal that the robot attacks.", "deg"
+    )
+    camera_own_goal: float = reading(Kind.BEARING, "The same for its own goal.", "deg")
+    camera_distances: Annotated[Array[float], 3] = reading(
+        Kind.NUMBER, "Metres to the ball, the goal and the robot's own goal.", "m", Use.DEVICE
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Camera(Section):
+class Camera(Sensor[CameraUnit, CameraReadings]):
     """A camera, which gives s.camera_ball, s.camera_goal and s.camera_own_goal."""
 
     field_of_view: float = quantity(
@@ -24,41 +48,30 @@ class Camera(Section):
     noise: float = quantity(ANGLE, "1 deg", "0 deg", "180 deg", "Standard deviation of the bearing")
     frame_time: float = quantity(TIME, "20 ms", "0 ms", "2 s", "Between two frames")
 
+    def install(self, unit: CameraUnit, chassis: Chassis, run: Run) -> None:
+        unit.frame_time, unit.attacks = self.frame_time, 1.0
+        unit.half_view, unit.spread = math.degrees(self.field_of_view) / 2, math.degrees(self.noise)
+        seed_noise(unit.noise, f"{run.seed} camera")
 
-class CameraUnit(Struct):
-    fitted: bool
-    half_view: float  # degrees
-    spread: float  # degrees
-    frame_time: float
-    due_at: float
-    goal_x: float  # the middle of the mouth of the goal that this robot attacks
-    noise: Noise
+    @staticmethod
+    @kernel
+    def read(unit: CameraUnit, readings: CameraReadings, world: Surroundings, robot: int) -> None:
+        state, distances = world.state, readings.camera_distances
+        if state.time < unit.due_at - 1e-9:
+            return
+        unit.due_at = next_tick(state.time, unit.frame_time)
+        body, ball = state.bodies[FIRST_ROBOT + robot], state.bodies[BALL]
+        goal_x = unit.attacks * world.markings.half_length
+        readings.camera_ball, distances[0] = find_blob(unit, body, ball.x, ball.y)
+        readings.camera_goal, distances[1] = find_blob(unit, body, goal_x, 0.0)
+        readings.camera_own_goal, distances[2] = find_blob(unit, body, -goal_x, 0.0)
+        if is_hidden(world.model, state, FIRST_ROBOT + robot):  # no robot hides a whole goal
+            readings.camera_ball = math.nan
 
-
-def fit_camera(unit: CameraUnit, camera: Camera, goal_x: float, seed: str) -> None:
-    unit.fitted, unit.frame_time, unit.goal_x = True, camera.frame_time, goal_x
-    unit.half_view, unit.spread = math.degrees(camera.field_of_view) / 2, math.degrees(camera.noise)
-    seed_noise(unit.noise, f"{seed} camera")
-
-
-@kernel
-def take_frame(unit: CameraUnit, time: float) -> bool:
-    is_due = unit.fitted and time >= unit.due_at - 1e-9
-    if is_due:
-        unit.due_at = next_tick(time, unit.frame_time)
-    return is_due
-
-
-@kernel
-def find_blobs(
-    unit: CameraUnit, model: Model, state: State, index: int, distances: Array[float]
-) -> tuple[float, float, float]:
-    """The bearings of the ball, the goal and the own goal. Only the ball can be hidden."""
-    body, ball = state.bodies[index], state.bodies[BALL]
-    to_ball, distances[0] = find_blob(unit, body, ball.x, ball.y)
-    to_goal, distances[1] = find_blob(unit, body, unit.goal_x, 0.0)
-    to_own_goal, distances[2] = find_blob(unit, body, -unit.goal_x, 0.0)
-    return math.nan if is_hidden(model, state, index) else to_ball, to_goal, to_own_goal
+    def put_down(self, unit: CameraUnit, body: Body, time: float, is_kickoff: bool) -> None:
+        unit.due_at = 0.0
+        if is_kickoff:
+            unit.attacks = math.copysign(1.0, math.cos(body.heading))
 
 
 @kernel

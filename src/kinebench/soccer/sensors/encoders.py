@@ -2,19 +2,45 @@
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
-from kinebench.core.config.settings import Section, number
+from kinebench.core.config.settings import number
 from kinebench.core.jit.kernels import kernel
-from kinebench.soccer.physics.state import Wheel
+from kinebench.core.jit.structs import Array, Struct
+from kinebench.soccer.physics.model import MAX_WHEELS
+from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, reading
+
+
+class EncoderUnit(Struct):
+    counts_per_turn: float
+
+
+class EncoderReadings(Struct):
+    encoders: Annotated[Array[float], MAX_WHEELS] = reading(
+        Kind.TOTAL,
+        "Each wheel's count since the start, rising with a positive command.",
+        label="encoder",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Encoders(Section):
+class Encoders(Sensor[EncoderUnit, EncoderReadings]):
     """An encoder on each wheel, which gives s.encoders."""
 
     counts_per_turn: float = number(480, 1, 1_000_000, "Counts in one turn of the wheel")
 
+    def install(self, unit: EncoderUnit, chassis: Chassis, run: Run) -> None:
+        unit.counts_per_turn = self.counts_per_turn
 
-@kernel
-def read_encoder(counts_per_turn: float, wheel: Wheel) -> int:
-    return round(wheel.angle * counts_per_turn / math.tau)
+    @staticmethod
+    @kernel
+    def read(unit: EncoderUnit, readings: EncoderReadings, world: Surroundings, robot: int) -> None:
+        for i in range(world.model.robots[robot].wheel_count):
+            angle = world.state.robots[robot].wheels[i].angle
+            readings.encoders[i] = round(angle * unit.counts_per_turn / math.tau)
+
+    def length(self, chassis: Chassis) -> int:
+        return chassis.wheel_count
+
+    def full_scale(self, name: str, chassis: Chassis) -> float:
+        return 2 * chassis.no_load_speed / math.tau * self.counts_per_turn

@@ -4,21 +4,64 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from kinebench.core.config.settings import Section, flag, number, quantity
+from kinebench.core.config.settings import flag, number, quantity
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, TURN_RATE
+from kinebench.soccer.physics.model import FIRST_ROBOT
 from kinebench.soccer.physics.scalars import clamp, wrap_degrees
 from kinebench.soccer.physics.state import Body
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
+from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
 
 SAMPLE_S = 0.001
 _MAX_SAMPLES = 1024  # more than the longest control step holds
 _HAND_TURN_RATE = 200.0  # °/s, within any gyro's range
 
 
+class GyroUnit(Struct):
+    """Its angles are in degrees."""
+
+    rate_spread: float
+    angle_spread: float
+    wander: float  # of the bias, per √s
+    gives_rates: bool
+    noise: Noise
+    bias: float
+    offset: float  # what it reads, less the true heading
+    read_at: float
+    sampled_at: float
+    sampled_heading: float  # in radians
+    last_rate: float
+    last_angle: float  # the heading with its drift, at the last reading
+    last_vx: float
+    last_vy: float
+    owed_turn: float  # what a hand has turned it by, and the rates have yet to show
+    samples_taken: int
+    rate_count: int  # of the samples since the last reading
+
+
+class GyroReadings(Struct):
+    """The rates and the accelerations are means since the reading before."""
+
+    yaw: float = reading(
+        Kind.HEADING, "The gyro's heading in degrees: 0 at the start, positive is left.", "deg"
+    )
+    gyro_rates: Annotated[Array[float], _MAX_SAMPLES] = reading(
+        Kind.SAMPLES,
+        "The gyro's 1000 Hz samples since the last call, in °/s.",
+        "deg/s",
+        Use.PROGRAM | Use.DEVICE,
+        needs="raw_rates",
+    )
+    gyro_rate: float = reading(Kind.NUMBER, "Their mean.", "deg/s", Use.GYM, needs="raw_rates")
+    turn_rate: float = reading(Kind.NUMBER, "The gyro's rate of turn.", "deg/s", Use.DEVICE)
+    forward_acceleration: float = reading(Kind.NUMBER, "Along the robot's x.", "m/s^2", Use.BOARD)
+    left_acceleration: float = reading(Kind.NUMBER, "Along the robot's y.", "m/s^2", Use.BOARD)
+
+
 @dataclass(frozen=True, kw_only=True)
-class Gyro(Section):
+class Gyro(Sensor[GyroUnit, GyroReadings]):
     """The gyro, which gives s.yaw."""
 
     noise: float = quantity(
@@ -39,99 +82,77 @@ class Gyro(Section):
     )
     raw_rates: bool = flag(False, "Gives s.gyro_rates: the samples since the last call, in deg/s")
 
+    def install(self, unit: GyroUnit, chassis: Chassis, run: Run) -> None:
+        unit.rate_spread = math.degrees(self.noise)
+        unit.angle_spread = math.degrees(self.angle_noise)
+        unit.bias = math.degrees(self.bias)
+        unit.wander = math.degrees(self.bias) * self.bias_drift / math.sqrt(60)
+        unit.gives_rates = self.raw_rates
+        unit.offset = -math.degrees(chassis.heading)
+        seed_noise(unit.noise, f"{run.seed} gyro")
 
-class GyroUnit(Struct):
-    """In degrees and seconds."""
+    @staticmethod
+    @kernel
+    def sample(unit: GyroUnit, readings: GyroReadings, world: Surroundings, robot: int) -> None:
+        if not unit.gives_rates:
+            return
+        body, time = world.state.bodies[FIRST_ROBOT + robot], world.state.time
+        rate, span = math.degrees(body.omega), time - unit.sampled_at
+        while (unit.samples_taken + 1) * SAMPLE_S <= time + 1e-9:
+            # A sample has the rate at its middle, on a slope whose mean gives the step's turn.
+            share = max((unit.samples_taken + 0.5) * SAMPLE_S - unit.sampled_at, 0.0) / span
+            error = unit.rate_spread * normal(unit.noise)
+            mean_rate = math.degrees(body.heading - unit.sampled_heading) / span
+            true_rate = mean_rate + (share - 0.5) * (rate - unit.last_rate)
+            unit.rate_count += 1
+            readings.gyro_rates[unit.rate_count] = true_rate + unit.bias + error
+            unit.offset += error * SAMPLE_S
+            unit.samples_taken += 1
+        unit.sampled_at, unit.sampled_heading, unit.last_rate = time, body.heading, rate
 
-    rate_spread: float
-    angle_spread: float
-    wander: float  # of the bias, per √s
-    gives_rates: bool
-    noise: Noise
-    bias: float
-    offset: float  # what it reads, less the true heading
-    read_at: float
-    sampled_at: float
-    sampled_heading: float  # in radians
-    last_rate: float
-    last_angle: float  # the heading with its drift, at the last reading
-    last_vx: float
-    last_vy: float
-    owed_turn: float  # what a hand has turned it by, and the rates have yet to show
-    # Means since the reading before.
-    mean_rate: float
-    forward_acceleration: float
-    left_acceleration: float
-    samples_taken: int
-    rate_count: int
-    rates: Annotated[Array[float], _MAX_SAMPLES]
+    @staticmethod
+    @kernel
+    def read(unit: GyroUnit, readings: GyroReadings, world: Surroundings, robot: int) -> None:
+        body, time = world.state.bodies[FIRST_ROBOT + robot], world.state.time
+        elapsed, unit.read_at = time - unit.read_at, time
+        if not unit.gives_rates:
+            # Nobody sees the single samples, so their sum is drawn at once.
+            unit.offset += unit.rate_spread * math.sqrt(elapsed * SAMPLE_S) * normal(unit.noise)
+        unit.offset += unit.bias * elapsed
+        unit.bias += unit.wander * math.sqrt(elapsed) * normal(unit.noise)
+        error = unit.offset + unit.angle_spread * normal(unit.noise)
+        if elapsed > 0.0:
+            take_means(unit, readings, body, elapsed)
+        readings.yaw = wrap_degrees(math.degrees(body.heading) + error)
+        readings.gyro_rates[0], unit.rate_count = unit.rate_count, 0
 
+    def put_down(self, unit: GyroUnit, body: Body, time: float, is_kickoff: bool) -> None:
+        """At a kick-off the team zeroes its gyro.
 
-def fit_gyro(unit: GyroUnit, gyro: Gyro, heading: float, seed: str) -> None:
-    unit.rate_spread = math.degrees(gyro.noise)
-    unit.angle_spread = math.degrees(gyro.angle_noise)
-    unit.bias = math.degrees(gyro.bias)
-    unit.wander = math.degrees(gyro.bias) * gyro.bias_drift / math.sqrt(60)
-    unit.gives_rates = gyro.raw_rates
-    unit.offset = -math.degrees(heading)
-    seed_noise(unit.noise, f"{seed} gyro")
+        The rates make up for the jump over the next moments, so a program that adds them up keeps
+        its heading too.
+        """
+        if is_kickoff:
+            unit.offset = -math.degrees(body.heading)
+        angle = math.degrees(body.heading) + unit.offset
+        unit.owed_turn = wrap_degrees(unit.owed_turn + angle - unit.last_angle) if time else 0.0
+        unit.sampled_heading = body.heading
+        unit.last_angle, unit.last_rate, unit.last_vx, unit.last_vy = angle, 0.0, 0.0, 0.0
 
-
-def carry_gyro(unit: GyroUnit, body: Body, zero: float | None) -> None:
-    """After the robot was put down by hand. `zero` is a heading that is to read as 0 from now on.
-
-    The rates make up for the jump over the next moments, so a program that adds them up keeps
-    its heading too.
-    """
-    if zero is not None:
-        unit.offset = -math.degrees(zero)
-    angle = math.degrees(body.heading) + unit.offset
-    unit.owed_turn = wrap_degrees(unit.owed_turn + angle - unit.last_angle)
-    unit.sampled_heading = body.heading
-    unit.last_angle, unit.last_rate, unit.last_vx, unit.last_vy = angle, 0.0, 0.0, 0.0
-
-
-@kernel
-def sample_gyro(unit: GyroUnit, body: Body, time: float) -> None:
-    if not unit.gives_rates:
-        return
-    rate, span = math.degrees(body.omega), time - unit.sampled_at
-    while (unit.samples_taken + 1) * SAMPLE_S <= time + 1e-9:
-        # The rate at the middle of the sample, on a slope whose mean gives the step's whole turn.
-        share = max((unit.samples_taken + 0.5) * SAMPLE_S - unit.sampled_at, 0.0) / span
-        error = unit.rate_spread * normal(unit.noise)
-        mean_rate = math.degrees(body.heading - unit.sampled_heading) / span
-        true_rate = mean_rate + (share - 0.5) * (rate - unit.last_rate)
-        unit.rates[unit.rate_count] = true_rate + unit.bias + error
-        unit.offset += error * SAMPLE_S
-        unit.rate_count += 1
-        unit.samples_taken += 1
-    unit.sampled_at, unit.sampled_heading, unit.last_rate = time, body.heading, rate
+    def full_scale(self, name: str, chassis: Chassis) -> float:
+        return 2000.0  # °/s, the range of the usual gyro chips
 
 
 @kernel
-def read_gyro(unit: GyroUnit, body: Body, time: float) -> float:
-    elapsed, unit.read_at = time - unit.read_at, time
-    if not unit.gives_rates:
-        # Nobody sees the single samples, so their sum is drawn at once.
-        unit.offset += unit.rate_spread * math.sqrt(elapsed * SAMPLE_S) * normal(unit.noise)
-    unit.offset += unit.bias * elapsed
-    unit.bias += unit.wander * math.sqrt(elapsed) * normal(unit.noise)
-    error = unit.offset + unit.angle_spread * normal(unit.noise)
-    if elapsed > 0.0:
-        take_means(unit, body, elapsed)
-    return wrap_degrees(math.degrees(body.heading) + error)
-
-
-@kernel
-def take_means(unit: GyroUnit, body: Body, elapsed: float) -> None:
+def take_means(unit: GyroUnit, readings: GyroReadings, body: Body, elapsed: float) -> None:
     angle = math.degrees(body.heading) + unit.offset
     by_hand = clamp(unit.owed_turn / elapsed, -_HAND_TURN_RATE, _HAND_TURN_RATE)
     unit.owed_turn -= by_hand * elapsed
-    unit.mean_rate = (angle - unit.last_angle) / elapsed + by_hand
+    readings.turn_rate = readings.gyro_rate = (angle - unit.last_angle) / elapsed + by_hand
     for i in range(unit.rate_count):
-        unit.rates[i] += by_hand
+        readings.gyro_rates[1 + i] += by_hand
     ax, ay = (body.vx - unit.last_vx) / elapsed, (body.vy - unit.last_vy) / elapsed
     cos, sin = math.cos(body.heading), math.sin(body.heading)
-    unit.forward_acceleration, unit.left_acceleration = cos * ax + sin * ay, cos * ay - sin * ax
+    readings.forward_acceleration = cos * ax + sin * ay
+    readings.left_acceleration = cos * ay - sin * ax
     unit.last_angle, unit.last_vx, unit.last_vy = angle, body.vx, body.vy

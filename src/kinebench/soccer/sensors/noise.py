@@ -1,6 +1,6 @@
 """Random numbers from the run's seed (SplitMix64).
 
-Each sensor has a stream of its own, so fitting or changing one leaves the others' noise as it was.
+Each sensor has a stream of its own, so adding or changing one leaves the others' noise as it was.
 """
 
 import hashlib
@@ -24,7 +24,7 @@ def seed_noise(noise: Noise, stream: str) -> None:
 
 @kernel
 def uniform(noise: Noise) -> float:
-    """In [0, 1)."""
+    """A number in [0, 1)."""
     noise.counter += 1
     bits = np.uint64(noise.counter) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

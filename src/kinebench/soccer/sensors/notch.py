@@ -4,8 +4,12 @@ import math
 from dataclasses import dataclass
 
 from kinebench.core.config.settings import Section, quantity
+from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.structs import Struct
 from kinebench.core.units import ANGLE, LENGTH
-from kinebench.soccer.physics.model import Zone
+from kinebench.soccer.physics.ball import ball_is_in
+from kinebench.soccer.physics.model import FIRST_ROBOT, Zone
+from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, reading
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,12 +19,22 @@ class FrontZone(Section):
         ANGLE, "20 deg", "0 deg", "180 deg", "How far to either side of straight ahead"
     )
 
+    def build(self, zone: Zone) -> None:
+        zone.gap, zone.cos_half_angle = self.gap, math.cos(self.half_angle)
+
+
+class NotchReadings(Struct):
+    ball_in_notch: float = reading(Kind.FLAG, "True while the ball is close in front.")
+
 
 @dataclass(frozen=True, kw_only=True)
-class NotchSensor(FrontZone):
+class NotchSensor(Sensor[Zone, NotchReadings], FrontZone):
     """A sensor at the notch, which gives s.ball_in_notch."""
 
+    def install(self, unit: Zone, chassis: Chassis, run: Run) -> None:
+        self.build(unit)
 
-def fit_zone(zone: Zone, front: FrontZone) -> None:
-    zone.gap = front.gap
-    zone.cos_half_angle = math.cos(front.half_angle)
+    @staticmethod
+    @kernel
+    def read(unit: Zone, readings: NotchReadings, world: Surroundings, robot: int) -> None:
+        readings.ball_in_notch = ball_is_in(unit, world.model, world.state, FIRST_ROBOT + robot)

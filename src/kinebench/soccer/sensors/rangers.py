@@ -4,33 +4,19 @@ import math
 from dataclasses import dataclass
 from typing import Annotated
 
-from kinebench.core.config.settings import Section, quantity, setting
+from kinebench.core.config.settings import quantity, setting
 from kinebench.core.config.values import ListOf, Quantity
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.units import ANGLE, LENGTH, TIME
-from kinebench.soccer.physics.model import FIRST_ROBOT, Model, Wall
+from kinebench.soccer.physics.model import FIRST_ROBOT, Wall
 from kinebench.soccer.physics.pairs import offset_from_wall
 from kinebench.soccer.physics.scalars import length, next_tick
-from kinebench.soccer.physics.state import State
+from kinebench.soccer.physics.state import Body
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
+from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, reading
 
 MAX_RANGERS = 8
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rangers(Section):
-    """Ultrasonic rangers, which give s.ranges."""
-
-    angles: tuple[float, ...] = setting(
-        ListOf(Quantity(ANGLE, "90 deg", "-360 deg", "360 deg"), 1, MAX_RANGERS),
-        ["0 deg", "90 deg", "180 deg", "-90 deg"],
-        "Where each looks, counter-clockwise from the front",
-    )
-    range: float = quantity(LENGTH, "4 m", "1 cm", "200 m", "No echo comes from further away")
-    beam: float = quantity(ANGLE, "15 deg", "0 deg", "120 deg", "The whole width of the beam")
-    noise: float = quantity(LENGTH, "3 mm", "0 mm", "1 m", "Standard deviation of a reading")
-    interval: float = quantity(TIME, "40 ms", "0 ms", "2 s", "Between two measurements")
 
 
 class Beam(Struct):
@@ -42,7 +28,7 @@ class Beam(Struct):
     along_y: float
 
 
-class RangerSet(Struct):
+class RangerUnit(Struct):
     count: int
     range: float
     cos_half_beam: float
@@ -55,42 +41,74 @@ class RangerSet(Struct):
     angles: Annotated[Array[float], MAX_RANGERS]
 
 
-def fit_rangers(unit: RangerSet, rangers: Rangers, seed: str) -> None:
-    unit.count, unit.range = len(rangers.angles), rangers.range
-    unit.cos_half_beam, unit.sin_half_beam = math.cos(rangers.beam / 2), math.sin(rangers.beam / 2)
-    unit.spread, unit.interval = rangers.noise, rangers.interval
-    for i, angle in enumerate(rangers.angles):
-        unit.angles[i] = angle
-    seed_noise(unit.noise, f"{seed} rangers")
+class RangerReadings(Struct):
+    ranges: Annotated[Array[float], MAX_RANGERS] = reading(
+        Kind.DISTANCE,
+        "Metres from the rim to the nearest wall or robot in each beam, or None with no echo.",
+        "m",
+        label="range",
+        chart="Rangers",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rangers(Sensor[RangerUnit, RangerReadings]):
+    """Ultrasonic rangers, which give s.ranges."""
+
+    angles: tuple[float, ...] = setting(
+        ListOf(Quantity(ANGLE, "90 deg", "-360 deg", "360 deg"), 1, MAX_RANGERS),
+        ["0 deg", "90 deg", "180 deg", "-90 deg"],
+        "Where each looks, counter-clockwise from the front",
+    )
+    range: float = quantity(LENGTH, "4 m", "1 cm", "200 m", "No echo comes from further away")
+    beam: float = quantity(ANGLE, "15 deg", "0 deg", "120 deg", "The whole width of the beam")
+    noise: float = quantity(LENGTH, "3 mm", "0 mm", "1 m", "Standard deviation of a reading")
+    interval: float = quantity(TIME, "40 ms", "0 ms", "2 s", "Between two measurements")
+
+    def install(self, unit: RangerUnit, chassis: Chassis, run: Run) -> None:
+        unit.count, unit.range = len(self.angles), self.range
+        unit.cos_half_beam, unit.sin_half_beam = math.cos(self.beam / 2), math.sin(self.beam / 2)
+        unit.spread, unit.interval = self.noise, self.interval
+        for i, angle in enumerate(self.angles):
+            unit.angles[i] = angle
+        seed_noise(unit.noise, f"{run.seed} rangers")
+
+    @staticmethod
+    @kernel
+    def read(unit: RangerUnit, readings: RangerReadings, world: Surroundings, robot: int) -> None:
+        model, state, index = world.model, world.state, FIRST_ROBOT + robot
+        if state.time < unit.due_at - 1e-9:
+            return
+        unit.due_at = next_tick(state.time, unit.interval)
+        body, radius, beam = state.bodies[index], model.bodies[index].radius, unit.beam
+        for i in range(unit.count):
+            angle = body.heading + unit.angles[i]
+            beam.along_x, beam.along_y = math.cos(angle), math.sin(angle)
+            beam.x, beam.y = body.x + radius * beam.along_x, body.y + radius * beam.along_y
+            nearest = math.inf
+            for wall in range(model.wall_count):
+                nearest = echo_of_wall(unit, model.walls[wall], nearest)
+            for slot in range(FIRST_ROBOT, FIRST_ROBOT + model.robot_count):
+                other = state.bodies[slot]
+                if slot != index and not other.is_off:
+                    echo = echo_of_disc(unit, other.x, other.y, model.bodies[slot].radius)
+                    nearest = min(nearest, echo)
+            heard = max(nearest + unit.spread * normal(unit.noise), 0.0)
+            readings.ranges[i] = heard if nearest <= unit.range else math.nan
+
+    def put_down(self, unit: RangerUnit, body: Body, time: float, is_kickoff: bool) -> None:
+        unit.due_at = 0.0
+
+    def length(self, chassis: Chassis) -> int:
+        return len(self.angles)
+
+    def full_scale(self, name: str, chassis: Chassis) -> float:
+        return self.range
 
 
 @kernel
-def read_rangers(
-    unit: RangerSet, model: Model, state: State, index: int, ranges: Array[float]
-) -> None:
-    if state.time < unit.due_at - 1e-9:
-        return
-    unit.due_at = next_tick(state.time, unit.interval)
-    body, radius, beam = state.bodies[index], model.bodies[index].radius, unit.beam
-    for i in range(unit.count):
-        angle = body.heading + unit.angles[i]
-        beam.along_x, beam.along_y = math.cos(angle), math.sin(angle)
-        beam.x, beam.y = body.x + radius * beam.along_x, body.y + radius * beam.along_y
-        nearest = math.inf
-        for wall in range(model.wall_count):
-            nearest = echo_of_wall(unit, model.walls[wall], nearest)
-        for slot in range(FIRST_ROBOT, FIRST_ROBOT + model.robot_count):
-            other = state.bodies[slot]
-            if slot != index and not other.is_off:
-                echo = echo_of_disc(unit, other.x, other.y, model.bodies[slot].radius)
-                nearest = min(nearest, echo)
-        heard = max(nearest + unit.spread * normal(unit.noise), 0.0)
-        ranges[i] = heard if nearest <= unit.range else math.nan
-
-
-@kernel
-def echo_of_wall(unit: RangerSet, wall: Wall, nearest: float) -> float:
-    """From the wall's nearest point, or else from where an edge of the beam meets it."""
+def echo_of_wall(unit: RangerUnit, wall: Wall, nearest: float) -> float:
+    """The echo comes from the wall's nearest point, or else from where the beam's edge meets it."""
     beam = unit.beam
     dx, dy = offset_from_wall(wall, beam.x, beam.y)
     if dx * dx + dy * dy >= nearest * nearest:
@@ -113,8 +131,8 @@ def echo_of_wall(unit: RangerSet, wall: Wall, nearest: float) -> float:
 
 
 @kernel
-def echo_of_disc(unit: RangerSet, x: float, y: float, radius: float) -> float:
-    """From the disc's nearest point, or else from where the beam's nearer edge meets it."""
+def echo_of_disc(unit: RangerUnit, x: float, y: float, radius: float) -> float:
+    """The echo comes from the disc's nearest point, or else from where the beam's edge meets it."""
     beam = unit.beam
     dx, dy = x - beam.x, y - beam.y
     ahead, aside = dx * beam.along_x + dy * beam.along_y, abs(dy * beam.along_x - dx * beam.along_y)

@@ -1,4 +1,4 @@
-"""What no single setting can tell: values that do not fit together, or lie outside the league."""
+"""Checks across settings: values that do not fit together, or lie outside the league's limits."""
 
 import cmath
 import itertools
@@ -27,7 +27,7 @@ def faults(scenario: Scenario, files: Files, *, has_start: bool = True) -> Itera
     yield from _field_faults(scenario)
     yield from _robot_faults(scenario)
     yield from _start_faults(scenario) if has_start else ()
-    yield from board_faults(scenario, files)
+    yield from board_faults(scenario.board, scenario.robot, files)
 
 
 def oddities(scenario: Scenario) -> Iterator[Remark]:

@@ -38,6 +38,7 @@ from kinebench.soccer.sensors.floor import FloorSensors
 from kinebench.soccer.sensors.gyro import Gyro
 from kinebench.soccer.sensors.notch import FrontZone, NotchSensor
 from kinebench.soccer.sensors.rangers import Rangers
+from kinebench.soccer.sensors.sensor import Chassis
 
 _RIM_SIDES = 64
 
@@ -193,6 +194,10 @@ class Robot(Section):
     @property
     def radius(self) -> float:
         return self.diameter / 2
+
+    @property
+    def chassis(self) -> Chassis:
+        return Chassis(self.radius, self.heading, self.wheel_count, self.motor.no_load_speed)
 
     @property
     def recess(self) -> Notch | None:

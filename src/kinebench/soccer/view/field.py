@@ -51,7 +51,7 @@ def _wedge(field: Field) -> list[Shape]:
 
 
 def _lines(field: Field) -> list[Shape]:
-    """Each is drawn along its middle."""
+    """Each white line is drawn along its middle."""
     inset, shapes = LINE_WIDTH / 2, []
     x, y = field.length / 2 - inset, field.width / 2 - inset
     if field.has_lines:

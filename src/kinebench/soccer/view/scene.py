@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 
 from kinebench.core.scene import Chart, Node, Point, Scene, Series, Shape, Signal, Trail
+from kinebench.soccer.sensors.sensor import Use
 from kinebench.soccer.spec.robot import Robot
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.field import GOAL_COLOURS, backdrop, bounds_of, box, turned
+from kinebench.soccer.world.readings import channels_of
 from kinebench.soccer.world.trace import columns
 
 _BODY, DARK, BALL_COLOUR = "#eef1f5", "#23272f", "#ff7a1a"
@@ -107,9 +109,11 @@ def _charts(robot: Robot, own_signals: Sequence[str]) -> tuple[Chart, ...]:
         return Chart(title, unit, tuple(Series(f"M{n}", column.format(n)) for n in numbers))
 
     bearings = Series("sensed", "ball_angle_deg"), Series("true", "true_ball_angle_deg")
-    rangers = range(1, len(robot.rangers.angles) + 1) if robot.rangers else ()
-    ranges = Chart("Rangers", "m", tuple(Series(str(n), f"range{n}_m") for n in rangers))
-    floor = Chart("Floor sensors", "", (Series("brightest", "brightest_floor"),))
+    sensed = [
+        Chart(each.chart, each.unit, tuple(map(Series, each.legend, each.columns)))
+        for each in channels_of(robot, Use.TRACE)
+        if each.chart
+    ]
     return (
         *(Chart(name, "", (Series(name, name),)) for name in own_signals),
         Chart("Ball bearing", "°", bearings),
@@ -117,8 +121,7 @@ def _charts(robot: Robot, own_signals: Sequence[str]) -> tuple[Chart, ...]:
         per_wheel("Commands", "", "m{}"),
         per_wheel("Wheel speed", "rpm", "wheel{}_rpm"),
         per_wheel("Slip", "m/s", "slip{}_mps"),
-        *([ranges] if robot.rangers else []),
-        *([floor] if robot.floor_sensors else []),
+        *sensed,
         *([Chart("Battery", "V", (Series("voltage", "battery_v"),))] if robot.battery else []),
     )
 

@@ -12,7 +12,6 @@ from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model, MotorModel,
 from kinebench.soccer.physics.scalars import in_steps
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.pitch.field import Field
-from kinebench.soccer.sensors.notch import fit_zone
 from kinebench.soccer.spec.robot import Motor, Robot
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -119,14 +118,14 @@ def _build_robot(
         wheel.roller = carpet.side_resistance * load
         _build_motor(wheel.motor, motors[i])
     if battery := robot.battery:
-        design.battery.fitted = True
+        design.battery.is_installed = True
         design.battery.full_voltage = battery.full_voltage
         design.battery.empty_voltage = battery.empty_voltage
         design.battery.resistance, design.battery.capacity = battery.resistance, battery.capacity
     if robot.kicker:
-        design.kicker.fitted, design.kicker.speed = True, robot.kicker.speed
+        design.kicker.is_installed, design.kicker.speed = True, robot.kicker.speed
         design.kicker.recharge = robot.kicker.recharge
-        fit_zone(design.kicker.zone, robot.kicker)
+        robot.kicker.build(design.kicker.zone)
     if robot.dribbler:
         design.dribbler.speed, design.dribbler.grip = robot.dribbler.speed, robot.dribbler.grip
         design.dribbler.recovery = robot.dribbler.recovery

@@ -1,4 +1,4 @@
-"""Watching a game from within the compiled step, and flagging what the referee must rule on."""
+"""The linesman watches a game within the compiled step, and flags what the referee rules on."""
 
 import math
 from typing import Annotated
@@ -12,12 +12,12 @@ from kinebench.soccer.pitch.markings import Markings, depth_in_area
 
 # The ball makes progress by getting this far from where it last did.
 PROGRESS = 0.05
-# One that is moving when the count ends gets a little longer to do so.
+# A ball that is moving when the count ends gets a little longer to do so.
 _MOVING_SPEED = 0.02
 _GRACE_S = 1.0
 
 
-class Player(Struct):
+class PlayerState(Struct):
     attacks: int  # +1 or −1: the end of x
     is_out: bool
     is_in_own_area: bool  # at least partly
@@ -37,7 +37,7 @@ class Linesman(Struct):
     lacks_progress: bool
     sees_pushing: bool
     sees_two_defenders: bool
-    players: Annotated[Array[Player], MAX_ROBOTS]
+    players: Annotated[Array[PlayerState], MAX_ROBOTS]
 
 
 @kernel

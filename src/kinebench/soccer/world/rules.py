@@ -43,7 +43,7 @@ class Rules(Struct):
 
 @kernel
 def keep_score(rules: Rules, model: Model, state: State, buffer: RowBuffer) -> None:
-    """After each physics step of a trial with no referee."""
+    """Count a goal in a trial that has no referee."""
     if state.goal == 0:
         return
     rules.goals += state.goal > 0
@@ -58,19 +58,20 @@ def keep_score(rules: Rules, model: Model, state: State, buffer: RowBuffer) -> N
 
 
 @kernel
-def update_tally(tally: Tally, model: Model, state: State, robot: int, buffer: RowBuffer) -> None:
-    design = model.robots[robot]
-    body = state.bodies[design.body]
-    tally.path += length(body.vx, body.vy) * model.dt
-    slip = 0.0
-    for i in range(design.wheel_count):
-        slip += abs(state.robots[robot].wheels[i].slip)
-    tally.slip += slip * model.dt / design.wheel_count
-    if body.touched_ball_at - tally.touched_ball_at >= _APART_S:
-        put_event(buffer, body.touched_ball_at, CONTACT)
-    if body.touched_wall_at - tally.touched_wall_at >= _APART_S:
-        put_event(buffer, body.touched_wall_at, WALL_HIT)
-    tally.touched_ball_at, tally.touched_wall_at = body.touched_ball_at, body.touched_wall_at
+def update_tallies(rules: Rules, model: Model, state: State, buffer: RowBuffer) -> None:
+    for robot in range(model.robot_count):
+        design, tally = model.robots[robot], rules.tallies[robot]
+        body = state.bodies[design.body]
+        tally.path += length(body.vx, body.vy) * model.dt
+        slip = 0.0
+        for i in range(design.wheel_count):
+            slip += abs(state.robots[robot].wheels[i].slip)
+        tally.slip += slip * model.dt / design.wheel_count
+        if body.touched_ball_at - tally.touched_ball_at >= _APART_S:
+            put_event(buffer, body.touched_ball_at, CONTACT)
+        if body.touched_wall_at - tally.touched_wall_at >= _APART_S:
+            put_event(buffer, body.touched_wall_at, WALL_HIT)
+        tally.touched_ball_at, tally.touched_wall_at = body.touched_ball_at, body.touched_wall_at
 
 
 @kernel

@@ -8,12 +8,16 @@ from numpy.typing import NDArray
 
 from kinebench.core.recording import Trace
 from kinebench.core.rig import Statistics
+from kinebench.soccer.sensors.sensor import Kind
+from kinebench.soccer.world.readings import CHANNELS
 
 Values = NDArray[np.float64]
 
 _ROBOT = re.compile(r"((?:blue|yellow)\d+_)?(.*)", re.DOTALL)
 _COMMAND = re.compile(r"m\d+|kick")
-_DIRECTION = re.compile(r"(heading|yaw|(true_)?ball_angle|camera_(ball|goal|own_goal))_deg")
+_DIRECTIONS = {"heading_deg", "true_ball_angle_deg"}.union(
+    *(each.columns for each in CHANNELS.values() if each.kind in (Kind.BEARING, Kind.HEADING))
+)
 _TALLY = re.compile(r"path_m|mean_slip_mps")
 
 
@@ -33,7 +37,7 @@ def statistics_of(trace: Trace, column: str) -> Statistics:
     known, shares = values[is_known], weights[is_known] / weights[is_known].sum()
     # A program need not plot at each call. For a sensor, a gap means that it has nothing to read.
     final = float(known[-1]) if is_plotted or is_known[-1] else None
-    is_direction = not is_plotted and _DIRECTION.fullmatch(name)
+    is_direction = not is_plotted and name in _DIRECTIONS
     low, high, mean = (_of_directions if is_direction else _of_numbers)(known, shares)
     return Statistics(final, low, high, mean, math.sqrt(shares @ known**2))
 

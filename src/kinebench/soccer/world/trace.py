@@ -1,108 +1,147 @@
-"""The trace's columns, and the kernel that writes a row of them in the same order."""
+"""The trace. Each field of `Signals` is a column of that name, and they stand in that order."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.core.worker.row_buffer import RowBuffer
-from kinebench.soccer.physics.model import BALL, Model
+from kinebench.core.jit.structs import Array, Struct
+from kinebench.core.worker.row_buffer import MAX_COLUMNS, RowBuffer
+from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, MAX_ROBOTS, MAX_WHEELS, Model
 from kinebench.soccer.physics.scalars import wrap_degrees
 from kinebench.soccer.physics.state import State
-from kinebench.soccer.sensors.ball_ring import true_bearing
-from kinebench.soccer.sensors.suite import Sensors
+from kinebench.soccer.sensors.sensor import Use
 from kinebench.soccer.spec.robot import Robot
-from kinebench.soccer.world.rules import Rules, Tally
+from kinebench.soccer.world.readings import Readings, channels_of
+from kinebench.soccer.world.rules import Rules
 
 _RPM = 60 / math.tau
 
 
+class WheelSignals(Struct):
+    """A column has the wheel's number after its first word."""
+
+    m: float
+    wheel_rpm: float
+    slip_mps: float
+
+
+class RobotSignals(Struct):
+    x_m: float
+    y_m: float
+    heading_deg: float
+    vx_mps: float
+    vy_mps: float
+    omega_dps: float
+    wheels: Annotated[Array[WheelSignals], MAX_WHEELS]
+    path_m: float
+    mean_slip_mps: float
+    true_ball_angle_deg: float  # its column follows the first reading's, the sensed bearing
+    readings: Readings
+    kick: float
+    battery_v: float
+    battery_a: float
+
+
+class Signals(Struct):
+    """It holds only floats, so it can be seen as an array of them: its cells."""
+
+    time_s: float
+    robots: Annotated[Array[RobotSignals], MAX_ROBOTS]
+    ball_x_m: float
+    ball_y_m: float
+    ball_vx_mps: float
+    ball_vy_mps: float
+    goals: float
+    own_goals: float
+
+
+class Columns(Struct):
+    count: int
+    cells: Annotated[Array[int], MAX_COLUMNS]
+
+
+# In this record each signal holds the index of its own cell.
+_CELLS = np.arange(Signals.dtype.itemsize / 8).view(Signals.dtype)[0]
+
+
+@cache
+def first_reading(robot: int) -> int:
+    """The cell at which a robot's `Readings` begin."""
+    return int(_CELLS["robots"]["readings"][robot : robot + 1].view(float)[0])
+
+
 def columns(robots: Sequence[Robot], prefixes: Sequence[str] = ("",)) -> list[str]:
-    names = ["time_s"]
-    for robot, prefix in zip(robots, prefixes, strict=True):
-        names += [prefix + name for name in _motion_columns(robot) + _equipment_columns(robot)]
-    return [*names, "ball_x_m", "ball_y_m", "ball_vx_mps", "ball_vy_mps", "goals", "own_goals"]
+    return [name for name, _ in _sources(robots, prefixes)]
+
+
+def choose_columns(chosen: Columns, robots: Sequence[Robot]) -> None:
+    for column, (_, cell) in enumerate(_sources(robots, [""] * len(robots))):
+        chosen.cells[column], chosen.count = int(cell), column + 1
+
+
+def _sources(robots: Sequence[Robot], prefixes: Sequence[str]) -> Iterator[tuple[str, float]]:
+    """Each column's name and cell."""
+    for name in _CELLS.dtype.names:
+        if name != "robots":
+            yield name, _CELLS[name]
+            continue
+        for i, (robot, prefix) in enumerate(zip(robots, prefixes, strict=True)):
+            yield from ((prefix + x, cell) for x, cell in _robot_sources(robot, i))
+
+
+def _robot_sources(robot: Robot, index: int) -> Iterator[tuple[str, float]]:
+    cells, true = _CELLS["robots"][index], "true_ball_angle_deg"
+    needs = {"kick": robot.kicker, "battery_v": robot.battery, "battery_a": robot.battery}
+    for name in cells.dtype.names:
+        if name == "wheels":
+            for number, wheel in enumerate(cells[name][: robot.wheel_count], start=1):
+                for field in wheel.dtype.names:
+                    word, gap, unit = field.partition("_")
+                    yield f"{word}{number}{gap}{unit}", wheel[field]
+        elif name == "readings":
+            first, *others = (
+                (column, first_reading(index) + cell)
+                for each in channels_of(robot, Use.TRACE)
+                for column, cell in zip(each.columns, each.cells, strict=True)
+            )
+            yield from (first, (true, cells[true]), *others)
+        elif name != true and needs.get(name, True):
+            yield name, cells[name]
 
 
 @kernel
-def put(buffer: RowBuffer, column: int, value: float) -> int:
-    buffer.values[column, buffer.rows] = value
-    return column + 1
-
-
-@kernel
-def put_ball_and_score(buffer: RowBuffer, column: int, state: State, rules: Rules) -> None:
+def measure_signals(signals: Signals, model: Model, state: State, rules: Rules) -> None:
+    """Set all signals but the readings."""
     ball = state.bodies[BALL]
-    for value in (ball.x, ball.y, ball.vx, ball.vy, float(rules.goals), float(rules.own_goals)):
-        column = put(buffer, column, value)
-
-
-def _motion_columns(robot: Robot) -> list[str]:
-    names = ["x_m", "y_m", "heading_deg", "vx_mps", "vy_mps", "omega_dps"]
-    for n in range(1, robot.wheel_count + 1):
-        names += [f"m{n}", f"wheel{n}_rpm", f"slip{n}_mps"]
-    return [*names, "path_m", "mean_slip_mps"]
-
-
-@kernel
-def put_motion(
-    buffer: RowBuffer, column: int, model: Model, state: State, i: int, tally: Tally
-) -> int:
-    design, robot = model.robots[i], state.robots[i]
-    body = state.bodies[design.body]
-    column = put(buffer, column, math.nan if body.is_off else body.x)
-    column = put(buffer, column, math.nan if body.is_off else body.y)
-    column = put(buffer, column, wrap_degrees(math.degrees(body.heading)))
-    column = put(buffer, column, body.vx)
-    column = put(buffer, column, body.vy)
-    column = put(buffer, column, math.degrees(body.omega))
-    for n in range(design.wheel_count):
-        column = put(buffer, column, robot.commands[n])
-        column = put(buffer, column, robot.wheels[n].speed * _RPM)
-        column = put(buffer, column, robot.wheels[n].slip)
-    column = put(buffer, column, tally.path)
-    return put(buffer, column, tally.slip / state.time if state.steps > 0 else 0.0)
-
-
-def _equipment_columns(robot: Robot) -> list[str]:
-    names = ["ball_angle_deg", "true_ball_angle_deg", "yaw_deg"]
-    names += ["active_receivers"] if robot.ball_sensor.active_gaps else []
-    names += ["ball_in_notch"] if robot.notch_sensor else []
-    names += [f"encoder{n + 1}" for n in range(robot.wheel_count)] if robot.encoders else []
-    names += [f"range{n + 1}_m" for n in range(len(robot.rangers.angles))] if robot.rangers else []
-    names += ["brightest_floor"] if robot.floor_sensors else []
-    names += [f"camera_{x}_deg" for x in ("ball", "goal", "own_goal")] if robot.camera else []
-    names += ["kick"] if robot.kicker else []
-    return names + (["battery_v", "battery_a"] if robot.battery else [])
+    signals.time_s, signals.goals, signals.own_goals = state.time, rules.goals, rules.own_goals
+    signals.ball_x_m, signals.ball_y_m = ball.x, ball.y
+    signals.ball_vx_mps, signals.ball_vy_mps = ball.vx, ball.vy
+    for i in range(model.robot_count):
+        own, robot, body = signals.robots[i], state.robots[i], state.bodies[FIRST_ROBOT + i]
+        own.x_m = math.nan if body.is_off else body.x
+        own.y_m = math.nan if body.is_off else body.y
+        own.heading_deg = wrap_degrees(math.degrees(body.heading))
+        own.vx_mps, own.vy_mps, own.omega_dps = body.vx, body.vy, math.degrees(body.omega)
+        for n in range(model.robots[i].wheel_count):
+            wheel = own.wheels[n]
+            wheel.m, wheel.slip_mps = robot.commands[n], robot.wheels[n].slip
+            wheel.wheel_rpm = robot.wheels[n].speed * _RPM
+        own.path_m = rules.tallies[i].path
+        own.mean_slip_mps = rules.tallies[i].slip / state.time if state.steps > 0 else 0.0
+        direction = math.atan2(ball.y - body.y, ball.x - body.x)
+        own.true_ball_angle_deg = wrap_degrees(math.degrees(direction - body.heading))
+        own.kick = robot.kick_signal
+        own.battery_v, own.battery_a = robot.supply_voltage, robot.current
 
 
 @kernel
-def put_equipment(
-    buffer: RowBuffer, column: int, model: Model, state: State, i: int, sensors: Sensors
-) -> int:
-    design, robot, readings = model.robots[i], state.robots[i], sensors.readings
-    column = put(buffer, column, readings.ball_angle)
-    column = put(buffer, column, true_bearing(state, design.body))
-    column = put(buffer, column, readings.yaw)
-    if sensors.ring.gap_count > 0:
-        column = put(buffer, column, float(readings.active_receivers))
-    if sensors.has_notch:
-        column = put(buffer, column, 1.0 if readings.ball_in_notch else 0.0)
-    if sensors.counts_per_turn > 0.0:
-        for n in range(design.wheel_count):
-            column = put(buffer, column, float(readings.encoders[n]))
-    for n in range(sensors.rangers.count):
-        column = put(buffer, column, readings.ranges[n])
-    if sensors.floor.count > 0:
-        brightest = 0.0
-        for n in range(sensors.floor.count):
-            brightest = max(brightest, readings.floor[n])
-        column = put(buffer, column, brightest)
-    if sensors.camera.fitted:
-        for bearing in (readings.camera_ball, readings.camera_goal, readings.camera_own_goal):
-            column = put(buffer, column, bearing)
-    if design.kicker.fitted:
-        column = put(buffer, column, 1.0 if robot.kick_signal else 0.0)
-    if design.battery.fitted:
-        column = put(buffer, column, robot.supply_voltage)
-        column = put(buffer, column, robot.current)
-    return column
+def write_row(buffer: RowBuffer, chosen: Columns, cells: NDArray[Any]) -> None:
+    row = buffer.rows
+    for column in range(chosen.count):
+        buffer.values[column, row] = cells[chosen.cells[column]]
+    buffer.rows += 1

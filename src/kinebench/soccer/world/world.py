@@ -4,38 +4,52 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import compiled, kernel
 from kinebench.core.jit.structs import Array, Struct, allocate, record
 from kinebench.core.worker.row_buffer import RowBuffer, is_full, put_event
 from kinebench.soccer.physics.ball import kick, place_ball
-from kinebench.soccer.physics.model import MAX_ROBOTS, Model
+from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS, Model
 from kinebench.soccer.physics.placement import place_robot, remove_robot
 from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.physics.step import step
 from kinebench.soccer.pitch.markings import Markings, draw_markings
-from kinebench.soccer.sensors.suite import Sensors, read_sensors, sample_sensors
+from kinebench.soccer.sensors.sensor import Run
 from kinebench.soccer.spec.robot import Robot
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.world.build import NEVER, build_model, build_state
 from kinebench.soccer.world.linesman import Linesman, raises_flag
-from kinebench.soccer.world.rules import KICK, Rules, keep_score, update_tally
-from kinebench.soccer.world.sensor_setup import fit_sensors
-from kinebench.soccer.world.trace import put, put_ball_and_score, put_equipment, put_motion
+from kinebench.soccer.world.readings import sensors_of
+from kinebench.soccer.world.rules import KICK, Rules, keep_score, update_tallies
+from kinebench.soccer.world.sensor_suite import (
+    Sensors,
+    install_sensors,
+    read_sensors,
+    sample_sensors,
+)
+from kinebench.soccer.world.trace import (
+    Columns,
+    Signals,
+    choose_columns,
+    measure_signals,
+    write_row,
+)
 
-RUNNING, DRAIN, OVER, NOT_A_NUMBER, FLAG = range(5)
+RUNNING, DRAIN, OVER, NOT_A_NUMBER, FLAG, ROW_IS_DUE = range(6)
 
 
 class WorldData(Struct):
+    signals: Signals  # comes first, so that its cells are those of the world seen as floats
+    columns: Columns
     due: int  # a bit for each robot whose program is to be called now
     steps_per_row: int
     row_step: int  # of the next row
     stop_step: int  # of the next row or call
     last_step: int
     pause_step: int  # from here on, each row asks for the buffer to be drained
-    is_recorded: bool
     at_fault: int  # the robot whose command is not a number
     rules: Rules
     markings: Markings
@@ -59,7 +73,8 @@ class World:
         self.memory = allocate(WorldData)
         self.data = data = record(WorldData, self.memory)
         data.steps_per_row, data.last_step = scenario.steps_per_control, scenario.steps
-        data.pause_step, data.is_recorded = scenario.steps, True
+        data.pause_step = scenario.steps
+        choose_columns(data.columns, self.robots)
         build_model(data.model, scenario, self.robots, seed)
         build_state(data.state, scenario, self.robots)
         draw_markings(data.markings, scenario.field)
@@ -68,8 +83,8 @@ class World:
             spot = data.rules.spots[i]
             spot.x, spot.y = x, y
         for i, robot in enumerate(self.robots):
-            fit_sensors(data.sensors[i], robot, scenario.field, scenario.dt, f"{seed} {i}")
-            data.sensors[i].period = periods[i] if periods else scenario.steps_per_control
+            period = periods[i] if periods else scenario.steps_per_control
+            install_sensors(data.sensors[i], robot, Run(f"{seed} {i}", scenario.dt, period))
             tally = data.rules.tallies[i]
             tally.touched_ball_at = tally.touched_wall_at = NEVER
 
@@ -92,8 +107,14 @@ class World:
         compiled_remove()(self.memory, robot)
         self.memory["state"]["robots"]["commands"][0, robot] = 0.0
 
-    def put_down(self, robot: int, x: float, y: float, heading: float) -> None:
+    def put_down(
+        self, robot: int, x: float, y: float, heading: float, is_kickoff: bool = False
+    ) -> None:
         compiled_place()(self.memory, robot, x, y, heading)
+        sensors, body = self.data.sensors[robot], self.data.state.bodies[FIRST_ROBOT + robot]
+        sensors.was_placed = True
+        for name, sensor in sensors_of(self.robots[robot]).items():
+            sensor.put_down(getattr(sensors.units, name), body, self.time, is_kickoff)
 
     def release_ball(self) -> None:
         if self.data.state.ball_held:
@@ -122,44 +143,41 @@ def compiled_advance() -> Callable[[NDArray[Any], NDArray[Any]], int]:
     return compiled(advance, WorldData, RowBuffer)
 
 
-def advance(worlds: Array[WorldData], buffers: Array[RowBuffer]) -> int:
-    return advance_world(worlds[0], buffers[0])
+def advance(worlds: NDArray[Any], buffers: Array[RowBuffer]) -> int:
+    """Advance the world, and record a row if one is due."""
+    world: WorldData = worlds[0]
+    status = advance_world(world, buffers[0])
+    if status in (ROW_IS_DUE, OVER):
+        measure_signals(world.signals, world.model, world.state, world.rules)
+        write_row(buffers[0], world.columns, worlds.view(np.float64))
+    if status != ROW_IS_DUE:
+        return status
+    return DRAIN if is_full(buffers[0]) or world.state.steps >= world.pause_step else RUNNING
 
 
 @kernel
 def advance_world(world: WorldData, buffer: RowBuffer) -> int:
-    """Step to the next call or row, read the sensors that are due, and record the row.
+    """Step to the next call or row, and read the sensors that are due.
 
     The first call does not step, and nor does one after a FLAG: it goes on from the ruling.
     """
-    model, state = world.model, world.state
+    model, state, rules, linesman = world.model, world.state, world.rules, world.linesman
     if not take_commands(world, buffer):
         return NOT_A_NUMBER
-    while state.steps < world.stop_step and not world.rules.is_over:
-        step(model, state)
+    while True:
         for i in range(model.robot_count):
-            update_tally(world.rules.tallies[i], model, state, i, buffer)
-        if not world.linesman.is_present:
-            keep_score(world.rules, model, state, buffer)
-        if state.steps == world.stop_step or world.rules.is_over:
-            if world.linesman.is_present and raises_flag(
-                world.linesman, world.markings, model, state
-            ):
-                return FLAG
+            sample_sensors(world.sensors[i], world.signals.robots[i].readings, world, i)
+        if state.steps >= world.stop_step or rules.is_over:
             break
-        sample_all(world)
-    sample_all(world)
-    world.rules.is_over |= state.steps >= world.last_step
-    is_row = state.steps == world.row_step or world.rules.is_over
-    if is_row:
-        world.row_step += world.steps_per_row
+        step(model, state)
+        update_tallies(rules, model, state, buffer)
+        if not linesman.is_present:
+            keep_score(rules, model, state, buffer)
+        elif state.steps == world.stop_step and raises_flag(linesman, world.markings, model, state):
+            return FLAG
+    rules.is_over |= state.steps >= world.last_step
     read_due_sensors(world)
-    if not is_row or not world.is_recorded:
-        return OVER if world.rules.is_over else RUNNING
-    write_row(world, buffer)
-    if world.rules.is_over:
-        return OVER
-    return DRAIN if is_full(buffer) or state.steps >= world.pause_step else RUNNING
+    return plan_next_stop(world)
 
 
 @kernel
@@ -178,30 +196,25 @@ def take_commands(world: WorldData, buffer: RowBuffer) -> bool:
 
 
 @kernel
-def sample_all(world: WorldData) -> None:
-    for i in range(world.model.robot_count):
-        sample_sensors(world.sensors[i], world.model, world.state, i)
-
-
-@kernel
 def read_due_sensors(world: WorldData) -> None:
-    """Also finds the next stop."""
-    world.due, world.stop_step = 0, min(world.row_step, world.last_step)
+    world.due = 0
     for i in range(world.model.robot_count):
-        sensors = world.sensors[i]
+        sensors, readings = world.sensors[i], world.signals.robots[i].readings
         if world.state.steps == sensors.due_step or world.rules.is_over:
-            read_sensors(sensors, world.markings, world.model, world.state, i)
+            readings.time = world.state.time
+            readings.kickoff, sensors.was_placed = sensors.was_placed, False
+            readings.battery_voltage = world.state.robots[i].supply_voltage
+            read_sensors(sensors, readings, world, i)
             sensors.due_step += sensors.period
             world.due |= 1 << i
-        world.stop_step = min(world.stop_step, sensors.due_step)
 
 
 @kernel
-def write_row(world: WorldData, buffer: RowBuffer) -> None:
-    model, state = world.model, world.state
-    column = put(buffer, 0, state.time)
-    for i in range(model.robot_count):
-        column = put_motion(buffer, column, model, state, i, world.rules.tallies[i])
-        column = put_equipment(buffer, column, model, state, i, world.sensors[i])
-    put_ball_and_score(buffer, column, state, world.rules)
-    buffer.rows += 1
+def plan_next_stop(world: WorldData) -> int:
+    """Gives the status of the stop that has been reached."""
+    is_row = world.state.steps == world.row_step
+    world.row_step += world.steps_per_row * is_row
+    world.stop_step = min(world.row_step, world.last_step)
+    for i in range(world.model.robot_count):
+        world.stop_step = min(world.stop_step, world.sensors[i].due_step)
+    return OVER if world.rules.is_over else ROW_IS_DUE if is_row else RUNNING

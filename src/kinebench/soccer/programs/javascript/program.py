@@ -24,10 +24,14 @@ from kinebench.soccer.programs.mixer import NOTHING
 from kinebench.soccer.programs.plots import MAX_NAME_LENGTH, MAX_SIGNALS
 from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path, source_line
+from kinebench.soccer.sensors.sensor import Use
 from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.readings import channels_of
 
-MAX_DEEDS = 1000  # prints and calls of `api`, in one step
+MAX_ACTIONS = 1000  # prints and calls of `api`, in one step
 MAX_PRINTED = 10_000  # letters in one print
+# These readings cross into the engine as numbers, which is faster than as JSON.
+_STEP_ARGUMENTS = ("time", "ball_angle", "yaw", "kickoff")
 
 
 class _NonsenseError(Exception):
@@ -42,30 +46,28 @@ class Script:
         # Sooner than the watchdog, which would end the process and could name no line.
         self._time_limit = 0.75 * scenario.call_limit
         self._context = new_context(self._time_limit)
-        self._missing = ""
+        self._missing = self._action = ""
 
     def start(self, robot_io: RobotIO, seed: int) -> Callable[[], None]:
         self._robot_io = robot_io
         self._entry = self._context.eval(runtime_text())(_setup(robot_io, seed))
         api = robot_io.api
-        self._doers: dict[str, Callable[..., None]] = {"print": print, "miss": self._miss}
-        self._doers |= {name: getattr(api, name) for name in ("plot", "kick", "dribble", "send")}
+        self._handlers: dict[str, Callable[..., None]] = {"print": print, "miss": self._miss}
+        self._handlers |= {name: getattr(api, name) for name in ("plot", "kick", "dribble", "send")}
         self._load()
 
         step, read, carry_out = self._entry("step"), robot_io.read, self._carry_out
         pack, buffer = struct.Struct(f"{robot_io.mixer.count}d").pack_into, robot_io.commands
-        names: list[str] | None = None  # not read here, as reading takes the teammates' messages
+        present = (each.name for each in channels_of(robot_io.scenario.robot, Use.PROGRAM))
+        names = ["messages", *(name for name in present if name not in _STEP_ARGUMENTS)]
 
         def act() -> None:
-            nonlocal names
             self._senses = s = read()
-            if names is None:
-                names = ["messages", *(name for name in NEEDS if hasattr(s, name))]
             others = _as_json(s, names) if len(names) > 1 or s.messages else None
             answer = step(s.time, s.ball_angle, s.yaw, s.kickoff, others)
-            commands, deeds = orjson.loads(answer)
-            if deeds:
-                carry_out(deeds)
+            commands, actions = orjson.loads(answer)
+            if actions:
+                carry_out(actions)
             if type(commands) is str:
                 raise _NonsenseError(commands)
             pack(buffer, 0, *commands)
@@ -80,7 +82,8 @@ class Script:
             self._load()
 
     def blame(self, error: BaseException, time: float) -> Failure:
-        loop_line, return_line = self._aftermath()
+        failed_action = self._action
+        loop_line, return_line = self._last_call()
         thrown = read_error(error)
         message, line = shorten(thrown.text, 500), thrown.line
         if isinstance(error, _NonsenseError):
@@ -88,8 +91,8 @@ class Script:
             example = f"such as [{', '.join('0' * count)}] or api.mix(0, 0, 0)"
             message = f"control returned {error}. Return {count} numbers from -1 to 1, {example}."
             line = return_line or None
-        elif not isinstance(error, ScriptError):  # from a deed, after the call had returned
-            line = self._outline.line_of("send") if "api.send" in message else None
+        elif not isinstance(error, ScriptError):  # from an action, after the call had returned
+            line = self._outline.line_of(failed_action)
         elif message == "InternalError: interrupted":
             message, line = describe_overrun(self._time_limit), loop_line or line
         elif message in ("InternalError: out of memory", "null"):  # null: no room for an error
@@ -99,13 +102,14 @@ class Script:
             message += ". Does a function call itself without end?"
         elif message.startswith("TypeError") and message.endswith("of null"):
             message += ". Is it s.ballAngle? That is null while the ball is lost."
-        if self._missing and ("NaN" in message or message.startswith("TypeError")):
+        is_misuse = isinstance(error, _NonsenseError) or thrown.text.startswith("TypeError")
+        if self._missing and is_misuse:
             message = f"{message.removesuffix('.')}. Note that {self._missing}"
         code = source_line(self._outline.text, line)
         return Failure(f"at {time:g} s, {message}", str(shown_path(self._source.main)), line, code)
 
     def close(self) -> None:
-        """Free the engine now: `_doers` refers back to this, so it would wait for a collection."""
+        """Free the engine now: `_handlers` refers to this, so it would wait for a collection."""
         vars(self).clear()
 
     def _load(self) -> None:
@@ -113,9 +117,9 @@ class Script:
         code = as_function(self._outline.runnable(self._params), defines_control=defines_control)
         self._entry("useFile" if defines_control else "useBody")(self._context.eval(code))
 
-    def _carry_out(self, deeds: list[list[Any]]) -> None:
-        for name, *arguments in deeds:
-            self._doers[name](*arguments)
+    def _carry_out(self, actions: list[list[Any]]) -> None:
+        for self._action, *arguments in actions:
+            self._handlers[self._action](*arguments)
 
     def _miss(self, label: str, name: str) -> None:
         owner = self._senses if label == "s" else self._robot_io.api
@@ -124,12 +128,12 @@ class Script:
         self._missing = describe_missing(owner, plain if is_optional else shorten(name))
         self._robot_io.warn(f"{shown_path(self._source.main)}: {self._missing}")
 
-    def _aftermath(self) -> tuple[int, int]:
+    def _last_call(self) -> tuple[int, int]:
         """The last loop and return of the failed call. What it printed is printed now."""
         self._context.set_memory_limit(2 * MAX_MEMORY_MB * 2**20)
         with suppress(ScriptError, ValueError, TypeError):
-            loop_line, return_line, deeds = orjson.loads(self._entry("aftermath")())
-            self._carry_out([deed for deed in deeds if deed[0] in ("print", "miss")])
+            loop_line, return_line, actions = orjson.loads(self._entry("lastCall")())
+            self._carry_out([action for action in actions if action[0] in ("print", "miss")])
             return int(loop_line), int(return_line)
         return 0, 0
 
@@ -146,7 +150,7 @@ def _setup(robot_io: RobotIO, seed: int) -> str:
         "dt": robot_io.step,
         "seed": [generator.getrandbits(31) for _ in range(4)],
         "limits": {
-            "deeds": MAX_DEEDS,
+            "actions": MAX_ACTIONS,
             "letters": MAX_PRINTED,
             "signals": MAX_SIGNALS,
             "name": MAX_NAME_LENGTH,

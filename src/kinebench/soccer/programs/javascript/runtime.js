@@ -1,5 +1,5 @@
 // The bench's side within QuickJS. Python cannot be called while a time limit holds, so a step
-// answers with its commands and a list of its deeds, which program.py then carries out.
+// answers with its commands and a list of its actions, which program.py then carries out.
 
 /* global __loop:writable, __return:writable */
 
@@ -9,19 +9,19 @@
   const memory = {};
   const plotted = new Set();
   const missed = new Set();
-  let [control, inScope, now, deeds] = [null, null, 0, []];
+  let [control, inScope, now, actions] = [null, null, 0, []];
   globalThis.__loop = globalThis.__return = 0;
 
-  const note = (...deed) => void (deeds.length < limits.deeds && deeds.push(deed));
+  const note = (...action) => void (actions.length < limits.actions && actions.push(action));
   const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
   const isNumber = (value) => typeof value === "number" && !Number.isNaN(value);
 
   /** A prototype that reports a name which the object lacks. The program gets `undefined`. */
-  function watching(label) {
+  function missReporter(label) {
     const get = (plain, name) => {
-      const isOwnIdea = typeof name === "string" && !(name in plain) && name !== "toJSON";
-      if (isOwnIdea && !missed.has(label + name)) note("miss", label, name.toWellFormed());
-      if (isOwnIdea) missed.add(label + name);
+      const isUnknown = typeof name === "string" && !(name in plain) && name !== "toJSON";
+      if (isUnknown && !missed.has(label + name)) note("miss", label, name.toWellFormed());
+      if (isUnknown) missed.add(label + name);
       return plain[name];
     };
     return new Proxy({}, { get });
@@ -81,7 +81,7 @@
       dribble: (power) => note("dribble", Number(power) || 0),
       send: (message = null) => note("send", parse(stringify(message) ?? "null")),
     },
-    watching("api"),
+    missReporter("api"),
   );
 
   const log = (...values) => {
@@ -118,7 +118,7 @@
     return null;
   }
 
-  const senses = watching("s");
+  const senses = missReporter("s");
   const spellings = new Map();
 
   /** `others` has the optional senses and the messages as JSON, if there are any. */
@@ -136,15 +136,15 @@
     }
     const commands = control(s, memory, api);
     const fault = faultIn(commands);
-    if (fault) return stringify([fault.toWellFormed(), takeDeeds()]);
+    if (fault) return stringify([fault.toWellFormed(), takeActions()]);
     const clipped = [];
     for (let i = 0; i < commands.length; i++) clipped[i] = Math.max(-1, Math.min(1, commands[i]));
-    return stringify([clipped, takeDeeds()]);
+    return stringify([clipped, takeActions()]);
   }
 
-  function takeDeeds() {
-    const taken = deeds;
-    deeds = [];
+  function takeActions() {
+    const taken = actions;
+    actions = [];
     return taken;
   }
 
@@ -153,7 +153,7 @@
     useBody: (body) => void (control = body),
     useFile: (file) => void ([control, inScope] = file()),
     runInFile: (code) => void inScope(code),
-    aftermath: () => stringify([__loop, __return, takeDeeds()]),
+    lastCall: () => stringify([__loop, __return, takeActions()]),
   };
   return (name) => entries[name];
 });

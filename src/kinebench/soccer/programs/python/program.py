@@ -10,7 +10,7 @@ import numpy as np
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.failures import NonsenseError, blame_error, is_sequence
-from kinebench.soccer.programs.interface import Api, Senses
+from kinebench.soccer.programs.interface import ACCUMULATED, Api, Senses
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.environment.clock import Clock
 from kinebench.soccer.programs.python.loader import Modules
@@ -136,7 +136,7 @@ def _actor(control: ControlFunction, robot_io: RobotIO, clock: Clock) -> Callabl
 def _joined(earlier: Senses, s: Senses) -> Senses:
     """The readings, with all that has come since the last call."""
     s.kickoff |= earlier.kickoff
-    for name in ("messages", "gyro_rates"):
+    for name in ACCUMULATED:
         if hasattr(s, name):
             getattr(earlier, name).extend(getattr(s, name))
             setattr(s, name, getattr(earlier, name))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kinebench.core.config import catalog
 from kinebench.core.config.layers import Remark
@@ -23,9 +23,7 @@ from kinebench.soccer.spec.board import parts
 from kinebench.soccer.spec.board.models import SHELF, board_model
 from kinebench.soccer.spec.board.parts import WiredPart
 from kinebench.soccer.spec.board.values import Cells, Levels, Pin, PinName
-
-if TYPE_CHECKING:
-    from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.spec.robot import Robot
 
 
 class Wire(NamedTuple):
@@ -61,7 +59,7 @@ class Board(Section):
     imu: parts.Imu | None = optional_section(parts.Imu)
     floor: parts.Floor | None = optional_section(parts.Floor)
     rangers: tuple[parts.Ranger, ...] = tables(parts.Ranger, 8)
-    notch: parts.Notch | None = optional_section(parts.Notch)
+    notch: parts.NotchPin | None = optional_section(parts.NotchPin)
     kicker: parts.Solenoid | None = optional_section(parts.Solenoid)
     dribbler: parts.Roller | None = optional_section(parts.Roller)
     camera: parts.Pixy | None = optional_section(parts.Pixy)
@@ -84,25 +82,18 @@ class Board(Section):
         yield from (Wire("board.pins", pin, True, None) for pin in self.pins)
         yield from (Wire("board.unused", pin, False, None) for pin in self.unused)
         for key, part in self.wired_parts():
-            for name, declared in declarations(type(part)).items():
-                assert isinstance(declared, Setting)
-                kind, value = declared.type, getattr(part, name)
-                kind, pins = (kind.item, value) if isinstance(kind, ListOf) else (kind, [value])
-                if isinstance(kind, Pin) and value is not None:
-                    yield from (Wire(f"{key}.{name}", pin, kind.is_input, part) for pin in pins)
+            for name, kind, pins in part.pin_settings():
+                yield from (Wire(f"{key}.{name}", pin, kind.is_input, part) for pin in pins)
 
 
 _UNWIRED = Board()
 
 
-def board_faults(scenario: "Scenario", files: Files) -> Iterator[Remark]:
-    if (board := scenario.board) == _UNWIRED:  # as for every Python program, which need not wait
+def board_faults(board: Board, robot: Robot, files: Files) -> Iterator[Remark]:
+    if board == _UNWIRED:  # this spares every Python program the reading of a board's file
         return
-    for key, fault in (
-        *_part_faults(board, files),
-        *_robot_faults(scenario),
-        *_model_faults(board),
-    ):
+    faults = (*_part_faults(board, files), *_robot_faults(board, robot), *_model_faults(board))
+    for key, fault in faults:
         yield Remark((key, key.rpartition(".")[0], "board"), f"{key} {fault}")
         return
     yield from _clashes(board)
@@ -121,8 +112,7 @@ def _part_faults(board: Board, files: Files) -> Iterator[tuple[str, str]]:
             yield f"{key}.file", f"names a file, but {error}"
 
 
-def _robot_faults(scenario: "Scenario") -> Iterator[tuple[str, str]]:
-    board, robot = scenario.board, scenario.robot
+def _robot_faults(board: Board, robot: Robot) -> Iterator[tuple[str, str]]:
     for key, part in board.wired_parts():
         needs = "encoders" if isinstance(part, parts.Driver) and part.encoder else part.needs
         if needs and not getattr(robot, needs, None):
@@ -133,14 +123,9 @@ def _robot_faults(scenario: "Scenario") -> Iterator[tuple[str, str]]:
     if robot.rangers and len(board.rangers) > len(robot.rangers.angles):
         fault = f"has {len(board.rangers)} rangers, and the robot {len(robot.rangers.angles)}."
         yield "board.rangers", f"{fault} Give each one's direction in robot.rangers.angles."
-    if board.floor and robot.floor_sensors:
-        wired, fitted = len(board.floor.pins), len(robot.floor_sensors.angles)
-        if wired > fitted:
-            fault = f"has {wired} pins for {fitted} sensors."
-            yield (
-                "board.floor.pins",
-                f"{fault} Give each one's place in robot.floor_sensors.angles.",
-            )
+    if board.floor and (floor := robot.floor_sensors) and len(board.floor.pins) > len(floor.angles):
+        fault = f"has {len(board.floor.pins)} pins for {len(floor.angles)} sensors."
+        yield "board.floor.pins", f"{fault} Give each one's place in robot.floor_sensors.angles."
 
 
 def _model_faults(board: Board) -> Iterator[tuple[str, str]]:

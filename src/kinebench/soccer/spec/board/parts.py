@@ -1,14 +1,16 @@
 """The settings of each part that can be wired to a board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
 from kinebench.core.config.settings import (
     Section,
+    Setting,
     choice,
     count,
+    declarations,
     flag,
     optional_quantity,
     quantity,
@@ -35,8 +37,17 @@ class WiredPart(Section):
     required: ClassVar[tuple[str, ...]] = ()  # keys with no default
     needs: ClassVar[str] = ""  # the robot's table that it stands for
 
+    def pin_settings(self) -> Iterator[tuple[str, Pin, Sequence[PinName]]]:
+        """The name, the type and the pins of each setting that names pins."""
+        for name, declared in declarations(type(self)).items():
+            assert isinstance(declared, Setting)
+            kind, value = declared.type, getattr(self, name)
+            kind, pins = (kind.item, value) if isinstance(kind, ListOf) else (kind, [value])
+            if isinstance(kind, Pin) and value is not None:
+                yield name, kind, pins
+
     def faults(self) -> Iterator[str]:
-        """Each reads on from the part's key."""
+        """Each fault is the rest of a sentence that starts with the part's key."""
         for name in self.required:
             if getattr(self, name) in (None, ()):
                 yield f"has no {name}. Give it, as in the sketch."
@@ -168,7 +179,7 @@ class Ranger(WiredPart):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Notch(WiredPart):
+class NotchPin(WiredPart):
     """The sensor that tells whether the ball is in the notch."""
 
     required = ("pin",)

@@ -18,7 +18,7 @@ void report(const char* place) {
   }
   static const char* told[32];
   const char*& slot = told[uintptr_t(place) % 31];
-  if (slot != place) post(Mail::zero_divisor, 0, place, strlen(place));
+  if (slot != place) post(Message::zero_divisor, 0, place, strlen(place));
   slot = place;
 }
 

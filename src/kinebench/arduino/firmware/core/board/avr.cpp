@@ -12,7 +12,7 @@ namespace {
 
 int port_pins['L' - 'A' + 1][8];
 
-void wire_port(Numbers& numbers) { numbers.list(port_pins[numbers.whole() - 'A']); }
+void wire_port(Values values) { values.list("pins", port_pins[values.whole("letter") - 'A']); }
 
 WIRING(avr_port, wire_port);
 

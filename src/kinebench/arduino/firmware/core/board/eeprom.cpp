@@ -12,9 +12,9 @@ uint8_t cells[KB_EEPROM_BYTES];
 constexpr bool IS_IN_FLASH = FAMILY == Family::esp32 || FAMILY == Family::rp2040;
 size_t open_cells = IS_IN_FLASH ? 0 : sizeof cells;
 
-void wire_eeprom(Numbers& numbers) {
+void wire_eeprom(Values values) {
   memset(cells, 0xFF, sizeof cells);
-  numbers.list(cells);
+  values.list("bytes", cells);
 }
 
 WIRING(eeprom, wire_eeprom);

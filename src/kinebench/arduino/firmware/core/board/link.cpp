@@ -9,27 +9,26 @@ extern "C" __attribute__((import_module("kinebench"), import_name("pause"))) voi
 namespace kb {
 
 Link link;
-int reading_offsets[int(Reading::count)];
 
 namespace {
 
-struct __attribute__((packed)) Envelope {
-  Mail kind;
+struct __attribute__((packed)) Header {
+  Message kind;
   uint16_t channel, length;
 };
 
-Envelope* newest;
+Header* newest;
 
 }  // namespace
 
-void post(Mail kind, int channel, const void* data, int length) {
-  if (link.out_length + sizeof(Envelope) + length > sizeof link.outbox) exchange(false);
+void post(Message kind, int channel, const void* data, int length) {
+  if (link.out_length + sizeof(Header) + length > sizeof link.outbox) exchange(false);
   bool continues =
-      newest && kind == Mail::serial && newest->kind == kind && newest->channel == channel;
+      newest && kind == Message::serial && newest->kind == kind && newest->channel == channel;
   if (!continues) {
-    newest = reinterpret_cast<Envelope*>(link.outbox + link.out_length);
+    newest = reinterpret_cast<Header*>(link.outbox + link.out_length);
     *newest = {kind, uint16_t(channel), 0};
-    link.out_length += sizeof(Envelope);
+    link.out_length += sizeof(Header);
   }
   memcpy(link.outbox + link.out_length, data, length);
   newest->length += length;
@@ -38,7 +37,7 @@ void post(Mail kind, int channel, const void* data, int length) {
 
 void note(Topic topic, int32_t which, int32_t how) {
   int32_t values[] = {which, how};
-  post(Mail::use, int(topic), values, sizeof values);
+  post(Message::use, int(topic), values, sizeof values);
 }
 
 void warn(const char* text) {
@@ -47,12 +46,12 @@ void warn(const char* text) {
   uint32_t hash = 0;
   int length = strnlen(text, 1000);
   for (int i = 0; i < length; i++) hash = 31 * hash + text[i];
-  if (told[hash % 32] != hash) post(Mail::warning, 0, text, length);
+  if (told[hash % 32] != hash) post(Message::warning, 0, text, length);
   told[hash % 32] = hash;
 }
 
 void fail(const char* reason) {
-  post(Mail::fault, 0, reason, strlen(reason));
+  post(Message::fault, 0, reason, strlen(reason));
   __builtin_trap();
 }
 
@@ -64,23 +63,17 @@ void exchange(bool is_step_over) {
   if (link.in_length) read_inbox();
 }
 
-Motion motion() {
-  Triple linear = {float(reading(Reading::forward_acceleration)),
-                   float(reading(Reading::left_acceleration)), 0};
-  return {float(reading(Reading::yaw)), float(reading(Reading::turn_rate)), linear};
-}
-
 void read_inbox() {
   uint8_t *next = link.inbox, *end = next + link.in_length;
   link.in_length = 0;
   while (next < end) {
-    auto [kind, channel, length] = *reinterpret_cast<Envelope*>(next);
-    const uint8_t* data = next + sizeof(Envelope);
-    next += sizeof(Envelope) + length;
-    if (kind == Mail::wire) receive_wiring(data);
-    if (kind == Mail::serial) receive_serial(channel, data, length);
-    if (kind == Mail::i2c) receive_answer(data, length);
-    if (kind == Mail::pin) receive_level(channel, data);
+    auto [kind, channel, length] = *reinterpret_cast<Header*>(next);
+    const uint8_t* data = next + sizeof(Header);
+    next += sizeof(Header) + length;
+    if (kind == Message::wire) receive_wiring(data);
+    if (kind == Message::serial) receive_serial(channel, data, length);
+    if (kind == Message::i2c) receive_answer(data, length);
+    if (kind == Message::pin) receive_level(channel, data);
   }
 }
 

@@ -16,25 +16,36 @@ Part* parts;
 
 namespace {
 
-constexpr int NAME_LENGTH = 16;
+Values reading_cells;
+const double *yaw, *turn_rate, *forward_acceleration, *left_acceleration;
 
-void wire_model(Numbers& numbers) {
-  step = numbers.time();
-  seed_random(numbers.real());
-  for (Nanos* cost : (Nanos*[]){&costs.block, &costs.digital, &costs.analog_read,
-                                &costs.analog_write, &costs.clock, &costs.loop}) {
-    *cost = numbers.whole();
-  }
-  model.adc_bits = numbers.whole();
-  model.pwm_range = numbers.whole();
-  model.volts = numbers.real();
-  model.serial_buffer = numbers.whole();
-  model.has_usb_serial = numbers.whole();
-  model.interrupt_count = numbers.list(model.interrupt_pins);
-  for (int count = numbers.whole(); count--;) pins[numbers.whole()].lacks_pwm = true;
-  numbers.list(reading_offsets);
+void wire_readings(Values values) {
+  reading_cells = values;
+  yaw = values.reading("yaw");
+  turn_rate = values.reading("turn_rate");
+  forward_acceleration = values.reading("forward_acceleration");
+  left_acceleration = values.reading("left_acceleration");
 }
 
+void wire_model(Values values) {
+  step = values.time("step");
+  seed_random(values.real("seed"));
+  costs.block = values.whole("block_cost");
+  costs.digital = values.whole("digital_cost");
+  costs.analog_read = values.whole("analog_read_cost");
+  costs.analog_write = values.whole("analog_write_cost");
+  costs.clock = values.whole("clock_cost");
+  costs.loop = values.whole("loop_cost");
+  model.adc_bits = values.whole("adc_bits");
+  model.pwm_range = (1 << values.whole("pwm_bits")) - 1;
+  model.volts = values.real("volts");
+  model.serial_buffer = values.whole("serial_buffer");
+  model.has_usb_serial = values.whole("usb_serial");
+  model.interrupt_count = values.list("interrupt_pins", model.interrupt_pins);
+  for (int i = 0, pin; (pin = values.whole("plain_pins", i)) >= 0; i++) pins[pin].lacks_pwm = true;
+}
+
+WIRING(readings, wire_readings);
 WIRING(model, wire_model);
 
 // An RP2040's second core has no stack of its own here. A turn of loop1 runs to its end between
@@ -67,11 +78,35 @@ void serve_serial_events() {
 
 }  // namespace
 
-void receive_wiring(const uint8_t* message) {
-  Numbers numbers(message + NAME_LENGTH);
-  for (const Wiring* each = __start_wirings; each < __stop_wirings; each++) {
-    if (!strcmp(each->name, reinterpret_cast<const char*>(message))) each->wire(numbers);
+const Values::Entry& Values::find(const char* name) const {
+  for (const Entry* each = first; *each->name;) {
+    each = reinterpret_cast<const Entry*>(each->numbers + each->count);
+    if (!strcmp(each->name, name)) return *each;
   }
+  char reason[80] = "a part of the board lacks the value or reading ";
+  fail(strncat(reason, name, sizeof first->name));
+}
+
+bool Values::is(const char* name, const char* text) const {
+  char own[32] = {};
+  list(name, own);
+  return !strcmp(own, text);
+}
+
+const double* Values::reading(const char* name) const {
+  return link.readings + reading_cells.whole(name);
+}
+
+void receive_wiring(const uint8_t* message) {
+  Values values{reinterpret_cast<const Values::Entry*>(message)};
+  for (const Wiring* each = __start_wirings; each < __stop_wirings; each++) {
+    if (!strcmp(each->name, values.first->name)) each->wire(values);
+  }
+}
+
+Motion motion() {
+  Triple linear = {float(*forward_acceleration), float(*left_acceleration), 0};
+  return {float(*yaw), float(*turn_rate), linear};
 }
 
 void turn_second_core() {

@@ -73,7 +73,7 @@ Port& port_at(int number) {
   return *port;
 }
 
-void wire_own_port(Numbers& numbers) { port_at(numbers.whole()).is_wired = true; }
+void wire_own_port(Values values) { port_at(values.whole("port")).is_wired = true; }
 
 WIRING(own_port, wire_own_port);
 
@@ -140,7 +140,7 @@ size_t HardwareSerial::write(const uint8_t* data, size_t length) {
   for (size_t i = 0; i < length; i++) {
     port.sent_at = max(port.sent_at, now) + port.byte_time;
     work(max(costs.digital, port.sent_at - buffered - now));
-    if (port_ == 0 || port.is_wired) post(Mail::serial, port_, data + i, 1);
+    if (port_ == 0 || port.is_wired) post(Message::serial, port_, data + i, 1);
   }
   return length;
 }

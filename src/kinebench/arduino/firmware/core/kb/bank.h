@@ -9,7 +9,7 @@ class Bank : public Part {
  public:
   static constexpr int MAX_SENSORS = 64;
 
-  explicit Bank(Numbers& numbers);
+  explicit Bank(Values values);
   Signal signal(int channel) override;
   void pin_changed(int pin) override;
   int spi_transfer(uint8_t value) override;

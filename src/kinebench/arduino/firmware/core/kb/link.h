@@ -8,8 +8,8 @@ namespace kb {
 constexpr int MAX_WHEELS = 8;
 
 // A message is its kind, a channel, a length and that many bytes.
-enum class Mail : uint16_t {
-  wire = 'W',          // in: a part's name and numbers
+enum class Message : uint16_t {
+  wire = 'W',          // in: a part's name and values
   serial = 'S',        // both ways; the channel is the port
   i2c = 'I',           // out: a write; in: the answer to a request
   request = 'R',       // out: how many bytes an address is asked for
@@ -25,45 +25,18 @@ enum class Mail : uint16_t {
 // What the sketch uses, for warnings and for `kinebench wiring`.
 enum class Topic : uint16_t { pin, port, baud, address, can, spi, eeprom, spin };
 
-// The fields of the host's readings, in the order in which it gives their offsets.
-enum class Reading {
-  yaw,
-  active_receivers,
-  ball_in_notch,
-  encoders,
-  ranges,
-  floor,
-  camera_ball,
-  camera_goal,
-  camera_own_goal,
-  camera_distances,
-  infrared_direction,
-  infrared_distance,
-  turn_rate,
-  forward_acceleration,
-  left_acceleration,
-  battery_voltage,
-  count
-};
-
 struct Link {
   uint32_t out_length, in_length;
   uint32_t is_step_over, unused;
   double commands[MAX_WHEELS];
-  uint8_t readings[2048];
+  double readings[256];  // `Values::reading` finds one by its name
   uint8_t outbox[16384];
   uint8_t inbox[65536];
 };
 
 extern Link link;
-extern int reading_offsets[int(Reading::count)];
 
-template <class T = double>
-T reading(Reading field, int index = 0) {
-  return reinterpret_cast<const T*>(link.readings + reading_offsets[int(field)])[index];
-}
-
-void post(Mail kind, int channel, const void* data = nullptr, int length = 0);
+void post(Message kind, int channel, const void* data = nullptr, int length = 0);
 void note(Topic topic, int32_t which = 0, int32_t how = 0);
 inline void note_once(bool& is_noted, Topic topic, int32_t which = 0, int32_t how = 0) {
   if (!is_noted) note(topic, which, how);

@@ -9,7 +9,8 @@ namespace kb {
 // The wheel gets the mean of a step's commands, so PWM made by hand works too.
 class Motor : public Part {
  public:
-  explicit Motor(Numbers& numbers) : wheel_(numbers.whole()), sign_(numbers.whole()) {}
+  explicit Motor(Values values)
+      : wheel_(values.whole("index")), sign_(values.whole("reversed") ? -1 : 1) {}
 
   void end_step() override {
     command(command_);

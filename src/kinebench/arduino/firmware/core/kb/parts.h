@@ -12,27 +12,34 @@
 
 namespace kb {
 
-// A part's numbers, in the order in which harness.py gives them. No pin is -1.
-class Numbers {
- public:
-  explicit Numbers(const uint8_t* first) : next_(first) {}
-  double real() {
-    double value;
-    memcpy(&value, next_, sizeof value);
-    next_ += sizeof value;
-    return value;
+// A part's named values, from harness.py. They last only while the part is being wired.
+struct Values {
+  // A number, a list or a text. The first entry names the part, and the last has no name.
+  struct __attribute__((packed)) Entry {
+    char name[32];
+    uint16_t count;
+    double numbers[];
+  };
+
+  const Entry& find(const char* name) const;
+  bool is(const char* name, const char* text) const;
+  // Where a sensor's reading stands at every step.
+  const double* reading(const char* name) const;
+
+  // A value that is unset, such as a pin, is -1.
+  double real(const char* name, int index = 0) const {
+    return index < find(name).count ? find(name).numbers[index] : -1;
   }
-  int whole() { return real(); }
-  Nanos time() { return real() * SECOND + 0.5; }
+  int whole(const char* name, int index = 0) const { return real(name, index); }
+  Nanos time(const char* name) const { return real(name) * SECOND + 0.5; }
   template <class T>
-  int list(T* values) {
-    int count = whole();
-    for (int i = 0; i < count; i++) values[i] = real();
-    return count;
+  int list(const char* name, T* numbers) const {
+    const Entry& entry = find(name);
+    for (int i = 0; i < entry.count; i++) numbers[i] = entry.numbers[i];
+    return entry.count;
   }
 
- private:
-  const uint8_t* next_;
+  const Entry* first;
 };
 
 extern Part* parts;
@@ -61,7 +68,7 @@ class Part {
 // A chip whose first written byte chooses a register, and which then counts up by itself.
 class RegisterChip : public Part {
  public:
-  explicit RegisterChip(Numbers& numbers) { answer_at(numbers.whole()); }
+  explicit RegisterChip(Values values) { answer_at(values.whole("address")); }
   void i2c_write(const uint8_t* data, int length) override;
   int i2c_read(uint8_t* data, int length) override;
 
@@ -76,15 +83,15 @@ void can_reply(const CanFrame& frame);
 // What the host's message of a name does. The linker gathers these into one table.
 struct Wiring {
   const char* name;
-  void (*wire)(Numbers&);
+  void (*wire)(Values);
 };
 
 #define WIRING(name, wire) \
   __attribute__((used, retain, section("wirings"))) const Wiring name##_wiring { #name, wire }
 
 template <class Kind>
-void make(Numbers& numbers) {
-  new Kind(numbers);
+void make(Values values) {
+  new Kind(values);
 }
 
 }  // namespace kb

@@ -4,15 +4,17 @@
 
 namespace kb {
 
-Bank::Bank(Numbers& numbers)
-    : count_(numbers.whole()), is_active_low_(numbers.whole()), has_converters_(numbers.whole()) {
-  pin_count_ = numbers.list(pins_);
-  select_count_ = numbers.list(select_);
+Bank::Bank(Values values)
+    : count_(values.whole("count")),
+      is_active_low_(values.is("active", "low")),
+      has_converters_(values.is("chip", "mcp3008")) {
+  pin_count_ = values.list("pins", pins_);
+  select_count_ = values.list("select", select_);
   for (int i = 0; i < pin_count_; i++) has_converters_ ? listen(pins_[i]) : feed(pins_[i], i);
   for (int i = 0; i < select_count_; i++) listen(select_[i]);
-  listen(clock_pin_ = numbers.whole());
-  in_pin_ = numbers.whole();
-  if ((out_pin_ = numbers.whole()) < 0) return;
+  listen(clock_pin_ = values.whole("soft_spi", 0));
+  in_pin_ = values.whole("soft_spi", 1);
+  if ((out_pin_ = values.whole("soft_spi", 2)) < 0) return;
   on_same_out_pin_ = pins[out_pin_].source;
   feed(out_pin_, SERIAL_OUT);
 }

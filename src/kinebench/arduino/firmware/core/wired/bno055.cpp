@@ -8,8 +8,8 @@ namespace {
 
 class Bno055 : public RegisterChip {
  public:
-  explicit Bno055(Numbers& numbers) : RegisterChip(numbers) {
-    feed(numbers.whole());
+  explicit Bno055(Values values) : RegisterChip(values) {
+    feed(values.whole("interrupt"));
     reset();
   }
 

@@ -10,18 +10,23 @@ constexpr int FRAME_WIDTH = 316, FRAME_HEIGHT = 208;
 constexpr float LENS_HEIGHT = 0.12f, MIRROR_HALF_WAY = 0.5f;
 
 struct Target {
+  const double* bearing;
   int signature;
   float width, height;  // m
 };
 
 Target targets[3];  // the ball, the goal and the robot's own goal
 float view;         // radians; 0 with no camera
+const double* distances;
 
-void wire_camera(Numbers& numbers) {
-  view = numbers.real();
-  for (Target& each : targets) {
-    each = {numbers.whole(), float(numbers.real()), float(numbers.real())};
-  }
+void wire_camera(Values values) {
+  view = values.real("view");
+  distances = values.reading("camera_distances");
+  float size = values.real("ball_size");
+  float width = values.real("goal_width"), height = values.real("goal_height");
+  targets[0] = {values.reading("camera_ball"), values.whole("ball"), size, size};
+  targets[1] = {values.reading("camera_goal"), values.whole("goal"), width, height};
+  targets[2] = {values.reading("camera_own_goal"), values.whole("own_goal"), width, height};
 }
 
 WIRING(camera, wire_camera);
@@ -57,9 +62,9 @@ int camera_blocks(CameraBlock blocks[3]) {
   }
   int count = 0;
   for (int i = 0; i < 3; i++) {
-    float bearing = radians(reading(Reading(int(Reading::camera_ball) + i)));
+    float bearing = radians(*targets[i].bearing);
     if (isnan(bearing) || !targets[i].signature) continue;
-    CameraBlock block = block_of(targets[i], bearing, reading(Reading::camera_distances, i));
+    CameraBlock block = block_of(targets[i], bearing, distances[i]);
     int place = count++;
     for (; place && area(blocks[place - 1]) < area(block); place--) {
       blocks[place] = blocks[place - 1];

@@ -13,20 +13,20 @@ constexpr Nanos CYCLE = 833 * MICROSECOND;
 constexpr float LONGEST_US = 500;
 
 struct Ball {
-  float direction, distance;  // degrees and metres; no direction if it is lost
+  explicit Ball(Values values)
+      : sensed_direction(values.reading("infrared_direction")),
+        sensed_distance(values.reading("ball_distance")),
+        range(values.real("range")) {}
 
-  static Ball seen() {
-    return {float(reading(Reading::infrared_direction)),
-            float(reading(Reading::infrared_distance))};
-  }
+  void look() { direction = *sensed_direction, distance = *sensed_distance; }
 
   float angle_from(float facing) const {
     float turns = (direction - facing) / 360;
     return 360 * fabsf(turns - rintf(turns));
   }
 
-  // Of a receiver whose shroud lets in `half_view` degrees to each side.
-  float pulse_us(float facing, float half_view, float range) const {
+  // The pulse of a receiver whose shroud lets in `half_view` degrees to each side.
+  float pulse_us(float facing, float half_view) const {
     float off = angle_from(facing);
     if (!(off < min(half_view, 90.0f))) return 0;
     // A TSSP4038 has half its range at 45°, so the light that it takes goes as cos⁴.
@@ -37,17 +37,23 @@ struct Ball {
     float width = 200 + 50 * log2f(thresholds);
     return width < 400 ? width : LONGEST_US - 100 / (1 + (width - 400) / 100);
   }
+
+  const double *sensed_direction, *sensed_distance;
+  float range, direction, distance;  // in metres and degrees; the last two are NaN if it is lost
 };
 
 class BallRing : public Bank {
  public:
-  explicit BallRing(Numbers& numbers)
-      : Bank(numbers),
-        output_(Output(numbers.whole())),
-        is_counted_(numbers.whole()),
-        half_view_(numbers.real() / 2),
-        range_(numbers.real()) {
-    numbers.list(facings_);
+  explicit BallRing(Values values)
+      : Bank(values),
+        output_(values.is("signal", "pulses")   ? Output::pulses
+                : values.is("signal", "levels") ? Output::levels
+                                                : Output::analog),
+        is_counted_(values.whole("is_counted")),
+        active_(values.reading("active_receivers")),
+        half_view_(values.real("view") / 2),
+        ball_(values) {
+    values.list("facings", facings_);
   }
 
   void begin_step() override {
@@ -58,10 +64,10 @@ class BallRing : public Bank {
   enum class Output { pulses, levels, analog };
 
   void look() {
-    ball_ = Ball::seen();
+    ball_.look();
     looked_at_ = step_end;
     known_ = 0;
-    if (is_counted_) choose_nearest(reading<int64_t>(Reading::active_receivers));
+    if (is_counted_) choose_nearest(*active_);
   }
 
   void choose_nearest(int wanted) {
@@ -78,7 +84,7 @@ class BallRing : public Bank {
 
   float width_us(int index) {
     if (!(known_ >> index & 1))
-      widths_us_[index] = ball_.pulse_us(facings_[index], half_view_, range_);
+      widths_us_[index] = ball_.pulse_us(facings_[index], half_view_);
     known_ |= 1ULL << index;
     return widths_us_[index];
   }
@@ -98,7 +104,8 @@ class BallRing : public Bank {
 
   Output output_;
   bool is_counted_;
-  float half_view_, range_, facings_[MAX_SENSORS], widths_us_[MAX_SENSORS];
+  const double* active_;
+  float half_view_, facings_[MAX_SENSORS], widths_us_[MAX_SENSORS];
   Ball ball_;
   uint64_t known_ = 0;
   Nanos cycle_end_ = 0, looked_at_ = 0;
@@ -107,7 +114,7 @@ class BallRing : public Bank {
 // Five receivers 60° apart, from the left. Direction 5 is ahead, 1 far left, 9 far right, 0 none.
 class IrSeeker : public RegisterChip {
  public:
-  explicit IrSeeker(Numbers& numbers) : RegisterChip(numbers), range_(numbers.real()) {
+  explicit IrSeeker(Values values) : RegisterChip(values), ball_(values) {
     memcpy(registers_ + 8, "HiTechncNewIRDir", 16);
   }
 
@@ -115,20 +122,20 @@ class IrSeeker : public RegisterChip {
   enum { DC_DIRECTION = 0x42, DC_MEAN = 0x48, AC_DIRECTION = 0x49 };
 
   void refresh(uint8_t) override {
-    Ball ball = Ball::seen();
+    ball_.look();
     uint8_t* values = registers_ + AC_DIRECTION;
-    bool is_seen = fabsf(ball.direction) < 135;
-    values[0] = is_seen ? 5 - lroundf(ball.direction / 30) : 0;
+    bool is_seen = fabsf(ball_.direction) < 135;
+    values[0] = is_seen ? 5 - lroundf(ball_.direction / 30) : 0;
     int sum = 0;
     for (int i = 0; i < 5; i++) {
-      values[1 + i] = is_seen ? 255 * ball.pulse_us(120 - 60 * i, 60, range_) / LONGEST_US : 0;
+      values[1 + i] = is_seen ? 255 * ball_.pulse_us(120 - 60 * i, 60) / LONGEST_US : 0;
       sum += values[1 + i];
     }
     memcpy(registers_ + DC_DIRECTION, values, 6);
     registers_[DC_MEAN] = sum / 5;
   }
 
-  float range_;
+  Ball ball_;
 };
 
 WIRING(ball_ring, make<BallRing>);

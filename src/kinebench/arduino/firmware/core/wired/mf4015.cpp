@@ -7,17 +7,18 @@ namespace {
 
 class Mf4015 : public Motor {
  public:
-  explicit Mf4015(Numbers& numbers)
-      : Motor(numbers),
-        id_(0x140 + numbers.whole()),
-        full_dps_(numbers.real()),
-        counts_per_turn_(numbers.real()) {}
+  explicit Mf4015(Values values)
+      : Motor(values),
+        id_(0x140 + values.whole("can_id")),
+        full_dps_(values.real("full_speed")),
+        counts_per_turn_(values.real("counts_per_turn")),
+        counts_(values.reading("encoders") + wheel_),
+        volts_(values.reading("battery_voltage")) {}
 
   // If the robot has no encoders, the motor tells of the speed that it was asked for.
   void begin_step() override {
     if (counts_per_turn_) {
-      int64_t counts = sign_ * reading<int64_t>(Reading::encoders, wheel_);
-      dps_ = (360 * counts / counts_per_turn_ - degrees_) * SECOND / step;
+      dps_ = (360 * sign_ * *counts_ / counts_per_turn_ - degrees_) * SECOND / step;
     } else {
       dps_ = command_ * full_dps_;
     }
@@ -81,7 +82,7 @@ class Mf4015 : public Motor {
       case READ_HEALTH:
       case CLEAR_ERRORS:
         put(1, 1, CELSIUS);
-        put(2, 2, lround(100 * reading(Reading::battery_voltage)));
+        put(2, 2, lround(100 * *volts_));
         put(6, 1, is_on_ ? 0 : IS_OFF);
         break;
       case READ_ENCODER:
@@ -100,6 +101,7 @@ class Mf4015 : public Motor {
 
   uint32_t id_;
   double full_dps_, counts_per_turn_, dps_ = 0, degrees_ = 0, cleared_degrees_ = 0;
+  const double *counts_, *volts_;
   bool is_on_ = true;
 };
 

@@ -13,10 +13,13 @@ float pulse_share(int pin, int zero_us, int span_us) {
 
 class Bridge : public Motor {
  public:
-  explicit Bridge(Numbers& numbers) : Motor(numbers) {
-    for (int* pin : (int*[]){&pwm_, &dir_, &in1_, &in2_, &servo_, &enable_}) {
-      listen(*pin = numbers.whole());
-    }
+  explicit Bridge(Values values) : Motor(values) {
+    listen(pwm_ = values.whole("pwm"));
+    listen(dir_ = values.whole("dir"));
+    listen(in1_ = values.whole("in1"));
+    listen(in2_ = values.whole("in2"));
+    listen(servo_ = values.whole("servo"));
+    listen(enable_ = values.whole("enable"));
   }
 
   void pin_changed(int) override { command(share(enable_) * effort()); }
@@ -40,16 +43,18 @@ Encoder* encoder_with_a[MAX_PINS];
 // The counts of one step are spread evenly over the next. A leads B as they rise.
 class Encoder : public Part {
  public:
-  explicit Encoder(Numbers& numbers)
-      : wheel_(numbers.whole()), sign_(numbers.whole()), a_(numbers.whole()) {
-    feed(a_, 1);
-    feed(numbers.whole(), 0);
-    encoder_with_a[a_] = this;
+  explicit Encoder(Values values)
+      : counts_(values.reading("encoders") + values.whole("index")),
+        sign_(values.whole("reversed") ? -1 : 1) {
+    int a = values.whole("encoder", 0), b = values.whole("encoder", 1);
+    feed(a, 1);
+    feed(b, 0);
+    encoder_with_a[a] = this;
   }
 
   void begin_step() override {
     from_ = to_;
-    to_ = sign_ * reading<int64_t>(Reading::encoders, wheel_);
+    to_ = sign_ * int64_t(*counts_);
   }
 
   int64_t count() const { return from_ + (to_ > from_ ? edges() : -edges()); }
@@ -68,18 +73,20 @@ class Encoder : public Part {
     return (2 * llabs(to_ - from_) * (now - step_end + step) + step) / (2 * step);
   }
 
-  int wheel_, sign_, a_;
+  const double* counts_;
+  int sign_;
   int64_t from_ = 0, to_ = 0;
 };
 
 class Kicker : public Part {
  public:
-  explicit Kicker(Numbers& numbers) : pin_(numbers.whole()), is_active_low_(numbers.whole()) {
+  explicit Kicker(Values values)
+      : pin_(values.whole("pin")), is_active_low_(values.is("active", "low")) {
     listen(pin_);
   }
 
   void end_step() override {
-    if (!has_fired_ && on_since_ <= now - SHORTEST_PULSE) post(Mail::kick, has_fired_ = true);
+    if (!has_fired_ && on_since_ <= now - SHORTEST_PULSE) post(Message::kick, has_fired_ = true);
   }
 
   void pin_changed(int) override {
@@ -88,7 +95,7 @@ class Kicker : public Part {
       return;
     }
     end_step();
-    if (has_fired_) post(Mail::kick, has_fired_ = false);
+    if (has_fired_) post(Message::kick, has_fired_ = false);
     on_since_ = NEVER;
   }
 
@@ -103,11 +110,11 @@ class Kicker : public Part {
 
 class Dribbler : public Part {
  public:
-  explicit Dribbler(Numbers& numbers) : pin_(numbers.whole()) {}
+  explicit Dribbler(Values values) : pin_(values.whole("pin")) {}
 
   void end_step() override {
     float power = pins[pin_].pulse_us ? max(0.0f, pulse_share(pin_, 1000, 1000)) : duty_of(pin_);
-    if (power != power_) post(Mail::dribble, 0, &(power_ = power), sizeof power_);
+    if (power != power_) post(Message::dribble, 0, &(power_ = power), sizeof power_);
   }
 
  private:

@@ -8,7 +8,7 @@ namespace {
 
 class Mpu6050 : public RegisterChip {
  public:
-  explicit Mpu6050(Numbers& numbers) : RegisterChip(numbers), pin_(numbers.whole()) {
+  explicit Mpu6050(Values values) : RegisterChip(values), pin_(values.whole("interrupt")) {
     feed(pin_);
     reset();
   }

@@ -7,10 +7,7 @@ namespace kb {
 namespace {
 
 struct HeldPin : Part {
-  explicit HeldPin(Numbers& numbers) {
-    feed(numbers.whole());
-    share = numbers.real();
-  }
+  explicit HeldPin(Values values) : share(values.real("share")) { feed(values.whole("pin")); }
   Signal signal(int) override { return steady(share); }
 
   float share;
@@ -18,9 +15,9 @@ struct HeldPin : Part {
 
 class PinListener : public Part {
  public:
-  explicit PinListener(Numbers& numbers) : pin_(numbers.whole()) { listen(pin_); }
+  explicit PinListener(Values values) : pin_(values.whole("pin")) { listen(pin_); }
   void pin_changed(int) override {
-    if (duty_of(pin_) != told_) post(Mail::pin, pin_, &(told_ = duty_of(pin_)), sizeof told_);
+    if (duty_of(pin_) != told_) post(Message::pin, pin_, &(told_ = duty_of(pin_)), sizeof told_);
   }
 
  private:
@@ -33,15 +30,15 @@ int answer_length;
 
 class OwnChip : public Part {
  public:
-  explicit OwnChip(Numbers& numbers) : address_(numbers.whole()) { answer_at(address_); }
+  explicit OwnChip(Values values) : address_(values.whole("address")) { answer_at(address_); }
 
   void i2c_write(const uint8_t* data, int length) override {
-    if (length) post(Mail::i2c, address_, data, length);
+    if (length) post(Message::i2c, address_, data, length);
   }
 
   int i2c_read(uint8_t* data, int length) override {
     uint8_t count = length;
-    post(Mail::request, address_, &count, 1);
+    post(Message::request, address_, &count, 1);
     memset(data, 0xFF, length);  // what the bus's pull-ups give after a short answer
     answer = data;
     answer_length = length;

@@ -6,17 +6,21 @@ namespace kb {
 
 namespace {
 
-class Floor : public Bank {
-  using Bank::Bank;
-  Signal sensor(int index) override { return steady(reading(Reading::floor, index)); }
+struct Floor : Bank {
+  explicit Floor(Values values) : Bank(values), brightness(values.reading("floor")) {}
+  Signal sensor(int index) override { return steady(brightness[index]); }
+
+  const double* brightness;
 };
 
 // An HC-SR04. The end of the trigger's pulse sends a burst, and the echo pin is high until it is
 // back.
 class Ranger : public Part {
  public:
-  explicit Ranger(Numbers& numbers)
-      : index_(numbers.whole()), trigger_(numbers.whole()), echo_(numbers.whole()) {
+  explicit Ranger(Values values)
+      : range_(values.reading("ranges") + values.whole("index")),
+        trigger_(values.whole("trigger")),
+        echo_(values.whole("echo")) {
     listen(trigger_);
     feed(echo_);
   }
@@ -42,39 +46,35 @@ class Ranger : public Part {
   static constexpr double SOUND_MPS = 343;
 
   void ping() {
-    double range = reading(Reading::ranges, index_);
     start_ = now + BURST;
-    end_ = start_ + (isnan(range) ? NO_ECHO : Nanos(2 * range / SOUND_MPS * SECOND));
+    end_ = start_ + (isnan(*range_) ? NO_ECHO : Nanos(2 * *range_ / SOUND_MPS * SECOND));
     forget_signal(echo_);
   }
 
-  int index_, trigger_, echo_;
+  const double* range_;
+  int trigger_, echo_;
   Nanos raised_at_ = NEVER, start_ = 0, end_ = 0;
 };
 
-class Notch : public Part {
- public:
-  explicit Notch(Numbers& numbers) {
-    feed(numbers.whole());
-    is_active_low_ = numbers.whole();
+struct Notch : Part {
+  explicit Notch(Values values)
+      : has_ball(values.reading("ball_in_notch")), is_active_low(values.is("active", "low")) {
+    feed(values.whole("pin"));
   }
+  Signal signal(int) override { return steady(*has_ball).inverted_if(is_active_low); }
 
-  Signal signal(int) override {
-    return steady(reading<bool>(Reading::ball_in_notch)).inverted_if(is_active_low_);
-  }
-
- private:
-  bool is_active_low_;
+  const double* has_ball;
+  bool is_active_low;
 };
 
-// One press. It knows those wired to its pin before it.
+// One press of a button. It also answers for the presses that were wired to its pin before it.
 class Press : public Part {
  public:
-  explicit Press(Numbers& numbers) {
-    int pin = numbers.whole();
-    is_active_low_ = numbers.whole();
-    start_ = numbers.time();
-    end_ = start_ + numbers.time();
+  explicit Press(Values values) {
+    int pin = values.whole("pin");
+    is_active_low_ = values.is("active", "low");
+    start_ = values.time("at");
+    end_ = start_ + values.time("hold");
     other_ = static_cast<Press*>(pins[pin].source);
     feed(pin);
   }
@@ -95,9 +95,9 @@ class Press : public Part {
 };
 
 WIRING(floor, make<Floor>);
-WIRING(ranger, make<Ranger>);
+WIRING(rangers, make<Ranger>);
 WIRING(notch, make<Notch>);
-WIRING(button, make<Press>);
+WIRING(buttons, make<Press>);
 
 }  // namespace
 
