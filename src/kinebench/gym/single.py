@@ -20,9 +20,6 @@ class SoccerEnv(gymnasium.Env[Vector, Vector]):
         self.render_mode = render_mode
         self.metadata = self.metadata | {"render_fps": 1 / worlds.scenario.control_step}
         self._is_running = False
-        self._outcome: Any = worlds.episodes[
-            ["reward", "terminated", "truncated", "goals", "own_goals"]
-        ]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -37,7 +34,7 @@ class SoccerEnv(gymnasium.Env[Vector, Vector]):
             raise ResetNeeded("No episode is under way. Call reset first.")
         self._worlds.take_actions(action, self._worlds.action_space.shape)
         self._is_running = not self._worlds.step()
-        reward, terminated, truncated, goals, own_goals = self._outcome.item()
+        reward, terminated, truncated, goals, own_goals, *_ = self._worlds.episodes.item()
         info = {"goals": goals, "own_goals": own_goals}
         return self._worlds.observations[0], reward, terminated, truncated, info
 

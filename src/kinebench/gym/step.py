@@ -29,6 +29,8 @@ class Task(Struct):
 
 
 class Episode(Struct):
+    """Its first five fields are in the order of what `SoccerEnv.step` returns."""
+
     reward: float
     terminated: bool
     truncated: bool

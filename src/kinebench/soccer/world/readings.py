@@ -71,7 +71,7 @@ def struct_of(name: str, fields: dict[str, object]) -> Any:
     return type(name, (Struct,), {"__annotations__": fields})
 
 
-_RECORDS = {"": CommonReadings} | {name: records_of(each)[1] for name, each in SENSORS.items()}
+_RECORDS = {name: records_of(each)[1] for name, each in SENSORS.items()} | {"": CommonReadings}
 _DECLARED = [(key, each, name) for key, each in _RECORDS.items() for name in each.dtype.names or ()]
 # The samples come last, as a board gets a copy of all that lies before them at every step.
 _BY_PLACE = sorted(_DECLARED, key=lambda x: getattr(x[1], x[2]).kind == Kind.SAMPLES)
