@@ -22,10 +22,9 @@ def test_the_settings_page_is_current():
 def test_the_examples_run_and_the_links_lead_somewhere(page, folder):
     text = page.read_text("utf-8")
     for link, anchor in re.findall(r"\]\(([^)#:]*)#?([^)#:]*)\)", text):
-        assert (target := page.parent / (link or page.name)).exists(), link
-        headings = (
-            re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE) if anchor else []
-        )
+        target = page.parent / (link or page.name)
+        assert target.exists(), link
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
         anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
         assert not anchor or anchor in anchors, (link, anchor)
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
