@@ -17,7 +17,7 @@ from kinebench.arduino.compiler.source import read_sketch
 from kinebench.core.files.cache import digest
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
-from kinebench.web.editor_files import EditorFiles
+from kinebench.web.files.editor_files import EditorFiles
 from tests.arduino.projects import EMPTY, write
 
 SAY = "#define SAY(x) Serial.println(x)\n"

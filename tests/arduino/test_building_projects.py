@@ -8,7 +8,7 @@ from kinebench.arduino.compiler.build_folder import staged_names, staged_texts
 from kinebench.arduino.compiler.source import read_sketch
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.board.board import Board
-from kinebench.web.editor_files import EditorFiles
+from kinebench.web.files.editor_files import EditorFiles
 from tests.arduino.projects import EMPTY, write
 
 

@@ -10,7 +10,7 @@ import pytest
 import kinebench
 from benchmarks import fit as bench
 from benchmarks.fit import NOISE, ROBOT, TRUTH, noisy, write_log
-from kinebench.web.stopwatch import Reading, form_text
+from kinebench.web.soccer.measurements import Reading, form_text
 
 G = 9.81
 MOTOR = [key for key in ROBOT if key.startswith("robot.")]

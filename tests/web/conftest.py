@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from kinebench.targets import locate_target
 from kinebench.web.project import Draft, Project
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
 from tests.web.driver import Tab
 from tools.served import Served
 
@@ -34,7 +34,7 @@ def home(tmp_path_factory):
     """The user's folder and the data folder of the server that tests share."""
     root = tmp_path_factory.mktemp("page").resolve()
     (root / "наша команда").mkdir()
-    return Workplace(root / "наша команда", locate_target("entry"), root / "data")
+    return Workspace(root / "наша команда", locate_target("entry"), root / "data")
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from kinebench.core.errors import InputError
 from kinebench.export.mcap_file import read_mcap
 from kinebench.studies.statistics.intervals import Interval
-from tests.web.visitor import CONTROL, Visitor, make_workplace
+from tests.web.visitor import CONTROL, Visitor, make_workspace
 
 COMMON = {"trials": 2, "score": "path_m", "robust": False, "opponent": ""}
 DIARIST = """import cogs
@@ -22,7 +22,7 @@ ROLL = '[[roll]]\ndistance = "1 m"\ntime = "3 s"\n'
 
 @pytest.fixture
 def visitor(tmp_path, monkeypatch):
-    visitor = Visitor(make_workplace(tmp_path))
+    visitor = Visitor(make_workspace(tmp_path))
     monkeypatch.chdir(tmp_path / "team")  # as the server does
     visitor.ask("open_scenario", name="bot.toml")
     visitor.ask("set_fields", typed={"duration": "0.1"})
@@ -47,8 +47,19 @@ def test_a_study_follows_the_files_that_it_read_but_not_those_that_it_wrote(visi
     for name, text in texts.items():
         (team / name).write_text(text + "MORE = 1\n")
         assert not is_current(visitor)
-        (team / name).write_text(text)
+        (team / name).write_text(f"# A comment changes no result.\n{text}")
         assert is_current(visitor)
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_a_report_has_commands_to_replay_or_says_why_not(visitor, tmp_path, is_saved):
+    if is_saved:
+        visitor.ask("save")
+    visitor.ask("compare", programs=[""], vary=[], common=COMMON)
+    visitor.finished_job()
+    name = visitor.ask("save_study", suffix=".html", opens=False)(None)
+    report = (tmp_path / "team" / name).read_text("utf-8")
+    assert ("kinebench run bot.toml" in report) == ("unsaved texts" not in report) == is_saved
 
 
 def test_a_study_follows_its_opponent(visitor, tmp_path):

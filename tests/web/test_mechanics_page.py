@@ -13,9 +13,9 @@ from kinebench.export import save
 from kinebench.export.mcap_file import read_mcap
 from kinebench.mechanics.motion.start import ready
 from kinebench.mechanics.printers.latex import as_latex
-from kinebench.web import mechanics_bench
-from kinebench.web.presenting import project_state
+from kinebench.web import mechanics
 from kinebench.web.project import Draft, Project
+from kinebench.web.session import project_state
 
 SPRING = """rig = "mechanics"
 duration = "1 h"
@@ -89,7 +89,7 @@ def test_all_five_tabs_fit_in_one_row(bench, language):
 def test_a_slider_works_the_mechanism_out_once(team, monkeypatch):
     (team / "spring.toml").write_text(SPRING)
     loaded = []
-    monkeypatch.setattr(mechanics_bench, "ready", lambda x: loaded.append(x.name) or ready(x))
+    monkeypatch.setattr(mechanics, "ready", lambda x: loaded.append(x.name) or ready(x))
     project = Project(team, Draft("spring.toml"))
     project.check()
     project.bench.set_constant("k", 2)

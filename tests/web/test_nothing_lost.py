@@ -14,8 +14,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 import kinebench
 from kinebench.core.config import catalog
 from kinebench.core.errors import InputError
-from kinebench.web.workplace import Workplace
-from tests.web.visitor import CONTROL, TEAM, Visitor, make_workplace
+from kinebench.web.workspace import Workspace
+from tests.web.visitor import CONTROL, TEAM, Visitor, make_workspace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 EXAMPLE_SCENARIOS = ["entry", "football111", "calibrate-sketch"]
@@ -32,8 +32,8 @@ class User(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.root = Path(tempfile.mkdtemp())
-        self.workplace = make_workplace(self.root)
-        self.tab = Visitor(self.workplace)
+        self.workspace = make_workspace(self.root)
+        self.tab = Visitor(self.workspace)
         self.numbers = map(str, itertools.count(770001))
         self.unsaved, self.saved = set(), set()
         self.examples = on_disk(catalog.ROOT / "sketches")
@@ -47,11 +47,11 @@ class User(RuleBasedStateMachine):
 
     def attempt(self, request, **arguments):
         """A refused request changes no file."""
-        before = on_disk(self.workplace.folder)
+        before = on_disk(self.workspace.folder)
         try:
             self.tab.ask(request, **arguments)
         except InputError:
-            assert on_disk(self.workplace.folder) == before
+            assert on_disk(self.workspace.folder) == before
             return False
         return True
 
@@ -95,7 +95,7 @@ class User(RuleBasedStateMachine):
 
     @rule()
     def save(self):
-        is_new = not (self.workplace.folder / self.tab.state["name"]).exists()
+        is_new = not (self.workspace.folder / self.tab.state["name"]).exists()
         shown = "".join(self.tab.texts.values())
         if self.attempt("save", stem=f"new{next(self.numbers)}" if is_new else None):
             assert not any(file["is_edited"] for file in self.tab.state["files"])
@@ -104,36 +104,36 @@ class User(RuleBasedStateMachine):
 
     @rule(stem=st.sampled_from(["v 1", "v2", "v3.py", "bot", "robot"]))
     def save_as(self, stem):
-        before, was_sound = on_disk(self.workplace.folder), not self.tab.state["problem"]
+        before, was_sound = on_disk(self.workspace.folder), not self.tab.state["problem"]
         copies = {x["name"] for x in self.tab.state["files"] if x["origin"] and x["is_used"]}
         if self.attempt("save_as", stem=stem):
-            after = on_disk(self.workplace.folder)
+            after = on_disk(self.workspace.folder)
             assert all(after.get(name) == before[name] for name in before.keys() - copies)
             if was_sound:
-                kinebench.load(self.workplace.folder / self.tab.state["name"])
+                kinebench.load(self.workspace.folder / self.tab.state["name"])
 
     @rule()
     def reload(self):
         self.tab.session.close()
-        before, self.tab = self.tab.texts, Visitor(self.workplace, self.tab.session.tab)
+        before, self.tab = self.tab.texts, Visitor(self.workspace, self.tab.session.tab)
         assert self.tab.texts.items() <= before.items()
 
     @rule(is_same_tab=st.booleans())
     def restart(self, is_same_tab):
         """The server dies with no time to store anything."""
-        self.workplace = Workplace(self.workplace.folder, self.workplace.target, self.root / "data")
-        self.tab = Visitor(self.workplace, self.tab.session.tab if is_same_tab else "")
+        self.workspace = Workspace(self.workspace.folder, self.workspace.target, self.root / "data")
+        self.tab = Visitor(self.workspace, self.tab.session.tab if is_same_tab else "")
 
     @rule()
     def open_another_tab_and_close_this_one(self):
-        old, self.tab = self.tab, Visitor(self.workplace)
+        old, self.tab = self.tab, Visitor(self.workspace)
         old.session.close()
 
     @invariant()
     def nothing_is_lost(self):
-        disk = "".join(on_disk(self.workplace.folder).values())
+        disk = "".join(on_disk(self.workspace.folder).values())
         assert [number for number in self.saved if number not in disk] == []
-        offered = [self.workplace.drafts.get(x["tab"]) for x in self.tab.ask("list_drafts")]
+        offered = [self.workspace.drafts.get(x["tab"]) for x in self.tab.ask("list_drafts")]
         left = [file.text for draft in offered for file in draft.sheets.values()]
         within_reach = "".join([disk, *self.tab.texts.values(), *left])
         assert [number for number in self.unsaved if number not in within_reach] == []
@@ -150,78 +150,78 @@ TestUser.settings = settings(max_examples=25, stateful_step_count=30)
 
 
 @pytest.fixture
-def workplace(tmp_path):
-    return make_workplace(tmp_path)
+def workspace(tmp_path):
+    return make_workspace(tmp_path)
 
 
 @pytest.fixture
-def user(workplace):
-    return Visitor(workplace)
+def user(workspace):
+    return Visitor(workspace)
 
 
-def new_files(workplace):
-    return sorted(on_disk(workplace.folder).keys() - TEAM.keys())
+def new_files(workspace):
+    return sorted(on_disk(workspace.folder).keys() - TEAM.keys())
 
 
-def test_save_as_leaves_the_old_version_whole(user, workplace):
+def test_save_as_leaves_the_old_version_whole(user, workspace):
     user.ask("save", stem="striker v1")
-    first = on_disk(workplace.folder)
+    first = on_disk(workspace.folder)
     user.type("striker v1.py", lambda text: text + "# v2\n")
     assert user.ask("save_as", stem="striker v2.py") == ["striker v2.py", "striker v2.toml"]
     assert user.ask("save") == []
-    now = on_disk(workplace.folder)
+    now = on_disk(workspace.folder)
     assert first.items() <= now.items() and now["striker v2.py"].endswith("# v2\n")
 
 
-def test_a_first_save_writes_the_teams_sketch_and_save_as_copies_it(user, workplace):
+def test_a_first_save_writes_the_teams_sketch_and_save_as_copies_it(user, workspace):
     user.ask("use_program", name="robot/robot.ino")
     user.type("robot/pins.h", lambda text: text + "// one\n")
     assert user.ask("save", stem="ours") == ["ours.toml", "robot/pins.h"]
     user.type("robot/pins.h", lambda text: text + "// two\n")
     assert user.ask("save_as", stem="next") == ["next/next.ino", "next/pins.h", "next.toml"]
-    now = on_disk(workplace.folder)
+    now = on_disk(workspace.folder)
     assert now["robot/pins.h"].endswith("one\n") and now["next/pins.h"].endswith("two\n")
 
 
-def test_a_syntax_error_hides_no_file_from_save_as_even_after_a_reload(user, workplace):
+def test_a_syntax_error_hides_no_file_from_save_as_even_after_a_reload(user, workspace):
     user.ask("open_scenario", name="example:scenarios/football111.toml")
     user.type("example:programs/football111_adapter.py", lambda text: text + "# ours\n")
     user.type("my-football111/football111.py", lambda text: text + "(((")
     user.session.close()
-    Visitor(workplace, user.session.tab).ask("save_as", stem="ours")
-    assert new_files(workplace) == [
+    Visitor(workspace, user.session.tab).ask("save_as", stem="ours")
+    assert new_files(workspace) == [
         "ours.toml",
         "ours/football111.py",
         "ours/football111_adapter.py",
     ]
 
 
-def test_a_sketchs_params_outlast_a_look_at_an_example(user, workplace):
+def test_a_sketchs_params_outlast_a_look_at_an_example(user, workspace):
     user.ask("open_scenario", name="robot.toml")
     user.slide("POWER", 55)
     user.ask("save")
     for name in ("example:programs/orbit.py", "example:programs/chase.py", "robot/robot.ino"):
         user.ask("use_program", name=name)
     assert user.ask("save") == [] and user.state["name"] == "robot.toml"
-    assert kinebench.load(workplace.folder / "robot.toml").params == {"POWER": 55}
+    assert kinebench.load(workspace.folder / "robot.toml").params == {"POWER": 55}
 
 
 @pytest.mark.parametrize("stem", ["math", "numpy", "_test", ".x", "bot", "gears.py", "a/b"])
-def test_a_name_that_would_do_harm_is_refused(user, workplace, stem):
+def test_a_name_that_would_do_harm_is_refused(user, workspace, stem):
     with pytest.raises(InputError):
         user.ask("save_as", stem=stem)
-    assert new_files(workplace) == []
+    assert new_files(workspace) == []
 
 
 @pytest.mark.parametrize("typo", ["speed =", "sped = 1"])
-def test_a_failed_save_as_leaves_no_file(user, workplace, typo):
+def test_a_failed_save_as_leaves_no_file(user, workspace, typo):
     user.type("my-entry.toml", lambda text: text + typo)
     with pytest.raises(InputError, match=r"my-entry\.toml:4"):
         user.ask("save_as", stem="three")
-    assert new_files(workplace) == []
+    assert new_files(workspace) == []
 
 
-def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workplace, monkeypatch):
+def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workspace, monkeypatch):
     def write_bytes(path, data):
         if path.suffix == ".toml":
             raise InputError("The disk is full.")
@@ -229,28 +229,28 @@ def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workplace,
 
     user.type("example:programs/orbit.py", lambda text: text + "# ours\n")
     before = user.texts
-    monkeypatch.setattr("kinebench.web.open_files.write_bytes", write_bytes)
+    monkeypatch.setattr("kinebench.web.files.open_files.write_bytes", write_bytes)
     with pytest.raises(InputError, match="full"):
         user.ask("save_as", stem="ours")
-    assert (new_files(workplace), user.texts) == ([], before)
+    assert (new_files(workspace), user.texts) == ([], before)
 
 
-def test_an_examples_folder_is_saved_under_the_name_that_it_has(user, workplace):
+def test_an_examples_folder_is_saved_under_the_name_that_it_has(user, workspace):
     user.ask("open_scenario", name="example:scenarios/football111.toml")
     user.type("example:programs/football111.py", lambda text: text + "# ours\n")
     user.ask("save", stem="my-football111")
-    assert on_disk(workplace.folder)["my-football111/football111.py"].endswith("# ours\n")
+    assert on_disk(workspace.folder)["my-football111/football111.py"].endswith("# ours\n")
 
 
-def test_a_copy_in_a_folder_has_its_data_and_joins_no_other_folder(user, workplace):
-    (workplace.folder / "gains.csv").write_text("1")
+def test_a_copy_in_a_folder_has_its_data_and_joins_no_other_folder(user, workspace):
+    (workspace.folder / "gains.csv").write_text("1")
     user.ask("open_scenario", name="bot.toml")
     user.type("gears.py", lambda text: text + 'TABLE = "gains.csv"\n')
-    (workplace.folder / "old").mkdir()
+    (workspace.folder / "old").mkdir()
     with pytest.raises(InputError, match="old exists"):
         user.ask("save_as", stem="old")
     user.ask("save_as", stem="v2")
-    assert {*new_files(workplace)} >= {"v2/bot.py", "v2/gears.py", "v2/gains.csv"}
+    assert {*new_files(workspace)} >= {"v2/bot.py", "v2/gears.py", "v2/gains.csv"}
 
 
 def test_an_example_edited_while_the_scenario_is_broken_is_played_once_that_is_mended(user):
@@ -266,51 +266,51 @@ def test_a_fault_in_an_examples_copy_is_marked_in_the_copy(user):
     assert (user.state["problem"].file, user.state["problem"].line) == ("my-orbit.py", 1)
 
 
-def test_a_note_of_a_fit_goes_with_its_value(user, workplace):
+def test_a_note_of_a_fit_goes_with_its_value(user, workspace):
     lines = [
         "[carpet]",
         "grip = 0.7  # fitted: 0.6 to 0.8",
         "rolling_resistance = 0.02  # fitted: a",
     ]
     lines += ["side_resistance = 0.03  # fitted: b"]
-    (workplace.folder / "fit.toml").write_text("\n".join(lines))
+    (workspace.folder / "fit.toml").write_text("\n".join(lines))
     user.ask("open_scenario", name="fit.toml")
     user.ask("set_fields", typed={"carpet.grip": "0.5"})
     assert "0.6 to 0.8" not in user.texts["fit.toml"]
     user.type("fit.toml", lambda text: text.replace("0.02", "0.04"))
     user.ask("save")
     kept = ["[carpet]", "grip = 0.5", "rolling_resistance = 0.04", lines[-1]]
-    assert on_disk(workplace.folder)["fit.toml"].splitlines() == kept
+    assert on_disk(workspace.folder)["fit.toml"].splitlines() == kept
 
 
-def store_as_released(workplace, scenario, edits):
+def store_as_released(workspace, scenario, edits):
     sheets = {
         name: {"text": text, "base": "", "on_disk": name.startswith("example:"), "theirs": None}
         for name, text in edits.items()
     }
-    workplace.drafts.folder.mkdir(parents=True)
+    workspace.drafts.folder.mkdir(parents=True)
     stored = {"format": 1, "value": {"scenario": scenario, "sheets": sheets}}
-    (workplace.drafts.folder / "old.json").write_text(json.dumps(stored))
+    (workspace.drafts.folder / "old.json").write_text(json.dumps(stored))
 
 
-def test_the_releases_sample_draft_opens_whole(workplace):
-    (workplace.folder / "bot.py").write_text("KP = 1\n")
-    (workplace.folder / "my.toml").write_text('controller = "bot.py"')
-    workplace.drafts.folder.mkdir(parents=True)
-    shutil.copy(SAMPLES / "draft1.json", workplace.drafts.folder)
-    assert Visitor(workplace).texts == {"bot.py": "KP = 2\n", "my.toml": 'controller = "bot.py"'}
+def test_the_releases_sample_draft_opens_whole(workspace):
+    (workspace.folder / "bot.py").write_text("KP = 1\n")
+    (workspace.folder / "my.toml").write_text('controller = "bot.py"')
+    workspace.drafts.folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / "draft1.json", workspace.drafts.folder)
+    assert Visitor(workspace).texts == {"bot.py": "KP = 2\n", "my.toml": 'controller = "bot.py"'}
 
 
-def test_examples_that_the_release_edited_in_place_become_copies(workplace):
+def test_examples_that_the_release_edited_in_place_become_copies(workspace):
     edits = {
         "my-entry.toml": 'extends = "entry"\n',
         "example:programs/orbit.py": "# orbit" + CONTROL,
         "example:programs/white_lines.py": "# lines\n",
         "example:sketches/football111/hardware.h": "// pins\n",
     }
-    store_as_released(workplace, "my-entry.toml", edits)
-    Visitor(workplace, "old").session.close()
-    assert Visitor(workplace, "old").texts == {
+    store_as_released(workspace, "my-entry.toml", edits)
+    Visitor(workspace, "old").session.close()
+    assert Visitor(workspace, "old").texts == {
         "my-orbit.py": "# orbit" + CONTROL,
         "my-entry.toml": 'extends = "entry"\ncontroller = "my-orbit.py"\n',
         "my-white_lines.py": "# lines\n",

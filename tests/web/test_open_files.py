@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kinebench.core.errors import InputError
-from kinebench.web import open_files
-from kinebench.web.open_files import OpenFiles
+from kinebench.web.files import open_files
+from kinebench.web.files.open_files import OpenFiles
 
 OLD = "# ours\nSPEED = 0.2\n\n\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
 NEW = OLD.replace("0.2", "0.6")

@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 
 import kinebench
 from kinebench.core.config import catalog
-from kinebench.web.editor_files import EditorFiles
-from kinebench.web.listing import sides, users_files
-from kinebench.web.presenting import project_state
+from kinebench.web.files.editor_files import EditorFiles
+from kinebench.web.files.listing import users_files
 from kinebench.web.project import Draft, Project
-from kinebench.web.wiring import wired
+from kinebench.web.session import project_state
+from kinebench.web.soccer.wiring import wired
 
 SCRIPT = """const SPEED = 0.2; // m/s
 const HALF = SPEED / 2;
@@ -97,7 +97,7 @@ def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(proje
         ["pair.toml"],
         ["logs/stopwatch.toml"],
     ]
-    offered = str(sides(project.files))
+    offered = str(project.bench.list_sides())
     assert all(name in offered for name in ("pair.toml", "sparring"))
     assert not any(name in offered for name in ("lab.toml", "calibrate", "square"))
 

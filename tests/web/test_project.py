@@ -11,12 +11,12 @@ import kinebench
 from kinebench.catalog_entries import files_of, find
 from kinebench.core.config.toml_editor import with_key
 from kinebench.web import form
-from kinebench.web.merging import merge
+from kinebench.web.files.merge import merge
 from kinebench.web.project import Draft, Project
 from kinebench.web.session import Session
-from kinebench.web.store import Shelf
+from kinebench.web.store import JsonFolder
 from kinebench.web.trials import TrialRow, TrialStore
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 BASE = [f"line {n}" for n in range(8)]
@@ -130,17 +130,17 @@ def test_a_mechanism_that_is_emptied_in_the_editor_stays_a_mechanism(folder):
 def test_a_reload_keeps_the_scenario_that_the_command_named(folder):
     for name in ("old.toml", "new.toml"):
         (folder / name).touch()
-    workplace = Workplace(folder, folder / "new.toml", folder / "data")
-    workplace.drafts.put("yesterday", Draft("old.toml"))
-    session = Session(workplace, "", lambda *_, **__: None)
+    workspace = Workspace(folder, folder / "new.toml", folder / "data")
+    workspace.drafts.put("yesterday", Draft("old.toml"))
+    session = Session(workspace, "", lambda *_, **__: None)
     session.greet()
     session.close()
-    assert workplace.claim_tab("yesterday")[1].name == "new.toml"
+    assert workspace.claim_tab("yesterday")[1].project.name == "new.toml"
 
 
 def test_the_samples_of_format_1_still_open():
-    assert Shelf(SAMPLES, Draft).get("draft1").sheets["bot.py"].text == "KP = 2\n"
-    assert Shelf(SAMPLES, TrialRow).get("trial1").summary["goals"] == 1
+    assert JsonFolder(SAMPLES, Draft).get("draft1").sheets["bot.py"].text == "KP = 2\n"
+    assert JsonFolder(SAMPLES, TrialRow).get("trial1").summary["goals"] == 1
 
 
 def test_exported_results_hold_no_formula(folder):

@@ -4,17 +4,19 @@ import base64
 
 import pytest
 
+import kinebench
 from kinebench.targets import locate_target
 from kinebench.web.session import Session
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
 
 SKETCH = "const int POWER = 50;\nvoid setup() {}\nvoid loop() {}\n"
 
 
 class Tab:
-    def __init__(self, workplace):
-        self._session = Session(workplace, "", self._hear)
+    def __init__(self, workspace, name):
+        self._session = Session(workspace, name, self._hear)
         self._session.greet()
+        self.name = self._session.tab
 
     def _hear(self, kind, *_, **message):
         if kind == "project":
@@ -36,8 +38,8 @@ class Tab:
 
 @pytest.fixture
 def open_tab(folder, tmp_path_factory):
-    workplace = Workplace(folder.resolve(), locate_target("entry"), tmp_path_factory.mktemp("data"))
-    return lambda: Tab(workplace)
+    workspace = Workspace(folder.resolve(), locate_target("entry"), tmp_path_factory.mktemp("data"))
+    return lambda name="": Tab(workspace, name)
 
 
 @pytest.fixture
@@ -66,6 +68,41 @@ def test_two_tabs_that_begin_from_one_example_keep_their_work_apart(folder, open
     first, second = ((folder / x.state["files"][0]["name"]).read_text() for x in (one, other))
     assert ("# one" in first, "# other" in first, "# one" in second) == (True, False, False)
     assert one.state["name"] != other.state["name"]
+
+
+def test_a_duplicated_tab_has_the_edits_under_names_of_its_own(folder, open_tab):
+    one = open_tab()
+    one.replace("import math", "import math  # both")
+    twin = open_tab(one.name)
+    twin.replace("# both", "# both, twin")
+    assert one.ask("save") == ["my-entry.toml", "my-orbit.py"]
+    assert sorted(twin.ask("save")) == ["my-entry-2.toml", "my-orbit-2.py"]
+    for scenario, is_twins in (("my-entry.toml", False), ("my-entry-2.toml", True)):
+        program = kinebench.load(scenario).controller.read_text("utf-8")
+        assert ("# both" in program, "twin" in program) == (True, is_twins)
+
+
+def test_a_file_that_is_renamed_elsewhere_is_pointed_out_until_it_is_saved(
+    folder, sketch, monkeypatch
+):
+    monkeypatch.setattr("kinebench.web.files.open_files._SETTLING_S", 0)
+    (folder / "bot/bot.ino").rename(folder / "bot/old.txt")
+    sketch.ask("look_around")
+    assert sketch.state["warnings"][0].text.startswith("bot/bot.ino was renamed or removed")
+    sketch.ask("save")
+    assert not sketch.state["warnings"] and (folder / "bot/bot.ino").read_text() == SKETCH
+
+
+def test_a_save_never_changes_a_files_encoding_but_save_as_may(folder, open_tab):
+    text = "# наш робот\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
+    (folder / "bot.py").write_text(text, "cp1251")
+    (tab := open_tab()).ask("use_program", name="bot.py")
+    tab.replace("наш", "наш θ")
+    with pytest.raises(kinebench.InputError, match="has no θ"):
+        tab.ask("save")
+    tab.ask("save_as", stem="v2")
+    assert (folder / "bot.py").read_text("cp1251") == text
+    assert (folder / "v2.py").read_text("utf-8") == text.replace("наш", "наш θ")
 
 
 def test_the_spare_of_a_clash_is_no_part_of_the_sketch(folder, sketch):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from kinebench.core.errors import InputError
 from kinebench.export.mcap_file import read_mcap
 from tests.web.driver import Tab
-from tests.web.visitor import Visitor, make_workplace
+from tests.web.visitor import Visitor, make_workspace
 
 IDLE = "GO = 0.0\ndef control(s, memory, api):\n    return [GO, 0, -GO]\n"
 
@@ -137,9 +137,9 @@ def test_the_form_refuses_at_the_part_concerned_and_a_stopped_tune_shows_its_bes
 
 @pytest.fixture
 def user(tmp_path, monkeypatch):
-    workplace = make_workplace(tmp_path)
-    monkeypatch.chdir(workplace.folder)
-    return Visitor(workplace)
+    workspace = make_workspace(tmp_path)
+    monkeypatch.chdir(workspace.folder)
+    return Visitor(workspace)
 
 
 def study(user, request, trials, score="", opponent="", **arguments):

@@ -4,7 +4,7 @@ import time
 
 from kinebench.targets import locate_target
 from kinebench.web.session import Session
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
 
 CONTROL = "\n\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
 TEAM = {
@@ -18,10 +18,10 @@ TEAM = {
 
 
 class Visitor:
-    def __init__(self, workplace, tab=""):
+    def __init__(self, workspace, tab=""):
         self.heard = {}
         self.session = Session(
-            workplace, tab, lambda kind, /, *_, **x: self.heard.update({kind: x})
+            workspace, tab, lambda kind, /, *_, **x: self.heard.update({kind: x})
         )
         self.session.greet()
 
@@ -49,8 +49,8 @@ class Visitor:
         self.ask("set_constant", name=name, typed=str(value), is_whole=True)
 
 
-def make_workplace(root):
+def make_workspace(root):
     for name, text in TEAM.items():
         (root / "team" / name).parent.mkdir(parents=True, exist_ok=True)
         (root / "team" / name).write_text(text)
-    return Workplace((root / "team").resolve(), locate_target("entry"), root / "data")
+    return Workspace((root / "team").resolve(), locate_target("entry"), root / "data")

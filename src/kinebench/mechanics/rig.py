@@ -29,7 +29,7 @@ class MechanicsRig(Rig[Mechanism]):
     constants_table = "parameters"
     is_noisy = False
     subject = "mechanism"
-    bench = "kinebench.web.mechanics_bench:MechanicsBench"
+    bench = "kinebench.web.mechanics:MechanicsBench"
     fit_target = "kinebench.calibration.mechanics.target:MechanismTarget"
     measures: ClassVar = {
         "energy_drift": Measure("Energy drift", BAD, is_about_solver=True),

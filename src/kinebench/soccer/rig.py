@@ -44,7 +44,7 @@ class SoccerRig(Rig[Scenario]):
     is_noisy = True
     subject = "controller"
     usual_score = "goals - own_goals"
-    bench = "kinebench.web.soccer_bench:SoccerBench"
+    bench = "kinebench.web.soccer.bench:SoccerBench"
     fit_target = "kinebench.calibration.soccer.target:SoccerTarget"
     measures: ClassVar = {
         "goals": Measure("Goals", GOOD, jump=1),

@@ -1,6 +1,7 @@
 """One tab's WebSocket: its requests go to its session one at a time, and messages come back."""
 
 import asyncio
+import struct
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -11,23 +12,22 @@ import orjson
 from numpy.typing import NDArray
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from kinebench.web.presenting import pack
 from kinebench.web.requests import Progress, StoppedError, attempt
 from kinebench.web.session import Session
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
 
 _LOOK_AROUND_S = 0.3
 _CLOSING_S = 3  # after a reload the tab's old socket may still be closing; a duplicate's never does
 
 
-async def converse(workplace: Workplace, socket: WebSocket) -> None:
+async def converse(workspace: Workspace, socket: WebSocket) -> None:
     await socket.accept()
     loop, outbox, turn = asyncio.get_running_loop(), asyncio.Queue[bytes](), asyncio.Lock()
 
     latest: dict[str, int] = {}  # the id of the last request of each name
 
     def tell(kind: str, values: NDArray[np.float64] | None = None, /, **fields: object) -> None:
-        message = pack({"type": kind, **fields}, values)
+        message = _pack({"type": kind, **fields}, values)
         with suppress(RuntimeError):  # a run may report after the server has stopped
             loop.call_soon_threadsafe(outbox.put_nowait, message)
 
@@ -64,20 +64,29 @@ async def converse(workplace: Workplace, socket: WebSocket) -> None:
             await asyncio.sleep(_LOOK_AROUND_S)
             await in_turn(session.look_around)
 
-    tab, patience = socket.query_params.get("tab", ""), loop.time() + _CLOSING_S
-    while tab in workplace.open_tabs and loop.time() < patience:
+    tab, deadline = socket.query_params.get("tab", ""), loop.time() + _CLOSING_S
+    while tab in workspace.open_tabs and loop.time() < deadline:
         await asyncio.sleep(0.02)
-    session = await asyncio.to_thread(Session, workplace, tab, tell)
+    session = await asyncio.to_thread(Session, workspace, tab, tell)
     try:
         async with asyncio.TaskGroup() as tasks:
-            chores = [tasks.create_task(deliver()), tasks.create_task(keep_looking())]
+            loops = [tasks.create_task(deliver()), tasks.create_task(keep_looking())]
             await in_turn(session.greet)
             async for text in socket.iter_text():
                 tasks.create_task(answer(text))
-            for chore in chores:
-                chore.cancel()
+            for each in loops:
+                each.cancel()
     except* (WebSocketDisconnect, RuntimeError, OSError):
         pass  # the tab went away while something was being sent
     finally:
         latest.clear()
         await in_turn(session.close)
+
+
+def _pack(message: dict[str, Any], values: NDArray[np.float64] | None) -> bytes:
+    """The length of the JSON, the JSON, and then any values as 32-bit floats."""
+    header = orjson.dumps(message)
+    header += b" " * (-len(header) % 4)
+    with np.errstate(over="ignore"):
+        body = b"" if values is None else values.astype("<f4").tobytes()
+    return struct.pack("<I", len(header)) + header + body

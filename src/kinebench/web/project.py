@@ -1,20 +1,24 @@
 """One tab's open scenario or mechanism: the files that it uses, changing them and saving them."""
 
-import os
+import pkgutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from kinebench.core.config.document import FORMAT, Key, parse_document, toml_value
+from kinebench.core.config.document import Key, parse_document
 from kinebench.core.config.toml_editor import with_key, without_outdated_notes
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.loader import load_settings
+from kinebench.core.files.paths import seen_from
+from kinebench.core.rig import rig_named
+from kinebench.rigs import RIGS
 from kinebench.targets import rig_of
-from kinebench.web import copies, form
-from kinebench.web.benches import make_bench
-from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example
+from kinebench.web import form
+from kinebench.web.bench import Bench
+from kinebench.web.files import copies
+from kinebench.web.files.open_files import FIRST_EXAMPLE, OpenFile, OpenFiles, is_example
+from kinebench.web.requests import request
 
 
 @dataclass
@@ -22,7 +26,7 @@ class Draft:
     """What is stored of a project, so that its unsaved edits outlive the tab and the server."""
 
     scenario: str
-    sheets: dict[str, OpenFile] = field(default_factory=dict)
+    sheets: dict[str, OpenFile] = field(default_factory=dict)  # the files, as format 1 calls them
     program: list[str] = field(default_factory=list)  # which a syntax error would hide
 
     @property
@@ -39,7 +43,7 @@ class Project:
         self.name = draft.scenario
         self.program = draft.program  # the names of its files, the main one first
         self.used: list[str] = []  # the program, and then the user's TOML files and devices
-        self.bench = make_bench("soccer", self)
+        self.bench = self._bench_of(next(iter(RIGS)))
         self.problem: InputError | None = None
         self.reverted = ""  # it stays open though unused, so that Revert can be undone
         self._pending: dict[Key, object] = {}  # changes that wait until the scenario is TOML again
@@ -57,6 +61,11 @@ class Project:
         """Whether its scenario is in the draft or on the disk."""
         return self.name in self.files.by_name or (self.files.folder / self.name).is_file()
 
+    def part_from_twin(self) -> None:
+        """A duplicated tab leaves the names of new files to the tab that began them."""
+        names = self.files.rename_new_files()
+        self.name, *self.program = (names.get(x, x) for x in (self.name, *self.program))
+
     def check(self) -> None:
         """Read the scenario anew from the texts as they are now."""
         if self._pending:
@@ -68,25 +77,24 @@ class Project:
             # A file that has just been emptied, to be typed anew, keeps its rig.
             rig = rig_of(path, view, self.bench.rig) if self.used else rig_of(path, view)
             if rig != self.bench.rig:
-                self.bench, self.program = make_bench(rig, self), []
+                self.bench, self.program = self._bench_of(rig), []
             self.bench.load(path, view)
             self.problem = None
         except InputError as error:
             self.problem = error
-        self._take_stock(view.read)
+        self._note_used(view.read)
 
     def require_sound(self) -> None:
         if self.problem:
             raise self.problem
 
+    @request(changes=True)
     def open_scenario(self, name: str) -> None:
         """An example opens as a new file, which is not saved yet."""
         self.reverted = ""
         if is_example(name):
             path = self.files.path_of(name)
-            # A scenario need only say what differs. A mechanism's text is what one learns from.
-            text = f'format = {FORMAT}\nrig = "soccer"\nextends = {toml_value(path.stem)}\n'
-            text = text if rig_of(path, Files()) == "soccer" else path.read_text("utf-8")
+            text = rig_named(rig_of(path, Files())).starter_text(path)
             self.used = []
             self._close_unneeded()
             name = self.files.free_name(f"my-{path.name}")
@@ -94,11 +102,13 @@ class Project:
         self.files.open(name)
         self.name, self.used, self.program, self._pending = name, [], [], {}
 
+    @request(changes=True)
     def use_program(self, name: str) -> None:
         """A scenario that has `params` for its program stays as it is, and a copy takes over."""
         self.files.open(name)
-        if self.bench.rig != "soccer":
-            self.open_scenario(f"{EXAMPLE}scenarios/entry.toml")
+        if not self.bench.has_programs:
+            self.open_scenario(FIRST_EXAMPLE)
+            self.check()
         scenario = self.files.open(self.name)
         for each in filter(None, (self.name, scenario.origin)):
             if self._plays(each, name):
@@ -114,10 +124,12 @@ class Project:
             scenario.base = scenario.text
         return None
 
+    @request(changes=True)
     def edit(self, name: str, seen: str, text: str) -> None:
         """The user has changed `seen` into `text`."""
         self.files.edit(self._own(self.files.name_of(self.files.path_of(name))), seen, text)
 
+    @request(changes=True)
     def revert(self, name: str) -> None:
         self.files.revert(name)
         self.reverted = name
@@ -127,6 +139,7 @@ class Project:
             if (text := edit(before := self.files.open(name).text)) != before:
                 self.files.open(self._own(name)).text = text
 
+    @request(changes=True)
     def set_fields(self, typed: dict[str, str | bool]) -> None:
         self.change(dict(form.change_for(self.bench.settings, *each) for each in typed.items()))
 
@@ -143,15 +156,17 @@ class Project:
                 raise fault
             scenario.text = text
 
-    def save(self, typed: str | None = None) -> list[str]:
+    @request(changes=True)
+    def save(self, stem: str | None = None) -> list[str]:
         """Write every file that is unsaved, and give their names.
 
-        `typed` names a scenario that was never saved, and its program if that began as an example.
+        `stem` names a scenario that was never saved, and its program if that began as an example.
         """
         self.reverted = ""
-        self.files.follow_disk(thoroughly=True)
+        for name in self.files.by_name:
+            self.files.catch_up(name)
         is_new = any(is_example(x) or self.files.open(x).origin for x in self.program[:1])
-        named = self.save_as(typed, with_program=is_new) if typed else []
+        named = self.save_as(stem, with_program=is_new) if stem else []
         self.check()
         unsaved = [name for name, file in self.files.by_name.items() if file.is_unsaved]
         for name in unsaved:
@@ -160,13 +175,14 @@ class Project:
             file.origin = ""
         return named + unsaved
 
-    def save_as(self, typed: str, *, with_program: bool = True) -> list[str]:
+    @request(changes=True)
+    def save_as(self, stem: str, *, with_program: bool = True) -> list[str]:
         """Write the scenario and its program as new files, all or none, and go on in those.
 
         The old files stay as they were last saved.
         """
         self.check()
-        stem, program = copies.stem_for(typed), self.program if with_program else []
+        stem, program = copies.stem_for(stem), self.program if with_program else []
         names = copies.names_for(program, stem, self._home) if program else {}
         new = {old: self.files.open(old) for old in (*names, self.name)}
         if names:
@@ -176,7 +192,7 @@ class Project:
             new[self.name] = replace(new[self.name], text=text)
         names[self.name] = str(self._home / f"{stem}.toml")
         copies.require_room(self.files, names, stem)
-        self._write_all(names, new)
+        copies.write_all(self.files, names, new)
         for old in names.keys() - names.values():
             file = self.files.by_name.pop(old)
             is_copy = (
@@ -188,18 +204,9 @@ class Project:
         self.program = [names.get(name, name) for name in program]
         return [*names.values()]
 
-    def _write_all(self, names: dict[str, str], new: dict[str, OpenFile]) -> None:
-        before = dict(self.files.by_name)
-        fresh = [name for name in names.values() if not self.files.path_of(name).exists()]
-        try:
-            for old, name in names.items():
-                self.files.write(name, new[old], like=old)
-            copies.copy_companions(self.files, names)
-        except (InputError, OSError):
-            for name in fresh:
-                self.files.delete(name)
-            self.files.by_name = before
-            raise
+    def _bench_of(self, rig: str) -> Bench:
+        bench: Bench = pkgutil.resolve_name(rig_named(rig).bench)(self)
+        return bench
 
     def _own(self, name: str) -> str:
         """The file that takes the edits to `name`. An example's first edit copies its program."""
@@ -223,7 +230,7 @@ class Project:
         }
         return {("controller",): self._reference_to(copies.controller_among(program)), **params}
 
-    def _take_stock(self, read: list[Path]) -> None:
+    def _note_used(self, read: list[Path]) -> None:
         own = self._opened(path for path in read if path.suffix.lower() == ".toml")
         if not self.problem:
             self.program = self._opened(self.bench.program_files)
@@ -231,10 +238,8 @@ class Project:
         else:
             code = self._opened(path for path in read if path.suffix.lower() != ".toml")
             if not code or code[0] in self.program:  # the fault hides the files after it
-                code, own = (
-                    self._opened(map(self.files.path_of, self.program + code)),
-                    own + self.used,
-                )
+                code = self._opened(map(self.files.path_of, self.program + code))
+                own += self.used
             self.program = code
         self.used = [*dict.fromkeys([*self.program, *(x for x in own if not is_example(x))])]
         self._close_unneeded()
@@ -243,7 +248,7 @@ class Project:
         names = []
         for path in paths:
             with suppress(InputError):  # `problem` says why
-                self.files.open(name := self.files.name_of(self.files.admit(path)))
+                self.files.open(name := self.files.name_of(path))
                 names.append(name)
         return [*dict.fromkeys(names)]
 
@@ -267,20 +272,15 @@ class Project:
         return text
 
     def _plays(self, scenario: str, program: str) -> bool:
-        try:
-            controller = load_settings(self.files.path_of(scenario), [], self.files.view())[
-                0
-            ].controller
-        except InputError:
-            return False
         path = self.files.path_of(program)
-        return isinstance(controller, Path) and controller.resolve() in (path, path.parent)
+        with suppress(InputError):
+            named = self.bench.validate(self.files.path_of(scenario), self.files.view())
+            return named in (path, path.parent)
+        return False
 
     def _reference_to(self, name: str) -> str:
         path = self.files.path_of(name)
-        if is_example(name):
-            return path.stem
-        return Path(os.path.relpath(path, self.files.path_of(self.name).parent)).as_posix()
+        return path.stem if is_example(name) else seen_from(self.files.folder / self._home, path)
 
     def _fault(self) -> InputError | None:
         try:

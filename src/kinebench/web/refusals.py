@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from kinebench.core.errors import InputError, place
 from kinebench.core.rig import PARAMS
-from kinebench.web.open_files import OpenFiles
+from kinebench.web.files.open_files import OpenFiles
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.errors import InputError, reason
-from kinebench.web.open_files import OpenFiles
+from kinebench.web.files.open_files import OpenFiles
 from kinebench.web.refusals import Refusal, refusal_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,14 +45,17 @@ def request(*, changes: bool = False) -> Callable[[F], F]:
 
 
 def call(
-    owners: Iterable[object], name: str, arguments: dict[str, object], on_change: Callable[[], None]
+    handlers: Iterable[object],
+    name: str,
+    arguments: dict[str, object],
+    on_change: Callable[[], None],
 ) -> object:
-    for owner in owners:
-        if (method := getattr(type(owner), name, None)) in _changes_project and method:
+    for handler in handlers:
+        if (method := getattr(type(handler), name, None)) in _changes_project and method:
             hints = get_type_hints(method)
             try:
                 checked = {key: msgspec.convert(x, hints[key]) for key, x in arguments.items()}
-                return method(owner, **checked)
+                return method(handler, **checked)
             finally:
                 if _changes_project[method]:
                     on_change()

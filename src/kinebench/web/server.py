@@ -26,7 +26,7 @@ from kinebench.soccer.play.trial import warm_up
 from kinebench.web.connection import converse
 from kinebench.web.guard import Guard
 from kinebench.web.store import data_folder, lasting_token
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
 
 _PAGE = Path(__file__).parent / "page"
 _PLAYER = Path(__file__).parent.parent / "player"
@@ -45,8 +45,8 @@ _HEADERS = [
 
 def serve(folder: Path, target: Path, port: int, *, open_browser: bool) -> None:
     os.chdir(folder)  # a program finds its files here, and messages name files from here
-    workplace = Workplace(folder, target, data_folder())
-    token, listener = lasting_token(workplace.data), _listen(port)
+    workspace = Workspace(folder, target, data_folder())
+    token, listener = lasting_token(workspace.data), _listen(port)
     chosen = listener.getsockname()[1]
     address = f"http://127.0.0.1:{chosen}/?token={token}"
     print(f"Kinebench is at {address}", flush=True)
@@ -56,7 +56,7 @@ def serve(folder: Path, target: Path, port: int, *, open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=_open_when_ready, args=[address], daemon=True).start()
     config = uvicorn.Config(
-        Guard(_application(workplace, token), token, chosen),
+        Guard(_application(workspace, token), token, chosen),
         loop="asyncio",
         ws="websockets-sansio",
         ws_per_message_deflate=False,
@@ -70,7 +70,7 @@ def serve(folder: Path, target: Path, port: int, *, open_browser: bool) -> None:
         uvicorn.Server(config).run(sockets=[listener])
 
 
-def _application(workplace: Workplace, token: str) -> Starlette:
+def _application(workspace: Workspace, token: str) -> Starlette:
     # Windows may have other ideas in its registry, and browsers refuse a module of the wrong type.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -82,14 +82,14 @@ def _application(workplace: Workplace, token: str) -> Starlette:
         return HTMLResponse(frame.substitute(token=token, styles=styles))
 
     def results(_: Request) -> Response:
-        return Response(workplace.trials.as_csv(), media_type="text/csv")
+        return Response(workspace.trials.as_csv(), media_type="text/csv")
 
     def words(request: Request) -> Response:
         return JSONResponse(translations(request.path_params["language"]))
 
     behind_token = [
         Route("/words/{language}", words),
-        WebSocketRoute("/socket", partial(converse, workplace)),
+        WebSocketRoute("/socket", partial(converse, workspace)),
         Route("/results.csv", results),
         Mount("/web/page", StaticFiles(directory=_PAGE)),
         Mount("/player", StaticFiles(directory=_PLAYER)),

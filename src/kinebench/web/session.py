@@ -1,53 +1,66 @@
-"""One tab's session, and its requests about files and settings."""
+"""One tab's session: it passes requests to their handlers, and tells the page its whole state."""
 
+from contextlib import suppress
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from kinebench.core.config.document import parse_document
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.units import split_number
 from kinebench.web import form
-from kinebench.web.analyses import Analyses
-from kinebench.web.calibrating import Calibrating
-from kinebench.web.imports import Imports
-from kinebench.web.listing import examples, users_files
-from kinebench.web.presenting import project_state
+from kinebench.web.files.listing import examples, users_files
+from kinebench.web.files.open_files import OpenFile
+from kinebench.web.handlers.calibration import Calibration
+from kinebench.web.handlers.runs import Runs
+from kinebench.web.handlers.studies import Studies
+from kinebench.web.handlers.uploads import Uploads
+from kinebench.web.project import Project
+from kinebench.web.refusals import refusal_of
 from kinebench.web.requests import Tell, call, request
-from kinebench.web.runs import Runs
-from kinebench.web.studying import Studying
 from kinebench.web.trials import TrialTable
-from kinebench.web.wiring import Wiring
-from kinebench.web.workplace import Workplace
+from kinebench.web.workspace import Workspace
+
+_MAX_LETTERS = 1_000_000
 
 
 class Session:
     """Its methods are called one at a time. `tell` may be called from any thread."""
 
-    def __init__(self, workplace: Workplace, tab: str, tell: Tell) -> None:
-        self._workplace, self._tell = workplace, tell
-        self.tab, self.project, self._jobs = workplace.claim_tab(tab)
-        project, jobs = self.project, self._jobs
-        jobs.attach(project, tell)
-        self._stored = repr(workplace.drafts.get(self.tab))
-        self._table = TrialTable(workplace.trials, tell)
-        self._runs = Runs(project, self._table, tell)
-        self._calibrating = Calibrating(project, jobs)
+    def __init__(self, workspace: Workspace, tab: str, tell: Tell) -> None:
+        self._workspace, self._tell = workspace, tell
+        self.tab, self._jobs = workspace.claim_tab(tab)
+        self.project, self._jobs.tell = self._jobs.project, tell
+        self._stored = repr(workspace.drafts.get(self.tab))
         self._current_jobs: list[int] = []
-        self._parts = [
-            *(self, self._runs, self._table, jobs, Imports(project.files)),
-            *(Studying(project, jobs, self._runs), self._calibrating, Analyses(project, jobs)),
-            Wiring(project, jobs),
+        self._table = TrialTable(workspace.trials, tell)
+        self._runs = Runs(self.project, self._table, tell)
+        self._calibration = Calibration(self._jobs)
+        self._handlers = [
+            self,
+            self.project,
+            self._jobs,
+            self._table,
+            self._runs,
+            self._calibration,
         ]
+        self._handlers += [Studies(self._jobs, self._runs), Uploads(self.project.files)]
 
     def greet(self) -> None:
         self.project.check()
-        bench, folder = self.project.bench, str(self._workplace.folder)
+        bench, folder = self.project.bench, str(self._workspace.folder)
         offer = {"form": form.layout(bench.settings), "examples": examples()}
         self._tell("hello", tab=self.tab, folder=folder, rig=bench.rig, **offer)
         if self._stored == repr(None) and not self.project.draft().edited:
-            self._stored = repr(self.project.draft())  # it needs none until something changes
+            self._stored = repr(self.project.draft())  # no draft is needed until something changes
         self._tell_project()
         self._jobs.tell_all()
         self.look_around()
 
     def answer(self, name: str, arguments: dict[str, object]) -> object:
-        return call([*self._parts, self.project.bench], name, arguments, self._publish)
+        bench = self.project.bench
+        handlers = [*self._handlers, bench, *(each(self._jobs) for each in bench.handlers)]
+        return call(handlers, name, arguments, self._publish)
 
     @request()
     def look_around(self) -> None:
@@ -56,7 +69,7 @@ class Session:
             self._publish()
         elif self._jobs.current_ids() != self._current_jobs:
             self._tell_project()
-        if names := self._calibrating.changed_logs():
+        if names := self._calibration.changed_logs():
             self._tell("logs", names=names)
         self._table.refresh()
 
@@ -64,15 +77,7 @@ class Session:
         try:
             self._runs.reset()
         finally:
-            self._workplace.release_tab(self.tab)
-
-    @request(changes=True)
-    def edit(self, name: str, seen: str, text: str) -> None:
-        self.project.edit(name, seen, text)
-
-    @request(changes=True)
-    def set_fields(self, typed: dict[str, str | bool]) -> None:
-        self.project.set_fields(typed)
+            self._workspace.release_tab(self.tab)
 
     @request(changes=True)
     def set_constant(self, name: str, typed: str, is_whole: bool) -> None:
@@ -85,10 +90,6 @@ class Session:
         self.project.bench.set_constant(name, int(value) if is_whole and not value % 1 else value)
 
     @request(changes=True)
-    def revert(self, name: str) -> None:
-        self.project.revert(name)
-
-    @request(changes=True)
     def settle(self, name: str, keep_mine: bool) -> str:
         return self.project.files.settle(name, keep_mine=keep_mine)
 
@@ -99,28 +100,11 @@ class Session:
     @request()
     def list_drafts(self) -> list[dict[str, object]]:
         """The unsaved edits that closed tabs have left."""
-        left, written_at = self._workplace.left_drafts(), self._workplace.drafts.written_at
         return [
-            {"tab": tab, "names": draft.edited, "at": written_at(tab)}
-            for tab, draft in left.items()
+            {"tab": tab, "names": draft.edited, "at": self._workspace.drafts.written_at(tab)}
+            for tab, draft in self._workspace.closed_tabs().items()
             if draft.edited
         ]
-
-    @request(changes=True)
-    def open_scenario(self, name: str) -> None:
-        self.project.open_scenario(name)
-
-    @request(changes=True)
-    def use_program(self, name: str) -> None:
-        self.project.use_program(name)
-
-    @request(changes=True)
-    def save(self, stem: str | None = None) -> list[str]:
-        return self.project.save(stem)
-
-    @request(changes=True)
-    def save_as(self, stem: str) -> list[str]:
-        return self.project.save_as(stem)
 
     def _publish(self) -> None:
         self.project.check()
@@ -131,9 +115,53 @@ class Session:
         draft = self.project.draft()
         if repr(draft) != self._stored:
             try:
-                self._workplace.drafts.put(self.tab, draft)
+                self._workspace.drafts.put(self.tab, draft)
                 self._stored = repr(draft)
             except InputError as error:
                 self._tell("trouble", text=str(error))
         self._current_jobs = self._jobs.current_ids()
         self._tell("project", **project_state(self.project), current_jobs=self._current_jobs)
+
+
+def project_state(project: Project) -> dict[str, Any]:
+    bench, files, shown = project.bench, project.files, _shown_files(project)
+    own, values = bench.state(), form.values_of(bench.settings)
+    with suppress(InputError, KeyError):
+        document = parse_document(files.by_name[project.name].text, Path(project.name))
+        for key, value in values.items():
+            value["is_own"] = document.has(tuple(key.split(".")))
+    vanished = [
+        InputError(f"{name} was renamed or removed outside the page. Save writes it again.")
+        for name, file in shown.items()
+        if name in files.vanished and not file.on_disk
+    ]
+    return own | {
+        "rig": bench.rig,
+        "name": project.name,
+        "files": [
+            {
+                "name": name,
+                "text": file.text,
+                "origin": file.origin,
+                "is_used": name in project.used,
+                "is_edited": file.is_edited,
+                "on_disk": file.on_disk,
+                "clashes": file.theirs is not None,
+            }
+            for name, file in shown.items()
+        ],
+        "problem": project.problem and refusal_of(project.problem, files),
+        "warnings": [refusal_of(each, files) for each in (*vanished, *own["warnings"])],
+        "values": values,
+        "code_key": bench.code_key,
+        "settings_key": bench.settings_key,
+    }
+
+
+def _shown_files(project: Project) -> dict[str, OpenFile]:
+    """Each edit sends the page all of these texts, which a sketch's libraries could make slow."""
+    by_name = project.files.by_name
+    sizes = accumulate(len(by_name[name].text) for name in project.program)
+    left_out = {x for x, size in zip(project.program, sizes, strict=True) if size > _MAX_LETTERS}
+    edited = [name for name, file in by_name.items() if file.is_edited or name == project.reverted]
+    return {x: by_name[x] for x in (*(x for x in project.used if x not in left_out), *edited)}

@@ -49,20 +49,17 @@ def lasting_token(data: Path) -> str:
 
 
 def place_for(data: Path, kind: str, folder: Path) -> Path:
-    return data / kind / digest(str(folder))
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    """Format 1 has this name for a user's folder, so it must stay as it is."""
+    return data / kind / hashlib.sha256(str(folder).encode(errors="replace")).hexdigest()[:16]
 
 
 def new_name() -> str:
-    """Sorts by age."""
+    """The names sort by age."""
     return f"{time.time_ns():020d}{secrets.token_hex(2)}"
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[T]):
+class JsonFolder(Generic[T]):
     folder: Path
     kind: type[T]
 
@@ -70,20 +67,17 @@ class Shelf(Generic[T]):
         return sorted(path.stem for path in self.folder.glob("*.json") if path.stem.isalnum())
 
     def written_at(self, name: str) -> float:
-        try:
+        with suppress(OSError):
             return self._path(name).stat().st_mtime
-        except OSError:
-            return 0.0
+        return 0.0
 
     def get(self, name: str) -> T | None:
         """None if it is gone, damaged, or from a newer Kinebench. Such a file is left alone."""
-        try:
+        with suppress(OSError, ValueError, KeyError):
             stored = msgspec.json.decode(self._path(name).read_bytes(), type=dict[str, Any])
-            return (
-                msgspec.convert(stored["value"], self.kind) if stored["format"] == FORMAT else None
-            )
-        except (OSError, ValueError, KeyError):
-            return None
+            if stored["format"] == FORMAT:
+                return msgspec.convert(stored["value"], self.kind)
+        return None
 
     def put(self, name: str, value: T) -> None:
         with suppress(OSError):  # the write says what is wrong

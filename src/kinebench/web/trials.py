@@ -4,20 +4,14 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from kinebench.core.files.spreadsheet import text_row
-from kinebench.soccer.play.live import LiveRun
 from kinebench.web.requests import Tell, request
-from kinebench.web.store import Shelf, new_name
+from kinebench.web.store import JsonFolder, new_name
 
 _MAX_SHOWN = 300
-_PATH_STEP_S = 0.05
-_PATH_SPAN_S = 180
 _CSV_COLUMNS = (
     *("controller", "scenario", "wheels", "motors", "seed", "simulated_s", "goals", "own_goals"),
     *("first_contact_s", "contacts", "path_m", "mean_slip_mps", "wall_hits", "error"),
@@ -52,7 +46,7 @@ class TrialStore:
     """A row keeps its number for good, and the number of a deleted one is not given again."""
 
     def __init__(self, folder: Path) -> None:
-        self.rows, self._counts = Shelf(folder, TrialRow), Shelf(folder / "count", int)
+        self.rows, self._counts = JsonFolder(folder, TrialRow), JsonFolder(folder / "count", int)
         self._lock = threading.RLock()
 
     def add(self, row: TrialRow, name: str | None = None) -> TrialRow:
@@ -121,15 +115,6 @@ class TrialTable:
         for name in names:
             self._store.rows.remove(name)
         self.refresh()
-
-
-def trial_row(run: LiveRun, conditions: Conditions) -> TrialRow:
-    step = run.play.scenario.control_step
-    trace = run.trace(until_row=round(_PATH_SPAN_S / step) + 1)
-    path = np.column_stack([trace["x_m"], trace["y_m"]])[:: max(1, round(_PATH_STEP_S / step))]
-    played_at = datetime.now().isoformat(" ", "seconds")
-    summary = run.outcome(whole=False).summary
-    return TrialRow(played_at, summary, run.was_steered, path.round(3).tolist(), conditions)
 
 
 def differing_keys(rows: Collection[TrialRow]) -> list[str]:

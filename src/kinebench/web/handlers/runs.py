@@ -11,8 +11,8 @@ from kinebench.core.scene import Point
 from kinebench.export import require_output, save
 from kinebench.export.mcap_file import read_mcap
 from kinebench.export.replay import playable
-from kinebench.web.benches import Run, RunOptions
-from kinebench.web.open_files import plain_name
+from kinebench.web.bench import Run, RunOptions
+from kinebench.web.files.open_files import plain_name
 from kinebench.web.project import Project
 from kinebench.web.refusals import refusal_of
 from kinebench.web.requests import Progress, Tell, request
@@ -30,7 +30,7 @@ class Runs:
         self._recording: Recording | None = None  # on the stage in place of a run
         self._number = 0
         self._options = RunOptions()
-        self._is_tabled = False
+        self._has_row = False
         self._code_key = ""
         self._constants: dict[str, float] = {}
 
@@ -38,7 +38,7 @@ class Runs:
     def start(self, number: int, options: RunOptions) -> None:
         self.reset()
         project, bench = self._project, self._project.bench
-        self._number, self._options, self._is_tabled = number, options, False
+        self._number, self._options, self._has_row = number, options, False
         self._code_key, self._constants = bench.code_key, dict(bench.tunables)
         try:
             project.require_sound()
@@ -67,13 +67,13 @@ class Runs:
     def finish(self, number: int) -> None:
         """The page has shown the run's last row."""
         if number == self._number:
-            self._table_the_run()
+            self._add_row()
 
     @request()
     def reset(self) -> None:
         try:
             if self._run and self._run.live.time >= _SHORTEST_TRIAL_S:
-                self._table_the_run()
+                self._add_row()
         finally:
             run, self._run, self._recording, self._number = self._run, None, None, 0
             if run:
@@ -113,9 +113,9 @@ class Runs:
             return record
         raise InputError("There is no run to save yet. Press Run first.")
 
-    def _table_the_run(self) -> None:
-        if self._run and self._run.row and self._run.live.time and not self._is_tabled:
-            self._is_tabled = True
+    def _add_row(self) -> None:
+        if self._run and self._run.row and self._run.live.time and not self._has_row:
+            self._has_row = True
             self._table.add(self._run.row())
 
     def _report(self, number: int, report: Report) -> None:

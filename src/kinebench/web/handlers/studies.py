@@ -2,10 +2,9 @@
 
 import webbrowser
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING, Literal
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
@@ -13,12 +12,10 @@ from kinebench.core.rig import PARAMS
 from kinebench.core.terminal import prints_to
 from kinebench.studies.trials import Setup
 from kinebench.targets import prepare
-from kinebench.web.jobs import Jobs
-from kinebench.web.open_files import OpenFiles, is_example
-from kinebench.web.project import Project
+from kinebench.web.files.open_files import OpenFiles, is_example
+from kinebench.web.handlers.jobs import JobHandler, Jobs
+from kinebench.web.handlers.runs import Runs
 from kinebench.web.requests import Progress, StoppedError, request
-from kinebench.web.runs import Runs
-from kinebench.web.soccer_bench import SoccerBench
 
 if TYPE_CHECKING:
     from kinebench.studies.execution.executor import Execution
@@ -30,7 +27,7 @@ _MAX_REPLAYED, _REPLAYS_FOR_EACH = 8, 3
 
 
 @dataclass(frozen=True)
-class Common:
+class StudyOptions:
     """What the forms of `compare` and `tune` share. An empty text leaves the usual."""
 
     trials: int
@@ -39,12 +36,15 @@ class Common:
     opponent: str
 
 
-class Studying:
-    def __init__(self, project: Project, jobs: Jobs, runs: Runs) -> None:
-        self._project, self._jobs, self._runs = project, jobs, runs
+class Studies(JobHandler):
+    def __init__(self, jobs: Jobs, runs: Runs) -> None:
+        super().__init__(jobs)
+        self._runs = runs
 
     @request(changes=True)
-    def compare(self, programs: list[str], vary: list[tuple[str, str]], common: Common) -> None:
+    def compare(
+        self, programs: list[str], vary: list[tuple[str, str]], common: StudyOptions
+    ) -> None:
         """An empty name stands for the scenario's own program."""
         from kinebench.studies.compare.grid import compare, varied_twice
 
@@ -62,7 +62,7 @@ class Studying:
         )
 
     @request(changes=True)
-    def tune(self, ranges: dict[str, tuple[str, str]], common: Common) -> None:
+    def tune(self, ranges: dict[str, tuple[str, str]], common: StudyOptions) -> None:
         from kinebench.studies.tune.search import tune
 
         trials, score = common.trials, common.score or None
@@ -73,8 +73,8 @@ class Studying:
     @request(changes=True)
     def apply_tuned(self) -> None:
         job = self._jobs.finished(_STUDY)
-        if not job.source.has_program_of(self._project):
-            name = Path(job.source.program[0]).name
+        if not job.has_program_of(self._project):
+            name = Path(job.program[0]).name
             raise InputError(f"These values were tuned for {name}. Open it first.")
         constants = {key.removeprefix(PARAMS): value for key, value in job.found.values.items()}
         known = {each["name"] for each in self._project.bench.state()["constants"]}
@@ -93,7 +93,7 @@ class Studying:
         self, suffix: Literal[".html", ".csv"], opens: bool
     ) -> Callable[[Progress], str]:
         """A report has scripts of its own, so it opens as a file, apart from this server."""
-        job, files = self._jobs.finished(_STUDY), self._project.files
+        job, files = self._jobs.finished(_STUDY), self._files
         name = files.free_name(f"study{suffix}")
 
         def write(_: Progress) -> str:
@@ -105,20 +105,20 @@ class Studying:
         return write
 
     def _reference_to(self, name: str) -> str | Path:
-        return self._project.files.path_of(name).stem if is_example(name) else Path(name)
-
-    def _opponent(self, name: str) -> object:
-        side = cast(SoccerBench, self._project.bench).side(name)
-        return side if isinstance(side, list) else self._reference_to(name)
+        return self._files.path_of(name).stem if is_example(name) else Path(name)
 
     def _start(
-        self, study: Callable[[Setup, "Execution"], "Findings"], common: Common, programs: list[str]
+        self,
+        study: Callable[[Setup, "Execution"], "Findings"],
+        common: StudyOptions,
+        programs: list[str],
     ) -> None:
         from kinebench.studies.execution import executor
         from kinebench.studies.tune.search import SearchStopped
 
-        files, path = self._project.files, Path(self._project.name)
-        opponent = self._opponent(common.opponent) if common.opponent else None
+        files, path = self._files, Path(self._project.name)
+        side = common.opponent
+        opponent = (self._project.bench.side(side) or self._reference_to(side)) if side else None
         is_saved = not any(file.is_unsaved for file in files.by_name.values())
 
         def work(progress: Progress, sources: Files) -> tuple["Findings | None", object]:
@@ -132,29 +132,22 @@ class Studying:
             target = path if is_saved else prepare(path, [], sources)
             setup = Setup(target, robust=common.robust, opponent=opponent, files=sources)
             try:
-                with _unheard():
+                with prints_to(lambda _: None):  # they would only flood the server's terminal
                     findings = study(setup, executor.Execution(on_progress=on_progress))
             except SearchStopped as stopped:
                 return None, {"was_stopped": True, "tables": [_cut(stopped.leaders)]}
             except KeyboardInterrupt:
                 return None, None
-            return findings, _presented(findings, files)
+            return findings, _findings_shown(findings, files)
 
-        self._jobs.start(
-            _STUDY, work, others=[name for name in (*programs, common.opponent) if name]
-        )
-
-
-def _unheard() -> AbstractContextManager[None]:
-    """What a study's programs print would only flood the server's terminal."""
-    return prints_to(lambda _: None)
+        self._jobs.start(_STUDY, work, others=[name for name in (*programs, side) if name])
 
 
 def _cut(table: "Table") -> dict[str, object]:
     return {"title": table.title, "header": table.header, "rows": table.rows[:_MAX_ROWS]}
 
 
-def _presented(findings: "Findings", files: OpenFiles) -> dict[str, object]:
+def _findings_shown(findings: "Findings", files: OpenFiles) -> dict[str, object]:
     first_errors = [(x.name, *next(iter(x.errors.items()))) for x in findings.samples if x.errors]
     return {
         "score": findings.score and f"The score is {findings.score}.",

@@ -1,19 +1,22 @@
-"""Files and folders that the user drops on the page, which are copied into the bench's folder."""
+"""Files that the user adds in the page, which are copied into the folder. None is replaced."""
 
 import base64
 from pathlib import Path
 
 from kinebench.core.errors import InputError
-from kinebench.core.files.atomic import write_bytes
 from kinebench.soccer.programs.languages import language_of
-from kinebench.web.open_files import OpenFiles, plain_name
+from kinebench.web.files.listing import LOGS
+from kinebench.web.files.open_files import OpenFiles, plain_name
 from kinebench.web.requests import request
 
 
-class Imports:
+class Uploads:
+    """A request's `data` is in base64."""
+
     def __init__(self, files: OpenFiles) -> None:
         self._files = files
         self._names: dict[str, str] = {}
+        self._log = bytearray()
 
     @request()
     def begin_import(self, paths: list[str]) -> list[str]:
@@ -34,9 +37,22 @@ class Imports:
 
     @request()
     def import_file(self, path: str, data: str) -> None:
-        """`data` is base64."""
         name = self._names.pop(path, "")  # with none it is the folder itself, which exists
-        if (target := self._files.path_of(name)).exists():
-            raise InputError(f"{name} exists already. Choose another name.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(target, base64.b64decode(data))
+        self._files.require_free(name)
+        self._files.put(name, base64.b64decode(data))
+
+    @request()
+    def upload_log(self, name: str, offset: int, data: str, is_last: bool) -> str | None:
+        """A log comes in pieces. The last gives the name that it was saved by."""
+        from kinebench.calibration.logs.lines import MAX_BYTES, too_big
+
+        log, self._log = self._log, bytearray()
+        if len(log) < offset:
+            raise InputError("A part of the file was lost on the way. Add it again.")
+        log[offset:] = base64.b64decode(data)
+        if len(log) > MAX_BYTES:
+            raise too_big("The file", f"{MAX_BYTES // 1_000_000} MB")
+        if is_last:
+            return self._files.add(f"{LOGS}/{plain_name(name)}", bytes(log))
+        self._log = log
+        return None

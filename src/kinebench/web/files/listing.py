@@ -9,16 +9,17 @@ from kinebench.core.config import catalog
 from kinebench.core.config.document import read_document
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.match.sides import catalogue_sides
+from kinebench.rigs import RIGS
 from kinebench.soccer.programs.languages import is_program
 from kinebench.targets import rig_of
-from kinebench.web.open_files import OpenFiles, example_name
+from kinebench.web.files.open_files import OpenFiles, example_name
 
 _MAX_LISTED = 500
 _MAX_FOLDERS = 300
 _MAX_DEPTH = 4
 _LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".dat", ".xlsx", ".xls", ".ods"}
-_KINDS = ("scenarios", "mechanisms", "teams", "programs", "recordings", "logs")
+_EXAMPLES = (*(rig.section for rig in RIGS.values()), "programs")
+_KINDS = (*_EXAMPLES, "teams", "recordings", "logs")
 _TABLES_OF_OTHER_FILES = {"project", "tool", "build-system", "package", "sources"}
 _OURS = ("src", "tests", "benchmarks", "tools", "docs", "build")
 LOGS = "logs"  # the folder of those that were added in the page
@@ -26,8 +27,6 @@ LOGS = "logs"  # the folder of those that were added in the page
 _FIRST = ("entry", "infrared", "orbit-sketch", "double-pendulum", "simple-pendulum")
 # These run only on the robot that their scenario of the same name describes.
 _NOT_ALONE = ("calibrate", "football111")
-# These ignore the ball, or are a field with a program that is listed anyway.
-_NOT_PLAYERS = ("calibrate", "calibrate-sketch", "square", "entry", "infrared")
 
 
 def examples() -> dict[str, list[dict[str, str]]]:
@@ -37,26 +36,14 @@ def examples() -> dict[str, list[dict[str, str]]]:
             for each in sorted(describe(shelf), key=lambda entry: entry.name not in _FIRST)
             if shelf != "programs" or each.name not in _NOT_ALONE
         ]
-        for shelf in ("scenarios", "programs", "mechanisms")
-    }
-
-
-def sides(files: OpenFiles) -> dict[str, list[str]]:
-    found = users_files(files)
-    return {
-        "own": found["scenarios"] + found["programs"] + found["teams"],
-        "examples": [
-            example_name(path)
-            for name, path in sorted(catalogue_sides().items())
-            if name not in _NOT_PLAYERS
-        ],
+        for shelf in _EXAMPLES
     }
 
 
 def users_files(files: OpenFiles) -> dict[str, list[str]]:
     """By kind, the nearest first."""
     found: dict[str, list[str]] = {kind: [] for kind in _KINDS}
-    # One that was never saved can be gone back to as well.
+    # A file that was never saved can be opened again too.
     unsaved = [files.folder / name for name, x in files.by_name.items() if not x.on_disk]
     view = files.view()
     for path in (*_files_in(files.folder), *unsaved):
@@ -99,6 +86,6 @@ def _kind_of(path: Path, files: Files) -> str | None:
             return None
         if "robots" in keys:
             return "teams"
-        return "scenarios" if rig_of(path, files) == "soccer" else "mechanisms"
+        return RIGS[rig_of(path, files)].section
     except InputError:
         return "scenarios"  # so that it can be opened and mended

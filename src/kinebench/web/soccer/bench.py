@@ -1,47 +1,59 @@
-"""The soccer rig in the page."""
+"""A scenario and its program, as the page shows, changes and plays them."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from kinebench.core.config import catalog
 from kinebench.core.constant import Constant
 from kinebench.core.errors import InputError
+from kinebench.core.files.cache import digest
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
 from kinebench.soccer.loader import RIG, load_program, load_settings
 from kinebench.soccer.match.fixture import Fixture
 from kinebench.soccer.match.game import Game
-from kinebench.soccer.match.sides import load_side, read_team, stock_of
+from kinebench.soccer.match.sides import catalogue_sides, load_side, read_team, stock_of
 from kinebench.soccer.play.live import LiveRun
 from kinebench.soccer.play.solo import Solo
 from kinebench.soccer.programs.language import Language
-from kinebench.soccer.programs.languages import language_of
+from kinebench.soccer.programs.languages import find_language, language_of
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.spec.checks import oddities
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
 from kinebench.web import form
-from kinebench.web.benches import Bench, Editable, Run, RunOptions
-from kinebench.web.listing import sides
+from kinebench.web.bench import Bench, Run, RunOptions
+from kinebench.web.files.listing import users_files
+from kinebench.web.files.open_files import example_name
+from kinebench.web.project import Project
 from kinebench.web.requests import request
-from kinebench.web.store import digest
-from kinebench.web.trials import Conditions, trial_row
+from kinebench.web.soccer.measurements import Measurements
+from kinebench.web.soccer.wiring import Wiring
+from kinebench.web.trials import Conditions, TrialRow
 
 MAX_SLIDERS = 100  # a sketch's libraries may have thousands of numbers; its own come first
+# These examples ignore the ball, or are a field with a program that is listed anyway.
+_NOT_PLAYERS = ("calibrate", "calibrate-sketch", "square", "entry", "infrared")
+_PATH_STEP_S, _PATH_SPAN_S = 0.05, 180
 
 
 class SoccerBench(Bench):
     rig = RIG
+    handlers = (Measurements, Wiring)
+    has_programs = True
 
-    def __init__(self, project: Editable) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._constants: dict[str, Constant] = {}  # as the program has them
         self._in_bases: set[str] = set()  # the params that the scenarios which it extends set
         self._retyped: set[str] = set()  # constants that were edited while params overrode them
@@ -50,8 +62,14 @@ class SoccerBench(Bench):
         self.source: Source | None = None  # None while the program cannot be read
         self._take(load_settings(catalog.entries("scenarios")["entry"], [], Files())[0])
 
-    def validate(self, path: Path, files: Files) -> None:
-        load_settings(path, [], files)
+    @staticmethod
+    def meaning(path: Path, text: str) -> object:
+        language = find_language(path)
+        return language.bare(text) if language else Bench.meaning(path, text)
+
+    def validate(self, path: Path, files: Files) -> Path | None:
+        program = load_settings(path, [], files)[0].controller
+        return program.resolve() if isinstance(program, Path) else None
 
     def load(self, path: Path, files: Files) -> None:
         """Reads a sketch, and leaves building it to a run."""
@@ -66,7 +84,10 @@ class SoccerBench(Bench):
         }
         self.source = load_program(scenario, documents, files)
         assert self.source
-        self.program_files, self.device_files = [*self.source.files], scenario.board.files()
+        self.program_files, self.device_files = (
+            tuple(self.source.files),
+            tuple(scenario.board.files()),
+        )
         language, constants = self._language, self.source.constants
         numbers = {name: each.value for name, each in constants.items() if each.value is not None}
         earlier = params.keys() & self._constants.keys() & numbers.keys()
@@ -109,33 +130,39 @@ class SoccerBench(Bench):
     def live(self, options: RunOptions, on_report: OnReport) -> Run:
         if not options.opponent:
             run = LiveRun(Solo(self.scenario, options.seed, self.source), Files(), on_report)
-            row = partial(trial_row, run, self._conditions(options.seed))
+            row = partial(_trial_row, run, self._conditions(options.seed))
             return Run(run, partial(_recorder, run), row)
         own, files = self.scenario, self._project.files
         pitch = replace(own, duration=own.rules.game_time)
         stock, teammate, view = stock_of(pitch), options.teammate, files.view()
         mates = load_side(files.path_of(teammate), stock, [], view)[-1:] if teammate else ()
-        game = Game(pitch, (own, *mates), load_side(self.side(options.opponent), stock, [], view))
+        side = self.side(options.opponent) or files.path_of(options.opponent)
+        game = Game(pitch, (own, *mates), load_side(side, stock, [], view))
         run = LiveRun(Fixture(game.checked(), options.seed, view), Files(), on_report)
         run.print("".join(f"Warning: {text}\n" for text in game.warnings))
         return Run(run, partial(_recorder, run))
 
-    def side(self, name: str) -> Path | list[object]:
+    def side(self, name: str) -> list[object] | None:
         """A team with more robots than this field allows plays with its first ones."""
         path, allowed = self._project.files.path_of(name), self.scenario.rules.robots
         team = read_team(path, self._project.files.view())
-        return [each.given for each in team[:allowed]] if len(team) > allowed else path
+        return [each.given for each in team[:allowed]] if len(team) > allowed else None
 
     @request()
     def list_sides(self) -> dict[str, list[str]]:
-        return sides(self._project.files)
+        own = users_files(self._project.files)
+        examples = [x for name, x in sorted(catalogue_sides().items()) if name not in _NOT_PLAYERS]
+        return {
+            "own": own["scenarios"] + own["programs"] + own["teams"],
+            "examples": [*map(example_name, examples)],
+        }
 
     def _take(self, scenario: Scenario) -> None:
         self.settings = self.scenario = scenario
         # A compiled program cannot take in a new constant, so that counts as a new setting.
         params = scenario.params if self._language.is_compiled else {}
         plain = replace(scenario, name="", notes="", warnings=(), controller=Path(), params=params)
-        self.settings_key = digest(repr(plain))
+        self.settings_key = digest(plain)
 
     def _overridden(self) -> Iterator[str]:
         params = self.scenario.params
@@ -151,7 +178,7 @@ class SoccerBench(Bench):
         values |= {name: f"{number:.12g}" for name, number in numbers.items()}
         values[controller_name(scenario.controller)] = f"#{self.code_key[:4]}"
         if self._language.has_board:
-            values["board"] = f"#{digest(repr(scenario.board))[:4]}"
+            values["board"] = f"#{digest(scenario.board)[:4]}"
         implied = [key for key, each in settings.items() if "source" in each]
         return Conditions(values | {"seed": str(seed)}, implied)
 
@@ -170,6 +197,15 @@ class SoccerBench(Bench):
         if heading is not None:
             values["heading"] = f"{round(math.remainder(heading, 360))} deg"
         self._project.change({(thing, key): text for key, text in values.items()})
+
+
+def _trial_row(run: LiveRun, conditions: Conditions) -> TrialRow:
+    step = run.play.scenario.control_step
+    trace = run.trace(until_row=round(_PATH_SPAN_S / step) + 1)
+    path = np.column_stack([trace["x_m"], trace["y_m"]])[:: max(1, round(_PATH_STEP_S / step))]
+    played_at = datetime.now().isoformat(" ", "seconds")
+    summary = run.outcome(whole=False).summary
+    return TrialRow(played_at, summary, run.was_steered, path.round(3).tolist(), conditions)
 
 
 def _recorder(run: LiveRun) -> Callable[[], Recording]:

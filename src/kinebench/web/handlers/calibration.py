@@ -6,18 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.rig import Spec
 from kinebench.targets import prepare
-from kinebench.web.jobs import Jobs
-from kinebench.web.listing import users_files
-from kinebench.web.open_files import plain_name
-from kinebench.web.project import Project
+from kinebench.web.files.editor_files import Stamp, stamp_of
+from kinebench.web.files.listing import users_files
+from kinebench.web.files.open_files import plain_name
+from kinebench.web.handlers.jobs import JobHandler, Jobs
 from kinebench.web.requests import Progress, request
-from kinebench.web.sources import Stamp, stamp_of
-from kinebench.web.stopwatch import Reading, form_text
-from kinebench.web.uploads import Uploads
 
 if TYPE_CHECKING:
     from kinebench.calibration.fit.result import Fit
@@ -30,16 +26,9 @@ class ChosenLog:
     role: Literal["fit", "lifted", "check"]
 
 
-@dataclass(frozen=True)
-class SavedForm:
-    name: str
-    readings: list[Reading]
-
-
-class Calibrating:
-    def __init__(self, project: Project, jobs: Jobs) -> None:
-        self._project, self._jobs = project, jobs
-        self._uploads = Uploads(project.files)
+class Calibration(JobHandler):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(jobs)
         self._previewed: dict[str, tuple[Path, Stamp]] = {}
 
     def changed_logs(self) -> list[str]:
@@ -58,29 +47,13 @@ class Calibrating:
             {"key": key, "now": each.show(each.guess), "is_usual": each.is_usual}
             for key, each in rig.unknowns().items()
         ]
-        found = users_files(self._project.files)
+        found = users_files(self._files)
         logs = found["logs"] + found["recordings"]
         return {"values": values, "columns": ["time_s", *rig.columns()], "logs": logs}
 
     @request()
-    def copy_procedure(self, language: Literal["sketch", "python"]) -> str:
-        return self._uploads.copy_procedure(language)
-
-    @request()
-    def upload_log(self, name: str, offset: int, data: str, is_last: bool) -> str | None:
-        """`data` is a piece of the file in base64. The last gives the name that it was saved by."""
-        self._uploads.take(offset, base64.b64decode(data))
-        return self._uploads.finish(name) if is_last else None
-
-    @request(changes=True)
-    def write_form(self, readings: list[Reading], earlier: SavedForm | None) -> str:
-        """A form that is filled in again replaces the last, unless that was edited since."""
-        replaced = (earlier.name, form_text(earlier.readings)) if earlier else None
-        return self._uploads.keep_form(form_text(readings), replaced)
-
-    @request()
     def preview_log(self, name: str, renames: dict[str, str]) -> Callable[[Progress], object]:
-        spec, path = self._spec(), self._project.files.path_of(name)
+        spec, path = self._spec(), self._files.path_of(name)
         self._previewed[name] = path, stamp_of(path)
         return lambda _: _preview(spec, path, renames)
 
@@ -90,7 +63,7 @@ class Calibrating:
         from kinebench.calibration.fit.result import Origin
         from kinebench.calibration.logs import ColumnError
 
-        spec, files = self._spec(), self._project.files
+        spec, files = self._spec(), self._files
         target = files.path_of(self._project.name)
         paths = {
             role: [files.path_of(log.name) for log in logs if log.role == role]
@@ -111,7 +84,7 @@ class Calibrating:
                 )
             except ColumnError as error:
                 return None, _question(error)
-            shown = _presented(fit)
+            shown = _fit_shown(fit)
             progress(1.0)
             return fit, shown
 
@@ -120,16 +93,14 @@ class Calibrating:
     @request()
     def save_fit(self, name: str) -> str:
         """A .toml is the fitted file, and a .html its report. Neither replaces a file."""
-        files, job = self._project.files, self._jobs.finished("fit")
-        name = Path(job.source.scenario).with_name(plain_name(name)).as_posix()
-        if files.is_taken(name):
-            raise InputError(f"{name} exists already. Choose another name.")
+        files, job = self._files, self._jobs.finished("fit")
+        name = Path(job.scenario).with_name(plain_name(name)).as_posix()
+        files.require_free(name)
         job.found.save(files.path_of(name))
         return name
 
     def _spec(self) -> Spec:
-        files = self._project.files
-        return prepare(files.path_of(self._project.name), [], files.view())
+        return prepare(self._files.path_of(self._project.name), [], self._files.view())
 
 
 def _preview(spec: Spec, path: Path, renames: dict[str, str]) -> dict[str, Any]:
@@ -152,7 +123,7 @@ def _question(error: "ColumnError") -> dict[str, Any]:
     return {"fault": error.text, "header": error.header, "answers": error.answers}
 
 
-def _presented(fit: "Fit") -> dict[str, Any]:
+def _fit_shown(fit: "Fit") -> dict[str, Any]:
     values = [
         {
             "key": each.unknown.key,

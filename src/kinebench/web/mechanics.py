@@ -1,11 +1,12 @@
 """The mechanics rig in the page."""
 
+import base64
 import math
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from kinebench.core.config.layers import read_chain
 from kinebench.core.constant import Constant
 from kinebench.core.errors import BadValueError, InputError
 from kinebench.core.files.atomic import require_writable, write_bytes
+from kinebench.core.files.cache import digest
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording, last_row
@@ -33,10 +35,11 @@ from kinebench.mechanics.printers.steps import lab_steps
 from kinebench.mechanics.printers.text import as_text
 from kinebench.mechanics.view.inverse_kinematics import nearest_pose
 from kinebench.mechanics.view.scene import make_scene
-from kinebench.web.benches import Bench, Editable, Run, RunOptions
-from kinebench.web.open_files import plain_name
+from kinebench.web.bench import Bench, Run, RunOptions
+from kinebench.web.files.open_files import plain_name
+from kinebench.web.handlers.jobs import JobHandler
+from kinebench.web.project import Project
 from kinebench.web.requests import Progress, request
-from kinebench.web.store import digest
 
 _MAX_FAN = 50
 _FORMATS: dict[str, Callable[[Mechanism], str]] = {
@@ -48,11 +51,36 @@ _FORMATS: dict[str, Callable[[Mechanism], str]] = {
 _UNIT = re.compile(r"[^\W\d]|[°%]|1?/s\b")  # what else follows a number makes it a formula
 
 
+class Analyses(JobHandler):
+    @request(changes=True)
+    def analyze(self, name: str) -> None:
+        from kinebench.mechanics.analyses import analyze
+
+        mechanism = cast(MechanicsBench, self._project.bench).mechanism
+
+        def work(progress: Progress, _: Files) -> tuple[object, object]:
+            analysis = analyze(name, mechanism, progress)
+            picture = base64.b64encode(analysis.png()).decode()
+            axes = {key: analysis.summary.get(key) for key in ("picture_box", "x", "y")}
+            return name, {"name": name, "results": analysis.results, "picture": picture, **axes}
+
+        self._jobs.start("analysis", work)
+
+    @request(changes=True)
+    def start_from_map(self, places: dict[str, float]) -> None:
+        """A map covers every start, so it still holds for the mechanism afterwards."""
+        job, bench = self._jobs.current("analysis"), cast(MechanicsBench, self._project.bench)
+        bench.start_at(places, at_rest=bench.mechanism.system.coordinate_names)
+        self._project.check()
+        job.key = bench.source_key
+
+
 class MechanicsBench(Bench):
     rig = RIG
+    handlers = (Analyses,)
 
-    def __init__(self, project: Editable) -> None:
-        super().__init__(project)
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._is_loaded = False
         self._last_read: tuple[list[Document], Mechanism] | None = None
 
@@ -158,7 +186,7 @@ class MechanicsBench(Bench):
         self._table = merged_table(mechanism.documents)
         self.settings, self.tunables = mechanism.solver, mechanism.parameters
         # As written, since a start that is moved onto the constraints follows the parameters.
-        self.code_key = digest(repr([self._table | {"parameters": list(mechanism.parameters)}]))
+        self.code_key = digest(self._table | {"parameters": list(mechanism.parameters)})
         self.settings_key = self.code_key
 
     def _row(self, state: Vector) -> dict[str, float | None]:

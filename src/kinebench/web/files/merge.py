@@ -1,4 +1,4 @@
-"""Joining two people's changes to one text."""
+"""A three-way merge of two people's changes to one text."""
 
 from difflib import SequenceMatcher
 

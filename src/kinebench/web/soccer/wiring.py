@@ -15,9 +15,8 @@ from kinebench.core.worker import process
 from kinebench.core.worker.row_buffer import TraceSink
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.spec.scenario import Scenario
-from kinebench.web.editor_files import EditorFiles
-from kinebench.web.jobs import Jobs
-from kinebench.web.project import Project
+from kinebench.web.files.editor_files import EditorFiles
+from kinebench.web.handlers.jobs import JobHandler
 from kinebench.web.requests import Progress, request
 
 _TRY_S = 10.0
@@ -25,17 +24,14 @@ _BEFORE_TABLE = re.compile(r"\n+(?=(?:# )?\[)")  # also one that is only a sugge
 _WHEELS_PLACE = re.compile(r"(?<=# a guess: the wheel at ).*")
 
 
-class Wiring:
-    def __init__(self, project: Project, jobs: Jobs) -> None:
-        self._project, self._jobs = project, jobs
-
+class Wiring(JobHandler):
     @request(changes=True)
     def draft_wiring(self) -> None:
-        job = partial(_survey, self._scenario(), self._project.files.view())
+        job = partial(_survey, self._scenario(), self._files.view())
 
         def work(progress: Progress, files: Files) -> tuple[str, object]:
-            with process.borrow(WARM_UP) as helper:
-                found = helper.run(job, TraceSink(helper.buffer, 0, ()), files)
+            with process.borrow(WARM_UP) as worker:
+                found = worker.run(job, TraceSink(worker.buffer, 0, ()), files)
             progress(1.0)
             if not isinstance(found, dict):
                 raise InputError("The sketch could not be run.")
@@ -79,7 +75,7 @@ def wired(text: str, scenario: Scenario, draft: str) -> str:
 
 
 def _survey(scenario: Scenario, view: EditorFiles, *_: object) -> dict[str, Any]:
-    """In a worker, which keeps the page alive meanwhile."""
+    """It runs in a worker, so that the page stays alive meanwhile."""
     from kinebench.arduino.wiring.report import as_scenario, summarise
     from kinebench.arduino.wiring.survey import survey
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from time import monotonic, sleep, time
+from time import monotonic, sleep
 
 from kinebench.core.config import catalog
 from kinebench.core.config.toml_editor import without_outdated_notes
@@ -19,16 +19,16 @@ from kinebench.core.files.atomic import write_bytes
 from kinebench.core.files.text import encode_like, read_text
 from kinebench.soccer.programs.languages import is_single_file
 from kinebench.soccer.programs.source import MAX_BYTES
-from kinebench.web.editor_files import EditorFiles
-from kinebench.web.merging import merge
+from kinebench.web.files.editor_files import EditorFiles, real_path, saved_text
+from kinebench.web.files.merge import merge
 
 EXAMPLE = "example:"
+FIRST_EXAMPLE = f"{EXAMPLE}scenarios/entry.toml"
 _INSTALLED = re.compile(re.escape(str(catalog.ROOT.parent)) + r"[/\\](\w+[/\\])*")
 
-# Many editors empty a file and then fill it. One that has shrunk must stay so for this long.
+# To save, many editors remove or empty a file and then fill it. So a file that is gone or has
+# shrunk counts only once it has stayed so for this long.
 _SETTLING_S = 1.0
-# On FAT, two saves that are this close can have the same time stamp.
-_STAMP_TICK_S = 2.0
 
 
 def is_example(name: str) -> bool:
@@ -84,8 +84,8 @@ class OpenFiles:
         self.folder = folder
         self.by_name = by_name
         self.in_other_tabs: Callable[[], set[str]] = set  # the names of their files
-        self._stamps: dict[str, object] = {}
-        self._shrunk: dict[str, tuple[str, float]] = {}  # to what, and since when
+        self.vanished: set[str] = set()  # these were on the disk when they were opened
+        self._shrunk: dict[str, tuple[str | None, float]] = {}  # to what, and since when
 
     def view(self) -> EditorFiles:
         texts = {}
@@ -96,14 +96,10 @@ class OpenFiles:
 
     def path_of(self, name: str) -> Path:
         root = catalog.ROOT if is_example(name) else self.folder
-        return EditorFiles((root,), {}).admit(root / name.removeprefix(EXAMPLE))
-
-    def admit(self, path: Path) -> Path:
-        """The real path, if it lies in the folder or among the examples."""
-        return EditorFiles((self.folder, catalog.ROOT), {}).admit(path)
+        return real_path(root / name.removeprefix(EXAMPLE), [root])
 
     def name_of(self, path: Path) -> str:
-        if (path := self.admit(path)).is_relative_to(catalog.ROOT):
+        if (path := real_path(path, [self.folder, catalog.ROOT])).is_relative_to(catalog.ROOT):
             return example_name(path)
         return path.relative_to(self.folder).as_posix()
 
@@ -113,6 +109,10 @@ class OpenFiles:
 
     def is_taken(self, name: str) -> bool:
         return name in self.by_name or self.path_of(name).exists()
+
+    def require_free(self, name: str) -> None:
+        if self.is_taken(name):
+            raise InputError(f"{name} exists already. Choose another name.")
 
     def free_name(self, name: str, *, is_folder: bool = False) -> str:
         """`name`, or else the same with a number, that no file has yet in this tab or another."""
@@ -137,13 +137,31 @@ class OpenFiles:
             self.by_name.setdefault(name, OpenFile(seen, seen, on_disk=False))
         self.open(name).take_typing(seen, text)
 
-    def follow_disk(self, *, thoroughly: bool = False) -> bool:
+    def rename_new_files(self) -> dict[str, str]:
+        """Give free names to the files that began in the page and were never saved."""
+        new = (x for x, file in self.by_name.items() if not file.on_disk)
+        names = {}
+        for old in [x for x in new if self.by_name[x].origin or x.endswith(".toml")]:
+            names[old] = self.free_name(old)
+            self.by_name[names[old]] = self.by_name.pop(old)
+            mention = re.compile(rf"""(?<=["'/]){re.escape(Path(old).name)}(?=["'])""")
+            for file in (x for name, x in self.by_name.items() if name.endswith(".toml")):
+                file.text = Path(names[old]).name.join(mention.split(file.text))
+        return names
+
+    def follow_disk(self) -> bool:
         """Take in what other editors have saved. True if a file has changed."""
-        follow = self._follow_to_the_end if thoroughly else self._follow
-        return any([follow(name) for name in self.by_name])  # noqa: C419
+        return any([self._follow(name) for name in self.by_name])  # noqa: C419
+
+    def catch_up(self, name: str) -> None:
+        """Follow a file with no trust in time stamps, and wait for a save that may be under way."""
+        self._follow(name, trusts_stamp=False)
+        if name in self._shrunk:
+            sleep(_SETTLING_S)
+            self._follow(name, trusts_stamp=False, is_patient=False)
 
     def save(self, name: str) -> None:
-        self._follow_to_the_end(name)
+        self.catch_up(name)
         file = self.by_name[name]
         if file.theirs is not None:
             raise InputError(f"{name} was also changed elsewhere. First choose which one to keep.")
@@ -153,16 +171,29 @@ class OpenFiles:
         """Put `file` on the disk as `name`, in the encoding and line ends of the file `like`."""
         path, model = self.path_of(name), self.path_of(like)
         text = without_outdated_notes(file.base, file.text) if path.suffix == ".toml" else file.text
-        path.parent.mkdir(parents=True, exist_ok=True)
         try:
             data = encode_like(text, model.read_bytes() if model.is_file() else b"")
         except UnicodeEncodeError as error:
-            if name == like:  # a change of encoding would fix any misread letter for good
+            if name == like:  # in another encoding, a misread letter would stay wrong for good
                 fault = f"The encoding of {name} has no {error.object[error.start]}."
                 raise InputError(f"{fault} Take it out, or use Save as to get UTF-8.") from None
             data = text.encode()
-        write_bytes(path, data)
+        self.put(name, data)
         self.by_name[name] = OpenFile(text, text)
+
+    def put(self, name: str, data: bytes) -> None:
+        self.path_of(name).parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(self.path_of(name), data)
+
+    def add(self, name: str, data: bytes) -> str:
+        """Write a file under a free name, which it gives, unless `name` holds the same already."""
+        if not self.holds(name, data):
+            self.put(name := self.free_name(name), data)
+        return name
+
+    def holds(self, name: str, data: bytes) -> bool:
+        path = self.path_of(name)
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
     def delete(self, name: str) -> None:
         """For a file that Kinebench has written itself. Folders that it leaves empty go too."""
@@ -177,48 +208,31 @@ class OpenFiles:
         file, path = self.open(name), Path(name)
         if file.theirs is None:
             raise InputError(f"{name} has only one version now.")
-        # Every C++ file in a sketch's folder is built, so the spare must not look like one.
+        # Where a program is a folder, all its code is built, so the spare must not look like code.
         is_alone = path.suffix.lower() == ".toml" or is_single_file(path)
         spare = path.with_stem(f"{path.stem}-other").as_posix() if is_alone else f"{name}.other"
-        spare = self.free_name(spare)
-        write_bytes(self.path_of(spare), (file.theirs if keep_mine else file.text).encode())
+        spare = self.add(spare, (file.theirs if keep_mine else file.text).encode())
         file.text = file.text if keep_mine else file.theirs
         file.base, file.theirs = file.theirs, None
         return spare
 
-    def _follow_to_the_end(self, name: str) -> bool:
-        """Trusts no time stamp, and waits for a save that may be under way."""
-        self._stamps.pop(name, None)
-        has_changed = self._follow(name)
-        if name in self._shrunk:
-            sleep(_SETTLING_S)
-            has_changed |= self._follow(name, is_patient=False)
-        return has_changed
-
-    def _follow(self, name: str, *, is_patient: bool = True) -> bool:
-        file, shrunk = self.by_name[name], self._shrunk.pop(name, None)
-        try:
-            status = self.path_of(name).stat()
-            stamp = status.st_mtime_ns, status.st_size, status.st_ino
-            if self._stamps.get(name) == stamp:
-                return False
-            saved = read_text(self.path_of(name), MAX_BYTES)
-        except (OSError, InputError):
-            # Gone, perhaps only while another editor saves. The text here is all that is left.
-            was_on_disk, file.on_disk = file.on_disk, False
-            self._stamps.pop(name, None)
-            return was_on_disk
-        if is_patient and len(saved) < len(file.saved):
+    def _follow(self, name: str, *, trusts_stamp: bool = True, is_patient: bool = True) -> bool:
+        file, shrunk, saved = self.by_name[name], self._shrunk.pop(name, None), None
+        with suppress(InputError):
+            saved = saved_text(self.path_of(name), trusts_stamp=trusts_stamp)
+        if saved == (file.saved if file.on_disk else None):
+            return False
+        if is_patient and (saved is None or len(saved) < len(file.saved)):
             since = shrunk[1] if shrunk and shrunk[0] == saved else monotonic()
             if monotonic() - since < _SETTLING_S:
                 self._shrunk[name] = saved, since
                 return False
-        if abs(time() - status.st_mtime) > _STAMP_TICK_S:
-            self._stamps[name] = stamp
-        before = vars(file).copy()
-        file.take_in(saved)
-        file.on_disk = True
-        return vars(file) != before
+        file.on_disk = saved is not None
+        if saved is None:
+            self.vanished.add(name)
+        else:
+            file.take_in(saved)
+        return True
 
 
 def plain_name(typed: str) -> str:

@@ -3,7 +3,6 @@
 A program is the list of its files' names, the main one first.
 """
 
-import shutil
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -18,8 +17,8 @@ from kinebench.soccer.programs.languages import (
     languages,
     read_source,
 )
-from kinebench.web.listing import users_files
-from kinebench.web.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
+from kinebench.web.files.listing import users_files
+from kinebench.web.files.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
 
 
 def stem_for(typed: str) -> str:
@@ -87,23 +86,38 @@ def require_room(files: OpenFiles, names: dict[str, str], stem: str) -> None:
         keeps_name = new == old and (file.origin or not file.on_disk)
         folders = [str(x) for x in path.parents if x.name == stem and x not in in_use]
         for name in folders if keeps_name else [*folders, new]:
-            if files.is_taken(name) or [*names.values()].count(name) > 1:
-                raise InputError(f"{name} exists already. Choose another name.")
+            files.require_free(name)
+        if [*names.values()].count(new) > 1:
+            raise InputError(f"{new} exists already. Choose another name.")
         if path.name == f"{stem}.py" and _is_module(stem):
             raise InputError(f"{path.name} would hide Python's own module. Choose another name.")
 
 
-def copy_companions(files: OpenFiles, names: dict[str, str]) -> None:
+def write_all(files: OpenFiles, names: dict[str, str], new: dict[str, OpenFile]) -> None:
+    """Write each of the `new` files under its new name, or else none of them."""
+    before = dict(files.by_name)
+    fresh = [name for name in names.values() if not files.path_of(name).exists()]
+    try:
+        for old, name in names.items():
+            files.write(name, new[old], like=old)
+        _copy_companions(files, names)
+    except (InputError, OSError):
+        for name in fresh:
+            files.delete(name)
+        files.by_name = before
+        raise
+
+
+def _copy_companions(files: OpenFiles, names: dict[str, str]) -> None:
     """A program in a new folder needs more than its code, such as the data files that it names."""
     for old, new in names.items():
         source, target = files.path_of(old), files.path_of(new)
         language = None if is_example(old) else find_language(source)
         for path in language.companions(source, files.open(new).text) if language else ():
             if path.is_relative_to(source.parent):
-                copy = target.parent / path.relative_to(source.parent)
-                if not copy.exists():
-                    copy.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(path, copy)
+                copy = files.name_of(target.parent / path.relative_to(source.parent))
+                if not files.path_of(copy).exists():
+                    files.put(copy, path.read_bytes())
 
 
 def is_used_elsewhere(files: OpenFiles, program: list[str]) -> bool:

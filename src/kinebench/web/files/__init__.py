@@ -1,0 +1,1 @@
+"""The files of the user's folder, with the edits that a tab has not saved yet."""

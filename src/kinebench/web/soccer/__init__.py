@@ -1,0 +1,1 @@
+"""The soccer rig in the page."""
