@@ -174,7 +174,7 @@ def test_an_endless_loop_is_stopped_at_its_line_and_cannot_catch_that(folder, lo
     script, act, _ = in_this_process(text, call_limit="0.1 s")
     with pytest.raises(ScriptError) as caught:
         act()
-    assert str(script.blame(caught.value, 0)).startswith("bot.js:2: at 0 s, the program did not")
+    assert str(script.explain(caught.value, 0)).startswith("bot.js:2: at 0 s, the program did not")
 
 
 @pytest.mark.parametrize("form", ["{}", "function control(s, memory) {{ {} }}"])

@@ -10,7 +10,7 @@ import pytest
 import kinebench
 from kinebench.core.files.inputs import Files
 from kinebench.export.mcap_file import read_mcap
-from kinebench.soccer.match.sides import entrants_of, load_game
+from kinebench.soccer.match.sides import load_game
 from kinebench.targets import option_documents
 from tests.support import command
 
@@ -344,8 +344,9 @@ def test_a_team_file_takes_notes_and_a_slip_in_its_key_is_named(folder):
 
 def test_a_sketch_folder_of_ones_own_wins_over_a_catalogue_name(folder):
     write({"striker/striker.ino": "void setup() {}\nvoid loop() {}"})
-    (entrant,) = entrants_of("striker", "", Files())
-    assert Path(entrant.given).resolve() == (folder / "striker").resolve()
+    (side,) = load_game("striker", "chase", None, [], Files()).blue
+    for scenario in (side, kinebench.load(set={"controller": "striker"})):
+        assert scenario.controller.resolve() == (folder / "striker").resolve()
 
 
 def test_a_side_plays_under_the_pitchs_call_limit_and_ball(folder):

@@ -1,7 +1,6 @@
 """Each call, staged by putting the robots and the ball where it is due."""
 
 import math
-from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -13,7 +12,7 @@ from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
 from kinebench.soccer.match.match import Match
 from kinebench.soccer.match.sides import load_game
 from kinebench.soccer.physics.model import BALL
-from kinebench.targets import locate_pitch, option_documents
+from kinebench.targets import locate_target, option_documents
 
 NO_COUNT = {"rules.progress_time": "1 h"}
 AREA_FRONT = 2.19 / 2 - 0.25
@@ -32,11 +31,11 @@ class Staged(TraceSink):
 
     def __init__(self, on, seconds, places, blue=standing, yellow=standing, seed=0, **settings):
         options = option_documents(seconds=2 * seconds, set=settings)
-        self.game = game = load_game(blue, yellow, locate_pitch(on, Files()), options, Files())
-        super().__init__(allocate(RowBuffer), game.stage.rows, ())
+        self.game = game = load_game(blue, yellow, locate_target(on), options, Files())
+        super().__init__(allocate(RowBuffer), game.shared_scenario.rows, ())
         self._places, self._seconds = places, seconds
         sources = [None] * len(game.players)
-        self.match = Match(game, seed, sources, {}, self, lambda _: nullcontext(), Files())
+        self.match = Match(game, seed, sources, self, Files(), {})
         self.match.world.pause_at(0)
         self.match.play()
         super().drain()
@@ -134,12 +133,10 @@ def test_the_sides_change_ends_and_the_other_kicks_off_the_second_half():
     [("infrared", (2, 3), [80]), ("infrared", (3,), []), ("entry", (1,), [])],
 )
 def test_a_side_with_no_robots_at_a_kick_off_concedes_a_goal_every_30_s(on, hung, awarded):
-    game = load_game(
-        standing, standing, locate_pitch(on, Files()), option_documents(seconds=100), Files()
-    )
-    log = TraceSink(allocate(RowBuffer), game.stage.rows, ())
+    game = load_game(standing, standing, locate_target(on), option_documents(seconds=100), Files())
+    log = TraceSink(allocate(RowBuffer), game.shared_scenario.rows, ())
     hangs = dict.fromkeys(hung, "hung")  # at their first calls, so the next kick-off is at 50 s
-    Match(game, 0, [None] * len(game.players), hangs, log, lambda _: nullcontext(), Files()).play()
+    Match(game, 0, [None] * len(game.players), log, Files(), hangs).play()
     log.drain()
     calls = [(x.time_s, x.who, x.text) for x in log.events if x.kind == "awarded_goal"]
     assert calls == [(time, "blue", "1:0") for time in awarded]

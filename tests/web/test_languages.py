@@ -20,7 +20,7 @@ from kinebench.core.worker.watchdog import WorkerExit
 from kinebench.mechanics.analyses import analyze
 from kinebench.mechanics.model.spec import SolverSettings
 from kinebench.mechanics.printers.steps import lab_steps
-from kinebench.soccer.programs.failures import blame_exit
+from kinebench.soccer.programs.failures import explain_exit
 from kinebench.soccer.programs.languages import read_source
 from kinebench.soccer.rig import SOCCER
 from kinebench.soccer.spec.scenario import Scenario
@@ -298,7 +298,7 @@ def messages(learner):
     (learner.folder / "taken.toml").touch()
     found += [learner.refusal(project.save, name) for name in ("a/b", "taken", "_a", "math")]
     found += [
-        blame_exit(
+        explain_exit(
             WorkerExit(limit, []), 0.5, read_source(project.bench.settings.controller, Files())
         ).message
         for limit in (2, None)

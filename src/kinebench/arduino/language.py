@@ -15,7 +15,7 @@ _PLATFORMIO = "platformio.ini"
 
 
 class Arduino(Language):
-    name = "sketch"
+    grammar = "cpp"
     suffixes = (".ino", ".pde", ".cpp", ".ini")
     signs: ClassVar = {".ino": r"\bvoid\s+setup\b", ".ini": r"^\[env:"}
     without_sign = "has no void setup()."

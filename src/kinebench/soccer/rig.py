@@ -18,11 +18,11 @@ from kinebench.core.files.paths import seen_from
 from kinebench.core.recording import Outcome
 from kinebench.core.rig import BAD, GOOD, PARAMS, Held, Measure, Opponent, Rig, Statistics, Tunable
 from kinebench.soccer.loader import load_scenario
-from kinebench.soccer.match.fixture import Fixture
 from kinebench.soccer.match.game import BLUE, Game, against, side_name
-from kinebench.soccer.match.sides import load_side, stock_of
+from kinebench.soccer.match.sides import league_scenario, load_side
+from kinebench.soccer.match.simulation import GameSimulation
 from kinebench.soccer.play.runner import run, run_in_a_row
-from kinebench.soccer.play.solo import Solo
+from kinebench.soccer.play.simulation import TrialSimulation
 from kinebench.soccer.programs.languages import named_files, read_program
 from kinebench.soccer.spec.conditions import usual_battery, usual_ranges
 from kinebench.soccer.spec.controller import controller_name
@@ -63,8 +63,8 @@ class SoccerRig(Rig[Scenario]):
 
     def play(self, spec: Scenario | Game, seed: int, files: Files) -> Outcome:
         if isinstance(spec, Game):
-            return run(Fixture(spec, seed, files), files)
-        return run(Solo(spec, seed, read_program(spec, files)), files)
+            return run(GameSimulation(spec, seed, files), files)
+        return run(TrialSimulation(spec, seed, read_program(spec, files)), files)
 
     def play_all(
         self, plays: Sequence[tuple[Scenario, int]], keep: Callable[[Outcome], T], files: Files
@@ -73,8 +73,10 @@ class SoccerRig(Rig[Scenario]):
         kept = []
         are_files = (isinstance(x, Scenario) and not self.needs_this_process(x) for x, _ in plays)
         if len(plays) > 1 and all(are_files):
-            solos = [Solo(spec, seed, read_program(spec, files)) for spec, seed in plays]
-            kept = run_in_a_row(solos, keep, files)
+            trials = [
+                TrialSimulation(spec, seed, read_program(spec, files)) for spec, seed in plays
+            ]
+            kept = run_in_a_row(trials, keep, files)
         return kept + super().play_all(plays[len(kept) :], keep, files)
 
     def needs_this_process(self, spec: Scenario | Game) -> bool:
@@ -152,7 +154,7 @@ class SoccerRig(Rig[Scenario]):
         return apply(spec, battery, Files()), usual_ranges(spec)
 
     def opponent(self, spec: Scenario, side: object, files: Files) -> Opponent:
-        robots = load_side(side, stock_of(spec), [], files)
+        robots = load_side(side, league_scenario(spec), [], files)
         return Opponent(side_name(robots), partial(against, opponents=robots))
 
 

@@ -68,7 +68,7 @@ def definitions_in(text: str) -> list[Definition]:
         comment = (note[1] or note[2] or "").strip() if note else ""
         has_whole_type = bool(_WHOLE_TYPE.search(kind))
         is_whole = has_whole_type or (type(value) is int and not re.search("float|double", kind))
-        constant = Constant(match["name"], value, is_whole, comment)
+        constant = Constant(match["name"], value if is_whole else float(value), is_whole, comment)
         details = match["suffix"], has_whole_type, bool(_PLAIN_TYPE.fullmatch(kind))
         definitions.append(Definition(constant, start, end, *details))
     return definitions

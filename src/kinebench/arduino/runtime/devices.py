@@ -130,7 +130,7 @@ class Device:
 
         if function is not None:
             if self._may_import_later:
-                self._modules.take_over()
+                self._modules.activate()
             self._blamed(function, call)
 
     def _blamed(self, function: Any, action: Callable[[], Any]) -> Any:

@@ -17,7 +17,7 @@ from kinebench.arduino.runtime.sandbox import CrashError, Sandbox
 from kinebench.arduino.runtime.usage import Usage, waiting_for, wiring_warnings
 from kinebench.core.errors import Failure, place
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.failures import blame_error
+from kinebench.soccer.programs.failures import explain_error
 from kinebench.soccer.programs.python.program import seed_generators
 from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path, source_line
@@ -106,14 +106,14 @@ class Sketch:
         time = float(self._robot_io.readings["time"][0]) if self._robot_io else 0.0
         return waiting_for(self.usage, self._board, time)
 
-    def blame(self, error: BaseException, time: float) -> Failure:
+    def explain(self, error: BaseException, time: float) -> Failure:
         if isinstance(error, DeviceError) and error.__cause__:
             fallback = (str(error.source.main), error.line) if error.line else None
-            return blame_error(error.__cause__, time, error.source, fallback)
+            return explain_error(error.__cause__, time, error.source, fallback)
         if isinstance(error, link.OverwrittenError):
             return Failure(f"at {time:g} s, {_OVERWRITTEN}", str(shown_path(self._source.main)))
         if not isinstance(error, CrashError):
-            return blame_error(error, time, self._source, None)
+            return explain_error(error, time, self._source, None)
         message = f"at {time:g} s, {self._fault or _describe(error)}"
         file, line = self._locate(str(error))
         code = source_line(self._source.files.get(file, ""), line)

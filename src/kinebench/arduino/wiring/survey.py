@@ -138,7 +138,7 @@ def _run(source: SketchSource, scenario: Scenario) -> SurveyRun:
         except InputError:
             raise
         except Exception as error:
-            failure = sketch.blame(error, trial.world.time)
+            failure = sketch.explain(error, trial.world.time)
     log.close()
     has_moved = any(log.trace[f"m{i + 1}"].any() for i in range(scenario.robot.wheel_count))
     return SurveyRun(sketch.usage, has_moved, [] if has_moved else sketch.waiting_for(), failure)

@@ -59,7 +59,7 @@ class Game:
         ]
 
     @cached_property
-    def stage(self) -> Scenario:
+    def shared_scenario(self) -> Scenario:
         """The pitch, with a physics step that divides every side's control step if one can."""
         pitch, steps = self.pitch, [each.scenario.control_step for each in self.players]
         fewest = math.ceil(pitch.control_step / min(pitch.physics_step, *steps) - 1e-6)
@@ -80,21 +80,26 @@ class Game:
         for player in self.players:
             own = player.scenario
             found += (f"{player.name} {x}" for x in _breaches(own.robot, self.pitch.rules))
-            if not _is_whole(own.control_step / self.stage.dt):
-                step = show(TIME, round(own.control_step / self.stage.dt) * self.stage.dt, "ms", 6)
+            if not _is_whole(own.control_step / self.shared_scenario.dt):
+                step = show(
+                    TIME,
+                    round(own.control_step / self.shared_scenario.dt) * self.shared_scenario.dt,
+                    "ms",
+                    6,
+                )
                 found.append(f"{player.name} is called every {step}, to fit the physics step.")
         return tuple(found)
 
     def checked(self) -> "Game":
-        allowed, stage = self.pitch.rules.robots, self.stage
+        allowed, shared = self.pitch.rules.robots, self.shared_scenario
         for side in (self.blue, self.yellow):
             if len(side) > allowed:
                 raise InputError(
-                    f"{side_name(side)} are {len(side)} robots, but on {stage.name} a side has "
+                    f"{side_name(side)} are {len(side)} robots, but on {shared.name} a side has "
                     f"{allowed}. Play on infrared, or set rules.robots = {len(side)}."
                 )
         for player in self.players:
-            for excess in excesses(replace(stage, robot=player.scenario.robot)):
+            for excess in excesses(replace(shared, robot=player.scenario.robot)):
                 raise InputError(f"{player.name}: {excess.text}")
         if len(self.columns) > MAX_COLUMNS:
             raise InputError(

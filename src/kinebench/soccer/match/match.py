@@ -1,13 +1,14 @@
 """One game: each program drives its robot, and one that fails does not stop the others."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import cache
 
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import Orders, Steering
 from kinebench.core.worker.row_buffer import Sink
+from kinebench.core.worker.watchdog import Watchdog
 from kinebench.soccer.match.game import Game
 from kinebench.soccer.match.referee import Referee
 from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS
@@ -21,7 +22,6 @@ from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.world.world import DRAIN, FLAG, NOT_A_NUMBER, World, compiled_advance
 
-Limit = Callable[[float | None], AbstractContextManager[object]]
 NOBODY = -1  # as the buffer's turn, which otherwise is the step times MAX_ROBOTS, plus the robot
 
 
@@ -31,18 +31,19 @@ class Match:
         game: Game,
         seed: int,
         sources: Sequence[Source | None],
-        hangs: Mapping[int, str],
         sink: Sink,
-        limit: Limit,
         files: Files,
+        hangs: Mapping[int, str],
+        watchdog: Watchdog | None = None,
     ) -> None:
         """`hangs` has the turns at which earlier tries of this game hung, each with its message."""
         warm_up()  # compiling must not count against a program's time
         self._players, self._seed, self._sources = game.players, seed, sources
-        self._hangs, self._sink, self._limit, self._files = hangs, sink, limit, files
-        stage, own = game.stage, [each.scenario for each in game.players]
-        periods = [steps_per_call(each, stage.dt) for each in own]
-        self.world = World(stage, seed, [each.robot for each in own], periods)
+        self._hangs, self._sink, self._files = hangs, sink, files
+        self._limit = watchdog.limit if watchdog else nullcontext
+        shared, own = game.shared_scenario, [each.scenario for each in game.players]
+        periods = [steps_per_call(each, shared.dt) for each in own]
+        self.world = World(shared, seed, [each.robot for each in own], periods)
         self._turn = sink.buffer["turn"].data
         self._turn[0] = NOBODY
         self._plots = Plots(sink, game.columns)
@@ -112,7 +113,7 @@ class Match:
         return [(n, act_of(n)) for n in range(len(self._players)) if robots >> n & 1]
 
     def _start(self, robot: int) -> None:
-        """At the robot's first call, and afresh at its first after a failure."""
+        """A program starts at its robot's first call, and afresh at the first after a failure."""
         scenario = self._players[robot].scenario
         with self._limit(max(LOAD_LIMIT_S, self.world.scenario.call_limit)):
             if robot not in self._programs:
@@ -126,7 +127,7 @@ class Match:
         if isinstance(error, KeyboardInterrupt) and not all(self._sources):
             raise error  # in the caller's own process, so this is the caller's Ctrl-C
         program = self._programs.pop(robot)
-        failure = program.blame(error, self.world.time)
+        failure = program.explain(error, self.world.time)
         program.close()
         self._acts.pop(robot, None)
         self._calls.cache_clear()
@@ -135,14 +136,14 @@ class Match:
     def _steer(self) -> None:
         """A person drives in the field's axes, as they see it."""
         assert self._steering
-        robot_io, wish = self._robot_ios[0], self._steering
+        robot_io, steering = self._robot_ios[0], self._steering
         heading, speed = self.world.data.state.bodies[FIRST_ROBOT].heading, robot_io.api.speed
         cos, sin = speed * math.cos(heading), speed * math.sin(heading)
-        ahead, left = cos * wish.x + sin * wish.y, cos * wish.y - sin * wish.x
-        for motor, command in enumerate(robot_io.api.mix(ahead, left, wish.turn)):
+        ahead, left = cos * steering.x + sin * steering.y, cos * steering.y - sin * steering.x
+        for motor, command in enumerate(robot_io.api.mix(ahead, left, steering.turn)):
             robot_io.commands[motor] = command
         robot = robot_io.scenario.robot
-        robot_io.api.kick(wish.kicks and robot.kicker)
+        robot_io.api.kick(steering.kicks and robot.kicker)
         robot_io.api.dribble(1.0 if robot.dribbler else 0.0)
 
     def _drain(self) -> bool:

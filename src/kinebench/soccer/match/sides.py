@@ -1,7 +1,7 @@
 """From the names of two sides and options to a checked game."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from kinebench.core.config import catalog
@@ -18,23 +18,9 @@ from kinebench.soccer.spec.scenario import Scenario
 
 _TEAM_KEYS = ("format", "rig", "about", "notes", "robots")
 
-
-@dataclass(frozen=True)
-class Entrant:
-    """One robot as it was named: a scenario, or only a program."""
-
-    given: Path | Scenario | ControlFunction
-
-    @property
-    def scenario(self) -> Path | Scenario | None:
-        is_file = isinstance(self.given, Path) and self.given.suffix.lower() == ".toml"
-        return self.given if is_file or isinstance(self.given, Scenario) else None  # type: ignore[return-value]
-
-    def load(self, stock: Scenario, options: Sequence[Document], files: Files) -> Scenario:
-        """A program alone drives the `stock` robot."""
-        if self.scenario:
-            return load_scenario(self.scenario, options, files)
-        return load_scenario(stock, [Document("", {"controller": self.given}), *options], files)
+Contestant = (
+    Path | Scenario | ControlFunction
+)  # one robot as it was named: a scenario, or a program
 
 
 def load_game(
@@ -45,18 +31,15 @@ def load_game(
     files: Files,
 ) -> Game:
     """A key of `options` that starts with `blue.` or `yellow.` is for that side alone."""
-    entrants = {
-        BLUE: entrants_of(blue, "The blue side", files),
-        YELLOW: entrants_of(yellow, "The yellow side", files),
+    named = {
+        BLUE: _contestants_of(blue, "The blue side", files),
+        YELLOW: _contestants_of(yellow, "The yellow side", files),
     }
-    venue = on or entrants[BLUE][0].scenario or catalog.entries("scenarios")["entry"]
+    venue = on or _as_scenario(named[BLUE][0]) or catalog.entries("scenarios")["entry"]
     pitch = load_pitch(venue, options, files)
-    stock = load_settings(on, [], files)[0] if on else stock_of(pitch)
-    sides = (
-        tuple(each.load(stock, own_options(options, colour), files) for each in entrants[colour])
-        for colour in (BLUE, YELLOW)
-    )
-    return Game(pitch, *sides).checked()  # type: ignore[arg-type]
+    default = load_settings(on, [], files)[0] if on else league_scenario(pitch)
+    sides = [_load(named[x], default, own_options(options, x), files) for x in (BLUE, YELLOW)]
+    return Game(pitch, sides[0], sides[1]).checked()
 
 
 def load_pitch(venue: Path | Scenario, options: Sequence[Document], files: Files) -> Scenario:
@@ -68,10 +51,26 @@ def load_pitch(venue: Path | Scenario, options: Sequence[Document], files: Files
     return replace(pitch, duration=pitch.rules.game_time)
 
 
-def load_side(name: object, stock: Scenario, options: Sequence[Document], files: Files) -> Side:
+def load_side(name: object, default: Scenario, options: Sequence[Document], files: Files) -> Side:
+    return _load(_contestants_of(name, "The opponent", files), default, options, files)
+
+
+def _load(
+    side: list[Contestant], default: Scenario, options: Sequence[Document], files: Files
+) -> Side:
+    """A program that comes with no scenario drives the robot of `default`."""
     return tuple(
-        each.load(stock, options, files) for each in entrants_of(name, "The opponent", files)
+        load_scenario(own, options, files)
+        if (own := _as_scenario(each))
+        else load_scenario(default, [Document("", {"controller": each}), *options], files)
+        for each in side
     )
+
+
+def _as_scenario(named: Contestant) -> Path | Scenario | None:
+    if isinstance(named, Path):
+        return named if named.suffix.lower() == ".toml" else None
+    return named if isinstance(named, Scenario) else None
 
 
 def catalogue_sides() -> dict[str, Path]:
@@ -79,41 +78,42 @@ def catalogue_sides() -> dict[str, Path]:
     return catalog.entries("teams") | catalog.entries("programs") | catalog.entries("scenarios")
 
 
-def stock_of(pitch: Scenario) -> Scenario:
-    """The catalogue's robot for the pitch's league."""
+def league_scenario(pitch: Scenario) -> Scenario:
+    """The catalogue's scenario for the pitch's league, which has that league's usual robot."""
     return load_settings(catalog.entries("scenarios")[pitch.rules.league], [], Files())[0]
 
 
 def own_options(options: Sequence[Document], colour: str | None = None) -> list[Document]:
-    """With no `colour`, for sides that change theirs from game to game."""
+    """The options that concern one side. In a round robin, a side has no lasting `colour`."""
     found = []
     coloured = [(*table, side) for table in ((), ("params",)) for side in (BLUE, YELLOW)]
     for document in options:
         if not colour and any(map(document.has, coloured)):
             mend = "Put it in that side's own scenario."
-            raise InputError(f"{document.name}: in a round robin no side stays one colour. {mend}")
+            fault = f"in a round robin no side stays one colour. {mend}"
+            raise InputError(fault, source=document.name)
         table = {key: value for key, value in document.table.items() if key in OWN_KEYS}
         own = document.table.get(colour or "", {})
         if not isinstance(own, Mapping) or not set(own) <= set(OWN_KEYS):
             keys = ", ".join(f"{colour}.{key}" for key in OWN_KEYS)
-            raise InputError(f"{document.name}: a side has only {keys}.")
+            raise InputError(f"a side has only {keys}.", source=document.name)
         if isinstance(params := table.get("params"), Mapping):
             table["params"] = _params_for(colour, params)
         found += [replace(document, table=table), replace(document, table=own)]
     return found
 
 
-def entrants_of(raw: object, label: str, files: Files) -> list[Entrant]:
+def _contestants_of(raw: object, label: str, files: Files) -> list[Contestant]:
     try:
         if isinstance(raw, list | tuple):
             return _line_up(raw, Document("", {}), files)
         given = _located(raw, Document("", {}), files)
     except BadValueError as error:
         raise InputError(f"{label} {error}") from None
-    return read_team(given, files) or [Entrant(given)]
+    return read_team(given, files) or [given]
 
 
-def read_team(given: object, files: Files) -> list[Entrant]:
+def read_team(given: object, files: Files) -> list[Contestant]:
     """A team file's robots, and none for anything else."""
     if not isinstance(given, Path) or given.suffix.lower() != ".toml":
         return []
@@ -136,25 +136,22 @@ def read_team(given: object, files: Files) -> list[Entrant]:
         raise document.refusal(("robots",), error) from None
 
 
-def _line_up(names: object, document: Document, files: Files) -> list[Entrant]:
+def _line_up(names: object, document: Document, files: Files) -> list[Contestant]:
     if not isinstance(names, list | tuple) or not 0 < len(names) <= MAX_ROBOTS // 2:
         example = '["striker.toml", "keeper.toml"]'
         most = MAX_ROBOTS // 2
         raise BadValueError(f"is {shown(names)}. List 1 to {most} robots, such as {example}.")
     try:
-        entrants = [Entrant(_located(name, document, files)) for name in names]
+        robots = [_located(name, document, files) for name in names]
     except BadValueError as error:
         raise BadValueError(f"has a robot that {error}") from None
-    for each in entrants:
-        if (
-            isinstance(each.scenario, Path)
-            and "robots" in read_document(each.scenario, files).table
-        ):
-            raise BadValueError(f"names the team {each.scenario}. Name its robots instead.")
-    return entrants
+    for path in map(_as_scenario, robots):
+        if isinstance(path, Path) and "robots" in read_document(path, files).table:
+            raise BadValueError(f"names the team {path}. Name its robots instead.")
+    return robots
 
 
-def _located(raw: object, document: Document, files: Files) -> Path | Scenario | ControlFunction:
+def _located(raw: object, document: Document, files: Files) -> Contestant:
     if isinstance(raw, Scenario) or callable(raw):
         return raw
     if own := own_program(raw, document.folder, files):

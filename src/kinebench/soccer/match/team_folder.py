@@ -1,4 +1,4 @@
-"""Which of the things in a club's folder are sides, and why others that look like one are not."""
+"""Which entries of a round robin's folder are sides, and why others that look like one are not."""
 
 import os
 from contextlib import suppress
@@ -18,7 +18,7 @@ _NEAR_MISSES = {
 }
 
 
-class Club:
+class TeamFolder:
     """A subfolder is one team's: it stands for the one side in it, or for each."""
 
     def __init__(self, folder: Path, venue: object, files: Files) -> None:
@@ -32,9 +32,9 @@ class Club:
 
     def sides(self) -> dict[str, Path]:
         named: list[tuple[str, Path]] = []
-        for thing, found in self._found.items():
+        for entry, found in self._found.items():
             sides = [path for path in found if not self._is_part(path)]
-            own = _name(thing)
+            own = _name(entry)
             named += [(own if len(sides) == 1 else f"{own}/{_name(x)}", x) for x in sides]
         names = [name for name, _ in named]
         return {
@@ -42,14 +42,14 @@ class Club:
             for name, path in named
         }
 
-    def passed_over(self) -> dict[str, str]:
+    def skipped(self) -> dict[str, str]:
         """What may have been meant to play, so that nobody is left out without a word."""
         used = [path for parts in self._parts.values() for path in parts]
         return {
-            thing.name: f"{thing} {reason}"
-            for thing, found in self._found.items()
-            if not found and not any(path.is_relative_to(thing.resolve()) for path in used)
-            if (reason := _why_no_side(thing))
+            entry.name: f"{entry} {reason}"
+            for entry, found in self._found.items()
+            if not found and not any(path.is_relative_to(entry.resolve()) for path in used)
+            if (reason := _why_no_side(entry))
         }
 
     def _is_part(self, path: Path) -> bool:
@@ -70,7 +70,7 @@ def _why_no_side(path: Path) -> str | None:
 
 
 def _sides_at(path: Path, files: Files) -> list[Path]:
-    """In a folder, those that lie highest: deeper ones are older versions, or parts."""
+    """In a folder, only the sides that lie highest count. Deeper ones are old versions or parts."""
     level = [path]
     for _ in range(_DEEPEST + 1):
         if sides := [each for each in level if _is_side(each, files)]:
@@ -89,7 +89,7 @@ def _visible(folder: Path) -> list[Path]:
 
 
 def _is_side(path: Path, files: Files) -> bool:
-    """One that cannot be read counts, so that it is refused aloud."""
+    """A file that cannot be read counts, so that it is refused and not silently left out."""
     if path.is_dir():
         return is_program(path, files) and not any(_is_side(x, files) for x in path.glob("*.toml"))
     if path.suffix.lower() != ".toml":
@@ -105,7 +105,7 @@ def _parts_of(path: Path, files: Files) -> set[Path]:
     parts: set[Path] = set()
     with suppress(InputError):
         if path.suffix.lower() == ".toml":
-            for robot in (x.given for x in read_team(path, files) if isinstance(x.given, Path)):
+            for robot in (x for x in read_team(path, files) if isinstance(x, Path)):
                 parts.update([robot], _parts_of(robot, files))
             document = read_document(path, files)
             if isinstance(name := document.table.get("controller"), str):

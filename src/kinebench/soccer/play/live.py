@@ -20,15 +20,15 @@ from kinebench.core.worker import process
 from kinebench.core.worker.row_buffer import buffered_events, events_until
 from kinebench.core.worker.row_file import RowFile
 from kinebench.soccer import WARM_UP
-from kinebench.soccer.play.runner import Play, supervise
+from kinebench.soccer.play.runner import Simulation, supervise
 
 _MAX_PRINTED = 10_000  # letters between two reports; older ones are dropped
 _STOP_WAIT_S = 0.1
 
 
 class LiveRun:
-    def __init__(self, play: Play, files: Files, on_report: OnReport) -> None:
-        self.play, self._files = play, files
+    def __init__(self, simulation: Simulation, files: Files, on_report: OnReport) -> None:
+        self.simulation, self._files = simulation, files
         self.failure: Failure | None = None
         self.was_steered = False
         self.buffer: NDArray[Any]
@@ -53,13 +53,13 @@ class LiveRun:
         self._orders.put(orders)
 
     def close(self) -> None:
-        """Ask first, which keeps the worker. One whose program is stuck is ended."""
+        """The worker is asked to stop, which keeps it. It is ended if its program is stuck."""
         self._is_stopping = True
         self._orders.put(Orders(stop=True))
         self._thread.join(_STOP_WAIT_S)
         # Before the first row the worker is still loading Numba, and a new one would be no faster.
-        if (helper := self._worker) and self._columns:
-            helper.stop()
+        if (worker := self._worker) and self._columns:
+            worker.stop()
         self._row_file.close()
 
     @property
@@ -73,7 +73,7 @@ class LiveRun:
         """The run so far. Its results need only the last row."""
         trace = self.trace() if whole else self._last_row
         events = events_until(self._events, trace["time_s"][-1])
-        return self.play.outcome(trace, events, self.failure)
+        return self.simulation.outcome(trace, events, self.failure)
 
     def trace(self, until_row: int | None = None) -> Trace:
         return self._row_file.read(list(self._columns), until_row)
@@ -95,8 +95,8 @@ class LiveRun:
         self._resumed_at = time.perf_counter()
         return orders
 
-    def attach(self, helper: process.Worker) -> bool:
-        self._worker, self.buffer = helper, helper.buffer
+    def attach(self, worker: process.Worker) -> bool:
+        self._worker, self.buffer = worker, worker.buffer
         self.buffer["rows"] = self.buffer["event_count"] = 0
         return not self._is_stopping
 
@@ -107,7 +107,7 @@ class LiveRun:
 
     def _run(self) -> None:
         try:
-            failure = supervise(self.play, 0.0, self, self._files)
+            failure = supervise(self.simulation, 0.0, self, self._files)
         except InputError as error:
             failure = Failure(error.text, error.source, error.line, others=error.others)
         except OSError as error:
@@ -118,7 +118,7 @@ class LiveRun:
 
     def _take(self, *, is_last: bool) -> Report:
         block = self.buffer["values"][0, : len(self._columns), : self.buffer["rows"][0]].copy()
-        events = buffered_events(self.buffer, self.play.event_kinds) + self._fresh_events
+        events = buffered_events(self.buffer, self.simulation.event_kinds) + self._fresh_events
         self._fresh_events = []
         self.buffer["rows"] = self.buffer["event_count"] = 0
         self._events += events
@@ -129,12 +129,12 @@ class LiveRun:
         printed, self._printed = self._printed, ""
         took_s = time.perf_counter() - self._resumed_at
         columns, is_first = list(self._columns), not self._columns_reported
-        scene = self.play.scene(columns) if len(columns) > self._columns_reported else None
+        scene = self.simulation.scene(columns) if len(columns) > self._columns_reported else None
         self._columns_reported = len(columns)
         stride = (
             1
             if is_first
-            else max(1, math.floor(SHOWN_ROW_S / self.play.scenario.control_step + 1e-6))
+            else max(1, math.floor(SHOWN_ROW_S / self.simulation.scenario.control_step + 1e-6))
         )
         shown = block[:, (block.shape[1] - 1) % stride :: stride]  # always with the last row
         return Report(self.time, columns, shown, events, scene, took_s, is_last, None, printed)

@@ -21,9 +21,10 @@ from kinebench.soccer.spec.scenario import Scenario
 
 Job = Callable[[Sink, Watchdog, Files], Failure | None]
 T = TypeVar("T")
+Keep = Callable[[Outcome], T]
 
 
-class Play(Protocol):
+class Simulation(Protocol):
     """A lone trial or a game, with its seed and its programs' texts."""
 
     @property
@@ -34,13 +35,13 @@ class Play(Protocol):
     def needs_this_process(self) -> bool: ...
 
     def job(self, until: float) -> Job:
-        """For a worker, which at `until` asks for orders."""
+        """What a worker runs. At the time `until`, it asks for orders."""
 
     def play_here(
         self, sink: Sink, files: Files
     ) -> tuple[Failure | None, BaseException | None]: ...
 
-    def blame(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure | None:
+    def explain(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure | None:
         """Why the worker ended, or None if another try will get further."""
 
     def scene(self, columns: Sequence[str]) -> Scene: ...
@@ -54,108 +55,111 @@ class Play(Protocol):
     ) -> Outcome: ...
 
 
-class Keeper(Sink, Protocol):
+class WorkerSink(Sink, Protocol):
     """A sink that can be moved from one worker's buffer to the next."""
 
-    def attach(self, helper: process.Worker) -> bool:
-        """False if the run is not wanted any more."""
+    def attach(self, worker: process.Worker) -> bool:
+        """Take the worker's buffer. The result is False if the run is not wanted any more."""
 
     def detach(self) -> None:
         """Take the last rows and let go of the buffer."""
 
 
-def run(play: Play, files: Files) -> Outcome:
+def run(simulation: Simulation, files: Files) -> Outcome:
     # Nothing on a buffer is read before it is written, so it need not be zeroed.
-    log, cause = _Logbook(np.empty(1, RowBuffer.dtype), play.scenario.rows, play.event_kinds), None
-    if play.needs_this_process:
+    buffer, cause = np.empty(1, RowBuffer.dtype), None
+    sink = _MemorySink(buffer, simulation.scenario.rows, simulation.event_kinds)
+    if simulation.needs_this_process:
         try:
-            failure, cause = play.play_here(log, files)
+            failure, cause = simulation.play_here(sink, files)
         except KeyboardInterrupt:
             failure = INTERRUPTED
-        log.close()
+        sink.close()
     else:
-        failure = supervise(play, play.scenario.duration, log, files)
-    if log.rows == 0:
+        failure = supervise(simulation, simulation.scenario.duration, sink, files)
+    if sink.rows == 0:
         if failure is INTERRUPTED:
             raise KeyboardInterrupt
         raise OSError("the worker process ended before the run began")
-    return play.outcome(log.trace, log.events, failure, cause)
+    return simulation.outcome(sink.trace, sink.events, failure, cause)
 
 
-def run_in_a_row(plays: Sequence[Play], keep: Callable[[Outcome], T], files: Files) -> list[T]:
-    """What `keep` makes of each, all within one worker, which so never waits for this process.
+def run_in_a_row(simulations: Sequence[Simulation], keep: Keep[T], files: Files) -> list[T]:
+    """What `keep` makes of each outcome. One worker plays all, and never waits for this process.
 
-    The list stops before a play that ends the worker. `run` can tell why it does.
+    The list stops before a simulation that ends the worker. `run` can tell why it does.
     """
-    jobs = [partial(_run_whole, play, keep) for play in plays]
-    with process.borrow(WARM_UP) as helper:
-        endings = helper.run_all(jobs, _Logbook(helper.buffer, 0, ()), files)
+    jobs = [partial(_run_whole, simulation, keep) for simulation in simulations]
+    with process.borrow(WARM_UP) as worker:
+        endings = worker.run_all(jobs, _MemorySink(worker.buffer, 0, ()), files)
     return [each for each in endings if not isinstance(each, WorkerExit)]
 
 
 def _run_whole(
-    play: Play, keep: Callable[[Outcome], T], parent: Sink, watchdog: Watchdog, files: Files
+    simulation: Simulation, keep: Keep[T], parent: Sink, watchdog: Watchdog, files: Files
 ) -> T:
-    log = _Logbook(parent.buffer, play.scenario.rows, play.event_kinds)
+    sink = _MemorySink(parent.buffer, simulation.scenario.rows, simulation.event_kinds)
     with prints_to(parent.print):
-        failure = play.job(play.scenario.duration)(log, watchdog, files)
-    log.close()
-    return keep(play.outcome(log.trace, log.events, failure))
+        failure = simulation.job(simulation.scenario.duration)(sink, watchdog, files)
+    sink.close()
+    return keep(simulation.outcome(sink.trace, sink.events, failure))
 
 
-def supervise(play: Play, until: float, keeper: Keeper, files: Files) -> Failure | None:
+def supervise(
+    simulation: Simulation, until: float, sink: WorkerSink, files: Files
+) -> Failure | None:
     """Play in a worker, and again in a new one for as long as that promises to get further."""
-    retold = _Retold(keeper)
+    retry = _RetrySink(sink)
     while True:
-        with process.borrow(WARM_UP) as helper:
-            is_wanted, is_retried = keeper.attach(helper), False
+        with process.borrow(WARM_UP) as worker:
+            is_wanted, is_retried = sink.attach(worker), False
             try:
                 if not is_wanted:
                     return None
-                retold.begin()
-                ending = helper.run(play.job(until), retold, files)
+                retry.begin()
+                ending = worker.run(simulation.job(until), retry, files)
                 if isinstance(ending, WorkerExit):
-                    turn, rows = int(helper.buffer["turn"][0]), int(helper.buffer["rows"][0])
-                    time = float(helper.buffer["values"][0, 0, rows - 1]) if rows else retold.time
-                    ending = play.blame(ending, turn, time)
+                    turn, rows = int(worker.buffer["turn"][0]), int(worker.buffer["rows"][0])
+                    time = float(worker.buffer["values"][0, 0, rows - 1]) if rows else retry.time
+                    ending = simulation.explain(ending, turn, time)
                     is_retried = ending is None
             except KeyboardInterrupt:
                 ending = INTERRUPTED
             finally:
-                vars(retold).pop("buffer", None)  # a mapped file cannot be closed while in use
+                vars(retry).pop("buffer", None)  # a mapped file cannot be closed while in use
                 if is_retried:
-                    del keeper.buffer
+                    del sink.buffer
                 else:
-                    keeper.detach()
+                    sink.detach()
             if not is_retried:
                 return ending  # type: ignore[no-any-return]
 
 
-class _Logbook(TraceSink):
+class _MemorySink(TraceSink):
     def print(self, text: str) -> None:
         print_program_text(text)
 
-    def attach(self, helper: process.Worker) -> bool:
-        self.buffer = helper.buffer
+    def attach(self, worker: process.Worker) -> bool:
+        self.buffer = worker.buffer
         return True
 
     def detach(self) -> None:
         self.close()
 
 
-class _Retold:
-    """Passes on only what an earlier try has not. The same seed and orders give the same run."""
+class _RetrySink:
+    """It passes on only what an earlier try has not, as one seed and its orders give one run."""
 
     def __init__(self, sink: Sink) -> None:
         self.time = 0.0  # of the last row passed on
         self._sink = sink
         self._orders: list[object] = []
         self._passed_on: Counter[str] = Counter()
-        self._heard: Counter[str] = Counter()
+        self._received: Counter[str] = Counter()
 
     def begin(self) -> None:
         self.buffer: NDArray[Any] = self._sink.buffer
-        self._heard.clear()
+        self._received.clear()
         self.buffer["rows"] = self.buffer["event_count"] = 0
 
     def add_columns(self, names: Sequence[str]) -> None:
@@ -175,10 +179,10 @@ class _Retold:
             self.time = float(self.buffer["values"][0, 0, self.buffer["rows"][0] - 1])
             self._orders.append(self._sink.drain())
         self.buffer["rows"] = self.buffer["event_count"] = 0
-        return self._orders[self._heard["drain"] - 1]
+        return self._orders[self._received["drain"] - 1]
 
     def _is_new(self, kind: str) -> bool:
-        self._heard[kind] += 1
-        is_new = self._heard[kind] > self._passed_on[kind]
+        self._received[kind] += 1
+        is_new = self._received[kind] > self._passed_on[kind]
         self._passed_on[kind] += is_new
         return is_new

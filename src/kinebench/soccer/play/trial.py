@@ -45,7 +45,7 @@ def follow_orders(world: World, orders: Orders) -> None:
 
 class Trial:
     def __init__(self, scenario: Scenario, seed: int, sink: Sink) -> None:
-        """Sets up the world and records its first row."""
+        """Set up the world, and record its first row."""
         self.world = world = World(scenario, seed, periods=[steps_per_call(scenario, scenario.dt)])
         self._sink = sink
         names = columns(world.robots)
@@ -68,7 +68,7 @@ class Trial:
                     return
 
     def _drain(self, program: Program) -> bool:
-        """Hand over the rows, and follow the orders that come back. False if told to stop."""
+        """Hand over the rows, and follow the orders that come back. False means stop."""
         orders: Orders | None = self._sink.drain()
         self._plots.clear()
         if orders is None:
@@ -100,5 +100,5 @@ def play_source(
         except InputError:
             raise
         except BaseException as error:
-            return program.blame(error, trial.world.time)
+            return program.explain(error, trial.world.time)
     return None

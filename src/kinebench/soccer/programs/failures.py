@@ -1,4 +1,4 @@
-"""Turning what went wrong in a program into a message with the user's own file and line."""
+"""What went wrong in a program, as a message with the user's own file and line."""
 
 import inspect
 import linecache
@@ -41,7 +41,7 @@ def is_sequence(value: object) -> TypeGuard[Sequence[object]]:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
-def blame_error(
+def explain_error(
     error: BaseException, time: float, program: Source | ControlFunction, fallback: Frame | None
 ) -> Failure:
     """`fallback` is the place to name if the error did not come from inside the program."""
@@ -57,7 +57,7 @@ def blame_error(
     return Failure(message, file, line, linecache.getline(file, line).strip())
 
 
-def blame_exit(worker_exit: WorkerExit, time: float, source: Source) -> Failure:
+def explain_exit(worker_exit: WorkerExit, time: float, source: Source) -> Failure:
     if worker_exit.limit_s:
         message = f"at {time:g} s, {describe_overrun(worker_exit.limit_s)}"
     else:

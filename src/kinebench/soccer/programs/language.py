@@ -26,7 +26,7 @@ class Program(Protocol):
     def retune(self, values: Mapping[str, float]) -> None:
         """Change constants while the program runs. A compiled one ignores this."""
 
-    def blame(self, error: BaseException, time: float) -> Failure:
+    def explain(self, error: BaseException, time: float) -> Failure:
         """Explain what `start` or its result raised, at the user's own file and line."""
 
     def close(self) -> None: ...
@@ -37,7 +37,7 @@ class Language(ABC):
     and its engine only inside the methods that use them.
     """
 
-    name: ClassVar[str]
+    grammar: ClassVar[str] = ""  # the page colours its code as "py", "js" or "cpp", or not at all
     suffixes: ClassVar[tuple[str, ...]]  # the usual one first
     # By suffix, a pattern that a main file's text has, and a helper's or another tool's has not.
     signs: ClassVar[Mapping[str, str]]

@@ -56,7 +56,7 @@ def own_program(name: object, folder: Path, files: Files) -> Path | None:
     """A team's folder `striker` is meant before the catalogue's program of that name."""
     if not isinstance(name, str) or name.lower() not in catalog.entries("programs"):
         return None
-    return folder / name if is_program(folder / name, files) else None
+    return own if (own := folder / name).is_dir() and is_program(own, files) else None
 
 
 def named_files(texts: Mapping[Path, str]) -> Iterator[Path]:

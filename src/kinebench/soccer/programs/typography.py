@@ -19,7 +19,7 @@ _PIECE = re.compile(
 
 
 def straightened(code: str) -> str:
-    """With plain spaces, quotes and minus signs outside its comments and texts. Nothing moves."""
+    """The code with plain spaces, quotes and minus signs outside its texts. Nothing moves."""
     return code if code.isascii() and "```" not in code else _PIECE.sub(_plain, code)
 
 

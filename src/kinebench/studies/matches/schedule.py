@@ -15,7 +15,7 @@ from kinebench.core.recording import Outcome
 from kinebench.core.rig import Spec
 from kinebench.soccer.match.game import BLUE, YELLOW, Game, Side
 from kinebench.soccer.match.sides import load_game, load_pitch, load_side, own_options
-from kinebench.soccer.match.team_folder import Club
+from kinebench.soccer.match.team_folder import TeamFolder
 from kinebench.soccer.programs.languages import open_program, read_program
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.studies.execution.batches import has_function
@@ -67,8 +67,8 @@ def _play_round_robin(
     """One pupil's mistake must not stop the club's evening, so a refused entry only sits out."""
     pitch, stock = load_pitch(venue, options, files), load_pitch(venue, [], files)
     sides: dict[str, Side] = {}
-    club, own = Club(folder, venue, files), own_options(options)
-    entries, refusals = club.sides(), club.passed_over()
+    teams, own = TeamFolder(folder, venue, files), own_options(options)
+    entries, refusals = teams.sides(), teams.skipped()
     if (total := count * math.comb(len(entries), 2)) > MAX_GAMES:
         raise InputError(f"That is {total:,} games, over the limit of {MAX_GAMES:,}. Play fewer.")
     for name, path in entries.items():

@@ -19,11 +19,11 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.live import OnReport
 from kinebench.core.recording import Recording
 from kinebench.soccer.loader import RIG, load_program, load_settings
-from kinebench.soccer.match.fixture import Fixture
 from kinebench.soccer.match.game import Game
-from kinebench.soccer.match.sides import catalogue_sides, load_side, read_team, stock_of
+from kinebench.soccer.match.sides import catalogue_sides, league_scenario, load_side, read_team
+from kinebench.soccer.match.simulation import GameSimulation
 from kinebench.soccer.play.live import LiveRun
-from kinebench.soccer.play.solo import Solo
+from kinebench.soccer.play.simulation import TrialSimulation
 from kinebench.soccer.programs.language import Language
 from kinebench.soccer.programs.languages import find_language, language_of
 from kinebench.soccer.programs.source import Source
@@ -104,7 +104,7 @@ class SoccerBench(Bench):
         return {
             "warnings": [*self._warnings, *map(InputError, self._overridden())],
             "notes": scenario.notes,
-            "language": self._language.name,
+            "grammar": self._language.grammar,
             "is_compiled": self._language.is_compiled,
             "has_board": self._language.has_board,
             "is_wired": any(scenario.board.wired_parts()),
@@ -129,16 +129,18 @@ class SoccerBench(Bench):
 
     def live(self, options: RunOptions, on_report: OnReport) -> Run:
         if not options.opponent:
-            run = LiveRun(Solo(self.scenario, options.seed, self.source), Files(), on_report)
+            run = LiveRun(
+                TrialSimulation(self.scenario, options.seed, self.source), Files(), on_report
+            )
             row = partial(_trial_row, run, self._conditions(options.seed))
             return Run(run, partial(_recorder, run), row)
         own, files = self.scenario, self._project.files
         pitch = replace(own, duration=own.rules.game_time)
-        stock, teammate, view = stock_of(pitch), options.teammate, files.view()
-        mates = load_side(files.path_of(teammate), stock, [], view)[-1:] if teammate else ()
+        default, teammate, view = league_scenario(pitch), options.teammate, files.view()
+        mates = load_side(files.path_of(teammate), default, [], view)[-1:] if teammate else ()
         side = self.side(options.opponent) or files.path_of(options.opponent)
-        game = Game(pitch, (own, *mates), load_side(side, stock, [], view))
-        run = LiveRun(Fixture(game.checked(), options.seed, view), Files(), on_report)
+        game = Game(pitch, (own, *mates), load_side(side, default, [], view))
+        run = LiveRun(GameSimulation(game.checked(), options.seed, view), Files(), on_report)
         run.print("".join(f"Warning: {text}\n" for text in game.warnings))
         return Run(run, partial(_recorder, run))
 
@@ -146,7 +148,7 @@ class SoccerBench(Bench):
         """A team with more robots than this field allows plays with its first ones."""
         path, allowed = self._project.files.path_of(name), self.scenario.rules.robots
         team = read_team(path, self._project.files.view())
-        return [each.given for each in team[:allowed]] if len(team) > allowed else None
+        return [*team[:allowed]] if len(team) > allowed else None
 
     @request()
     def list_sides(self) -> dict[str, list[str]]:
@@ -200,7 +202,7 @@ class SoccerBench(Bench):
 
 
 def _trial_row(run: LiveRun, conditions: Conditions) -> TrialRow:
-    step = run.play.scenario.control_step
+    step = run.simulation.scenario.control_step
     trace = run.trace(until_row=round(_PATH_SPAN_S / step) + 1)
     path = np.column_stack([trace["x_m"], trace["y_m"]])[:: max(1, round(_PATH_STEP_S / step))]
     played_at = datetime.now().isoformat(" ", "seconds")

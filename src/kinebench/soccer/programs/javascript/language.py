@@ -19,7 +19,7 @@ _NO_ENGINE = (
 
 
 class JavaScript(Language):
-    name = "javascript"
+    grammar = "js"
     suffixes = (".js",)
     signs: ClassVar = {
         ".js": r"\b(s\.(ball_?[aA]ngle|yaw)|api\.(mix|plot)|function control)\b|^return\b"

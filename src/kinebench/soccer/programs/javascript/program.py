@@ -81,7 +81,7 @@ class Script:
         else:
             self._load()
 
-    def blame(self, error: BaseException, time: float) -> Failure:
+    def explain(self, error: BaseException, time: float) -> Failure:
         failed_action = self._action
         loop_line, return_line = self._last_call()
         thrown = read_error(error)

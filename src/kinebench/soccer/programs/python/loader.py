@@ -1,4 +1,4 @@
-"""Loading a Python program and the team's other files afresh for each trial."""
+"""The importer that loads a Python program and the team's other files afresh for each trial."""
 
 import ast
 import importlib.util
@@ -25,7 +25,7 @@ _LATE_IMPORT = re.compile(
     r"(^[ \t]+|[:;][ \t]*)(import|from)\b|__import__|\b(importlib|sys|pickle|joblib|exec|eval)\b",
     re.MULTILINE,
 )
-_in_force: list["Modules | None"] = [None]
+_active: list["Modules | None"] = [None]
 
 
 class Modules(MetaPathFinder, Loader):
@@ -57,33 +57,33 @@ class Modules(MetaPathFinder, Loader):
 
     @property
     def may_import_later(self) -> bool:
-        """If not, it need not take over for each call, which costs as much as a short one."""
+        """If it cannot, `activate` is left out before each call, as it costs as much as one."""
         texts = [text for _, text, _ in self._loaded]
         is_all_seen = len(texts) == len(self._modules)
         return not is_all_seen or any(map(_LATE_IMPORT.search, texts))
 
-    def take_over(self) -> None:
+    def activate(self) -> None:
         """Make this program's files the ones that an import finds, in place of another's."""
-        if _in_force[0] is self:
+        if _active[0] is self:
             return
-        if _in_force[0]:
-            _in_force[0]._step_aside()
-        _in_force[0], modules = self, sys.modules
+        if _active[0]:
+            _active[0]._deactivate()
+        _active[0], modules = self, sys.modules
         self._hidden = {name: modules.pop(name) for name in self._local if name in modules}
         modules.update(self._own)
         self._outer_path, sys.path = sys.path, self._path
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def close(self) -> None:
-        self.take_over()
-        self._step_aside()
+        self.activate()
+        self._deactivate()
         for module, _, _ in self._loaded:
             vars(module).clear()  # as at Python's exit, this closes the files that it left open
 
     def load(self, environment: Environment) -> ModuleType:
         """Run the main file."""
         self._globals = environment.module_globals()
-        self.take_over()
+        self.activate()
         sys.path = [str(self._folder), *self._outer_path]
         spec = ModuleSpec(_MAIN, self, origin=str(self._source.main))
         spec.has_location = True
@@ -94,7 +94,7 @@ class Modules(MetaPathFinder, Loader):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        """As Python's own finder, but it sees the user's folders as the program does."""
+        """This works as Python's own finder, but sees the user's folders as the program does."""
         if path is not None and name.partition(".")[0] not in self._modules:
             return None
         portions = []  # of a package with no __init__.py, which any other module comes before
@@ -139,11 +139,11 @@ class Modules(MetaPathFinder, Loader):
         self._loaded.append((module, text, path))
 
     def get_resource_reader(self, name: str) -> object:
-        """For `importlib.resources`."""
+        """`importlib.resources` calls this."""
         return SourceFileLoader(name, str(sys.modules[name].__file__)).get_resource_reader(name)
 
     def get_data(self, path: str) -> bytes:
-        """For `pkgutil.get_data`."""
+        """`pkgutil.get_data` calls this."""
         return Path(path).read_bytes()
 
     def retune(self, values: Mapping[str, float]) -> None:
@@ -159,13 +159,13 @@ class Modules(MetaPathFinder, Loader):
                     code = compile(ast.Expression(node), str(path), "eval")
                     changed[name] = scope[name] = eval(code, scope)
 
-    def _step_aside(self) -> None:
+    def _deactivate(self) -> None:
         modules = sys.modules
         self._own = {name: modules.pop(name) for name in self._modules if name in modules}
         modules.update(self._hidden)
         self._path, sys.path = sys.path, self._outer_path
         sys.meta_path.remove(self)
-        _in_force[0] = None
+        _active[0] = None
 
     @property
     def _folder(self) -> Path:

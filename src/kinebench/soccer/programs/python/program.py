@@ -1,4 +1,4 @@
-"""A Python program at the controls: a function of the caller's, or a team's files."""
+"""A running Python program: a function of the caller's, or a team's files."""
 
 import random
 import struct
@@ -9,7 +9,7 @@ import numpy as np
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.failures import NonsenseError, blame_error, is_sequence
+from kinebench.soccer.programs.failures import NonsenseError, explain_error, is_sequence
 from kinebench.soccer.programs.interface import ACCUMULATED, Api, Senses
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.environment.clock import Clock
@@ -29,8 +29,8 @@ class PythonFunction:
     def retune(self, values: Mapping[str, float]) -> None:
         """A function keeps its globals."""
 
-    def blame(self, error: BaseException, time: float) -> Failure:
-        return blame_error(error, time, self._control, None)
+    def explain(self, error: BaseException, time: float) -> Failure:
+        return explain_error(error, time, self._control, None)
 
     def close(self) -> None:
         """It holds nothing."""
@@ -52,12 +52,12 @@ class PythonFile:
                 "Add: def control(s, memory, api):"
             )
         act = _actor(self._environment.adopted(control), robot_io, clock)
-        take_over = self._modules.take_over
+        activate = self._modules.activate
         if not robot_io.name or not self._modules.may_import_later:
             return act
 
         def act_among_others() -> None:
-            take_over()
+            activate()
             act()
 
         return act_among_others
@@ -65,8 +65,8 @@ class PythonFile:
     def retune(self, values: Mapping[str, float]) -> None:
         self._modules.retune(values)
 
-    def blame(self, error: BaseException, time: float) -> Failure:
-        return blame_error(error, time, self._source, self._modules.returned_at)
+    def explain(self, error: BaseException, time: float) -> Failure:
+        return explain_error(error, time, self._source, self._modules.returned_at)
 
     def close(self) -> None:
         self._modules.close()  # first, as that closes the program's files
@@ -126,7 +126,7 @@ def _actor(control: ControlFunction, robot_io: RobotIO, clock: Clock) -> Callabl
             clock.fail(error)
 
     def command_later(commands: tuple[float, ...]) -> None:
-        """They then hold for a step, as any others do."""
+        """Commands that follow a sleep hold for a step, as any others do."""
         clock.do(partial(pack, *commands))
         clock.hold_until(clock.now() + robot_io.step)
 

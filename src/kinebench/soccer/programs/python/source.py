@@ -3,19 +3,15 @@
 import ast
 import copy
 import math
-import os
-import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate
 from pathlib import Path
 
 from kinebench.core.constant import Constant
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.edits import edited
 from kinebench.soccer.programs.source import (
     MAX_BYTES,
     Source,
@@ -26,7 +22,6 @@ from kinebench.soccer.programs.source import (
 
 MAX_FILES = 200
 
-_FILE_NAME = re.compile(r"[\w./\\: -]{1,200}\.\w{1,8}")
 _NEVER_A_NUMBER = ast.List | ast.Tuple | ast.Dict | ast.Set | ast.JoinedStr | ast.ListComp
 
 
@@ -60,7 +55,8 @@ def _constants(tree: ast.Module, lines: list[str]) -> Iterator[Constant]:
     floats = {each.value for each in annotated if ast.unparse(each.annotation) == "float"}
     for name, node in constant_assignments(tree):
         value, comment = _number(node), lines[node.lineno - 1].partition("#")[2].strip()
-        yield Constant(name, value, isinstance(value, int) and node not in floats, comment)
+        value = float(value) if value is not None and node in floats else value
+        yield Constant(name, value, isinstance(value, int), comment)
 
 
 def _number(node: ast.expr) -> float | None:
@@ -70,36 +66,7 @@ def _number(node: ast.expr) -> float | None:
     return None
 
 
-def with_constants(text: str, values: Mapping[str, float]) -> str:
-    code = text.replace("\u00a0", " ").encode()  # the tree counts columns in bytes
-    starts = [0, *accumulate(len(line) + 1 for line in code.split(b"\n"))]
-    edits = []
-    for name, node in constant_assignments(parse(text, Path("program"))):
-        if name in values and node.end_lineno and node.end_col_offset:
-            start = starts[node.lineno - 1] + node.col_offset
-            end = starts[node.end_lineno - 1] + node.end_col_offset
-            edits.append((start, end, repr(values[name]).encode()))
-    return edited(code, edits).decode() if edits else text
-
-
-def named_files(program: Path, text: str) -> Iterator[Path]:
-    """The files whose names stand in quotes in the code."""
-    for name in _file_names(text):
-        for path in (program.parent / name, Path.cwd() / name):
-            if os.path.isfile(path):  # noqa: PTH113 (it takes any name)
-                yield Path(os.path.normpath(path))
-
-
-@lru_cache(maxsize=MAX_FILES)
-def _file_names(text: str) -> list[str]:
-    with suppress(InputError):  # a device's syntax is checked when it is loaded
-        nodes = ast.walk(parse(text, Path()))
-        values = (node.value for node in nodes if isinstance(node, ast.Constant))
-        return [each for each in values if isinstance(each, str) and _FILE_NAME.fullmatch(each)]
-    return []
-
-
-def parse(text: str, path: Path) -> ast.Module:
+def parse(text: str, path: Path = Path("program")) -> ast.Module:
     # Code pasted from a web page is often indented with no-break spaces.
     text = text.replace("\u00a0", " ")
     try:

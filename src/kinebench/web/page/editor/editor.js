@@ -10,7 +10,7 @@ const look = new cm.Compartment();
 
 const [python, javascript, cpp] = [cm.python(), cm.javascript(), cm.cpp()];
 const [toml, ini] = [cm.toml, cm.properties].map((mode) => cm.StreamLanguage.define(mode));
-const GRAMMARS = { py: python, js: javascript, toml, ini };
+const GRAMMARS = { py: python, js: javascript, cpp, ino: cpp, h: cpp, toml, ini };
 
 // Each colour has a shade for either theme. Red is kept for errors.
 const { tags } = cm;
@@ -109,10 +109,11 @@ export class Editor {
     return this.#view.hasFocus;
   }
 
-  show({ name, text }, problems) {
+  /** `grammar` is that of the program's language, for a suffix that does not tell. */
+  show({ name, text }, problems, grammar) {
     if (name !== this.#name) {
       this.#left.set(this.#name, { state: this.#view.state, scroll: this.#view.scrollSnapshot() });
-      const language = GRAMMARS[name.split(".").pop().toLowerCase()] ?? cpp;
+      const language = GRAMMARS[name.split(".").pop().toLowerCase()] ?? GRAMMARS[grammar] ?? [];
       const indent = cm.indentUnit.of(language === python ? "    " : "  ");
       // A Lagrangian or a row of pins is one long line.
       const wrapping = language === toml ? cm.EditorView.lineWrapping : [];

@@ -18,11 +18,10 @@ export class Output {
   #letters = 0;
   #lastShown;
 
-  follow({ language }) {
-    this.element.dataset.hint =
-      language === "sketch"
-        ? t("What the sketch sends to Serial appears here.")
-        : t("What the program prints appears here.");
+  follow({ has_board: hasBoard }) {
+    this.element.dataset.hint = hasBoard
+      ? t("What the sketch sends to Serial appears here.")
+      : t("What the program prints appears here.");
   }
 
   clear() {

@@ -92,11 +92,10 @@ export class Workbench {
     const found = state.problem ?? this.#runProblem;
     const problems = (found ? [found, ...(found.others ?? [])] : []).map(worded);
     const here = problems.filter((each) => each.file === this.#current);
-    if (file) this.editor.show(file, here);
+    if (file) this.editor.show(file, here, state.grammar);
     this.#revert.hidden = !file?.is_edited;
     // Once there is wiring, the offer stays only beside the file that has it.
-    this.#wiring.hidden =
-      state.language !== "sketch" || (state.is_wired && this.#current !== state.name);
+    this.#wiring.hidden = !state.has_board || (state.is_wired && this.#current !== state.name);
     this.#wiring.classList.toggle("lacking", !state.is_wired);
     this.#wiringHint.textContent = state.is_wired
       ? t("The [board] table says what each pin is wired to.")

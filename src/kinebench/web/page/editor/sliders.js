@@ -24,14 +24,14 @@ export class Sliders {
 
   show(constants) {
     const names = constants.map(({ name }) => name);
-    const key = String([this.#isSketch, names]);
+    const key = String([this.#isCompiled, names]);
     if (key !== this.#shown) {
       this.#shown = key;
       this.#rows = new Map(names.map((name) => [name, this.#makeRow(name)]));
       const hint = el(
         "p.hint",
         {},
-        this.#isSketch
+        this.#isCompiled
           ? t("A number in a #define or a const gets a slider here.")
           : t("An upper-case constant, such as KP = 0.1, gets a slider here."),
       );
@@ -42,8 +42,8 @@ export class Sliders {
     if (!this.#isSending && !this.#unsent.size) constants.forEach((each) => this.#update(each));
   }
 
-  get #isSketch() {
-    return this.#project.state.language === "sketch";
+  get #isCompiled() {
+    return this.#project.state.is_compiled;
   }
 
   #makeRow(name) {
@@ -76,7 +76,7 @@ export class Sliders {
       Object.assign(range, { min: value > 0 ? 0 : -reach, max: reach, step });
     }
     Object.assign(row, { isWhole, written });
-    row.undo.hidden = !this.#isSketch || value === written;
+    row.undo.hidden = !this.#isCompiled || value === written;
     row.undo.title = row.undo.ariaLabel = t("Back to the sketch's own {0}", written);
     row.element.title = comment;
     row.unit.textContent = unit && ` (${unit})`;
@@ -95,7 +95,7 @@ export class Sliders {
     row.error.textContent = "";
     this.#unsent.set(name, { name, typed, is_whole: row.isWhole });
     clearTimeout(this.#resting);
-    if (this.#isSketch) this.#resting = setTimeout(() => this.#send(), SKETCH_REST_MS);
+    if (this.#isCompiled) this.#resting = setTimeout(() => this.#send(), SKETCH_REST_MS);
     else this.#send();
   }
 

@@ -85,10 +85,9 @@ export class RunController {
     this.#recording = null;
     this.#started = this.project.state;
     this.#startedAt = performance.now();
-    this.#waiting.textContent =
-      this.#started.language === "sketch"
-        ? t("Building the sketch. The very first build takes a minute or two.")
-        : t("Getting the physics ready. The very first start takes a little while.");
+    this.#waiting.textContent = this.#started.is_compiled
+      ? t("Building the sketch. The very first build takes a minute or two.")
+      : t("Getting the physics ready. The very first start takes a little while.");
     this.output.clear();
     this.#listener.onStart();
     this.playback.start(this.#rig.startOptions, isPlaying);

@@ -109,7 +109,7 @@ export class Soccer {
 
   follow() {
     this.#match.render();
-    this.#forPrograms.hidden = this.#project.state.language === "sketch";
+    this.#forPrograms.hidden = this.#project.state.has_board;
     this.#forSketches.hidden = !this.#forPrograms.hidden;
     this.#training.parentElement.hidden = this.isRefereed;
     this.#training.checked = this.#project.setting("training");

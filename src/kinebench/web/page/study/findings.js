@@ -16,7 +16,7 @@ export function presentFindings(found, project, controller) {
   const apply = async () => {
     await project.ask("apply_tuned");
     toast(
-      project.state.language === "sketch"
+      project.state.is_compiled
         ? t(
             "The scenario now has the tuned values. Copy them into the sketch before you upload it.",
           )

@@ -29,7 +29,7 @@ _holders = 0
 
 
 class Environment:
-    """One program's, for one trial."""
+    """The clock, threads, files and seeds of one program, for one trial."""
 
     def __init__(self, own_clock: clock.Clock, seed: object, files: Files) -> None:
         self.clock, self.threads = own_clock, own_clock.threads

@@ -63,7 +63,7 @@ class Clock:
         self._move_to(awake_at)
 
     def run_threads(self) -> None:
-        """Before each call, while the program has any."""
+        """This comes before each call of a program that has threads."""
         self.threads.run_until(self.now(), self._move_to)
 
     def _move_to(self, moment: float) -> None:
@@ -78,7 +78,7 @@ class Clock:
             self.pending.append((moment, None))
 
     def do(self, action: Callable[[], object]) -> None:
-        """Now, or after a sleep, when the world has reached the program's time."""
+        """Do it now, or after a sleep, when the world has reached the program's time."""
         if not self.pending:
             action()
         elif self._awake_at <= self._end:

@@ -104,7 +104,7 @@ class FileAccess:
         return _Entries(_Entry(x, os.path.join(folder, x), listing[x]) for x in listing)
 
     def module_code(self, original: Original, loader: SourceFileLoader, name: str) -> Any:
-        """From the file's text, as cached bytecode can miss an edit within the same second."""
+        """The text is compiled, as cached bytecode can miss an edit within the same second."""
         path = os.fspath(loader.path)
         if is_installed(path):
             return original(loader, name)
@@ -153,7 +153,7 @@ def _version(path: str) -> tuple[int, int]:
 
 
 def _open_copy(copy: Path, _: object, flags: int) -> int:
-    """To be updated, it is copied once more. The file on the disk is an edit that must stay."""
+    """A copy that is to be updated is copied again, so the user's newer edit on the disk stays."""
     if flags & _WRITING_FLAGS:
         copy = Path(shutil.copy(copy, tempfile.mkdtemp(dir=copy.parent)))
     return os.open(copy, flags)
@@ -161,7 +161,7 @@ def _open_copy(copy: Path, _: object, flags: int) -> int:
 
 @dataclass(frozen=True)
 class _Entry:
-    """As `os.DirEntry`."""
+    """A stand-in for `os.DirEntry`."""
 
     name: str
     path: str
@@ -187,7 +187,7 @@ class _Entry:
 
 
 class _Entries(Iterator[_Entry], AbstractContextManager["_Entries"]):
-    """As what `os.scandir` gives."""
+    """A stand-in for what `os.scandir` gives."""
 
     def __init__(self, entries: Iterator[_Entry]) -> None:
         self._entries = entries

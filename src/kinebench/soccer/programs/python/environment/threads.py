@@ -6,7 +6,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
-_PATIENCE_S, _POLL_S = 0.2, 0.0002
+_TIMEOUT_S, _POLL_S = 0.2, 0.0002
 _OUT_OF_STEP = (
     "A thread of the program waits for something other than time.sleep, so it does not keep step "
     "with simulated time, and the run may not repeat."
@@ -25,16 +25,16 @@ class Threads:
         self._sleepers: list[tuple[float, int, threading.Thread, threading.Event]] = []
         self._running: dict[threading.Thread, float] = {}  # each with its own time
         self._ranks: dict[threading.Thread, int] = {}
-        self._strays: set[threading.Thread] = set()
+        self._out_of_step: set[threading.Thread] = set()
         self._change = threading.Condition()
         self._has_stopped = False
 
     def own_time(self) -> float | None:
-        """Of the calling thread, if it is one that has its turn."""
+        """The calling thread's time, if it has its turn."""
         return self._running.get(threading.current_thread())
 
     def start(self, original: Callable[..., None], thread: threading.Thread) -> None:
-        """From any thread."""
+        """Any thread may call this."""
         thread.run = self.adopt(thread.run)  # type: ignore[method-assign]
         with self._change:
             self._running[thread], self._ranks[thread] = self._now(), len(self._ranks)
@@ -42,7 +42,7 @@ class Threads:
         original(thread)
 
     def sleep_until(self, moment: float) -> None:
-        """From the thread that sleeps. It ends if the trial does."""
+        """The thread that sleeps calls this, and ends here if the trial does."""
         thread, turn = threading.current_thread(), threading.Event()
         with self._change:
             rank = self._ranks.setdefault(thread, len(self._ranks))
@@ -61,7 +61,7 @@ class Threads:
             while self._sleepers and self._sleepers[0][0] <= end + 1e-9:
                 moment, _, thread, turn = heapq.heappop(self._sleepers)
                 on_wake(moment)
-                if thread not in self._strays:
+                if thread not in self._out_of_step:
                     self._running[thread] = moment
                 turn.set()
                 if self._await_running():
@@ -71,7 +71,7 @@ class Threads:
     def join(
         self, original: Callable[..., None], thread: threading.Thread, timeout: float | None = None
     ) -> None:
-        """From any thread. To wait for a thread that sleeps is to sleep as long."""
+        """Any thread may call this. To wait for a thread that sleeps is to sleep as long."""
         end = self._now() + (float("inf") if timeout is None else timeout)
         while self.own_time() is None and (wakes_at := self._wake_of(thread)) is not None:
             self._sleep(max(min(wakes_at, end) - self._now(), 0))
@@ -80,7 +80,7 @@ class Threads:
         original(thread, timeout)
 
     def run_timer(self, original: Callable[..., None], timer: threading.Timer) -> None:
-        """From the timer's own thread."""
+        """The timer's own thread calls this."""
         self._sleep(max(timer.interval, 0))
         timer.interval = 0
         original(timer)
@@ -97,11 +97,11 @@ class Threads:
             return next((x[0] for x in self._sleepers if x[2] is thread), None)
 
     def _await_running(self, only: threading.Thread | None = None) -> bool:
-        """Until each has ended or is asleep. True if one has not, and is waited for no more."""
-        deadline = monotonic() + _PATIENCE_S
+        """Wait until each thread ends or sleeps. True means that one did neither in time."""
+        deadline = monotonic() + _TIMEOUT_S
         while busy := [x for x in self._running if x.is_alive() and only in (None, x)]:
             if monotonic() > deadline:
-                self._strays.update(busy)
+                self._out_of_step.update(busy)
                 break
             self._change.wait(_POLL_S)
         for thread in [x for x in self._running if only in (None, x)]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -21,40 +20,42 @@ from kinebench.soccer.match.referee import CALLS, FOULS
 from kinebench.soccer.match.scene import make_game_scene
 from kinebench.soccer.physics.model import MAX_ROBOTS
 from kinebench.soccer.play.runner import Job
-from kinebench.soccer.programs.failures import blame_exit
+from kinebench.soccer.programs.failures import explain_exit
 from kinebench.soccer.programs.languages import read_program
-from kinebench.soccer.programs.source import Source
 
 _WIDEST_MARGIN = 10
 
 
-class Fixture:
+class GameSimulation:
     event_kinds = ()  # the referee's calls are the events
 
     def __init__(self, game: Game, seed: int, files: Files) -> None:
-        self.scenario, self._game, self._seed = game.stage, game, seed
+        self.scenario, self._game, self._seed = game.shared_scenario, game, seed
         self._sources = [read_program(each.scenario, files) for each in game.players]
         self.needs_this_process = not all(self._sources)
         self._hangs: dict[int, str] = {}
 
     def job(self, until: float) -> Job:
-        return partial(_play, self._game, self._seed, self._sources, self._hangs, until)
+        return partial(self._play_in_worker, until)
+
+    def _play_in_worker(self, until: float, sink: Sink, watchdog: Watchdog, files: Files) -> None:
+        match = Match(self._game, self._seed, self._sources, sink, files, self._hangs, watchdog)
+        match.world.pause_at(until)
+        match.play()
 
     def play_here(self, sink: Sink, files: Files) -> tuple[None, None]:
-        Match(
-            self._game, self._seed, self._sources, {}, sink, lambda _: nullcontext(), files
-        ).play()
+        Match(self._game, self._seed, self._sources, sink, files, {}).play()
         return None, None
 
-    def blame(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure | None:
+    def explain(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure | None:
         """The game is played again, and this time the referee takes the robot off instead."""
         step, robot = divmod(turn, MAX_ROBOTS)
         is_known = any(each % MAX_ROBOTS == robot for each in self._hangs)
         if turn == NOBODY or (is_known and step == 0) or not (source := self._sources[robot]):
             return Failure(f"at {time:g} s, the game's process ended.")
-        # One that hangs sooner than before is not ruled by its seed, so it cannot play at all.
+        # A program that hangs sooner than before does not follow its seed, so it cannot play.
         self._hangs[robot if is_known else turn] = str(
-            blame_exit(worker_exit, round(step * self.scenario.dt, 9), source)
+            explain_exit(worker_exit, round(step * self.scenario.dt, 9), source)
         )
         return None
 
@@ -65,21 +66,6 @@ class Fixture:
         self, trace: Trace, events: list[Event], failure: Failure | None, cause: object = None
     ) -> "GameOutcome":
         return GameOutcome(self._game, self._seed, trace, events, failure)
-
-
-def _play(
-    game: Game,
-    seed: int,
-    sources: Sequence[Source | None],
-    hangs: dict[int, str],
-    until: float,
-    sink: Sink,
-    watchdog: Watchdog,
-    files: Files,
-) -> None:
-    match = Match(game, seed, sources, hangs, sink, watchdog.limit, files)
-    match.world.pause_at(until)
-    match.play()
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from kinebench.core.worker.watchdog import WorkerExit
 from kinebench.soccer.loader import RIG
 from kinebench.soccer.play.runner import Job
 from kinebench.soccer.play.trial import Trial, play_source
-from kinebench.soccer.programs.failures import blame_exit
+from kinebench.soccer.programs.failures import explain_exit
 from kinebench.soccer.programs.languages import open_program
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.spec.controller import controller_name
@@ -26,7 +26,7 @@ from kinebench.soccer.world.rules import EVENT_KINDS
 
 
 @dataclass(frozen=True)
-class Solo:
+class TrialSimulation:
     scenario: Scenario
     seed: int
     source: Source | None  # None for a function
@@ -47,12 +47,12 @@ class Solo:
         try:
             trial.play(program.start(trial.robot_io, self.seed), program)
         except Exception as error:
-            return program.blame(error, trial.world.time), error
+            return program.explain(error, trial.world.time), error
         return None, None
 
-    def blame(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure:
+    def explain(self, worker_exit: WorkerExit, turn: int, time: float) -> Failure:
         assert self.source
-        return blame_exit(worker_exit, time, self.source)
+        return explain_exit(worker_exit, time, self.source)
 
     def scene(self, columns: Sequence[str]) -> Scene:
         return make_scene(self.scenario, columns)
@@ -63,13 +63,13 @@ class Solo:
         events: list[Event],
         failure: Failure | None,
         cause: BaseException | None = None,
-    ) -> "Outcome":
+    ) -> "TrialOutcome":
         sources = self.source.by_name() if self.source else {}
-        return Outcome(self.scenario, self.seed, sources, trace, events, failure, cause)
+        return TrialOutcome(self.scenario, self.seed, sources, trace, events, failure, cause)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialOutcome:
     scenario: Scenario
     seed: int
     sources: dict[str, str]
