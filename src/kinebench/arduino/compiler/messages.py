@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -38,17 +38,6 @@ _LIBRARIES = re.compile("lib|bibli", re.IGNORECASE)
 _SYNTAX = re.compile(r"expected |function definition is not allowed|extraneous closing")
 
 
-class CompileError(InputError):
-    """Its place is that of the first error, and the rest are its `others`."""
-
-    def __init__(self, failures: list[Failure]) -> None:
-        (first, *others), self.failures = failures[:MAX_ERRORS], failures
-        if len(failures) > MAX_ERRORS:
-            others.append(Failure(f"And {len(failures) - MAX_ERRORS} more."))
-        text = first.as_refusal().text
-        super().__init__(text, source=str(first.file), line=first.line, others=tuple(others))
-
-
 @dataclass
 class Explainer:
     source: SketchSource
@@ -69,7 +58,10 @@ class Explainer:
         by_line: dict[object, Failure] = {}
         for failure in (self._failure(each, self._message(each)) for each in errors):
             by_line.setdefault((failure.file, failure.line or failure.message), failure)
-        return CompileError([*by_line.values()])
+        first, *others = [*by_line.values()][:MAX_ERRORS]
+        if len(by_line) > MAX_ERRORS:
+            others.append(Failure(f"And {len(by_line) - MAX_ERRORS} more."))
+        return replace(first, others=tuple(others)).as_refusal()
 
     def warning(self, warning: Diagnostic) -> str:
         failure = self._failure(warning, warning.message)

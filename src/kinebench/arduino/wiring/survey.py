@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kinebench.arduino.compiler.includes import includes_in
-from kinebench.arduino.compiler.messages import CompileError
 from kinebench.arduino.compiler.source import SketchSource, read_sketch
 from kinebench.arduino.runtime.program import Sketch
 from kinebench.arduino.runtime.usage import SOFTWARE_PORTS, Usage
@@ -80,7 +79,7 @@ def survey(
     if found:
         return found[0]
     # The board with the fewest errors is the likeliest, and its errors are the sketch's own.
-    raise min(refusals, key=lambda x: len(x.failures) if isinstance(x, CompileError) else 0)
+    raise min(refusals, key=lambda error: len(error.others))
 
 
 def _blank(

@@ -50,10 +50,9 @@ class Match:
         self._robot_ios = self._make_robot_ios()
         self._programs: dict[int, Program] = {}
         self._acts: dict[int, Act] = {}
-        self._fielded = 0  # a bit for each robot
         self._steering: Steering | None = None
         self._calls = cache(self._calls_for)
-        self._referee = Referee(self.world, game.players, seed, self, sink.add_event)
+        self._referee = Referee(self.world, game.players, seed, sink.add_event)
         sink.add_columns(game.columns)
 
     def play(self) -> None:
@@ -71,20 +70,14 @@ class Match:
             for program in self._programs.values():
                 program.close()
 
-    def bench(self, robot: int) -> None:
-        self._fielded &= ~(1 << robot)
-
-    def field(self, robot: int) -> None:
-        self._fielded |= 1 << robot
-
     def _loop(self) -> None:
         world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
         due, steps, turn = world["due"].data, world["state"]["steps"].data, self._turn
-        calls, hangs = self._calls, self._hangs
+        calls, hangs, referee = self._calls, self._hangs, self._referee
         while True:
             if status := advance(world, buffer):
                 if status == FLAG:
-                    self._referee.rule()
+                    referee.rule()
                     continue
                 if status == NOT_A_NUMBER:
                     robot = self.world.data.at_fault
@@ -94,10 +87,10 @@ class Match:
                 if status != DRAIN or not self._drain():
                     return
             first_turn = steps[0] * MAX_ROBOTS
-            for robot, act in calls(due[0] & self._fielded):
+            for robot, act in calls(due[0] & referee.on_field):
                 turn[0] = first_turn + robot
                 if hangs and turn[0] in hangs:
-                    self._referee.damage(robot, hangs[turn[0]], for_good=True)
+                    referee.damage(robot, hangs[turn[0]], for_good=True)
                     continue
                 try:
                     act()

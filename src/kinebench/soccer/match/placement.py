@@ -1,4 +1,4 @@
-"""The referee's hands: finding room on the field, and putting robots and the ball there."""
+"""How the referee finds room on the field, and puts robots and the ball there."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -17,8 +17,8 @@ _SEARCH_STEP = 0.02
 _SEARCH_RINGS = 150
 
 
-class Hands:
-    """Things are named by their slots among the bodies."""
+class Placer:
+    """The ball and the robots are named by their slots among the bodies."""
 
     def __init__(self, world: World) -> None:
         self._world, self._data, self._field = world, world.data, world.scenario.field
@@ -30,7 +30,7 @@ class Hands:
         return body.x, body.y
 
     def free_spots(self, slot: int, away_from: Point) -> list[Point]:
-        """The neutral spots with room for this thing, the nearest first."""
+        """The neutral spots with room for this body, the nearest first."""
         spots, radius = self._field.neutral_spots(), self._model.bodies[slot].radius
         free = [x for x in spots if self._is_free(slot, x) and self._field.room_at(*x) > radius]
         return sorted(
@@ -38,10 +38,10 @@ class Hands:
         )
 
     def room_near(
-        self, slot: int, wish: Point, is_allowed: Callable[[Point], bool] = lambda _: True
+        self, slot: int, wanted: Point, is_allowed: Callable[[Point], bool] = lambda _: True
     ) -> Point:
         """The nearest place that is free, in bounds and out of the penalty areas."""
-        for place in _spiral(wish):
+        for place in _spiral(wanted):
             if is_allowed(place) and self._is_free(slot, place) and self._is_in_play(slot, place):
                 return place
         raise InputError("The field has no room to place these robots. Make it larger.")

@@ -3,12 +3,11 @@
 import math
 import random
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from kinebench.core.recording import Event
 from kinebench.core.scene import Point
 from kinebench.soccer.match.game import BLUE, YELLOW, Player
-from kinebench.soccer.match.placement import Hands
+from kinebench.soccer.match.placement import Placer
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.pitch.field import CENTRE_CIRCLE
 from kinebench.soccer.spec.robot import Robot
@@ -34,18 +33,10 @@ CALLS = {
 FOULS = ("out_of_bounds", "pushed_out", "two_defenders", "damaged")
 _OTHER = {BLUE: YELLOW, YELLOW: BLUE}
 _SHOVE_S = 0.3  # a robot that goes out this soon after an opponent's shove was pushed
-_PLACING_ERROR = 0.02  # no hand puts a robot down twice in the same place
+_PLACING_ERROR = 0.02  # nobody puts a robot down twice in the same place
 _WALKOVER_S = 30.0  # for each awarded goal
 _GAP = 0.05
 _NOW = 1e-9
-
-
-class Teams(Protocol):
-    def bench(self, robot: int) -> None:
-        """The robot has been taken off."""
-
-    def field(self, robot: int) -> None:
-        """The robot is on the field, and its program is to run."""
 
 
 class Referee:
@@ -54,14 +45,14 @@ class Referee:
         world: World,
         players: Sequence[Player],
         seed: int,
-        teams: Teams,
         announce: Callable[[Event], None],
     ) -> None:
-        self._world, self._players, self._teams = world, players, teams
-        self._announce, self._hands = announce, Hands(world)
+        self._world, self._players = world, players
+        self.on_field = 0  # a bit for each robot whose program is to run
+        self._announce, self._placer = announce, Placer(world)
         self._pitch, self._state = world.scenario, world.data.state
-        self._chance = random.Random(f"{seed} referee")
-        self._first_to_kick = self._chance.choice((BLUE, YELLOW))
+        self._random = random.Random(f"{seed} referee")
+        self._first_to_kick = self._random.choice((BLUE, YELLOW))
         self._attacks = {BLUE: 1, YELLOW: -1}
         self._whistle_at = self._pitch.duration / 2
         self._award_at, self._award_to = math.inf, BLUE
@@ -100,12 +91,12 @@ class Referee:
         self._set_alarm()
 
     def _keep_playing(self, *, is_ball_dead: bool) -> None:
-        hands, linesman = self._hands, self._linesman
+        placer, linesman = self._placer, self._linesman
         if linesman.sees_pushing:
             self._call("pushing")
-            hands.put_ball(hands.free_spots(BALL, hands.place_of(BALL))[-1])
+            placer.put_ball(placer.free_spots(BALL, placer.place_of(BALL))[-1])
         elif is_ball_dead:
-            hands.put_ball(hands.free_spots(BALL, hands.place_of(BALL))[0])
+            placer.put_ball(placer.free_spots(BALL, placer.place_of(BALL))[0])
         elif linesman.lacks_progress:
             self._rule_on_progress()
         if linesman.sees_two_defenders:
@@ -132,20 +123,20 @@ class Referee:
         self._call(rule, side, f"{score.goals}:{score.own_goals}")
 
     def _rule_on_out(self, robot: int) -> bool:
-        """Whether it is penalised."""
+        """Call a robot that is out, and say whether it is penalised."""
         slot, name = FIRST_ROBOT + robot, self._players[robot].name
         if not self._was_pushed(robot):
             self._call("out_of_bounds", name)
             self._send_off(robot)
             return True
         self._call("pushed_out", name)
-        place = self._hands.room_near(slot, self._hands.place_of(slot))
-        self._hands.put_down(slot, place, self._state.bodies[slot].heading)
+        place = self._placer.room_near(slot, self._placer.place_of(slot))
+        self._placer.put_down(slot, place, self._state.bodies[slot].heading)
         self._linesman.players[robot].is_in_own_area = False
         return False
 
     def _was_pushed(self, robot: int) -> bool:
-        """By an opponent that has just touched it from the field's side."""
+        """Whether an opponent has just touched the robot from the field's side."""
         body = self._state.bodies[FIRST_ROBOT + robot]
         if self._world.time - body.touched_robot_at > _SHOVE_S:
             return False
@@ -164,18 +155,18 @@ class Referee:
         if self._linesman.progress_at != self._ball_moved_at:
             self._spots_tried.clear()
         self._call("lack_of_progress")
-        ball = self._hands.place_of(BALL)
-        spots = self._hands.free_spots(BALL, ball)
+        ball = self._placer.place_of(BALL)
+        spots = self._placer.free_spots(BALL, ball)
         others = [x for x in spots if math.dist(x, ball) > _GAP] or spots
         if all(spot in self._spots_tried for spot in others):
             self._spots_tried.clear()
         spot = next(x for x in others if x not in self._spots_tried)
         self._spots_tried.append(spot)
-        self._hands.put_ball(spot)
+        self._placer.put_ball(spot)
         self._ball_moved_at = self._linesman.progress_at
 
     def _thin_defence(self, side: str) -> None:
-        hands, ball = self._hands, self._hands.place_of(BALL)
+        placer, ball = self._placer, self._placer.place_of(BALL)
         defenders = [
             FIRST_ROBOT + n
             for n, player in enumerate(self._players)
@@ -183,27 +174,27 @@ class Referee:
             and self._linesman.players[n].is_in_own_area
             and n not in self._back_at
         ]
-        defenders.sort(key=lambda slot: math.dist(hands.place_of(slot), ball))
+        defenders.sort(key=lambda slot: math.dist(placer.place_of(slot), ball))
         for slot in defenders[1:]:
             self._call("two_defenders", self._players[slot - FIRST_ROBOT].name)
-            spot = hands.free_spots(slot, hands.place_of(slot))[-1]
-            hands.put_down(slot, spot, self._state.bodies[slot].heading)
+            spot = placer.free_spots(slot, placer.place_of(slot))[-1]
+            placer.put_down(slot, spot, self._state.bodies[slot].heading)
 
     def _send_off(self, robot: int, *, for_good: bool = False) -> None:
-        self._hands.take_off(FIRST_ROBOT + robot)
+        self._placer.take_off(FIRST_ROBOT + robot)
         penalty = math.inf if for_good else self._pitch.rules.penalty_time
         self._back_at[robot] = self._world.time + penalty
-        self._teams.bench(robot)
+        self.on_field &= ~(1 << robot)
 
     def _bring_back(self, robot: int) -> None:
-        """On the free spot furthest from the ball, facing its own goal."""
-        slot, hands, player = FIRST_ROBOT + robot, self._hands, self._players[robot]
-        x, y = hands.free_spots(slot, hands.place_of(BALL))[-1]
+        """The robot returns on the free spot furthest from the ball, facing its own goal."""
+        slot, placer, player = FIRST_ROBOT + robot, self._placer, self._players[robot]
+        x, y = placer.free_spots(slot, placer.place_of(BALL))[-1]
         own_goal = -self._attacks[player.side] * self._pitch.field.length / 2
         del self._back_at[robot]
-        hands.put_down(slot, (x, y), math.atan2(-y, own_goal - x))
+        placer.put_down(slot, (x, y), math.atan2(-y, own_goal - x))
         self._call("returned", player.name)
-        self._teams.field(robot)
+        self.on_field |= 1 << robot
 
     def _end_half(self) -> None:
         if self._whistle_at == self._pitch.duration:
@@ -219,14 +210,14 @@ class Referee:
         self._back_at = {n: time for n, time in self._back_at.items() if time == math.inf}
         playing = [n for n in range(len(self._players)) if n not in self._back_at]
         for robot in playing:
-            self._hands.take_off(FIRST_ROBOT + robot)
-        self._hands.put_ball((0.0, 0.0))
+            self._placer.take_off(FIRST_ROBOT + robot)
+        self._placer.put_ball((0.0, 0.0))
         if self._pitch.rules.walkover and len({self._players[n].side for n in playing}) == 1:
             self._give_walkover(playing)
         else:
             for robot in sorted(playing, key=lambda n: self._players[n].side != side):
                 self._line_up(robot, is_kicking=self._players[robot].side == side)
-                self._teams.field(robot)
+                self.on_field |= 1 << robot
         self._set_alarm()
 
     def _give_walkover(self, waiting: Sequence[int]) -> None:
@@ -245,14 +236,14 @@ class Referee:
         def is_allowed(place: Point) -> bool:
             return place[0] * end <= -radius and math.hypot(*place) >= nearest
 
-        x, y = self._wished_start(player, nearest)
-        error = self._chance.uniform(-_PLACING_ERROR, _PLACING_ERROR)
-        place = self._hands.room_near(slot, (end * x, end * (y + error)), is_allowed)
+        x, y = self._preferred_start(player, nearest)
+        error = self._random.uniform(-_PLACING_ERROR, _PLACING_ERROR)
+        place = self._placer.room_near(slot, (end * x, end * (y + error)), is_allowed)
         self._linesman.players[robot].attacks = end
-        self._hands.put_down(slot, place, 0.0 if end > 0 else math.pi, is_kickoff=True)
+        self._placer.put_down(slot, place, 0.0 if end > 0 else math.pi, is_kickoff=True)
 
-    def _wished_start(self, player: Player, nearest: float) -> Point:
-        """As if it attacked +x. Unless its scenario says where, the first is at the ball."""
+    def _preferred_start(self, player: Player, nearest: float) -> Point:
+        """A robot's start if it attacked +x. Unless its scenario says, the first is at the ball."""
         robot, field, usual = player.scenario.robot, self._pitch.field, Robot()
         if (robot.x, robot.y) != (usual.x, usual.y):
             return field.pulled_inside(-abs(robot.x), robot.y, robot.radius)
@@ -262,7 +253,7 @@ class Referee:
 
     @property
     def _ball_x(self) -> float:
-        return self._hands.place_of(BALL)[0]
+        return self._placer.place_of(BALL)[0]
 
     def _set_alarm(self) -> None:
         self._linesman.alarm_at = min(self._whistle_at, self._award_at, *self._back_at.values())
