@@ -8,7 +8,7 @@ from kinebench.core.errors import InputError, RunError
 from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome, Recording, Trace
 from kinebench.core.rig import Spec, rig_for
-from kinebench.core.terminal import tell
+from kinebench.core.terminal import warn
 from kinebench.export import save
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.trials import Setup
@@ -79,8 +79,7 @@ def run(
     setup = Setup.of(target, controller, seconds, seed, set, params, draw, robust, opponent)
     spec, seed = setup.play(trial)
     outcome = rig_for(spec).play(spec, seed, setup.files)
-    for warning in later_warnings(spec, outcome):
-        tell(f"Warning: {warning}")
+    warn(later_warnings(spec, outcome))
     result = Result(outcome, setup.files.paths)
     if outcome.failure is None:
         return result

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
+from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar
 from kinebench.core.errors import INTERRUPTED, InputError
 from kinebench.core.files.atomic import write_bytes
 from kinebench.core.files.outputs import GuardedFiles
+from kinebench.core.terminal import tell, warn
 from kinebench.targets import load_as_mechanism
 
 
@@ -58,8 +59,7 @@ def analyze(
             raise InputError(f"{path} cannot hold an analysis. Name a .png or .csv file.")
     options = overrides(set_, param)
     mechanism = load_as_mechanism(target, options, GuardedFiles(out or [], force=force))
-    for warning in mechanism.warnings:
-        tell(f"Warning: {warning}")
+    warn(mechanism.warnings)
 
     from kinebench.mechanics import analyses
 

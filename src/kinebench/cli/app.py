@@ -15,13 +15,14 @@ from kinebench.cli.export import export
 from kinebench.cli.fit import fit
 from kinebench.cli.match import match
 from kinebench.cli.new import new
-from kinebench.cli.output import FAILED, REFUSED, print_json, tell
+from kinebench.cli.output import FAILED, REFUSED, print_json
 from kinebench.cli.run import run
 from kinebench.cli.tune import tune
 from kinebench.cli.ui import ui
 from kinebench.cli.wiring import wiring
 from kinebench.core.errors import INTERRUPTED, InputError, reason
 from kinebench.core.files.outputs import OutputIsInputError
+from kinebench.core.terminal import tell
 
 app = typer.Typer(
     add_completion=False,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import Force, Json
+from kinebench.cli.output import Force, Json, out_option
 from kinebench.cli.study import study
 from kinebench.core.files.outputs import GuardedFiles
 
@@ -38,10 +38,7 @@ def compare(
     param: options.Param = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    out: Annotated[
-        list[Path] | None,
-        typer.Option("--out", metavar="FILE", help="Write a .html, .csv or .png. Repeatable."),
-    ] = None,
+    out: Annotated[list[Path] | None, out_option(".html, .csv or .png")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:

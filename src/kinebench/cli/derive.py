@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import Force, Json, print_json, tell
+from kinebench.cli.output import Force, Json, print_json
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
 from kinebench.core.files.outputs import GuardedFiles, marked, require_replaceable
+from kinebench.core.terminal import tell, warn
 from kinebench.targets import load_as_mechanism
 
 if TYPE_CHECKING:
@@ -49,8 +50,7 @@ def derive(
     options = overrides(set_, param)
     chosen = format_ or _format_of(out)
     mechanism = load_as_mechanism(target, options, GuardedFiles([out] if out else [], force=force))
-    for warning in mechanism.warnings:
-        tell(f"Warning: {warning}")
+    warn(mechanism.warnings)
     text = _written(mechanism, chosen)
     if out is not None:
         require_replaceable(out, force=force)

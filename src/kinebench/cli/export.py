@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
-from kinebench.cli.output import FAILED, OUT, Force, Json, report
+from kinebench.cli.output import FAILED, RUN_FORMATS, Force, Json, out_option, report
 from kinebench.core.files.outputs import GuardedFiles
 from kinebench.export import require_output
 
 
 def export(
     recording: Annotated[Path, typer.Argument(help="A .mcap file that `run --out` wrote.")],
-    out: Annotated[list[Path] | None, OUT] = None,
+    out: Annotated[list[Path] | None, out_option(RUN_FORMATS)] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -22,5 +22,6 @@ def export(
     for path in out or []:
         require_output(path)
     GuardedFiles(out or [], force=force).note(recording)
-    if not report(read_mcap(recording), out or [], as_json):
+    recorded = read_mcap(recording)
+    if not report(recorded, out or [], recorded.summary if as_json else None):
         raise typer.Exit(FAILED)

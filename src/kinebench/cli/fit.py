@@ -1,15 +1,25 @@
 """`kinebench fit`"""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar, tell
-from kinebench.core.errors import InputError
+from kinebench.cli.output import (
+    FAILED,
+    Force,
+    Json,
+    out_option,
+    print_json,
+    print_table,
+    progress_bar,
+    save_all,
+)
 from kinebench.core.files.outputs import GuardedFiles
+from kinebench.core.terminal import tell
 from kinebench.targets import locate_target, prepare
 
 _LOG_SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".dat", ".xlsx", ".xls", ".ods", ".toml", ".mcap")
@@ -42,9 +52,7 @@ def fit(
     ] = None,
     set_: Set = None,
     param: Param = None,
-    out: Annotated[
-        list[Path] | None, _option("FILE", "Write a .toml, .png or .html. Repeatable.")
-    ] = None,
+    out: Annotated[list[Path] | None, out_option(".toml, .png or .html")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -82,17 +90,9 @@ def fit(
         print_json(result.summary)
     else:
         print_table(result.title, result.rows())
-    is_done = not result.failure
     if result.failure:
         tell(result.failure)
-    for path in out or []:
-        try:
-            result.save(path, force=force)
-            tell(f"Wrote {path}")
-        except InputError as error:
-            tell(str(error))
-            is_done = False
-    if not is_done:
+    if not save_all(out or [], partial(result.save, force=force)) or result.failure:
         raise typer.Exit(FAILED)
 
 

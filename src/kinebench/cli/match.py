@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, cast
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, save_all, tell
+from kinebench.cli.output import FAILED, Force, Json, out_option, report
 from kinebench.cli.study import study
 from kinebench.core.files.outputs import GuardedFiles
+from kinebench.core.terminal import warn
 from kinebench.export import require_output
 from kinebench.targets import checked_seed
 
@@ -38,10 +39,7 @@ def match(
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     out: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--out", metavar="FILE", help="A .html or .csv; for one game, as `run`. Repeatable."
-        ),
+        list[Path] | None, out_option(".html or .csv, or for one game a run's file")
     ] = None,
     force: Force = False,
     as_json: Json = False,
@@ -59,21 +57,11 @@ def match(
     play = partial(arrange, blue, yellow, on, overrides, games, seed, source=files)
     if is_single:
         game = cast("SingleGame", play(Execution()))
-        _show(game, out or [], as_json)
+        warn(game.warnings)
+        if (
+            not report(game.outcome.recording, out or [], game.summary if as_json else None)
+            or game.failure
+        ):
+            raise typer.Exit(FAILED)
     else:
         study(play, jobs, cluster, out or [], force, as_json, "games")
-
-
-def _show(game: "SingleGame", paths: list[Path], as_json: bool) -> None:
-    recording = game.outcome.recording
-    for warning in game.warnings:
-        tell(f"Warning: {warning}")
-    are_saved = save_all(recording, paths)
-    if as_json:
-        print_json(game.summary)
-    else:
-        print_table(recording.title, recording.results)
-    if game.failure:
-        tell(str(game.failure))
-    if game.failure or not are_saved:
-        raise typer.Exit(FAILED)

@@ -11,8 +11,7 @@ import typer
 
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Recording
-from kinebench.core.terminal import printable
-from kinebench.core.terminal import tell as tell
+from kinebench.core.terminal import printable, tell
 from kinebench.export import save
 
 FAILED, REFUSED = 1, 2
@@ -21,9 +20,11 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, and n
 Force = Annotated[
     bool, typer.Option("--force", help="Let --out replace an input, or a file of your own.")
 ]
-OUT = typer.Option(
-    "--out", metavar="FILE", help="Write a .mcap, .csv, .html, .png, .gif or .mp4. Repeatable."
-)
+RUN_FORMATS = ".mcap, .csv, .html, .png, .gif or .mp4"
+
+
+def out_option(formats: str) -> object:
+    return typer.Option("--out", metavar="FILE", help=f"Write a {formats}. Repeatable.")
 
 
 def print_json(value: object) -> None:
@@ -62,13 +63,12 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
         )
 
 
-def save_all(recording: Recording, paths: Sequence[Path]) -> bool:
-    """False if a file could not be written."""
+def save_all(paths: Sequence[Path], write: Callable[[Path], object]) -> bool:
+    """Every file is tried. False if one could not be written."""
     all_saved = True
     for path in paths:
         try:
-            with progress_bar(f"Writing {path.name}") as show:
-                save(recording, path, show)
+            write(path)
             tell(f"Wrote {path}")
         except InputError as error:
             tell(str(error))
@@ -76,11 +76,16 @@ def save_all(recording: Recording, paths: Sequence[Path]) -> bool:
     return all_saved
 
 
-def report(recording: Recording, paths: Sequence[Path], as_json: bool) -> bool:
-    """Save to each path and print the results. False if a file could not be written."""
-    all_saved = save_all(recording, paths)
-    if as_json:
-        print_json(recording.summary)
+def report(recording: Recording, paths: Sequence[Path], summary: object | None) -> bool:
+    """Save to each path, and print the results or else `summary`. False if a save failed."""
+
+    def write(path: Path) -> None:
+        with progress_bar(f"Writing {path.name}") as show:
+            save(recording, path, show)
+
+    all_saved = save_all(paths, write)
+    if summary:
+        print_json(summary)
     else:
         print_table(recording.title, recording.results)
     if "error" in recording.summary:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from kinebench.cli.output import progress_bar, tell
-from kinebench.core.terminal import prints_to, show_print
+from kinebench.cli.output import progress_bar
+from kinebench.core.terminal import prints_to, show_print, tell
 
 if TYPE_CHECKING:
     from kinebench.studies.execution.executor import Progress

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import FAILED, OUT, Force, Json, report, tell
+from kinebench.cli.output import FAILED, RUN_FORMATS, Force, Json, out_option, report
 from kinebench.core.files.outputs import GuardedFiles
 from kinebench.core.rig import rig_for
+from kinebench.core.terminal import warn
 from kinebench.export import require_output
 from kinebench.targets import later_warnings
 
@@ -27,7 +28,7 @@ def run(
     draw: options.Draw = None,
     robust: options.Robust = False,
     opponent: options.Opponent = None,
-    out: Annotated[list[Path] | None, OUT] = None,
+    out: Annotated[list[Path] | None, out_option(RUN_FORMATS)] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -40,10 +41,11 @@ def run(
         target, controller, seconds, seed, set_, params, draw, robust, opponent, files
     )
     spec, seed = setup.play(trial)
-    for warning in spec.warnings:
-        tell(f"Warning: {warning}")
+    warn(spec.warnings)
     outcome = rig_for(spec).play(spec, seed, files)
-    for warning in later_warnings(spec, outcome):
-        tell(f"Warning: {warning}")
-    if not report(outcome.recording, out or [], as_json) or outcome.failure:
+    warn(later_warnings(spec, outcome))
+    if (
+        not report(outcome.recording, out or [], outcome.summary if as_json else None)
+        or outcome.failure
+    ):
         raise typer.Exit(FAILED)

@@ -3,15 +3,15 @@
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
-from kinebench.cli.output import FAILED, print_json, tell
+from kinebench.cli.output import FAILED, print_json, save_all
 from kinebench.cli.progress import study_progress
-from kinebench.core.errors import InputError
-from kinebench.core.terminal import printable
+from kinebench.core.terminal import printable, tell, warn
 
 if TYPE_CHECKING:
     from kinebench.studies.execution.executor import Execution, Progress
@@ -49,12 +49,11 @@ def study(
         if done:
             tell(f"The finished {things} are kept. {_RESUMING}")
         raise
-    for warning in findings.warnings:
-        tell(f"Warning: {warning}")
+    warn(findings.warnings)
     _tell_failures(findings)
     if not as_json:
         _print(findings)
-    are_saved = all([_save(findings, path, force) for path in paths])  # noqa: C419 (each is tried)
+    are_saved = save_all(paths, partial(findings.save, force=force))
     if as_json:
         print_json(findings.summary)
     if findings.failure:
@@ -66,16 +65,6 @@ def study(
         tell(f"The {things} are kept, so the same command need not play them again.")
     if findings.failure or not are_saved:
         raise typer.Exit(FAILED)
-
-
-def _save(findings: "Findings", path: Path, force: bool) -> bool:
-    try:
-        findings.save(path, force=force)
-    except InputError as error:
-        tell(str(error))
-        return False
-    tell(f"Wrote {path}")
-    return True
 
 
 def _tell_failures(findings: "Findings") -> None:

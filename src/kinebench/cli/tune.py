@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import Force, Json
+from kinebench.cli.output import Force, Json, out_option
 from kinebench.cli.study import study
 from kinebench.core.files.outputs import GuardedFiles
 
@@ -37,12 +37,7 @@ def tune(
     set_: options.Set = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    out: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--out", metavar="FILE", help="Write a tuned .toml, a .html, .csv or .png. Repeatable."
-        ),
-    ] = None,
+    out: Annotated[list[Path] | None, out_option("tuned .toml, a .html, .csv or .png")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:

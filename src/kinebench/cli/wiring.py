@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import FAILED, Json, print_json, tell
+from kinebench.cli.output import FAILED, Json, print_json
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
+from kinebench.core.terminal import tell
 from kinebench.targets import locate_target
 
 

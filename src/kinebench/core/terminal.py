@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -18,6 +18,11 @@ def printable(text: str) -> str:
 def tell(message: str) -> None:
     """A line on standard error."""
     print(printable(message), file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for text in warnings:
+        tell(f"Warning: {text}")
 
 
 def show_print(text: str) -> None:

@@ -12,12 +12,13 @@ from typing import Any, Self
 
 from kinebench.core.config.values import checked_count, shown
 from kinebench.core.errors import InputError
+from kinebench.core.files.cache import digest
 from kinebench.core.files.snapshot import Snapshot
 from kinebench.core.processors import core_count
 from kinebench.core.rig import Play, Spec, rig_for
 from kinebench.studies.execution.backends import Backend, LocalBackend
 from kinebench.studies.execution.batches import Batch, Keep, has_function
-from kinebench.studies.execution.digests import digest_of, packages_digest, source_digest
+from kinebench.studies.execution.digests import packages_digest, source_digest
 from kinebench.studies.execution.journal import Journal
 from kinebench.studies.statistics import intervals
 
@@ -81,7 +82,7 @@ class Executor:
         self._has_functions = any(map(has_function, specs))
         texts = [rig_for(spec).read_ahead(spec, snapshot) for spec in specs]
         programs = Path.cwd(), {path: text for each in texts for path, text in each.items()}
-        name = digest_of(source_digest(), packages_digest(), programs, specs, pickle.dumps(keep))
+        name = digest(source_digest(), packages_digest(), programs, specs, pickle.dumps(keep))
         self._journal = Journal(None if self._has_functions else name, snapshot)
         self._backend = self._open_backend(keep, execution)
         self._trial_s = _BATCH_S
@@ -129,7 +130,7 @@ class Executor:
     def _hand_out(self, numbered: Iterable[tuple[int, Play]]) -> None:
         plays, keys = [], {}
         for number, play in numbered:
-            if (key := digest_of(play)) in self._journal.earlier:
+            if (key := digest(play)) in self._journal.earlier:
                 self._ready[number] = self._journal.earlier[key]
                 self._meter.resumed += 1
             else:

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from kinebench.core.files.cache import cache_folder, trim
+from kinebench.core.files.cache import cache_folder, digest, trim
 from kinebench.core.files.inputs import Request, Use
 from kinebench.core.files.snapshot import Snapshot
-from kinebench.studies.execution.digests import digest_of
 
 FORMAT = 2
 MAX_BYTES = 50_000_000
@@ -38,13 +37,13 @@ class Journal:
         if not self._path:
             return
         files = json.dumps([[*request, x] for request, x in self._snapshot.digests().items()])
-        version = digest_of(files)
+        version = digest(files)
         lines = [(_FILES, version, files)] * (version != self._listed)
         lines += [(version, key, result) for key, result in results]
         with suppress(OSError), self._path.open("ab") as file:
             if file.tell() < MAX_BYTES:
                 # The line's end comes first, as the last write may have been cut short.
-                file.write("".join(f"\n{digest_of(x)} {x}" for x in map(" ".join, lines)).encode())
+                file.write("".join(f"\n{digest(x)} {x}" for x in map(" ".join, lines)).encode())
                 self._listed = version
 
     def remove(self) -> None:
@@ -57,7 +56,7 @@ class Journal:
         with path.open(encoding="utf-8", errors="replace") as lines:
             for line in lines:
                 checksum, _, rest = line.rstrip().partition(" ")
-                if checksum != digest_of(rest):
+                if checksum != digest(rest):
                     continue
                 kind, key, text = rest.split(" ", 2)
                 if kind == _FILES and self._still_holds(json.loads(text)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from kinebench.core.errors import RunError
 from kinebench.core.files.inputs import Files
 from kinebench.core.rig import Spec
-from kinebench.core.terminal import tell
+from kinebench.core.terminal import warn
 from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.execution.executor import Execution, Progress
 from kinebench.studies.matches.round_robin import RoundRobin
@@ -42,8 +42,7 @@ def match(
     found = arrange(
         blue, yellow, on, options, games, checked_seed("seed", seed), execution, Files()
     )
-    for warning in found.warnings:
-        tell(f"Warning: {warning}")
+    warn(found.warnings)
     if found.stopped_by:
         raise found.stopped_by
     if found.failure:

@@ -25,7 +25,7 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Played:
-    round: Pairing
+    pairing: Pairing
     summary: dict[str, Any]
 
     @property
@@ -76,7 +76,7 @@ class Games(Findings):
                 if event["rule"] == "damaged":
                     who = self._named(each, event["who"])
                     counts[who] += 1
-                    first.setdefault(who, f"first with seed {each.round.seed}: {event['text']}")
+                    first.setdefault(who, f"first with seed {each.pairing.seed}: {event['text']}")
         return [
             f"{who} was damaged {'once' if n == 1 else f'{n} times'}, {first[who]}"
             for who, n in counts.most_common(_MAX_DAMAGES_SHOWN)
@@ -85,6 +85,6 @@ class Games(Findings):
     def _named(self, played: Played, text: str) -> str:
         """A text that starts with a robot, such as blue1, with its side's own name in it."""
         for colour in (BLUE, YELLOW):
-            if text.startswith(colour) and (name := getattr(played.round, colour)) != colour:
+            if text.startswith(colour) and (name := getattr(played.pairing, colour)) != colour:
                 return f"{name}'s robot {text.removeprefix(colour)}"
         return text

@@ -31,7 +31,7 @@ def page(games: Games, _: Path) -> bytes:
     shown = chosen[:MAX_REPLAYS]
 
     def replay(played: Played) -> report.Block:
-        game, (blue, yellow) = played.round, played.score
+        game, (blue, yellow) = played.pairing, played.score
         recording = games.replay(game.game, game.seed)
         label = f"{game.blue} {blue}:{yellow} {game.yellow}, seed {game.seed}"
         return report.replay(label, _thinned(recording, _ROWS_IN_ALL // len(shown)))
@@ -50,7 +50,7 @@ def sheet(games: Games, _: Path) -> bytes:
     for each in games.played:
         calls = [each.count(rule) for rule in header[-2:]]
         calls += [each.count(rule, side) for side, rule in counted]
-        game = each.round
+        game = each.pairing
         lines.append([game.blue, game.yellow, game.seed, *each.score, *calls])
     return csv_of(lines)
 

@@ -47,13 +47,13 @@ class RoundRobin(Games):
         """Sides rank by points, then by goal difference, then by goals scored."""
         table = {name: Standing(name) for name in self._names}
         for each in self.played:
-            table[each.round.blue].add(*each.score)
-            table[each.round.yellow].add(*each.score[::-1])
+            table[each.pairing.blue].add(*each.score)
+            table[each.pairing.yellow].add(*each.score[::-1])
         return sorted(table.values(), key=lambda standing: standing.merit, reverse=True)
 
     @property
     def title(self) -> str:
-        return f"Round robin of {self._club} on {self.played[0].round.game.pitch.name}"
+        return f"Round robin of {self._club} on {self.played[0].pairing.game.pitch.name}"
 
     @property
     def sentences(self) -> list[str]:
@@ -73,7 +73,7 @@ class RoundRobin(Games):
             "sat_out": self._refusals,
             **self._common_summary(),
             "games": [
-                {"sides": {"blue": x.round.blue, "yellow": x.round.yellow}, **x.summary}
+                {"sides": {"blue": x.pairing.blue, "yellow": x.pairing.yellow}, **x.summary}
                 for x in self.played
             ],
         }
@@ -100,8 +100,8 @@ class RoundRobin(Games):
 
     def replayed(self) -> Sequence[Played]:
         """The first game of each pair."""
-        first_seed = self.played[0].round.seed
-        return [each for each in self.played if each.round.seed == first_seed]
+        first_seed = self.played[0].pairing.seed
+        return [each for each in self.played if each.pairing.seed == first_seed]
 
     def _place(self, standing: Standing) -> int:
         return 1 + sum(each.merit > standing.merit for each in self.standings)
@@ -115,6 +115,6 @@ class RoundRobin(Games):
         """The goals that the first side scored against the second."""
         goals = Counter[tuple[str, str]]()
         for each in self.played:
-            goals[each.round.blue, each.round.yellow] += each.score[0]
-            goals[each.round.yellow, each.round.blue] += each.score[1]
+            goals[each.pairing.blue, each.pairing.yellow] += each.score[0]
+            goals[each.pairing.yellow, each.pairing.blue] += each.score[1]
         return goals

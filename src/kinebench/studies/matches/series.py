@@ -34,7 +34,7 @@ def count_interval(counts: Sequence[float]) -> Interval:
 class Series(Games):
     def __init__(self, games_played: PlayedGames) -> None:
         super().__init__(games_played)
-        self._game = self.played[0].round.game
+        self._game = self.played[0].pairing.game
         self._margins = [each.score[0] - each.score[1] for each in self.played]
         self._wins = {
             BLUE: sum(margin > 0 for margin in self._margins),
