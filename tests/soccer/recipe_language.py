@@ -10,7 +10,7 @@ from kinebench.core.errors import Failure
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.language import Act, Language, Program
 from kinebench.soccer.programs.robot_io import RobotIO
-from kinebench.soccer.programs.source import MAX_BYTES, Source, merge_constants
+from kinebench.soccer.programs.source import Source, merge_constants, read_code
 from kinebench.soccer.spec.board.board import Board
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -23,7 +23,7 @@ class Recipe(Language):
     without_sign = "has no line that starts with drive."
 
     def read(self, main: Path, board: Board, files: Files) -> Source:
-        text = files.text(main, MAX_BYTES)
+        text = read_code(main, files)
         constants = (Constant(name, float(x)) for name, x in _CONSTANT.findall(text))
         return Source(main, {main: text}, merge_constants(constants))
 

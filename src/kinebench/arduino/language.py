@@ -1,6 +1,6 @@
 """Arduino's C++, as a language of programs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from typing import ClassVar
 
@@ -29,11 +29,6 @@ class Arduino(Language):
         from kinebench.arduino.compiler.source import read_sketch
 
         return read_sketch(main, board, files)
-
-    def with_constants(self, text: str, values: Mapping[str, float]) -> str:
-        from kinebench.arduino.compiler.constants import with_constants
-
-        return with_constants(text, values)
 
     def open(self, source: Source, scenario: Scenario, files: Files) -> Program:
         require("arduino")

@@ -81,19 +81,15 @@ def _is_same_program(one: Scenario, other: Scenario) -> bool:
 
 def load_program(scenario: Scenario, documents: Sequence[Document], files: Files) -> Source | None:
     """Read the program, and check that it has the scenario's `params`."""
-    controller = scenario.controller
-    if not isinstance(controller, Path):
-        if scenario.params:
-            raise InputError("params reach a program's file only. A function keeps its globals.")
-        return None
     try:
         source = read_program(scenario, files)
-        assert source
     except InputError as error:
-        if error.kind != "missing" or controller.exists():
+        if error.kind != "missing" or Path(str(scenario.controller)).exists():
             raise
         raise Remark(("controller",), f"controller: {error}").located(documents) from None
     for name in scenario.params:
+        if source is None:
+            raise InputError("params reach a program's file only. A function keeps its globals.")
         if name not in source.constants:
             raise _unknown_constant(name, source).located(documents)
     return source

@@ -3,10 +3,10 @@
 They are its `#define`s, its `const`s, and the global variables that nothing assigns again.
 """
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -125,12 +125,12 @@ def _declared(code: str) -> Iterator[tuple[re.Match[str], str]]:
 
 def _value(written: str) -> float | None:
     digits = re.sub(r"[' \t]", "", written)
-    try:
-        if re.fullmatch(r"[-+]?(0[xXbB]\w+|\d+)", digits):
-            return int(digits, 8 if re.match(r"[-+]?0\d", digits) else 0)
-        return float(digits) if math.isfinite(float(digits)) else None
-    except ValueError:
-        return None
+    is_whole = re.fullmatch(r"[-+]?(0[xXbB]\w+|\d+)", digits)
+    with suppress(ValueError):
+        base = 8 if re.match(r"[-+]?0\d", digits) else 0
+        value = int(digits, base) if is_whole else float(digits)
+        return value if abs(value) < 1e300 else None
+    return None
 
 
 def _literal(old: Definition, value: float) -> str:

@@ -139,11 +139,11 @@ def _build(job: _Job, explainer: Explainer) -> Binary:
 
 
 def _roundings(source: SketchSource, params: Mapping[str, float]) -> list[str]:
-    fractions = {name: value for name, value in params.items() if value != round(value)}
     return [
         f"{place(shown_path(path), each.line_in(text))}: {name} holds a whole number, "
         f"so {value:g} becomes {round(value)}."
-        for name, value in fractions.items()
+        for name, value in params.items()
+        if value != round(value)
         for path, text in source.files.items()
         for each in definitions_in(text)
         if each.constant.name == name and each.has_whole_type

@@ -12,7 +12,7 @@ from kinebench.arduino.compiler.platformio import platformio_project, settings_f
 from kinebench.arduino.compiler.project import Reader, SketchProject, arduino_project
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.source import MAX_BYTES, Source, shown_path
+from kinebench.soccer.programs.source import Source, read_code, shown_path
 from kinebench.soccer.spec.board.board import Board
 
 MAX_FILES = 500
@@ -55,7 +55,7 @@ class SketchSource(Source):
 def read_sketch(main: Path, board: Board, files: Files) -> SketchSource:
     """`main` is an .ino or a .cpp, a sketch's folder, or a PlatformIO project."""
     named, disk = Path(os.path.abspath(main)), Disk()  # noqa: PTH100 (links keep their names)
-    read = cache(lambda path: files.text(shown_path(path), MAX_BYTES))
+    read = cache(lambda path: read_code(path, files))
     if settings := settings_for(named):
         project = platformio_project(settings, named, board.environment, disk, read)
     else:

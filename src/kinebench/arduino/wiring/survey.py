@@ -133,7 +133,7 @@ def _run(source: SketchSource, scenario: Scenario) -> SurveyRun:
     trial = Trial(scenario, 0, log)
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), closing(sketch):
         try:
-            trial.play(sketch.start(trial.robot_io, 0), sketch)
+            trial.play(sketch)
         except InputError:
             raise
         except Exception as error:

@@ -6,13 +6,13 @@ from contextlib import nullcontext
 from functools import cache
 
 from kinebench.core.files.inputs import Files
-from kinebench.core.live import Orders, Steering
+from kinebench.core.live import Steering
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.core.worker.watchdog import Watchdog
 from kinebench.soccer.match.game import Game
 from kinebench.soccer.match.referee import Referee
 from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS
-from kinebench.soccer.play.trial import LOAD_LIMIT_S, follow_orders, warm_up
+from kinebench.soccer.play.trial import LOAD_LIMIT_S, take_orders, warm_up
 from kinebench.soccer.programs.failures import NonsenseError
 from kinebench.soccer.programs.language import Act, Program
 from kinebench.soccer.programs.languages import open_program, steps_per_call
@@ -58,10 +58,8 @@ class Match:
     def play(self) -> None:
         """A program that cannot be built is refused before the game."""
         try:
-            for robot, player in enumerate(self._players):
-                self._programs[robot] = open_program(
-                    self._sources[robot], player.scenario, self._files
-                )
+            for robot in range(len(self._players)):
+                self._open(robot)
             self._referee.begin()
             with self._limit(self.world.scenario.call_limit):
                 self._loop()
@@ -105,14 +103,17 @@ class Match:
 
         return [(n, act_of(n)) for n in range(len(self._players)) if robots >> n & 1]
 
+    def _open(self, robot: int) -> Program:
+        if robot not in self._programs:
+            source, scenario = self._sources[robot], self._players[robot].scenario
+            self._programs[robot] = open_program(source, scenario, self._files)
+        return self._programs[robot]
+
     def _start(self, robot: int) -> None:
         """A program starts at its robot's first call, and afresh at the first after a failure."""
-        scenario = self._players[robot].scenario
         with self._limit(max(LOAD_LIMIT_S, self.world.scenario.call_limit)):
-            if robot not in self._programs:
-                self._programs[robot] = open_program(self._sources[robot], scenario, self._files)
             seed = self._seed * MAX_ROBOTS + robot
-            self._acts[robot] = self._programs[robot].start(self._robot_ios[robot], seed)
+            self._acts[robot] = self._open(robot).start(self._robot_ios[robot], seed)
         self._calls.cache_clear()
         self._acts[robot]()
 
@@ -140,11 +141,8 @@ class Match:
         robot_io.api.dribble(1.0 if robot.dribbler else 0.0)
 
     def _drain(self) -> bool:
-        orders: Orders | None = self._sink.drain()
-        self._plots.clear()
-        if orders is None:
+        if not (orders := take_orders(self._sink, self._plots, self.world)):
             return True
-        follow_orders(self.world, orders)
         if bool(orders.steering) != bool(self._steering):
             self._calls.cache_clear()
         self._steering = orders.steering

@@ -109,7 +109,7 @@ class Referee:
     def _rule_on_goal(self, end: int, penalised: set[str]) -> str | None:
         """The side that has scored, if the goal stands."""
         side = BLUE if self._attacks[BLUE] == end else YELLOW
-        was_attacker_pushing = self._linesman.sees_pushing and self._ball_x * end > 0
+        was_attacker_pushing = self._linesman.sees_pushing and self._state.bodies[BALL].x * end > 0
         if was_attacker_pushing or side in penalised:
             self._call("no_goal", side)
             return None
@@ -250,10 +250,6 @@ class Referee:
         if player.number == 1:
             return -max(nearest, robot.radius + self._pitch.ball.diameter / 2) - _GAP, 0.0
         return field.penalty_depth + robot.radius + _GAP - field.length / 2, 0.0
-
-    @property
-    def _ball_x(self) -> float:
-        return self._placer.place_of(BALL)[0]
 
     def _set_alarm(self) -> None:
         self._linesman.alarm_at = min(self._whistle_at, self._award_at, *self._back_at.values())

@@ -44,7 +44,8 @@ def load_game(
 
 def load_pitch(venue: Path | Scenario, options: Sequence[Document], files: Files) -> Scenario:
     """A game lasts `rules.game_time`, unless an option gives a duration."""
-    shared = [_without(each, (*OWN_KEYS, BLUE, YELLOW)) for each in options]
+    own = (*OWN_KEYS, BLUE, YELLOW)
+    shared = [replace(x, table={k: v for k, v in x.table.items() if k not in own}) for x in options]
     pitch = load_settings(venue, shared, files, has_start=False)[0]
     if any(each.has(("duration",)) for each in shared):
         return pitch
@@ -167,10 +168,6 @@ def _located(raw: object, document: Document, files: Files) -> Contestant:
         raise BadValueError(
             f"is {shown(raw)}, which is no file and no catalogue name. {mend}"
         ) from None
-
-
-def _without(document: Document, keys: Sequence[str]) -> Document:
-    return replace(document, table={k: v for k, v in document.table.items() if k not in keys})
 
 
 def _params_for(colour: str | None, params: Mapping[str, object]) -> dict[str, object]:

@@ -80,12 +80,10 @@ def _sides_at(path: Path, files: Files) -> list[Path]:
 
 
 def _visible(folder: Path) -> list[Path]:
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError:
-        return []
-    shown = (path for path in paths if not path.name.startswith((".", "_")))
-    return [path for path in shown if not os.path.exists(path / "pyvenv.cfg")]  # noqa: PTH110
+    with suppress(OSError):
+        shown = (path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "_")))
+        return [path for path in shown if not os.path.exists(path / "pyvenv.cfg")]  # noqa: PTH110
+    return []
 
 
 def _is_side(path: Path, files: Files) -> bool:

@@ -131,10 +131,7 @@ class LiveRun:
         columns, is_first = list(self._columns), not self._columns_reported
         scene = self.simulation.scene(columns) if len(columns) > self._columns_reported else None
         self._columns_reported = len(columns)
-        stride = (
-            1
-            if is_first
-            else max(1, math.floor(SHOWN_ROW_S / self.simulation.scenario.control_step + 1e-6))
-        )
+        rows_per_shown = SHOWN_ROW_S / self.simulation.scenario.control_step
+        stride = 1 if is_first else max(1, math.floor(rows_per_shown + 1e-6))
         shown = block[:, (block.shape[1] - 1) % stride :: stride]  # always with the last row
         return Report(self.time, columns, shown, events, scene, took_s, is_last, None, printed)

@@ -45,7 +45,7 @@ class TrialSimulation:
         trial = Trial(self.scenario, self.seed, sink)
         program = open_program(None, self.scenario, files)
         try:
-            trial.play(program.start(trial.robot_io, self.seed), program)
+            trial.play(program)
         except Exception as error:
             return program.explain(error, trial.world.time), error
         return None, None
@@ -64,15 +64,14 @@ class TrialSimulation:
         failure: Failure | None,
         cause: BaseException | None = None,
     ) -> "TrialOutcome":
-        sources = self.source.by_name() if self.source else {}
-        return TrialOutcome(self.scenario, self.seed, sources, trace, events, failure, cause)
+        return TrialOutcome(self.scenario, self.seed, self.source, trace, events, failure, cause)
 
 
 @dataclass(frozen=True)
 class TrialOutcome:
     scenario: Scenario
     seed: int
-    sources: dict[str, str]
+    source: Source | None
     trace: Trace
     events: list[Event]
     failure: Failure | None = None
@@ -91,7 +90,7 @@ class TrialOutcome:
             title=f"{controller_name(scenario.controller)} on {scenario.name}",
             scenario=to_toml(scenario, RIG),
             seed=self.seed,
-            sources=self.sources,
+            sources=self.source.by_name() if self.source else {},
             scene=make_scene(scenario, list(self.trace)),
             trace=self.trace,
             events=self.events,

@@ -1,6 +1,6 @@
 """One trial: a program drives its robot until the time is up."""
 
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
@@ -35,19 +35,24 @@ def warm_up(*_: object) -> None:
         load()
 
 
-def follow_orders(world: World, orders: Orders) -> None:
-    world.pause_at(orders.until)
-    if orders.ball_at:
-        world.hold_ball(*orders.ball_at)
-    if not orders.holds_ball:
-        world.release_ball()
+def take_orders(sink: Sink, plots: Plots, world: World) -> Orders | None:
+    """Hand over the rows. If orders come back, follow those that concern the world."""
+    orders: Orders | None = sink.drain()
+    plots.clear()
+    if orders:
+        world.pause_at(orders.until)
+        if orders.ball_at:
+            world.hold_ball(*orders.ball_at)
+        if not orders.holds_ball:
+            world.release_ball()
+    return orders
 
 
 class Trial:
     def __init__(self, scenario: Scenario, seed: int, sink: Sink) -> None:
         """Set up the world, and record its first row."""
         self.world = world = World(scenario, seed, periods=[steps_per_call(scenario, scenario.dt)])
-        self._sink = sink
+        self._sink, self._seed = sink, seed
         names = columns(world.robots)
         self._plots = Plots(sink, names)
         radio = Radio(lambda: world.time)
@@ -55,8 +60,15 @@ class Trial:
         sink.add_columns(names)
         compiled_advance()(world.memory, sink.buffer)
 
-    def play(self, act: Act, program: Program) -> None:
-        """The hot loop. What the program raises passes through."""
+    def play(self, program: Program, watchdog: Watchdog | None = None) -> None:
+        """What the program raises passes through."""
+        limit = watchdog.limit if watchdog else nullcontext
+        with limit(max(LOAD_LIMIT_S, self.world.scenario.call_limit)):
+            act = program.start(self.robot_io, self._seed)
+        with limit(self.world.scenario.call_limit):
+            self._loop(act, program)
+
+    def _loop(self, act: Act, program: Program) -> None:
         world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
         while True:
             act()
@@ -64,19 +76,13 @@ class Trial:
                 if status == NOT_A_NUMBER:
                     commands = self.robot_io.commands.tolist()
                     raise NonsenseError(commands, len(commands))
-                if status != DRAIN or not self._drain(program):
+                if status != DRAIN:
                     return
-
-    def _drain(self, program: Program) -> bool:
-        """Hand over the rows, and follow the orders that come back. False means stop."""
-        orders: Orders | None = self._sink.drain()
-        self._plots.clear()
-        if orders is None:
-            return True
-        follow_orders(self.world, orders)
-        if orders.params:
-            program.retune(orders.params)
-        return not orders.stop
+                if orders := take_orders(self._sink, self._plots, self.world):
+                    if orders.stop:
+                        return
+                    if orders.params:
+                        program.retune(orders.params)
 
 
 def play_source(
@@ -93,10 +99,7 @@ def play_source(
         trial = Trial(scenario, seed, sink)
         trial.world.pause_at(until)
         try:
-            with watchdog.limit(max(LOAD_LIMIT_S, scenario.call_limit)):
-                act = program.start(trial.robot_io, seed)
-            with watchdog.limit(scenario.call_limit):
-                trial.play(act, program)
+            trial.play(program, watchdog)
         except InputError:
             raise
         except BaseException as error:

@@ -10,7 +10,7 @@ from typing import ClassVar, Protocol
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.robot_io import RobotIO
-from kinebench.soccer.programs.source import MAX_BYTES, Source
+from kinebench.soccer.programs.source import Source, read_code
 from kinebench.soccer.spec.board.board import Board
 from kinebench.soccer.spec.scenario import Scenario
 
@@ -54,12 +54,12 @@ class Language(ABC):
         """The program's files and constants. A syntax error is refused, and nothing is run."""
 
     @abstractmethod
-    def with_constants(self, text: str, values: Mapping[str, float]) -> str:
-        """One file's text with other numbers for these constants, and the rest as it was."""
-
-    @abstractmethod
     def open(self, source: Source, scenario: Scenario, files: Files) -> Program:
         """This may compile the program, so it may take long, and may refuse it."""
+
+    def with_constants(self, text: str, values: Mapping[str, float]) -> str:
+        """One file's text with other numbers for these constants, and the rest as it was."""
+        raise NotImplementedError("only a compiled language may leave this out")
 
     def claims(self, path: Path) -> bool:
         return path.suffix.lower() in self.suffixes or (bool(self.folder_suffix) and path.is_dir())
@@ -69,7 +69,7 @@ class Language(ABC):
         if not (sign := self.signs.get(path.suffix.lower())):
             return False
         try:
-            return bool(re.search(sign, files.text(path, MAX_BYTES), re.MULTILINE))
+            return bool(re.search(sign, read_code(path, files), re.MULTILINE))
         except InputError:
             return True
 

@@ -21,16 +21,11 @@ LANGUAGES = [
     "kinebench.soccer.programs.javascript.language:JavaScript",
     "kinebench.arduino.language:Arduino",
 ]
+_resolve = cache(resolve_name)
 
 
 def languages() -> Iterator[Language]:
-    return map(_load, LANGUAGES)
-
-
-@cache
-def _load(name: str) -> Language:
-    language: Language = resolve_name(name)()
-    return language
+    return (_resolve(name)() for name in LANGUAGES)
 
 
 def find_language(path: Path) -> Language | None:

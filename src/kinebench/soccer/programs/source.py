@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kinebench.core.constant import Constant
 from kinebench.core.errors import InputError, shorten
+from kinebench.core.files.inputs import Files
 
 MAX_BYTES = 1_000_000
 
@@ -27,6 +28,10 @@ class Source:
     def name_of(self, path: Path) -> str:
         folder = self.main.parent
         return path.relative_to(folder).as_posix() if folder in path.parents else path.name
+
+
+def read_code(path: Path, files: Files) -> str:
+    return files.text(shown_path(path), MAX_BYTES)
 
 
 def merge_constants(assignments: Iterable[Constant]) -> dict[str, Constant]:

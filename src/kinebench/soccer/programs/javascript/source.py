@@ -4,27 +4,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.javascript.engine import (
-    ScriptError,
-    as_function,
-    new_context,
-    read_error,
-)
+from kinebench.soccer.programs.javascript import engine
 from kinebench.soccer.programs.javascript.outline import Outline, line_of, outline_of
-from kinebench.soccer.programs.source import (
-    MAX_BYTES,
-    Source,
-    merge_constants,
-    shown_path,
-    syntax_error,
-)
+from kinebench.soccer.programs.source import Source, merge_constants, read_code, syntax_error
 from kinebench.soccer.programs.syntax import descendants
 
 _PARSE_LIMIT_S = 1.0
 
 
 def read_script(main: Path, files: Files) -> Source:
-    text = files.text(shown_path(main), MAX_BYTES)
+    text = read_code(main, files)
     if fault := _syntax_fault(text):
         message, line = fault
         raise syntax_error(message, main, text, line)
@@ -36,13 +25,14 @@ def _syntax_fault(text: str) -> tuple[str, int | None] | None:
     outline = outline_of(text)
     if imports := [line_of(x) for x in outline.root.children if x.type == "import_statement"]:
         return "a .js program is one file, and cannot import. Paste that code into it.", imports[0]
+    if outline.root.has_error and (fault := _brace_fault(outline)):
+        return fault
     try:
-        code = as_function(outline.runnable({}), defines_control=outline.defines_control)
-        new_context(_PARSE_LIMIT_S).eval(code)
-    except ScriptError as error:
-        thrown = read_error(error)
-        line = thrown.line and min(thrown.line, text.rstrip().count("\n") + 1)
-        return _brace_fault(outline) or (thrown.text, line)
+        code = engine.as_function(outline.runnable({}), defines_control=outline.defines_control)
+        engine.new_context(_PARSE_LIMIT_S).eval(code)
+    except engine.ScriptError as error:
+        thrown = engine.read_error(error)
+        return thrown.text, thrown.line and min(thrown.line, text.rstrip().count("\n") + 1)
     return None
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import math
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,13 +11,7 @@ from pathlib import Path
 from kinebench.core.constant import Constant
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.source import (
-    MAX_BYTES,
-    Source,
-    merge_constants,
-    shown_path,
-    syntax_error,
-)
+from kinebench.soccer.programs.source import Source, merge_constants, read_code, syntax_error
 
 MAX_FILES = 200
 
@@ -34,12 +27,12 @@ def read_modules(main: Path, files: Files) -> Source:
         path = waiting.pop()
         if path in texts:
             continue
-        texts[path] = files.text(shown_path(path), MAX_BYTES)
+        texts[path] = read_code(path, files)
         assigned, imports = _outline(texts[path], path, main.parent)
         constants += assigned
         waiting += (each for each in imports if each.is_file())
         if len({*texts, *waiting}) > MAX_FILES:
-            raise InputError(f"{shown_path(main)} imports over {MAX_FILES} files beside it.")
+            raise InputError(f"{main.name} imports over {MAX_FILES} files beside it.")
     return Source(main, texts, merge_constants(constants))
 
 
@@ -61,7 +54,7 @@ def _constants(tree: ast.Module, lines: list[str]) -> Iterator[Constant]:
 
 def _number(node: ast.expr) -> float | None:
     with suppress(ValueError, TypeError):
-        if type(value := ast.literal_eval(node)) in (int, float) and abs(value) < math.inf:
+        if type(value := ast.literal_eval(node)) in (int, float) and abs(value) < 1e300:
             return value  # type: ignore[no-any-return]
     return None
 
@@ -77,7 +70,7 @@ def parse(text: str, path: Path = Path("program")) -> ast.Module:
         message = f"{type(error).__name__}: {error.msg}"
         raise syntax_error(message, path, text, error.lineno) from None
     except (RecursionError, MemoryError):
-        raise InputError(f"{shown_path(path)} is nested too deeply for Python.") from None
+        raise InputError(f"{path.name} is nested too deeply for Python.") from None
     tree.body = [each for statement in tree.body for each in _unchained(statement)]
     return tree
 
