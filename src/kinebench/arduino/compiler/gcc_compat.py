@@ -12,9 +12,8 @@ from tree_sitter import Node
 
 from kinebench.arduino.compiler.diagnostics import Diagnostic
 from kinebench.arduino.compiler.preprocessed import Edit, Expanded
-from kinebench.arduino.compiler.syntax import parse, text_of
+from kinebench.arduino.compiler.syntax import enclosing, parse, text_of
 from kinebench.soccer.programs.edits import edited
-from kinebench.soccer.programs.syntax import enclosing
 
 _TYPE = r"'([^']+)'(?: \(aka '[^']+'\))?"
 _NUMBER = re.compile(

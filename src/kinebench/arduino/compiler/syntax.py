@@ -10,5 +10,12 @@ def parse(text: bytes) -> Node:
     return Parser(_LANGUAGE).parse(text).root_node
 
 
+def enclosing(root: Node, offset: int, *kinds: str) -> Node | None:
+    node = root.descendant_for_byte_range(offset, offset + 1)
+    while node and node.type not in kinds:
+        node = node.parent
+    return node
+
+
 def text_of(node: Node) -> bytes:
     return node.text or b""

@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 from kinebench.core.constant import Constant
 from kinebench.soccer.programs.edits import edited
-from kinebench.soccer.programs.syntax import descendants, enclosing
+from kinebench.soccer.programs.syntax import descendants
 from kinebench.soccer.programs.typography import PLAIN, straightened
 
 _GRAMMAR = Language(tree_sitter_javascript.language())
@@ -32,16 +32,17 @@ class Outline:
         if text.startswith("```") or self._has_typography():
             self.text = straightened(text)
             self.root = _parse(self.text)
+        self._consts: dict[str, Node] = {}  # by name, the keyword that declares it
         declared = list(self._declarations())
         self.values = [x for x in declared if x[0].isupper() and x[1].type not in _NEVER_A_NUMBER]
         self._control = dict(declared).get("control")
-        self.defines_control = self._control is not None and not any(self._returns(None))
+        self.defines_control = self._control is not None and not any(_returns(self.root))
 
     def constants(self) -> Iterator[Constant]:
         for name, node in self.values:
             value = _number(self._text_of(node))
-            comment = self.text[node.end_byte :].partition("\n")[0].partition("//")[2].strip()
-            yield Constant(name, value, isinstance(value, int), comment)
+            rest = self.text[node.end_byte : node.end_byte + 500].partition("\n")[0]
+            yield Constant(name, value, isinstance(value, int), rest.partition("//")[2].strip())
 
     @cached_property
     def tokens(self) -> list[tuple[str, int]]:
@@ -56,9 +57,8 @@ class Outline:
             if name in params:
                 breaks = "\n" * self._text_of(node).count("\n")
                 edits.append((*node.byte_range, f"{breaks} {_written(params[name])}"))
-            declaration = enclosing(self.root, node.start_byte, "lexical_declaration")
-            if self.defines_control and declaration:  # a slider assigns to it later
-                edits.append((*declaration.children[0].byte_range, "let"))
+            if self.defines_control and name in self._consts:  # a slider assigns to it later
+                edits.append((*self._consts[name].byte_range, "let"))
         return edited(self.text, edits)
 
     def retuning(self, changed: Mapping[str, float], params: Mapping[str, float]) -> str:
@@ -81,8 +81,10 @@ class Outline:
         return self.text[node.start_byte : node.end_byte]
 
     def _has_typography(self) -> bool:
-        prose = ((*x.byte_range, "") for x in descendants(self.root) if x.type in _PROSE)
-        return not self.text.isascii() and not PLAIN.keys().isdisjoint(edited(self.text, prose))
+        if self.text.isascii():
+            return False
+        leaves = (x for x in descendants(self.root, _PROSE) if not x.child_count)
+        return any(not PLAIN.keys().isdisjoint(self._text_of(x)) for x in leaves)
 
     def _declarations(self) -> Iterator[tuple[str, Node]]:
         """Each name that is declared outside any braces, with its value or its function."""
@@ -92,12 +94,9 @@ class Outline:
                 name = node.child_by_field_name("name")
                 value = node if node.type in _FUNCTIONS else node.child_by_field_name("value")
                 if name and value and name.type == "identifier":
+                    if (keyword := declaration.child(0)) and keyword.type == "const":
+                        self._consts[self._text_of(name)] = keyword
                     yield self._text_of(name), value
-
-    def _returns(self, function: Node | None) -> Iterator[Node]:
-        """The `return` statements of one function, or those outside any."""
-        returns = (x for x in descendants(self.root) if x.type == "return_statement")
-        return (x for x in returns if enclosing(self.root, x.start_byte, *_FUNCTIONS) == function)
 
     def _line_notes(self) -> Iterator[Edit]:
         """QuickJS cannot say which loop it stopped, nor which `return` gave nonsense."""
@@ -107,7 +106,9 @@ class Outline:
                 at = test.start_byte + (node.type != "for_statement")  # inside the bracket
                 endless = "true" if test.type == "empty_statement" else ""
                 yield at, at, f"__loop = {line_of(test)}, {endless}"
-        for node in self._returns(self._control if self.defines_control else None):
+        for node in _returns(
+            self._control if self._control and self.defines_control else self.root
+        ):
             if any(child.type != "comment" for child in node.named_children):
                 at = node.children[0].end_byte
                 yield at, at, f" __return = {line_of(node)}, "
@@ -136,6 +137,11 @@ def line_of(node: Node) -> int:
 def _parse(text: str) -> Node:
     """Each letter beyond ASCII is parsed as `_`, so that a node's bytes index the text itself."""
     return Parser(_GRAMMAR).parse(re.sub(r"[^\0-\x7f]", "_", text).encode()).root_node
+
+
+def _returns(function: Node) -> Iterator[Node]:
+    """The `return` statements of a function or a file, without those of the functions in it."""
+    return (x for x in descendants(function, _FUNCTIONS) if x.type == "return_statement")
 
 
 def _number(code: str) -> float | None:
