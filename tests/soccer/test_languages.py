@@ -10,7 +10,7 @@ from kinebench.core.files.inputs import Files
 from kinebench.soccer.match.team_folder import TeamFolder
 from kinebench.soccer.programs import languages
 from tests.arduino.projects import write
-from tests.web.visitor import Visitor, make_workplace
+from tests.web.visitor import Visitor, make_workspace
 
 PROGRAMS = {
     "a.py": """ИМЯ, GAIN = 'я', 1_000
@@ -54,7 +54,7 @@ CHANGED = {"GAIN": 7, "MASK": 3, "KP": 2.5, "TRIM": 0.25}
 
 @pytest.fixture
 def visitor(folder):
-    return Visitor(make_workplace(folder))
+    return Visitor(make_workspace(folder))
 
 
 @pytest.fixture(params=PROGRAMS)
