@@ -148,7 +148,7 @@ def test_a_killed_command_leaves_no_worker_behind(folder):
 
 
 def test_an_ascii_locale_reads_and_writes_cyrillic_names(folder):
-    ascii_only = os.environ | {"LC_ALL": "C"}
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     (team := folder / "команда").mkdir()
     (team / "робот.toml").write_text('duration = "1 s"')
     done = command("run", "робот.toml", "--out", "заезд.mcap", "--json", env=ascii_only, cwd=team)

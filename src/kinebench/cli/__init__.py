@@ -1,6 +1,7 @@
 """The `kinebench` command."""
 
 import gc
+import os
 import signal
 import sys
 from contextlib import suppress
@@ -8,6 +9,8 @@ from pathlib import Path
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # no file's name could have any other letter
+        os.execv(sys.executable, [sys.executable, "-Xutf8", "-m", "kinebench", *sys.argv[1:]])
     try:
         _start()
     except KeyboardInterrupt:

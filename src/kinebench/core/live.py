@@ -27,7 +27,7 @@ class Steering:
 @dataclass(frozen=True)
 class Orders:
     until: float = 0.0
-    ball_at: Point | None = None  # where a hand has moved the ball
+    ball_at: Point | None = None  # where the user has dragged the ball
     holds_ball: bool = False
     params: dict[str, float] = field(default_factory=dict)
     steering: Steering | None = None
@@ -36,7 +36,7 @@ class Orders:
 
 @dataclass(frozen=True)
 class Report:
-    """What has happened since the last one."""
+    """What has happened in a live run since its last report."""
 
     end: float
     columns: list[str]

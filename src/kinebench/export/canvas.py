@@ -70,7 +70,7 @@ class Canvas:
         self, path: Path, paint: Paint, place: Affine2D = _PIXELS, clip: Bbox | None = None
     ) -> None:
         pen = self._renderer.new_gc()
-        pen.set_snap(False)  # or moving things would jitter
+        pen.set_snap(False)  # snapping makes moving things jitter
         pen.set_clip_rectangle(clip)
         pen.set_capstyle("round" if paint.round_ends else "butt")
         pen.set_linewidth(paint.width if paint.stroke else 0)

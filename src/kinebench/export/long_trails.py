@@ -16,7 +16,7 @@ from kinebench.core.scene import Trail
 from kinebench.export.canvas import Canvas, Paint, polygon
 from kinebench.export.painter import Painter
 
-# In pixels.
+# These are in pixels.
 _BOLD_WIDTH, _HAZE_WIDTH = 5.0, 1.5
 _ARROW = polygon([(13, 0), (-11, 10), (-5, 0), (-11, -10)])
 _ARROW_SPACING = 420

@@ -15,7 +15,7 @@ from kinebench.export.painter import CAPTION, DIM_CAPTION, STAGE, Painter
 from kinebench.export.plots import draw_chart, is_over_time
 from kinebench.export.viewport import Viewport, choose_viewport
 
-# In pixels. At this density the picture prints 30 cm wide.
+# These are in pixels. At this density the picture prints 30 cm wide.
 _WIDTH, _DPI = 2400, 200
 _MARGIN, _GAP = 80, 64
 _LEFT, _RIGHT = _MARGIN, _WIDTH - _MARGIN

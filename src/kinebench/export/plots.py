@@ -16,10 +16,10 @@ from kinebench.export.captions import draw_legend
 
 _TIME = "time_s"
 _TITLE, _LABEL = Font(32, "#171a21", bold=True), Font(26, "#454d5b")
-_DOUBT, _DOUBT_SHADE = Font(26, "#c62828"), "#c6282812"
+_UNTRUSTED_LABEL, _UNTRUSTED_SHADE = Font(26, "#c62828"), "#c6282812"
 _FRAME, _GRID = Paint(stroke="#5d6675", width=2), Paint(stroke="#e2e5ea", width=1.5)
 
-# In pixels.
+# These are in pixels.
 _PAD_LEFT, _PAD_BOTTOM, _PAD_TOP = 165, 96, 60
 _TICK_SPACINGS = 150, 60  # the least, across and up
 _LINE_WIDTH = 2.6
@@ -94,7 +94,7 @@ def draw_chart(canvas: Canvas, cell: Bbox, chart: Chart, recording: Recording) -
 
 def _axis_for(columns: Sequence[_Values], margin: float, has_failed: bool) -> _Axis:
     low, high = _range_of(columns)
-    if has_failed:  # or a blow-up would flatten all that led to it
+    if has_failed:  # a blow-up would flatten all that led to it
         early = _range_of([each[: math.ceil(0.95 * len(each))] for each in columns])
         if 0 < _RUNAWAY * (early[1] - early[0]) < high - low:
             low, high = early
@@ -126,6 +126,8 @@ def _draw_grid(canvas: Canvas, box: Bbox, across: _Axis, up: _Axis) -> None:
 
 def _mark_untrusted(canvas: Canvas, box: Bbox, across: _Axis, time: float) -> None:
     x = box.x0 + box.width * float(across.shares(time))
-    canvas.box(x, box.y0, box.x1, box.y1, _DOUBT_SHADE)
-    canvas.draw(polyline([(x, box.y0), (x, box.y1)]), Paint(stroke=_DOUBT.colour, width=3))
-    canvas.write(box.x1, box.y0 - 70, f"Not trusted after {time:.3g} s", _DOUBT, anchor=1)
+    canvas.box(x, box.y0, box.x1, box.y1, _UNTRUSTED_SHADE)
+    canvas.draw(
+        polyline([(x, box.y0), (x, box.y1)]), Paint(stroke=_UNTRUSTED_LABEL.colour, width=3)
+    )
+    canvas.write(box.x1, box.y0 - 70, f"Not trusted after {time:.3g} s", _UNTRUSTED_LABEL, anchor=1)

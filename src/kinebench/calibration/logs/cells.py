@@ -27,7 +27,7 @@ class Notation:
     """How a file writes numbers. `grouping` is the mark between thousands, if it has one."""
 
     grouping: str = ""
-    doubtful: str = ""  # a cell whose comma could be either
+    ambiguous: str = ""  # a cell whose comma could be either
 
     def number(self, cell: str) -> tuple[float, str]:
         """The value, NaN for an empty cell, and the unit after it. ValueError for other text."""
@@ -54,7 +54,7 @@ def notation_of(cells: Iterable[str]) -> Notation:
         if marks and (len(marks) > 1 or _GROUPED[marks[0]].fullmatch(match[1])):
             unsure[marks[0]] = cell
     if not decimal:
-        return Notation(doubtful=unsure.get(",", ""))
+        return Notation(ambiguous=unsure.get(",", ""))
     return Notation(next((mark for mark in unsure if mark not in decimal), ""))
 
 

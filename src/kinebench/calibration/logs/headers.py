@@ -135,7 +135,7 @@ class Vocabulary:
 
 
 def parse_renames(options: Iterable[str]) -> dict[str, str]:
-    """From the values of `--column`."""
+    """Each header's meaning, from the values of `--column`."""
     renames = {}
     for option in options:
         header, equals, name = option.rpartition("=")
@@ -147,7 +147,7 @@ def parse_renames(options: Iterable[str]) -> dict[str, str]:
 
 
 def unit_size(column: Column, unit: str) -> float | None:
-    """In SI, or None if the unit does not suit. It may carry a scale: `1/30 s`, `-1 deg`."""
+    """The unit's size in SI, or None if it does not suit. It may have a scale: `1/30 s`."""
     unit = _tidy(unit)
     if (size := _plain_size(column, unit)) or not (scaled := _SCALED.fullmatch(unit)):
         return size

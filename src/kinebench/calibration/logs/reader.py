@@ -71,7 +71,7 @@ class _Reader:
             raise _no_table(self._path)
         if len(layout.headers) > text.MAX_COLUMNS:
             raise text.too_big(self._path, f"{text.MAX_COLUMNS} columns")
-        if cell := layout.notation.doubtful:
+        if cell := layout.notation.ambiguous:
             either = f"{cell.replace(',', '.')} or {cell.replace(',', '')}"
             mend = "Save the log with a decimal point, and nothing between thousands."
             raise InputError(f"{self._path} has {cell}, which could mean {either}. {mend}")
@@ -84,7 +84,7 @@ class _Reader:
         if stamps and not any(each.name == TIME and each.unit for each in meanings.values()):
             seconds = [clock_seconds(stamps[line - 1]) for line in rows.lines.tolist()]
             clock = since_start(np.array(seconds, dtype=float))
-        lines.clear()  # or they would take as much memory as all the rest
+        lines.clear()  # the lines would take as much memory as all the rest
         log = self._log(layout.headers, meanings, rows, clock)
         return replace(log, bare=()) if {TIME, _ONLY_IN_A_TRACE} <= set(layout.headers) else log
 

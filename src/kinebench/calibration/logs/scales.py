@@ -56,7 +56,7 @@ class Converter:
 
 
 def in_units(log: Log, known: Mapping[str, Column], chosen: Mapping[Family, str]) -> Log:
-    """With each bare column read in its family's unit."""
+    """The log with each bare column read in its family's unit."""
     converter, columns = Converter(log.name, Vocabulary(known, {}), []), dict(log.columns)
     read_in = dict(log.units)
     for series in log.bare:
@@ -68,7 +68,7 @@ def in_units(log: Log, known: Mapping[str, Column], chosen: Mapping[Family, str]
 
 
 def possible_units(column: Column, bare: Sequence[Series]) -> list[str]:
-    """Those that the numbers' sizes allow. `bare` are of the family of `column`."""
+    """The units that the numbers' sizes allow. `bare` are of the family of `column`."""
     assert column.family
     known = [each.values[~np.isnan(each.values)] for each in bare]
     (least, most), span = column.family.spans, max(map(np.ptp, known))

@@ -39,7 +39,7 @@ def choose_columns(
 
 
 def require_renamed(logs: Sequence[Log], renames: Mapping[str, str]) -> None:
-    """A mistyped header would leave its column out, or in another unit."""
+    """Refuse a mistyped header, which would leave its column out or in another unit."""
     headers = list(dict.fromkeys(header for log in logs for header in log.headers))
     for key, meaning in renames.items():
         if any(key in log.renamed for log in logs):

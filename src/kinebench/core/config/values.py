@@ -101,7 +101,8 @@ class Quantity:
         value = units.to_si(self.kind, number, unit or self.unit)
         if value is None:
             known = ", ".join(list(self.kind.units)[:7])
-            mend = "" if unit.isascii() else " If you typed other letters, save the file as UTF-8."
+            is_misread = bool(re.search("[À-ÿ]", unit))  # Cyrillic, read as Windows-1252
+            mend = " If you typed other letters, save the file as UTF-8." * is_misread
             raise BadValueError(
                 f'is {shown(raw)}, but "{shorten(unit)}" is not a unit of {self.kind.name} '
                 f'({known}). Write, say, "{self.example}".{mend}'

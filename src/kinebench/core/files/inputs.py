@@ -22,14 +22,14 @@ class Request(NamedTuple):
 
 
 class Files:
-    """Every reader is handed one. This class reads the disk, and notes which files were used.
+    """Every reader is handed a Files. This class reads the disk, and notes which files were used.
 
     Its subclasses read a snapshot, the page's unsaved texts, or ask a worker's parent.
     """
 
     def __init__(self) -> None:
         self.paths: dict[Path, None] = {}
-        self.written: set[str] = set()  # by programs
+        self.written: set[str] = set()  # the files that programs have written
 
     def note(self, path: Path) -> None:
         self.paths[path.absolute()] = None

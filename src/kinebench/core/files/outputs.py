@@ -40,7 +40,7 @@ def marked(path: Path, data: bytes, comment: str = "#") -> bytes:
 
 
 class OutputIsInputError(Exception):
-    """It is no InputError, which a reader would take for a fault of the file."""
+    """This is no InputError, since a reader would take that for a fault of the file."""
 
 
 class GuardedFiles(Files):
@@ -70,7 +70,7 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 def _is_as_written(path: Path) -> bool:
-    """Git and editors may have changed its line ends."""
+    """Line ends do not count, since Git and editors change them."""
     with path.open("rb") as file:
         data = file.read(_MAX_MARKED_BYTES).replace(b"\r\n", b"\n")
     mark = _MARK.search(data)

@@ -71,7 +71,7 @@ class Snapshot(Files):
             return self._digests[request]
 
     def digests(self) -> dict[Request, str]:
-        """Of all that programs have asked so far."""
+        """The digest of each answer that programs have had so far."""
         with self._lock:
             return dict(self._digests)
 

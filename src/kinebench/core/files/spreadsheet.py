@@ -5,22 +5,20 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-import numpy as np
+import orjson
 
-from kinebench.core.recording import Trace
-
-_ROWS_AT_A_TIME = 2000
+from kinebench.core.recording import Trace, row_blocks
 
 
 def number_sheet(columns: Trace) -> Iterator[bytes]:
     """The file, a piece at a time. A cell is empty where there is no value."""
     yield text_row(columns).encode()
-    for start in range(0, len(next(iter(columns.values()))), _ROWS_AT_A_TIME):
-        pieces = (each[start : start + _ROWS_AT_A_TIME] for each in columns.values())
-        cells = [np.ma.masked_invalid(each).tolist() for each in pieces]
-        lines = io.StringIO()
-        csv.writer(lines, lineterminator="\n").writerows(zip(*cells, strict=True))
-        yield lines.getvalue().encode()
+    has_counts = any(each.dtype.kind == "i" for each in columns.values())
+    for block in row_blocks(columns):
+        # The csv module takes ten times as long to write a float as orjson does.
+        rows = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+        text = rows.replace(b"],[", b"\n").replace(b"null", b"") + b"\n"
+        yield re.sub(rb"\.0\b", b"", text) if has_counts else text
 
 
 def text_row(cells: Iterable[object]) -> str:

@@ -148,7 +148,7 @@ def _announce_compiling() -> None:
 
 @cache
 def _sources_digest() -> str:
-    """Of all files that hold kernels or their records, since any may be compiled into another."""
+    """It covers every file with kernels or records, since any may be compiled into another."""
     sources = map(Path.read_bytes, sorted(Path(__file__).parents[2].rglob("*.py")))
     marks = (b"kinebench.core.jit.kernels", b"kinebench.core.jit.structs")
     return digest(*(source for source in sources if any(mark in source for mark in marks)))

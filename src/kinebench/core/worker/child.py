@@ -57,7 +57,7 @@ class _Parent:
             return self.receive()
 
     def jobs(self) -> Iterator[tuple[Any, dict[Request, Answer]]]:
-        """Each with the answers about files that it shares with the jobs of its batch."""
+        """Each job comes with the answers about files that it shares with its batch."""
         while True:
             (jobs, directory), answers = self.receive(), dict[Request, Answer]()
             for job in jobs:

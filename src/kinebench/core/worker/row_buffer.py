@@ -78,7 +78,7 @@ def buffered_events(buffer: NDArray[Any], kinds: Sequence[str]) -> list[Event]:
 
 
 def events_until(events: Sequence[Event], end: float) -> list[Event]:
-    """In order. A warning holds for the whole run, so it stays, at the end if it came later."""
+    """The events up to `end`, in order. A later warning holds for the whole run, so it stays."""
     kept = [x for x in events if x.time_s <= end or x.kind == WARNING]
     return sorted((replace(x, time_s=end) if x.time_s > end else x for x in kept), key=_TIME)
 

@@ -1,4 +1,4 @@
-"""Ending a process whose program is stuck, and finding out where.
+"""Ends a process whose program is stuck, and finds out where.
 
 The timer is faulthandler's, which runs outside the interpreter. So it also ends a `sleep`, a long
 call into C and a loop that catches every exception, on every system and with no signals. But it
@@ -16,8 +16,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-_BEAT_S = 0.1
-_GRACE_S = 0.4  # for the beat to come first
+_POLL_S = 0.1
+_GRACE_S = 0.4  # the timer waits this much longer, so that the thread reports first
 
 
 class Watchdog:
@@ -28,7 +28,7 @@ class Watchdog:
         self._deadline = math.inf
         self._lock = threading.Lock()
         faulthandler.enable(self._report)
-        threading.Thread(target=self._beat, daemon=True).start()
+        threading.Thread(target=self._poll, daemon=True).start()
 
     @contextmanager
     def limit(self, seconds: float | None) -> Iterator[None]:
@@ -51,10 +51,10 @@ class Watchdog:
                     self._limit_s + _GRACE_S, file=self._report, exit=True
                 )
 
-    def _beat(self) -> None:
+    def _poll(self) -> None:
         seen = None
         while True:
-            time.sleep(_BEAT_S)
+            time.sleep(_POLL_S)
             if (progress := self._progress()) != seen:
                 seen = progress
                 self._restart()
@@ -63,7 +63,7 @@ class Watchdog:
                     self._end(self._limit_s)
 
     def _end(self, limit_s: float) -> None:
-        """With a report like the timer's."""
+        """End the process, with a report like the timer's."""
         os.write(self._report.fileno(), f"Timeout (0:00:{limit_s + _GRACE_S:f})!\n".encode())
         faulthandler.dump_traceback(self._report)
         os._exit(1)
