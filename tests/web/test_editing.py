@@ -75,7 +75,7 @@ def test_the_form_edits_the_scenario_and_keeps_its_comments(own, team):
     own.set("robot.wheels.diameter", "5 kg")
     expect(own.page.locator(".setting .error:visible")).to_contain_text("not a unit of length")
     own.setting("robot.motor.preset").select_option("pololu-2200")
-    expect(own.page.locator(".torque svg")).to_contain_text("2200 rpm")
+    expect(own.page.locator(".torque")).to_contain_text("2200 rpm")
     expect(own.page.locator(".source:visible").first).to_contain_text("pololu.com")
     expect(own.page.locator(".unconfirmed:visible")).to_have_count(3)
     own.set("robot.motor.delay", "5")

@@ -98,7 +98,7 @@ class Monkey:
 
     def use_the_page(self):
         self.use_tabs(".side")
-        self.use_all(".theatre")
+        self.use_all(".run-view")
         self.use_tabs(".dock")
         self.use_all(".top", but=RELOADING)
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 import kinebench
 from kinebench.catalog_entries import SHELVES, describe
@@ -40,11 +41,8 @@ PLACEHOLDER = re.compile(r"\{\d\}")
 SYMBOL = re.compile(r"v?[xy]|M?\d+|[RT]|[-+−.,←→° ]*")
 # Texts that reach `t` through a variable: a file, and patterns that each capture some of them.
 TABLES = {
-    "analyses.js": [rf', ((?:"[A-Z]){STRING[1:]})\]', r"(?s)const PHRASES = \[(.*?)\];"],
-    "equations.js": [r"(?s)const FORMATS = \{(.*?)\};"],
-    "dialogs.js": [r"(?s)const FORMATS = \{(.*?)\};"],
-    "reference.js": [rf"({STRING}),?\s*\]", rf'\[((?:"[A-Z]){STRING[1:]}),'],
-    "results.js": [rf'\[((?:"[A-Z№]){STRING[1:]}(?:, {STRING})?)'],
+    "analyses.js": [r"(?s)const PHRASES = \[(.*?)\];"],
+    "reference.js": [rf"({STRING}),?\s*\]"],
 }
 
 FORM_FAULTS = [
@@ -177,7 +175,7 @@ def script_texts():
         for argument in re.findall(rf'\b(?:t|translate)\(((?:{STRING}|[^"(),])*)', code):
             texts |= strings_in(re.sub(rf"[=!]== {STRING}", "", argument))
         if PAGE in path.parents:
-            texts |= {each for each in strings_in(code) if re.match(r"[A-Z][a-z]* [.a-z]", each)}
+            texts |= {each for each in strings_in(code) if re.match(r"[A-Z][a-z']* [.a-z]", each)}
         for pattern in TABLES.get(path.name, []):
             found = re.findall(pattern, code)
             assert found, f"{path.name} no longer has {pattern}"
@@ -187,7 +185,7 @@ def script_texts():
 
 def label_for(key):
     """As `labelFor` in settings.js."""
-    name = (key.rpartition(".")[2] or "trial").replace("_", " ")
+    name = key.rpartition(".")[2].replace("_", " ")
     return name if len(name) <= 2 else name[0].upper() + name[1:]
 
 
@@ -348,6 +346,20 @@ def test_translations_keep_their_placeholders(language):
         marks = PLACEHOLDER.findall(key)
         assert marks == [f"{{{i}}}" for i in range(len(marks))], key
         assert sorted(PLACEHOLDER.findall(translation)) == marks, key
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_translations_write_numbers_as_the_files_do(language):
+    for key, translation in words(language).items():
+        assert all(each in key for each in re.findall(r"\d+,\d+", translation)), key
+
+
+def test_the_french_page_has_one_decimal_mark(bench, team):
+    (team / "my.toml").write_text('duration = "0.5 s"')
+    tab = bench("my.toml", locale="fr")
+    expect(tab.trials).not_to_have_count(0)
+    shown = tab.page.locator(".trials td, .torque text, .value, .clock").all_text_contents()
+    assert set(re.findall(r"\d([.,])\d", " ".join(shown))) == {"."}
 
 
 def test_the_languages_have_the_same_keys():

@@ -42,6 +42,21 @@ def test_a_person_drives_a_robot_from_the_keyboard(tab, team):
     tab.page.locator(".stage").click(position={"x": 2, "y": 2})
     tab.page.keyboard.press("r")
     expect(tab.clock).to_have_text("0:03")  # a reset would have paused it at the kick-off
+    tab.page.reload()
+    tab.show("Match")
+    expect(tab.page.get_by_label("Drive blue 1 myself")).to_be_checked()
+
+
+def test_a_referees_call_is_shown_whole_in_a_small_window(bench):
+    page = bench(locale="ru", viewport={"width": 1024, "height": 640}).page
+    page.get_by_role("tab", name="Матч").click()
+    page.locator(".match select").first.select_option(label="sparring")
+    expect(page.locator(".calls li")).not_to_have_count(0)
+    page.locator(".transport .primary").click()
+    page.locator(".calls button").first.click()
+    expect(call := page.locator(".latest")).to_contain_text("С центра")
+    expect(call).to_be_in_viewport(ratio=1)
+    assert call.evaluate("(call) => call.scrollWidth <= call.clientWidth")
 
 
 def test_a_game_is_reset_to_its_kick_off_saved_and_opened_with_its_calls(bench, team):

@@ -1,4 +1,4 @@
-// The referee's calls: a list to jump through, and the latest as a line beside the score.
+// The referee's calls: a list to jump through, and the latest as a line over the field.
 
 import { el, setText, thenLetGo } from "./dom.js";
 
@@ -47,7 +47,7 @@ export class Calls {
     this.#current?.item.removeAttribute("aria-current");
     now?.item.setAttribute("aria-current", true);
     this.#current = now;
-    // Not while the user is choosing from the list.
+    // The list keeps still while the user is choosing from it.
     if (now && !this.list.matches(":hover, :focus-within"))
       this.list.scrollTop = now.item.offsetTop - this.list.clientHeight / 2;
   }
@@ -62,11 +62,11 @@ export class Calls {
       const button = el(
         "button",
         { onclick: thenLetGo(() => this.#onSeek(event.time_s - RUN_UP_S)) },
-        el("time", {}, minutes(event.time_s)),
-        el(`span.${event.kind}`, {}, words),
-        el("span.detail", {}, event.text),
+        el("time", minutes(event.time_s)),
+        el(`span.${event.kind}`, words),
+        el("span.detail", event.text),
       );
-      const item = el("li", {}, button);
+      const item = el("li", button);
       this.list.append(item);
       this.#listed.push({ event, words, item });
     }

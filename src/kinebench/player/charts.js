@@ -33,22 +33,13 @@ export class Chart {
     this.#values = this.series.map(() => el("span.value"));
     const isOwn = chart.series.length === 1 && chart.series[0].column === chart.title;
     const title = isOwn ? chart.title : translate(chart.title);
-    const keys = this.series.map(({ label, colour }, i) =>
-      el(
-        "span.key",
-        {},
-        swatch(colour),
-        !isOwn && (isWhole ? label : translate(label)),
-        !this.isPhase && this.#values[i],
-      ),
-    );
-    const name = el("strong", {}, title, chart.unit && el("span.unit", {}, translate(chart.unit)));
-    this.element = el(
-      this.isPhase ? "figure.chart.phase" : "figure.chart",
-      {},
-      el("figcaption", {}, name, keys),
-      this.#canvas,
-    );
+    const key = ({ label, colour }, i) => {
+      const words = !isOwn && (isWhole ? label : translate(label));
+      return el("span.key", swatch(colour), words, !this.isPhase && this.#values[i]);
+    };
+    const name = el("strong", title, chart.unit && el("span.unit", translate(chart.unit)));
+    const caption = el("figcaption", name, this.series.map(key));
+    this.element = el(this.isPhase ? "figure.chart.phase" : "figure.chart", caption, this.#canvas);
   }
 
   draw(track, time) {

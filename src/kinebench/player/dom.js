@@ -1,17 +1,29 @@
 // Building elements. Strings become text nodes, so nothing a user wrote is ever read as markup.
 
-/** `el("button.primary", {onclick}, "Run")`. Names with a dash are attributes, others properties. */
-export function el(selector, properties = {}, ...children) {
+/**
+ * `el("button.primary", {onclick}, "Run")`, or with no properties `el("p", "Text")`. A name with
+ * a dash, `role` and `list` are set as attributes.
+ */
+export function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
   element.classList.add(...classes);
+  const properties = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(properties)) {
-    if (name.includes("-") || name === "role") element.setAttribute(name, value);
+    if (/-|^role$|^list$/.test(name)) element.setAttribute(name, value);
     else element[name] = value;
   }
-  element.append(...children.flat().filter((child) => child || child === 0));
+  return fill(element, children);
+}
+
+/** Replaces an element's children. Lists are flattened, and false or empty ones are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
 }
+
+/** An element for each of `contents`. */
+export const wrap = (selector, contents) => contents.map((content) => el(selector, content));
 
 const ICONS = {
   play: "M7 4v16l13-8z",
@@ -22,12 +34,15 @@ const ICONS = {
   reset: "M5 5h3v14H5zM19 5v14L9 12z",
 };
 
-export function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
+export function elementsOf(namespace) {
+  return (tag, attributes, ...children) => {
+    const element = document.createElementNS(namespace, tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    return fill(element, children);
+  };
 }
+
+export const svg = elementsOf("http://www.w3.org/2000/svg");
 
 export function icon(name) {
   const path = svg("path", { d: ICONS[name], "fill-rule": "evenodd" });
@@ -40,7 +55,7 @@ export function swatch(colour) {
   return element;
 }
 
-/** After the frame's drawing, which would otherwise wait for a new layout at each canvas. */
+/** The text is set after the frame is drawn, or each canvas would wait for a new layout. */
 export function setText(element, text) {
   if (element.textContent !== text) queueMicrotask(() => (element.textContent = text));
 }

@@ -1,8 +1,8 @@
 // The page of a saved replay.
 
-import { clamp, el, icon } from "./dom.js";
+import { clamp, el, fill, icon } from "./dom.js";
 import { Track } from "./track.js";
-import { SPEEDS, Viewer } from "./viewer.js";
+import { resultList, speedList, Viewer } from "./viewer.js";
 
 const recording = JSON.parse(document.getElementById("recording").textContent);
 const track = await Track.unpack(recording);
@@ -12,12 +12,9 @@ let isPlaying = false;
 let isStale = true;
 
 const playButton = el("button.primary", { onclick: () => play(!isPlaying) });
-const speed = el(
-  "select",
-  { "aria-label": "Speed" },
-  SPEEDS.map((n) => el("option", { value: n, selected: n === 1 }, `${n}×`)),
-);
-const wholeTrail = el("input", { type: "checkbox", onchange: () => (isStale = true) });
+const speed = speedList("Speed");
+const redraw = () => (isStale = true);
+const wholeTrail = el("input", { type: "checkbox", onchange: redraw });
 
 function seek(to) {
   time = clamp(to, track.start, track.end);
@@ -27,7 +24,7 @@ function seek(to) {
 function play(shouldPlay) {
   if (shouldPlay && time >= track.end) seek(track.start);
   isPlaying = shouldPlay;
-  playButton.replaceChildren(icon(isPlaying ? "pause" : "play"), isPlaying ? "Pause" : "Play");
+  fill(playButton, icon(isPlaying ? "pause" : "play"), isPlaying ? "Pause" : "Play");
 }
 
 function stepBy(rows) {
@@ -43,14 +40,8 @@ function animate(previous, now) {
   requestAnimationFrame((next) => animate(now, next));
 }
 
-function listing(name, text) {
-  return el(
-    "details",
-    { ontoggle: () => (isStale = true) },
-    el("summary", {}, name),
-    el("pre", {}, text),
-  );
-}
+const listing = ([name, text]) =>
+  el("details", { ontoggle: redraw }, el("summary", name), el("pre", text));
 
 const KEYS = {
   " ": () => play(!isPlaying),
@@ -68,34 +59,25 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   KEYS[event.key]();
 });
-addEventListener("resize", () => (isStale = true));
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => (isStale = true));
+addEventListener("resize", redraw);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
 viewer.show(recording.scene);
 document.body.append(
   el(
-    "main.theatre",
-    {},
-    el("header", {}, el("h1", {}, recording.title), viewer.calls.latest, viewer.counters),
+    "main.run-view",
+    el("header", el("h1", recording.title), viewer.counters),
     recording.error && el("pre.problem", { role: "alert" }, recording.error),
-    viewer.stage.canvas,
-    el(".transport", {}, playButton, speed, viewer.timeline.element),
-    el("footer", {}, viewer.legend, el("label", {}, wholeTrail, "Whole path")),
+    el(".stage-box", viewer.stage.canvas, viewer.calls.latest),
+    el(".transport", playButton, speed, viewer.timeline.element),
+    el("footer", viewer.legend, el("label", wholeTrail, "Whole path")),
   ),
   el(
     "aside",
-    {},
-    el(
-      "dl.results",
-      {},
-      recording.results.map(([label, text]) =>
-        el("div", {}, el("dt", {}, label), el("dd", {}, text)),
-      ),
-    ),
+    resultList(recording.results),
     viewer.calls.list,
     viewer.charts,
-    Object.entries(recording.sources).map(([name, text]) => listing(name, text)),
-    listing("Scenario", recording.scenario),
+    [...Object.entries(recording.sources), ["Scenario", recording.scenario]].map(listing),
   ),
 );
 play(!matchMedia("(prefers-reduced-motion: reduce)").matches);

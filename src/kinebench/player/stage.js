@@ -18,11 +18,9 @@ export class Stage {
     const { context, width, height } = freshContext(this.canvas);
     const [left, bottom, right, top] = scene.bounds;
     const scale = Math.min(width / (right - left), height / (top - bottom));
-    const centre = [
-      width / 2 - (scale * (left + right)) / 2,
-      height / 2 + (scale * (bottom + top)) / 2,
-    ];
-    this.#view = new DOMMatrix([scale, 0, 0, -scale, ...centre]);
+    const x = width / 2 - (scale * (left + right)) / 2;
+    const y = height / 2 + (scale * (bottom + top)) / 2;
+    this.#view = new DOMMatrix([scale, 0, 0, -scale, x, y]);
     this.#context = context;
     context.lineJoin = context.lineCap = "round";
 
@@ -75,13 +73,10 @@ export class Stage {
     if (stroke) this.#stroke(path, stroke, Math.max(1, width * this.pixelsPerMetre));
   }
 
-  /** In stretches that fade with age. */
+  /** A trail is drawn in stretches that fade with age. */
   #drawTrail(trail, track, from, to) {
-    const [xs, ys, jumps] = [
-      track.column(trail.x),
-      track.column(trail.y),
-      track.jumpRows(trail.jumps_at),
-    ];
+    const [xs, ys] = [track.column(trail.x), track.column(trail.y)];
+    const jumps = track.jumpRows(trail.jumps_at);
     const { a: scale, e: originX, f: originY } = this.#view;
     this.#context.lineCap = "butt";
     for (let step = 0; step < FADE_STEPS; step++) {

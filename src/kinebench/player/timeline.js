@@ -15,7 +15,7 @@ export class Timeline {
       "aria-label": translate("Time"),
       oninput: () => onSeek(this.#slider.valueAsNumber),
     });
-    this.element = el(".timeline", {}, el(".bar", {}, this.#marks, this.#slider), this.#clock);
+    this.element = el(".timeline", el(".bar", this.#marks, this.#slider), this.#clock);
     this.unit = translate("s");
   }
 

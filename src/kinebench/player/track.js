@@ -6,7 +6,7 @@ export class Track {
   length = 0;
   events = [];
 
-  /** From the `columns`, `packed` and `events` of a saved recording. */
+  /** Makes a track from the `columns`, `packed` and `events` of a saved recording. */
   static async unpack({ columns, packed, events }) {
     const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
     const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));

@@ -2,11 +2,21 @@
 
 import { Calls, RUN_UP_S } from "./calls.js";
 import { Chart } from "./charts.js";
-import { el, icon, setText, swatch, thenLetGo } from "./dom.js";
+import { el, fill, icon, setText, swatch, thenLetGo } from "./dom.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
-export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10];
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10];
+
+export function speedList(label) {
+  const options = SPEEDS.map((n) => el("option", { value: n, selected: n === 1 }, `${n}×`));
+  return el("select", { "aria-label": label }, options);
+}
+
+export function resultList(results) {
+  const items = results.map(([label, text]) => el("div", el("dt", label), el("dd", text)));
+  return el("dl.results", items);
+}
 
 export class Viewer {
   counters = el(".counters");
@@ -16,7 +26,7 @@ export class Viewer {
   #onSeek;
   #counts = [];
   #drawn;
-  #strips = [];
+  #charts = [];
 
   constructor(onSeek, translate = (text) => text) {
     this.#onSeek = onSeek;
@@ -33,36 +43,24 @@ export class Viewer {
     this.scene = scene;
     this.calls.show(scene);
     this.#counts = scene.counters.map(() => el("strong"));
-    this.counters.replaceChildren(
-      ...scene.counters.map(({ label, colour, column }, i) =>
-        el(
-          "button.counter",
-          {
-            title: translate("Show how the next one came about"),
-            onclick: thenLetGo(() => this.#goToNext(column)),
-          },
-          swatch(colour),
-          translate(label),
-          this.#counts[i],
-          icon("step"),
-        ),
-      ),
-      this.calls.half,
-    );
-    this.legend.replaceChildren(
-      ...scene.legend.map(([label, colour]) =>
-        el("span.key", {}, swatch(colour), translate(label)),
-      ),
-    );
-    this.#strips = scene.charts.map((chart) => new Chart(chart, scene.is_plotted_whole, translate));
-    this.charts.replaceChildren(...this.#strips.map((strip) => strip.element));
+    const title = translate("Show how the next one came about");
+    const counter = ({ label, colour, column }, i) => {
+      const onclick = thenLetGo(() => this.#goToNext(column));
+      const content = [swatch(colour), translate(label), this.#counts[i], icon("step")];
+      return el("button.counter", { title, onclick }, content);
+    };
+    const key = ([label, colour]) => el("span.key", swatch(colour), translate(label));
+    fill(this.counters, scene.counters.map(counter), this.calls.half);
+    fill(this.legend, scene.legend.map(key));
+    this.#charts = scene.charts.map((chart) => new Chart(chart, scene.is_plotted_whole, translate));
+    this.charts.replaceChildren(...this.#charts.map((chart) => chart.element));
   }
 
   draw(track, time, { scene = this.scene, end = track.end, ...extras } = {}) {
     this.stage.draw(scene, track, time, extras);
     this.timeline.draw(this.scene, track, time, end);
     this.calls.draw(track, time);
-    for (const strip of this.#strips) strip.draw(track, time);
+    for (const chart of this.#charts) chart.draw(track, time);
     const row = track.rowAt(time);
     this.scene.counters.forEach(({ column }, i) => {
       const counts = track.column(column);
@@ -72,7 +70,7 @@ export class Viewer {
     this.#drawn = { track, time };
   }
 
-  /** After the last comes the first again. */
+  /** After the last rise of the count, the first comes again. */
   #goToNext(column) {
     const { track, time } = this.#drawn;
     const runUps = track.risesOf(column).map((at) => at - RUN_UP_S);

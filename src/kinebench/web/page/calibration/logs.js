@@ -1,208 +1,144 @@
 // The logs of a calibration: adding them, what was read of each, and naming their columns.
 
-import { el } from "../../../player/dom.js";
-import { StopwatchForm } from "../soccer/stopwatch.js";
-import { base64Of } from "../files/imports.js";
-import { formatNumber, t, tMessage } from "../common/language.js";
+import { el, fill } from "../../../player/dom.js";
+import { on } from "../common/events.js";
+import { t, tMessage } from "../common/language.js";
+import { hello, ifRefused } from "../common/link.js";
 import { dialog, withPlace } from "../common/notices.js";
+import { recall, store } from "../common/storage.js";
+import { latestOnly } from "../common/throttle.js";
+import { button, filePicker, hint, menu, option, refill, textBox } from "../common/widgets.js";
+import { base64Of } from "../files/imports.js";
+import { ask } from "../files/project.js";
 
 const PIECE_BYTES = 2_000_000;
 
-export class Logs {
-  #project;
-  #isSoccer;
-  #onChange;
-  #renames;
-  #logs = new Map(); // by name: its role, its card, and the number of its latest reading
-  #list = el(".logs");
-  #named = el(".actions");
-  #columns = el("datalist", { id: "log-columns" });
-  #found = el("select", { "aria-label": t("From the folder"), onchange: () => this.#takeFound() });
+/** `roles` are a rig's further uses of a log. `source(add)` gives a further button that adds one. */
+export function logList({ roles = [], source }) {
+  const stored = recall(`${hello.rig} logs`) ?? { logs: [], renames: {} };
+  const renames = new Map(Object.entries(stored.renames)); // by a column's header: what it holds
+  const cards = new Map(); // by the log's name
+  const empty = t("Drop files here: CSV, text from the serial monitor, Excel, Tracker.");
+  const [list, chips] = [el(".logs", { "data-hint": empty }), el(".actions")];
+  const columns = el("datalist", { id: "log-columns" });
+  const found = menu(t("From the folder"), add);
 
-  constructor(project, isSoccer, { logs = [], renames = {} }, onChange) {
-    this.#project = project;
-    this.#isSoccer = isSoccer;
-    this.#onChange = onChange;
-    this.#renames = new Map(Object.entries(renames));
-    const picker = el("input", { type: "file", multiple: true, hidden: true });
-    picker.onchange = () => this.#upload([...picker.files]).finally(() => (picker.value = ""));
-    const form = new StopwatchForm(project, (name) => this.#add(name));
-    const actions = el(
-      ".actions",
-      {},
-      el("button", { onclick: () => picker.click() }, t("Add files")),
-      el("button", { onclick: () => this.#paste() }, t("Paste")),
-      isSoccer && el("button", { onclick: () => form.open() }, t("Stopwatch form")),
-      this.#found,
-    );
-    const ondrop = (event) => {
-      event.preventDefault();
-      return this.#upload([...event.dataTransfer.files]);
-    };
-    this.element = el(".step", { ondragover: (event) => event.preventDefault(), ondrop }, [
-      actions,
-      picker,
-      this.#columns,
-      this.#list,
-      this.#named,
-    ]);
-    this.#list.dataset.hint = t(
-      "Drop files here: CSV, text from the serial monitor, Excel, Tracker.",
-    );
-    for (const { name, role } of logs) this.#makeCard(name, role);
-    this.#showRenames();
-    project.on("logs", ({ names }) => names.forEach((name) => this.#read(name)));
+  const chosen = () => ({
+    logs: [...cards].map(([name, { role }]) => ({ name, role: role.value })),
+    renames: Object.fromEntries(renames),
+  });
+  const remember = () => store(`${hello.rig} logs`, chosen());
+
+  function add(name) {
+    if (!cards.has(name)) addCard({ name, role: /check/i.test(name) ? "check" : "fit" });
+    remember();
+    return cards.get(name).read();
   }
 
-  get chosen() {
-    const logs = [...this.#logs].map(([name, { role }]) => ({ name, role: role.value }));
-    return { logs, renames: Object.fromEntries(this.#renames) };
-  }
-
-  offer(found, columns) {
-    const option = (value) => el("option", { value }, value);
-    this.#found.hidden = !found.length;
-    this.#found.replaceChildren(
-      el("option", { value: "", hidden: true }, t("From the folder")),
-      ...found.map(option),
-    );
-    this.#columns.replaceChildren(...[...columns, "none"].map(option));
-  }
-
-  async readAll() {
-    for (const name of [...this.#logs.keys()]) await this.#read(name);
-  }
-
-  #takeFound() {
-    const name = this.#found.value;
-    this.#found.value = "";
-    return this.#add(name);
-  }
-
-  async #upload(files) {
-    for (const file of files) {
-      let [offset, saved] = [0, null];
-      while (!saved) {
-        const data = await base64Of(file.slice(offset, offset + PIECE_BYTES));
-        const piece = { name: file.name, offset, data, is_last: offset + PIECE_BYTES >= file.size };
-        saved = await this.#project.ask("upload_log", piece);
-        offset += PIECE_BYTES;
-      }
-      await this.#add(saved);
-    }
-  }
-
-  #paste() {
-    const name = el("input", { type: "text", value: "log", required: true, spellcheck: false });
-    const text = el("textarea.pasted", { rows: 12, required: true, "aria-label": t("Paste") });
-    dialog(t("Paste a log"), [text, el("label", {}, t("Name"), name)], {
-      action: t("Add"),
-      submit: () => this.#upload([new File([text.value], `${name.value}.txt`)]),
-    });
-  }
-
-  #add(name) {
-    if (!this.#logs.has(name)) this.#makeCard(name, /check/i.test(name) ? "check" : "fit");
-    this.#onChange();
-    return this.#read(name);
-  }
-
-  #makeCard(name, value) {
-    const role = el(
-      "select",
-      { "aria-label": t("Use of {0}", name), onchange: this.#onChange },
-      el("option", { value: "fit" }, t("To fit")),
-      this.#isSoccer && el("option", { value: "lifted" }, t("Wheels lifted")),
-      el("option", { value: "check" }, t("To check")),
-    );
+  function addCard({ name, role: value }) {
+    const uses = [["fit", t("To fit")], ...roles, ["check", t("To check")]];
+    const options = uses.map((use) => option(...use));
+    const role = el("select", { "aria-label": t("Use of {0}", name), onchange: remember }, options);
     role.value = value;
     const onclick = () => {
       card.remove();
-      this.#logs.delete(name);
-      this.#onChange();
+      cards.delete(name);
+      remember();
     };
     const remove = el("button.quiet", { onclick, "aria-label": t("Leave out {0}", name) }, "×");
-    const body = el(".body", { role: "status" });
-    const card = el(".log", {}, el("header", {}, el("strong", {}, name), role, remove), body);
-    this.#logs.set(name, { role, body, asked: 0 });
-    this.#list.append(card);
+    const body = el(".body", { role: "status" }, hint(t("Reading…")));
+    const card = el(".log", el("header", el("strong", name), role, remove), body);
+    const refuse = ifRefused((refusal) => el("p.error", withPlace(refusal)));
+    const preview = () => ask("preview_log", { name, renames: chosen().renames });
+    const read = latestOnly(async () => refill(body, await preview().then(present, refuse)));
+    cards.set(name, { role, read });
+    list.append(card);
   }
 
-  async #read(name) {
-    const log = this.#logs.get(name);
-    if (!log) return;
-    const number = ++log.asked;
-    if (!log.body.firstChild) log.body.append(el("p.hint", {}, t("Reading…")));
-    const preview = await this.#project
-      .ask("preview_log", { name, renames: this.chosen.renames })
-      .catch((refusal) => ({ refusal }));
-    if (number === log.asked) refill(log.body, this.#present(preview));
+  async function readAll() {
+    for (const { read } of cards.values()) await read();
   }
 
-  /** What is wrong, with a box and buttons to say what a column holds. */
-  question({ fault, header, answers }, onAnswer = () => {}) {
-    const answer = (meanings) => {
-      this.#rename(meanings);
-      return onAnswer();
-    };
-    const button = (meanings) =>
-      el("button", { onclick: () => answer(meanings) }, Object.values(meanings).join(", "));
-    const mend =
-      header && el(".actions", {}, this.#nameBox(header, "", answer), answers.map(button));
-    return [el("p.error", {}, tMessage(fault)), mend ?? ""];
-  }
-
-  #present(preview) {
-    if (preview.refusal) return [el("p.error", {}, withPlace(preview.refusal))];
+  function present(preview) {
     const { fault, readings, rows, seconds, headers, remarks } = preview;
-    if (readings) return [el("p", {}, t("Measurements: {0}", readings))];
-    if (fault) return this.question(preview);
+    if (readings) return el("p", t("Measurements: {0}", readings));
+    if (fault) return question(preview);
     const used = headers.map(([, column]) => column).filter(Boolean);
-    const boxes = headers.map(([each, column]) => this.#nameBox(each, column || "none"));
+    const boxes = headers.map(([header, column]) => nameBox(header, column || "none", rename));
     return [
-      el("p", {}, t("Rows: {0}, over {1} s", formatNumber(rows, 0), formatNumber(seconds, 1))),
-      el("details.columns", {}, el("summary", {}, used.join(", ")), boxes),
-      ...remarks.map((remark) => el("p.remark", {}, tMessage(remark))),
+      el("p", t("Rows: {0}, over {1} s", rows, seconds.toFixed(1))),
+      el("details.columns", el("summary", used.join(", ")), boxes),
+      remarks.map((remark) => el("p.remark", tMessage(remark))),
     ];
   }
 
-  #nameBox(header, placeholder, answer = (meanings) => this.#rename(meanings)) {
-    const value = this.#renames.get(header) ?? "";
-    const box = el("input", { type: "text", value, placeholder, spellcheck: false });
+  /** What is wrong, with a box and buttons to say what a column holds. */
+  function question({ fault, header, answers }, onAnswer) {
+    const answer = (meanings) => Promise.all([rename(meanings), onAnswer?.()]);
+    const choice = (meanings) => button(Object.values(meanings).join(", "), () => answer(meanings));
+    const mend = header && el(".actions", nameBox(header, "", answer), answers.map(choice));
+    return [el("p.error", tMessage(fault)), mend];
+  }
+
+  function nameBox(header, placeholder, answer) {
+    const box = textBox({ value: renames.get(header) ?? "", placeholder, list: columns.id });
     box.onchange = () => answer({ [header]: box.value.trim() });
-    box.setAttribute("list", this.#columns.id);
-    return el("label", {}, el("code", {}, header), "=", box);
+    return el("label", el("code", header), "=", box);
   }
 
-  #rename(meanings) {
+  function rename(meanings) {
     for (const [header, meaning] of Object.entries(meanings)) {
-      if (meaning) this.#renames.set(header, meaning);
-      else this.#renames.delete(header);
+      if (meaning) renames.set(header, meaning);
+      else renames.delete(header);
     }
-    this.#showRenames();
-    this.#onChange();
-    return this.readAll();
+    fill(chips, [...renames].map(chip));
+    remember();
+    return readAll();
   }
 
-  #showRenames() {
-    const chip = ([header, meaning]) =>
-      el(
-        "button.chip",
-        { title: t("Forget this name"), onclick: () => this.#rename({ [header]: "" }) },
-        `${header} = ${meaning} ×`,
-      );
-    this.#named.replaceChildren(...[...this.#renames].map(chip));
+  function chip([header, meaning]) {
+    const onclick = () => rename({ [header]: "" });
+    return el("button.chip", { title: t("Forget this name"), onclick }, `${header} = ${meaning} ×`);
+  }
+
+  function offer(names, meanings) {
+    const options = (values) => values.map((value) => option(value));
+    found.offer(options(names)).hidden = !names.length;
+    fill(columns, options([...meanings, "none"]));
+  }
+
+  async function addFiles(files) {
+    for (const file of files) await add(await upload(file));
+  }
+
+  stored.logs.forEach(addCard);
+  fill(chips, [...renames].map(chip));
+  on("logs", ({ names }) => names.forEach((name) => cards.get(name)?.read()));
+  const picker = filePicker(t("Add files"), { multiple: true }, addFiles);
+  const paste = button(t("Paste"), () => pasteDialog(addFiles));
+  const actions = el(".actions", picker, paste, source?.(add), found.element);
+  const element = el(".step", actions, columns, list, chips);
+  element.ondragover = (event) => event.preventDefault();
+  element.ondrop = (event) => {
+    event.preventDefault();
+    return addFiles([...event.dataTransfer.files]);
+  };
+  return { element, chosen, offer, readAll, question };
+}
+
+/** Gives the name that the file got in the bench's folder. */
+async function upload(file) {
+  for (let offset = 0; ; offset += PIECE_BYTES) {
+    const data = await base64Of(file.slice(offset, offset + PIECE_BYTES));
+    const piece = { name: file.name, offset, data, is_last: offset + PIECE_BYTES >= file.size };
+    const saved = await ask("upload_log", piece);
+    if (saved) return saved;
   }
 }
 
-/** Keeps the list of columns open, and the keyboard's place in it. */
-function refill(body, content) {
-  const controls = () => [...body.querySelectorAll("input, button, summary")];
-  const [wasOpen, focused] = [
-    body.querySelector("[open]"),
-    controls().indexOf(document.activeElement),
-  ];
-  body.replaceChildren(...content);
-  if (wasOpen) body.querySelector("details")?.setAttribute("open", "");
-  if (focused >= 0) (controls()[focused] ?? controls()[0])?.focus();
+function pasteDialog(addFiles) {
+  const name = textBox({ value: "log", required: true });
+  const text = el("textarea.pasted", { rows: 12, required: true, "aria-label": t("Paste") });
+  const submit = () => addFiles([new File([text.value], `${name.value}.txt`)]);
+  dialog(t("Paste a log"), [text, el("label", t("Name"), name)], { action: t("Add"), submit });
 }

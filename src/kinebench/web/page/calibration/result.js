@@ -1,11 +1,11 @@
 // What a fit found: values with their intervals, the errors, the plots, and saving them.
 
-import { el } from "../../../player/dom.js";
-import { withTitles } from "../soccer/stopwatch.js";
+import { el, wrap } from "../../../player/dom.js";
 import { t, tMessage } from "../common/language.js";
-import { saveDialog } from "../files/dialogs.js";
+import { dialog } from "../common/notices.js";
+import { button, table } from "../common/widgets.js";
+import { openAndRun, saveDialog } from "../files/dialogs.js";
 import { stemOf } from "../files/project.js";
-import { enlarge, table } from "../common/widgets.js";
 
 const MEASURES = {
   positions: t("Positions"),
@@ -23,56 +23,46 @@ const MEASURES = {
   angles: t("Angles"),
 };
 
-export function presentFit(fit, scenario, project, openScenario) {
+export function presentFit(fit, scenario, reword) {
   const src = `data:image/png;base64,${fit.picture}`;
   const alt = t("Measured and simulated, before and after the fit");
-  const showLarge = () => enlarge(alt, el("img", { src, alt }));
+  const enlarge = () => dialog(alt, el("img.enlarged", { src, alt, tabIndex: 0 }));
   const stem = `${stemOf(scenario)}-fitted`;
-  const saveFile = () =>
-    saveDialog(project, "save_fit", t("Save the fitted file"), stem, { toml: "" }, openScenario);
-  const saveReport = () =>
-    saveDialog(project, "save_fit", t("Save the report"), stem, { html: "" });
+  const saver = (title, formats, style, onSaved) =>
+    button(title, () => saveDialog("save_fit", title, stem, formats, onSaved), style);
+  const open = (name) => openAndRun("open_scenario", name);
+  const savers = [
+    saver(t("Save the fitted file"), { toml: "" }, ".primary", open),
+    saver(t("Save the report"), { html: "" }),
+  ];
+  // A remark may begin with its log's name.
+  const remark = (text) => {
+    const name = text.match(/^[^:]+\.\w+: /)?.[0] ?? "";
+    return el("p.remark", name, reword(tMessage(text.slice(name.length))));
+  };
   return [
     fit.failure ? el("p.problem", { role: "alert" }, tMessage(fit.failure)) : valuesTable(fit),
-    errorsTable(fit),
-    el(
-      ".actions",
-      {},
-      !fit.failure && el("button.primary", { onclick: saveFile }, t("Save the fitted file")),
-      !fit.failure && el("button", { onclick: saveReport }, t("Save the report")),
-    ),
-    el("button.plots", { onclick: showLarge, title: t("Enlarge") }, el("img", { src, alt })),
-    ...fit.remarks.map((remark) => el("p.remark", {}, tRemark(remark))),
+    table([t("RMS error"), t("Before"), t("After")], fit.errors.map(errorRow)),
+    !fit.failure && el(".actions", savers),
+    el("button.plots", { onclick: enlarge, title: t("Enlarge") }, el("img", { src, alt })),
+    fit.remarks.map(remark),
   ];
 }
 
-/** A remark may begin with its log's name. */
-function tRemark(remark) {
-  const name = remark.match(/^[^:]+\.\w+: /)?.[0] ?? "";
-  return name + withTitles(tMessage(remark.slice(name.length)));
-}
-
 function valuesTable({ values }) {
-  const heads = [t("Before"), t("After"), t("95 % interval")];
-  const group = ({ key, before, value, interval, advice }) => {
-    const wide = (tag, ...content) => el("tr", {}, el(tag, { colSpan: heads.length }, content));
-    return el(
+  const heads = wrap("th", [t("Before"), t("After"), t("95 % interval")]);
+  const wide = (tag, ...content) => el("tr", el(tag, { colSpan: heads.length }, content));
+  const group = ({ key, before, value, interval, advice }) =>
+    el(
       advice ? "tbody.poor" : "tbody",
-      {},
-      wide("th", el("code", {}, key)),
-      el("tr", {}, el("td", {}, before), el("td.found", {}, value), el("td", {}, interval)),
-      advice && wide("td.remark", el("b", {}, t("Poorly determined.")), " ", tMessage(advice)),
+      wide("th", el("code", key)),
+      el("tr", el("td", before), el("td.found", value), el("td", interval)),
+      advice && wide("td.remark", el("b", t("Poorly determined.")), " ", tMessage(advice)),
     );
-  };
-  const head = heads.map((text) => el("th", {}, text));
-  return el("table.figures.estimates", {}, el("thead", {}, el("tr", {}, head)), values.map(group));
+  return el("table.figures.estimates", el("thead", el("tr", heads)), values.map(group));
 }
 
-function errorsTable({ errors }) {
-  const row = ({ is_check: isCheck, name, before, after }) => {
-    const label = MEASURES[name] ?? name;
-    const what = isCheck ? t("{0}, on the check", label) : label;
-    return [what, before, after];
-  };
-  return table([t("RMS error"), t("Before"), t("After")], errors.map(row));
+function errorRow({ is_check: isCheck, name, before, after }) {
+  const label = MEASURES[name] ?? name;
+  return [isCheck ? t("{0}, on the check", label) : label, before, after];
 }

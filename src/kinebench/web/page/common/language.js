@@ -26,7 +26,7 @@ export function tFilled(phrase, keys) {
   return key ? t(key, ...phrase.match(patternOf(key)).slice(1)) : phrase;
 }
 
-// The longest first, as the most particular.
+// The longest template is tried first, as it is the most particular.
 const templates = [...words.keys()]
   .filter((key) => key.includes("{0}") && /[.?:}]$|, [a-z]/.test(key))
   .sort((a, b) => b.length - a.length)
@@ -63,9 +63,4 @@ const MENDS = {
 /** A refusal or a warning from the server, without its place. */
 export function tRefusal({ text, kind }) {
   return tMessage(text) + (kind in MENDS ? ` ${t(MENDS[kind])}` : "");
-}
-
-export function formatNumber(value, digits) {
-  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return value.toLocaleString(language, { ...options, useGrouping: false }); // as it can be typed
 }

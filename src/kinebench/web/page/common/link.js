@@ -1,8 +1,10 @@
-// The line to the server: requests with replies, messages of its own, and finding it again.
+// The socket to the server: requests with replies, and the server's own messages as events.
+
+import { emit } from "./events.js";
 
 const RETRY_MS = 700;
 
-/** A request that the server refused, or could not be asked. It has the parts of refusals.py. */
+/** A request that the server refused, or that could not be sent. It has the server's fields. */
 export class Refusal extends Error {
   constructor(text, parts = {}) {
     super(text);
@@ -10,69 +12,69 @@ export class Refusal extends Error {
   }
 }
 
-export class Link {
-  #socket;
-  #handlers = new Map();
-  #waiting = new Map();
-  #lastId = 0;
+/** A handler for `catch` that takes refusals, and lets the page's own faults through. */
+export const ifRefused = (handler) => (error) => {
+  if (!(error instanceof Refusal)) throw error;
+  return handler(error);
+};
 
-  /** Besides the server's message types there is "lost". */
-  on(type, handler) {
-    this.#handlers.set(type, [...(this.#handlers.get(type) ?? []), handler]);
-  }
+/** The greeting that the page was built from: its folder, rig, form and examples. */
+export let hello = null;
 
-  get isUp() {
-    return this.#socket?.readyState === WebSocket.OPEN;
-  }
+const waiting = new Map();
+let socket;
+let lastId = 0;
 
-  connect() {
-    const address = new URL(`socket?tab=${sessionStorage.tab ?? ""}`, document.baseURI);
-    this.#socket = new WebSocket(address.href.replace(/^http/, "ws"));
-    this.#socket.binaryType = "arraybuffer";
-    this.#socket.onmessage = ({ data }) => this.#receive(data);
-    this.#socket.onclose = () => {
-      for (const { reject } of this.#waiting.values()) reject(offline());
-      this.#waiting.clear();
-      this.#emit({ type: "lost" });
-      setTimeout(() => this.connect(), RETRY_MS);
-    };
-  }
+export const isUp = () => socket.readyState === WebSocket.OPEN;
+const offline = () => new Refusal("There is no connection to Kinebench.");
 
-  ask(name, values = {}, onProgress = () => {}) {
-    return new Promise((resolve, reject) => {
-      if (!this.isUp) throw offline();
-      this.#waiting.set(++this.#lastId, { resolve, reject, onProgress });
-      this.#socket.send(JSON.stringify({ id: this.#lastId, name, arguments: values }));
-    });
-  }
-
-  /** The job of that name then gives what it has so far, or null. */
-  stop(name) {
-    if (this.isUp) this.#socket.send(JSON.stringify({ stop: name }));
-  }
-
-  /** For requests that matter only while the connection lasts. */
-  tell(name, values) {
-    this.ask(name, values).catch((error) => {
-      if (this.isUp) throw error;
-    });
-  }
-
-  #receive(buffer) {
-    const length = new DataView(buffer).getUint32(0, true);
-    const message = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-    if (message.type === "hello") sessionStorage.tab = message.tab;
-    if (message.type === "progress") return this.#waiting.get(message.id)?.onProgress(message);
-    if (message.type !== "reply") return this.#emit(message, new Float32Array(buffer, 4 + length));
-    const { resolve, reject } = this.#waiting.get(message.id);
-    this.#waiting.delete(message.id);
-    if (message.refusal) reject(new Refusal(message.refusal.text, message.refusal));
-    else resolve(message.value);
-  }
-
-  #emit(message, values) {
-    for (const handler of this.#handlers.get(message.type) ?? []) handler(message, values);
-  }
+export function connect() {
+  const address = new URL(`socket?tab=${sessionStorage.tab ?? ""}`, document.baseURI);
+  socket = new WebSocket(address.href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = ({ data }) => receive(data);
+  socket.onclose = () => {
+    for (const { reject } of waiting.values()) reject(offline());
+    waiting.clear();
+    emit("lost");
+    setTimeout(connect, RETRY_MS);
+  };
 }
 
-const offline = () => new Refusal("There is no connection to Kinebench.");
+export function ask(name, values = {}, onProgress) {
+  return new Promise((resolve, reject) => {
+    if (!isUp()) throw offline();
+    waiting.set(++lastId, { resolve, reject, onProgress });
+    socket.send(JSON.stringify({ id: lastId, name, arguments: values }));
+  });
+}
+
+/** The request of that name then gives what it has so far, or null. */
+export function stop(name) {
+  if (isUp()) socket.send(JSON.stringify({ stop: name }));
+}
+
+/** Sends a request that matters only while the connection lasts. */
+export function tell(name, values) {
+  ask(name, values).catch((error) => {
+    if (isUp()) throw error;
+  });
+}
+
+function receive(buffer) {
+  const length = new DataView(buffer).getUint32(0, true);
+  const message = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  const { type, id, refusal } = message;
+  if (type === "hello") [sessionStorage.tab, hello] = [message.tab, hello ?? message];
+  // The page is built for one folder and one rig. Another bench may have taken over this port.
+  const fixed = { hello: "folder", project: "rig" }[type];
+  if (fixed && message[fixed] !== hello[fixed]) {
+    socket.onmessage = null;
+    return location.reload();
+  }
+  if (type === "progress") return waiting.get(id)?.onProgress?.(message);
+  if (type !== "reply") return emit(type, message, new Float32Array(buffer, 4 + length));
+  if (refusal) waiting.get(id).reject(new Refusal(refusal.text, refusal));
+  else waiting.get(id).resolve(message.value);
+  waiting.delete(id);
+}

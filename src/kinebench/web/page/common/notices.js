@@ -1,9 +1,10 @@
 // Short messages, and dialogs.
 
 import { el } from "../../../player/dom.js";
-import { t, tRefusal } from "./language.js";
-import { Refusal } from "./link.js";
 import { labelOf } from "../files/project.js";
+import { t, tRefusal } from "./language.js";
+import { ifRefused, Refusal } from "./link.js";
+import { button } from "./widgets.js";
 
 export const toasts = el(".toasts", { role: "status" });
 
@@ -18,61 +19,44 @@ export function toast(text, { isBad = false, lasting = false } = {}) {
 
 export const placeOf = ({ file, line }) => labelOf(file) + (line ? `:${line}` : "");
 
-/** For a refusal that is shown away from its control and its line. */
+/** Words a refusal that is shown away from its control and its line. */
 export const withPlace = (refusal) =>
   [refusal.file ? placeOf(refusal) : refusal.option, tRefusal(refusal)].filter(Boolean).join(": ");
 
-// So a request needs no handler of its own unless it has a better place for the message.
+// A request needs no handler of its own, unless it has a better place for the message.
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
   toast(withPlace(event.reason), { isBad: true });
 });
 
-/** What a dialog's `submit` gives when it has shown a refusal itself, at a control. */
-export const STAYS_OPEN = Symbol();
-
-/** A form in a dialog. It stays open, with the reason, if `submit` is refused. */
-export function dialog(title, content, { action, submit } = {}) {
+/** A form in a dialog. It stays open if `submit` gives false, or with the reason if refused. */
+export function dialog(title, content, { action, submit, onClose } = {}) {
   document.querySelector("dialog")?.close();
   const error = el("p.error", { role: "alert" });
-  const onsubmit = async (event) => {
+  const finish = async (submitter) => (await submit(submitter)) === false || box.close();
+  const onsubmit = (event) => {
     event.preventDefault();
-    try {
-      error.textContent = "";
-      if ((await submit(event.submitter)) !== STAYS_OPEN) box.close();
-    } catch (refusal) {
-      if (!(refusal instanceof Refusal)) throw refusal;
-      error.textContent = withPlace(refusal);
-    }
+    error.textContent = "";
+    finish(event.submitter).catch(ifRefused((why) => (error.textContent = withPlace(why))));
   };
-  const leave = submit ? t("Cancel") : t("Close");
-  const cancel = el("button", { type: "button", onclick: () => box.close() }, leave);
-  const buttons = el("footer", {}, cancel, action && el("button.primary", {}, action));
-  const form = el("form", { onsubmit }, el("h2", {}, title), content, error, buttons);
+  const cancel = button(submit ? t("Cancel") : t("Close"), () => box.close());
+  const buttons = el("footer", cancel, action && el("button.primary", action));
+  const form = el("form", { onsubmit }, el("h2", title), content, error, buttons);
   const box = el("dialog", { "aria-label": title, onclose: () => box.remove() }, form);
+  box.addEventListener("close", onClose);
   document.body.append(box);
   box.showModal();
   return box;
 }
 
-export function confirm(question, action) {
-  return new Promise((resolve) => {
-    dialog(question, [], { action, submit: () => resolve(true) }).addEventListener("close", () =>
-      resolve(false),
-    );
-  });
-}
-
-/** Says why nothing is happening, if the promise takes long: the solver is being compiled. */
-export async function patiently(promise) {
+/** Says why nothing is happening if the promise takes long, as the solver is being compiled. */
+export function patiently(promise) {
   let note;
   const text = t("Getting the physics ready. The very first start takes a little while.");
   const timer = setTimeout(() => (note = toast(text, { lasting: true })), 1500);
-  try {
-    return await promise;
-  } finally {
+  return promise.finally(() => {
     clearTimeout(timer);
     note?.remove();
-  }
+  });
 }

@@ -1,91 +1,71 @@
 // Small parts that several tabs have.
 
-import { el } from "../../../player/dom.js";
+import { el, fill, icon, thenLetGo, wrap } from "../../../player/dom.js";
 import { t } from "./language.js";
-import { dialog } from "./notices.js";
-import { stemOf } from "../files/project.js";
+
+export const MODIFIER = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
+
+export const hint = (text) => el("p.hint", text);
+export const option = (value, label = value) => el("option", { value }, label);
+export const checkBox = (properties) => el("input", { type: "checkbox", ...properties });
+export const textBox = (properties) =>
+  el("input", { type: "text", spellcheck: false, ...properties });
+
+/** `style` is a selector's classes, such as ".quiet". */
+export const button = (label, onclick, style = "") =>
+  el(`button${style}`, { type: "button", onclick }, label);
+
+/** The properties that name a control which shows only a sign. */
+export const named = (label, title = label) => ({ "aria-label": label, title });
+
+export const iconButton = (name, names, action) =>
+  el("button.square", { ...names, onclick: thenLetGo(action) }, icon(name));
+
+/** A list whose entries are commands. It shows its label, whatever was picked. */
+export function menu(label, onPick) {
+  const element = el("select", { "aria-label": label });
+  element.onchange = () => {
+    const { value } = element;
+    element.value = "";
+    return onPick(value);
+  };
+  const offer = (options) =>
+    fill(element, el("option", { value: "", hidden: true }, label), options);
+  return { element, offer };
+}
+
+/** A button that asks for files, with the hidden input that does so. */
+export function filePicker(label, properties, onFiles) {
+  const input = el("input", { type: "file", hidden: true, ...properties });
+  input.onchange = () => onFiles([...input.files]).finally(() => (input.value = ""));
+  return [button(label, () => input.click()), input];
+}
 
 /** Files come and go, so a tab lists them whenever it comes into view. */
-export function onVisibility(element, listener) {
-  new IntersectionObserver((changes) => listener(changes.at(-1).isIntersecting)).observe(element);
+export function onShown(element, listener) {
+  const observer = new IntersectionObserver((seen) => seen.at(-1).isIntersecting && listener());
+  observer.observe(element);
 }
 
-/** The control keeps its value through a reload. */
-export function remembered(name, control) {
-  const key = `value of ${name}`;
-  const property = control.type === "checkbox" ? "checked" : "value";
-  const stored = JSON.parse(sessionStorage.getItem(key));
-  if (stored && control.options) control.append(el("option", { value: stored }, stemOf(stored)));
-  if (stored !== null) control[property] = stored;
-  control.addEventListener("change", () =>
-    sessionStorage.setItem(key, JSON.stringify(control[property])),
-  );
-  return control;
-}
-
-/** Shows a picture as large as the window allows. */
-export function enlarge(title, picture) {
-  picture.classList.add("enlarged");
-  picture.tabIndex = 0;
-  return dialog(title, [picture]);
+/** Replaces an element's content, but keeps its fold open and the keyboard's place in it. */
+export function refill(element, ...content) {
+  const controls = () => [...element.querySelectorAll("input, button, select, summary")];
+  const wasOpen = element.querySelector("[open]");
+  const focused = controls().indexOf(document.activeElement);
+  fill(element, content);
+  if (wasOpen) element.querySelector("details")?.setAttribute("open", "");
+  if (focused >= 0) (controls()[focused] ?? controls()[0])?.focus();
 }
 
 /** Each row's first cell is its heading. */
 export function table(header, rows) {
-  const head = el(
-    "tr",
-    {},
-    header.map((text) => el("th", {}, text)),
-  );
-  const body = rows.map(([name, ...cells]) =>
-    el(
-      "tr",
-      {},
-      el("th", { scope: "row" }, name),
-      cells.map((cell) => el("td", {}, cell)),
-    ),
-  );
-  const grid = el("table.figures", {}, el("thead", {}, head), el("tbody", {}, body));
-  return el(".scrolls", { tabIndex: 0 }, grid);
+  const row = ([name, ...cells]) => el("tr", el("th", { scope: "row" }, name), wrap("td", cells));
+  const head = el("thead", el("tr", wrap("th", header)));
+  return el(".scrolls", { tabIndex: 0 }, el("table.figures", head, el("tbody", rows.map(row))));
 }
 
-/** A list of the sides that can play, which is read anew whenever it is about to be used. */
-export class SideChoice {
-  element = el("select");
-  #project;
-  #nobody;
-  #listed = "";
-
-  constructor(project, nobody, name) {
-    this.#project = project;
-    this.#nobody = el("option", { value: "" }, nobody);
-    this.element.append(this.#nobody);
-    if (name) remembered(name, this.element);
-    this.element.onpointerenter = this.element.onfocus = () => this.refresh();
-    onVisibility(this.element, (isShown) => isShown && this.refresh());
-  }
-
-  get value() {
-    return this.element.value;
-  }
-
-  async refresh() {
-    const { own, examples } = await this.#project.ask("list_sides");
-    const listed = JSON.stringify([own, examples]);
-    if (listed === this.#listed) return;
-    this.#listed = listed;
-    const { element, value } = this;
-    const group = (label, names, labelOf) =>
-      el(
-        "optgroup",
-        { label },
-        names.map((name) => el("option", { value: name }, labelOf(name))),
-      );
-    const groups = [group(t("Your files"), own, String), group(t("Examples"), examples, stemOf)];
-    element.replaceChildren(this.#nobody, ...groups.filter((each) => each.firstChild));
-    element.value = value;
-    if (element.selectedIndex >= 0) return;
-    element.value = "";
-    element.dispatchEvent(new Event("change"));
-  }
+/** `entries` are pairs of a name and its meaning in English. */
+export function glossary(entries, tag = "code") {
+  const item = ([name, meaning]) => [el("dt", el(tag, name)), el("dd", t(meaning))];
+  return el("dl.glossary", entries.map(item));
 }

@@ -34,7 +34,7 @@ class Explanation extends cm.WidgetType {
   }
 
   toDOM() {
-    return el(".explanation", {}, this.text);
+    return el(".explanation", this.text);
   }
 }
 
@@ -59,7 +59,7 @@ const problemMarks = cm.StateField.define({
 
 /** After `s.` or `api.`, offers the names of the reference. */
 function completions(entries, spell = (text) => text) {
-  const options = entries.map(({ name, meaning }) => ({
+  const options = entries.map(([name, meaning]) => ({
     label: spell(name.split("(")[0]),
     info: spell(t(meaning)),
   }));
@@ -84,7 +84,8 @@ export class Editor {
   #isDark = false;
   #shared;
 
-  constructor({ onType, reference }) {
+  /** `onType(name, before, after)` hears of each change that the user makes. */
+  constructor(reference, onType) {
     this.element = this.#view.dom;
     this.#shared = [
       // The page's own shortcut; CodeMirror would add a line.

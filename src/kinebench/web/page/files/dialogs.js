@@ -1,158 +1,129 @@
 // Opening and saving scenarios, programs and recordings, all within the user's folder.
 
 import { el } from "../../../player/dom.js";
-import { importControls, importDrops } from "./imports.js";
+import { emit } from "../common/events.js";
 import { language, t } from "../common/language.js";
-import { Refusal } from "../common/link.js";
-import { dialog, toast } from "../common/notices.js";
-import { labelOf, stemOf } from "./project.js";
+import { hello, Refusal } from "../common/link.js";
+import { dialog, patiently, toast } from "../common/notices.js";
+import { button, hint, option, textBox } from "../common/widgets.js";
+import * as run from "../run/run-controller.js";
+import { importControls } from "./imports.js";
+import { ask, labelOf, state, stemOf, stop } from "./project.js";
 
 const FORMATS = {
-  mcap: "Recording, to open again",
-  html: "Replay for any browser",
-  csv: "Table of all signals",
-  png: "Picture of the path, with plots",
-  gif: "Animation",
-  mp4: "Video",
+  mcap: t("Recording, to open again"),
+  html: t("Replay for any browser"),
+  csv: t("Table of all signals"),
+  png: t("Picture of the path, with plots"),
+  gif: t("Animation"),
+  mp4: t("Video"),
 };
 
-export class Filing {
-  #project;
-  #examples;
-  #openers;
+const folderHint = () => hint(t("Folder: {0}", hello.folder));
 
-  /** `openers` has a function of a file's name for each kind. */
-  constructor(project, examples, openers) {
-    this.#project = project;
-    this.#examples = examples;
-    this.#openers = openers;
-    importDrops(project, () => this.open());
-  }
-
-  async open() {
-    const found = await this.#project.ask("list_files");
-    const drafts = await this.#project.ask("list_drafts");
-    const column = (kind, title) => {
-      const entry = (name, ...label) => el("button.entry", { name: kind, value: name }, ...label);
-      const own = found[kind].map((name) => entry(name, name));
-      const examples = (this.#examples[kind] ?? []).map(({ name, about }) =>
-        entry(name, stemOf(name), el("span.hint", {}, t(about))),
-      );
-      return el(
-        "section",
-        {},
-        el("h3", {}, title),
-        own.length ? own : el("p.hint", {}, t("None yet")),
-        examples.length > 0 && el("h3", {}, t("Examples")),
-        examples,
-      );
-    };
-    const columns = [
-      column("scenarios", t("Scenarios")),
-      column("programs", t("Programs")),
-      column("mechanisms", t("Mechanisms")),
-      column("recordings", t("Recordings")),
-    ];
-    const imports = importControls(this.#project, () => this.open());
-    const content = [
-      where(this.#project),
-      imports,
-      leftDrafts(drafts),
-      el(".shelves", {}, columns),
-    ];
-    dialog(t("Open"), content.filter(Boolean), {
-      submit: ({ name, value }) => this.#openers[name](value),
-    });
-  }
-
-  async mentionDrafts() {
-    const drafts = await this.#project.ask("list_drafts");
-    if (drafts.length) toast(t("A closed tab has left unsaved edits. Open lists them."));
-  }
-
-  async save() {
-    const { files, state } = this.#project;
-    if (files.find(({ name }) => name === state.name)?.on_disk) return this.#write("save", null);
-    const hint = t("The scenario takes this name. An example program is copied beside it.");
-    return this.#askName("save", t("Save"), hint);
-  }
-
-  saveAs() {
-    const hint = t("These become new files. The old ones stay as they were last saved.");
-    this.#askName("save_as", t("Save as"), hint);
-  }
-
-  saveRun() {
-    saveDialog(this.#project, "save_recording", t("Save the run"), "run", FORMATS);
-  }
-
-  #askName(request, title, hint) {
-    const name = nameBox(stemOf(this.#project.state.name));
-    const line = el("label", {}, t("Name"), name);
-    dialog(title, [where(this.#project), line, el("p.hint", {}, hint)], {
-      action: t("Save"),
-      submit: () => this.#write(request, name.value),
-    });
-    name.select();
-  }
-
-  async #write(request, stem) {
-    const names = await this.#project.ask(request, { stem });
-    toast(names.length ? t("Saved {0}", names.join(", ")) : t("Everything is saved."));
-  }
+export async function openAndRun(request, name) {
+  await patiently(ask(request, { name }));
+  emit("opened");
+  await run.restart();
 }
 
-/** `formats` says what each suffix is for. The request's reply is the name that the file got. */
-export function saveDialog(project, request, title, stem, formats, onSaved = () => {}) {
-  const name = nameBox(stem);
-  const options = Object.entries(formats).map(([suffix, what]) =>
-    el("option", { value: `.${suffix}` }, `.${suffix} — ${t(what)}`),
-  );
-  const format = el("select", { "aria-label": t("Format") }, options);
-  // The name and the list always agree, whichever was changed last.
-  const typedSuffix = () =>
-    options.find(({ value }) => name.value.trim().toLowerCase().endsWith(value))?.value;
-  name.oninput = () => (format.value = typedSuffix() ?? format.value);
-  format.onchange = () => {
-    if (typedSuffix()) name.value = name.value.trim().replace(/\.\w+$/, format.value);
+export async function openDialog(shelves) {
+  const [found, drafts] = [await ask("list_files"), await ask("list_drafts")];
+  const column = ([kind, title, request]) => {
+    const entry = (value, ...label) => el("button.entry", { name: request, value }, label);
+    const own = found[kind].map((name) => entry(name, name));
+    const examples = hello.examples[kind]?.map(({ name, about }) =>
+      entry(name, stemOf(name), el("span.hint", t(about))),
+    );
+    const others = examples && [el("h3", t("Examples")), examples];
+    return el("section", el("h3", title), own.length ? own : hint(t("None yet")), others);
   };
-  const bar = el("progress", { "aria-label": t("Saving…"), hidden: true });
-  const submit = async (button) => {
-    const [suffix] = name.value.trim().match(/\.[a-z][a-z\d]{0,3}$/i) ?? [];
-    if (suffix && !typedSuffix()) {
-      const offered = t("Choose from: {0}.", options.map(({ value }) => value).join(", "));
-      throw new Refusal(`${t("The format {0} is not offered here.", suffix)} ${offered}`);
-    }
-    [button.disabled, bar.hidden] = [true, false];
-    try {
-      const values = { name: name.value.trim() + (typedSuffix() ? "" : format.value) };
-      const saved = await project.ask(request, values, ({ share }) => (bar.value = share));
-      if (!saved) return; // cancelled
-      toast(t("Saved {0}", saved));
-      await onSaved(saved);
-    } finally {
-      [button.disabled, bar.hidden] = [false, true];
-    }
-  };
-  const line = el("label", {}, t("Name"), name, options.length > 1 ? format : format.value);
-  const box = dialog(title, [where(project), line, bar], { action: t("Save"), submit });
-  box.addEventListener("close", () => project.stop(request));
-  name.select();
+  const columns = [...shelves, ["recordings", t("Recordings"), "open_recording"]].map(column);
+  const submit = async ({ name: request, value: name }) =>
+    request === "open_recording"
+      ? run.showRecording(await ask(request, { name }), name)
+      : openAndRun(request, name);
+  const imports = importControls(() => openDialog(shelves));
+  const content = [folderHint(), imports, leftDrafts(drafts), el(".shelves", columns)];
+  dialog(t("Open"), content, { submit });
 }
 
 /** The tab becomes the one that was closed. Its own edits are then listed in their turn. */
 function leftDrafts(drafts) {
   const entry = ({ tab, names, at }) => {
-    const onclick = () => {
+    const takeUp = () => {
       sessionStorage.tab = tab;
       location.reload();
     };
-    const time = el("span.hint", {}, new Date(1000 * at).toLocaleString(language));
-    return el("button.entry", { type: "button", onclick }, names.map(labelOf).join(", "), time);
+    const time = el("span.hint", new Date(1000 * at).toLocaleString(language));
+    return button([names.map(labelOf).join(", "), time], takeUp, ".entry");
   };
-  const title = el("h3", {}, t("Unsaved edits of closed tabs"));
-  return drafts.length > 0 && el("section.drafts", {}, title, drafts.map(entry));
+  const title = el("h3", t("Unsaved edits of closed tabs"));
+  return drafts.length > 0 && el("section.drafts", title, drafts.map(entry));
 }
 
-const where = ({ folder }) => el("p.hint", {}, t("Folder: {0}", folder));
-const nameBox = (value) => el("input", { type: "text", value, required: true, spellcheck: false });
+export async function mentionDrafts() {
+  const drafts = await ask("list_drafts");
+  if (drafts.length) toast(t("A closed tab has left unsaved edits. Open lists them."));
+}
+
+export function save() {
+  if (state.files.find(({ name }) => name === state.name)?.on_disk) return write("save", null);
+  const note = t("The scenario takes this name. An example program is copied beside it.");
+  askName("save", t("Save"), note);
+}
+
+export function saveAs() {
+  const note = t("These become new files. The old ones stay as they were last saved.");
+  askName("save_as", t("Save as"), note);
+}
+
+export const saveRun = () => saveDialog("save_recording", t("Save the run"), "run", FORMATS);
+
+function askName(request, title, note) {
+  const name = textBox({ value: stemOf(state.name), required: true });
+  const content = [folderHint(), el("label", t("Name"), name), hint(note)];
+  dialog(title, content, { action: t("Save"), submit: () => write(request, name.value) });
+  name.select();
+}
+
+async function write(request, stem) {
+  const names = await ask(request, { stem });
+  toast(names.length ? t("Saved {0}", names.join(", ")) : t("Everything is saved."));
+}
+
+/** `formats` says what each suffix is for. The request's reply is the name that the file got. */
+export function saveDialog(request, title, stem, formats, onSaved) {
+  const suffixes = Object.keys(formats).map((suffix) => `.${suffix}`);
+  const name = textBox({ value: stem, required: true });
+  const options = suffixes.map((each) => option(each, `${each} — ${formats[each.slice(1)]}`));
+  const format = el("select", { "aria-label": t("Format") }, options);
+  // The name and the list always agree, whichever was changed last.
+  const typedSuffix = () => suffixes.find((each) => name.value.trim().toLowerCase().endsWith(each));
+  name.oninput = () => (format.value = typedSuffix() ?? format.value);
+  format.onchange = () => {
+    if (typedSuffix()) name.value = name.value.trim().replace(/\.\w+$/, format.value);
+  };
+  const bar = el("progress", { "aria-label": t("Saving…"), hidden: true });
+  const submit = async (submitter) => {
+    const [suffix] = name.value.trim().match(/\.[a-z][a-z\d]{0,3}$/i) ?? [];
+    if (suffix && !typedSuffix()) {
+      const offered = t("Choose from: {0}.", suffixes.join(", "));
+      throw new Refusal(`${t("The format {0} is not offered here.", suffix)} ${offered}`);
+    }
+    [submitter.disabled, bar.hidden] = [true, false];
+    try {
+      const values = { name: name.value.trim() + (typedSuffix() ? "" : format.value) };
+      const saved = await ask(request, values, ({ share }) => (bar.value = share));
+      if (!saved) return; // the user has cancelled
+      toast(t("Saved {0}", saved));
+      await onSaved?.(saved);
+    } finally {
+      [submitter.disabled, bar.hidden] = [false, true];
+    }
+  };
+  const line = el("label", t("Name"), name, options.length > 1 ? format : format.value);
+  const onClose = () => stop(request);
+  dialog(title, [folderHint(), line, bar], { action: t("Save"), submit, onClose });
+  name.select();
+}

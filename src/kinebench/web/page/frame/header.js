@@ -1,55 +1,64 @@
-// The bar along the top: files, language and colours.
+// The bar along the top: rigs, files, language and colours.
 
-import { el, icon } from "../../../player/dom.js";
+import { el } from "../../../player/dom.js";
+import { emit, on } from "../common/events.js";
 import { language, LANGUAGES, t } from "../common/language.js";
+import { hello } from "../common/link.js";
+import { recall, store } from "../common/storage.js";
+import { button, iconButton, named, option } from "../common/widgets.js";
+import { openAndRun, save, saveAs, saveRun } from "../files/dialogs.js";
+import { RIGS } from "../rigs.js";
 
-export function header(filing, { current, switchRig }, onTheme) {
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const isDark = () => (localStorage.theme ?? (system.matches ? "dark" : "light")) === "dark";
-  const applyTheme = () => {
-    document.documentElement.style.colorScheme = isDark() ? "dark" : "light";
-    onTheme(isDark());
-  };
-  const switchTheme = () => {
-    localStorage.theme = isDark() ? "light" : "dark";
-    applyTheme();
-  };
-  system.addEventListener("change", applyTheme);
-  applyTheme();
-
-  const switchLanguage = ({ target }) => {
-    localStorage.language = target.value;
-    location.reload();
-  };
-  const options = Object.entries(LANGUAGES).map(([value, name]) =>
-    el("option", { value, selected: value === language }, name),
-  );
-  const button = (label, onclick) => el("button.quiet", { onclick }, label);
-  const rigButton = (name, label) =>
-    el(
-      "button",
-      { "aria-pressed": name === current, onclick: () => name === current || switchRig(name) },
-      label,
-    );
+export function header(open) {
+  const words = t("The connection to Kinebench is lost. Trying again… Your edits are kept.");
+  const lost = el("p.lost", { role: "alert", hidden: true }, words);
+  on("lost", () => (lost.hidden = false));
+  on("hello", () => (lost.hidden = true));
+  on("change", ({ rig, name }) => store(`file of ${rig}`, name));
   return el(
     "header.top",
-    {},
-    el("h1", {}, el("img", { src: "web/page/icon.svg", alt: "" }), "Kinebench"),
-    el(".rigs", {}, rigButton("soccer", t("Soccer")), rigButton("mechanics", t("Mechanics"))),
-    button(t("Open"), filing.open),
-    button(t("Save"), filing.save),
-    button(t("Save as"), filing.saveAs),
-    button(t("Save the run"), filing.saveRun),
-    el(
-      "p.lost",
-      { role: "alert", hidden: true },
-      t("The connection to Kinebench is lost. Trying again… Your edits are kept."),
-    ),
-    el("select", { "aria-label": t("Language"), onchange: switchLanguage }, options),
-    el(
-      "button.square",
-      { "aria-label": t("Light or dark"), title: t("Light or dark"), onclick: switchTheme },
-      icon("theme"),
-    ),
+    el("h1", el("img", { src: "web/page/icon.svg", alt: "" }), "Kinebench"),
+    el(".rigs", [...RIGS].map(rigButton)),
+    button(t("Open"), open, ".quiet"),
+    button(t("Save"), save, ".quiet"),
+    button(t("Save as"), saveAs, ".quiet"),
+    button(t("Save the run"), saveRun, ".quiet"),
+    lost,
+    languageList(),
+    themeButton(),
   );
+}
+
+/** It goes back to the file that the rig last had open, if that is still there. */
+function rigButton([name, { title, example }]) {
+  const open = (file) => openAndRun("open_scenario", file);
+  const onclick = () =>
+    name === hello.rig || open(recall(`file of ${name}`) ?? example).catch(() => open(example));
+  return el("button", { "aria-pressed": name === hello.rig, onclick }, title);
+}
+
+function languageList() {
+  const options = Object.entries(LANGUAGES).map((entry) => option(...entry));
+  const list = el("select", { "aria-label": t("Language") }, options);
+  list.value = language;
+  list.onchange = () => {
+    localStorage.language = list.value;
+    location.reload();
+  };
+  return list;
+}
+
+function themeButton() {
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const theme = () => localStorage.theme ?? (system.matches ? "dark" : "light");
+  const apply = () => {
+    document.documentElement.style.colorScheme = theme();
+    emit("theme", theme() === "dark");
+  };
+  system.addEventListener("change", apply);
+  apply();
+  return iconButton("theme", named(t("Light or dark")), () => {
+    localStorage.theme = theme() === "dark" ? "light" : "dark";
+    apply();
+  });
 }

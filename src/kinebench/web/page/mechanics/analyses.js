@@ -1,16 +1,21 @@
 // A mechanism's analyses. A click on the flip-time map starts that pendulum.
 
 import { el } from "../../../player/dom.js";
-import { JobPanel } from "../common/job.js";
+import { resultList } from "../../../player/viewer.js";
+import { jobPanel } from "../common/job.js";
 import { t, tFilled } from "../common/language.js";
-import { enlarge } from "../common/widgets.js";
+import { dialog } from "../common/notices.js";
+import { button, hint } from "../common/widgets.js";
+import { ask } from "../files/project.js";
+import { tab } from "../frame/tabs.js";
+import { restart } from "../run/run-controller.js";
 
-const ANALYSES = [
-  ["modes", "Normal modes"],
-  ["lyapunov", "Lyapunov exponent"],
-  ["poincare", "Poincaré section"],
-  ["flip-map", "Flip-time map"],
-];
+const ANALYSES = {
+  modes: t("Normal modes"),
+  lyapunov: t("Lyapunov exponent"),
+  poincare: t("Poincaré section"),
+  "flip-map": t("Flip-time map"),
+};
 
 // What the analyses say of their results.
 const PHRASES = [
@@ -44,53 +49,34 @@ const worded = (text) =>
     .map((phrase) => tFilled(phrase, PHRASES).replace(/ at (?=-?\d+°)/g, " ∠"))
     .join("; ");
 
-export class Analyses {
-  #project;
-  #onStart;
+export function analysesTab() {
+  const starter = ([name, label]) => button(label, () => job.start("analyze", { name }));
+  const job = jobPanel("analysis", Object.entries(ANALYSES).map(starter), present);
+  return tab(t("Analyses"), el(".analyses", job.controls, job.outcome));
+}
 
-  constructor(project, onStart) {
-    this.#project = project;
-    this.#onStart = onStart;
-    const buttons = ANALYSES.map(([name, label]) =>
-      el("button", { onclick: () => job.start("analyze", { name }) }, t(label)),
-    );
-    const job = new JobPanel(project, "analysis", (found) => this.#present(found), ...buttons);
-    this.element = el(".analyses", {}, job.controls, job.outcome);
-  }
+function present(analysis) {
+  const [src, alt] = [`data:image/png;base64,${analysis.picture}`, ANALYSES[analysis.name]];
+  const onMap = analysis.picture_box && ((event) => startAt(event, analysis));
+  const image = onMap ? "img.map" : "img";
+  const enlarge = () =>
+    dialog(alt, el(`${image}.enlarged.whole`, { src, alt, tabIndex: 0, onclick: onMap }));
+  const download = el("a", { href: src, download: `${analysis.name}.png` }, t("Save the picture"));
+  return [
+    el(image, { src, alt, onclick: onMap || enlarge }),
+    onMap && hint(t("Click the map to start that pendulum.")),
+    el(".actions", button(t("Enlarge"), enlarge), download),
+    resultList(analysis.results.map(([what, text]) => [t(worded(what)), worded(text)])),
+  ];
+}
 
-  #present(analysis) {
-    const [src, isMap] = [`data:image/png;base64,${analysis.picture}`, analysis.picture_box];
-    const alt = t(new Map(ANALYSES).get(analysis.name));
-    const picture = (onclick) =>
-      isMap
-        ? el("img.map", { src, alt, onclick: (event) => this.#startAt(event, analysis) })
-        : el("img", { src, alt, onclick });
-    const showLarge = () => enlarge(alt, picture(null)).querySelector("img").classList.add("whole");
-    const results = analysis.results.map(([what, text]) =>
-      el("div", {}, el("dt", {}, t(worded(what))), el("dd", {}, worded(text))),
-    );
-    return [
-      picture(showLarge),
-      isMap && el("p.hint", {}, t("Click the map to start that pendulum.")),
-      el(
-        ".actions",
-        {},
-        el("button", { onclick: showLarge }, t("Enlarge")),
-        el("a", { href: src, download: `${analysis.name}.png` }, t("Save the picture")),
-      ),
-      el("dl.results", {}, results),
-    ];
-  }
-
-  async #startAt({ offsetX, offsetY, target }, { picture_box: [left, top, right, bottom], x, y }) {
-    const across = (offsetX / target.clientWidth - left) / (right - left);
-    const up = (bottom - offsetY / target.clientHeight) / (bottom - top);
-    if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return;
-    target.closest("dialog")?.close();
-    const along = ({ low, high }, share) => low + share * (high - low);
-    await this.#project.ask("start_from_map", {
-      places: { [x.name]: along(x, across), [y.name]: along(y, up) },
-    });
-    this.#onStart();
-  }
+async function startAt({ offsetX, offsetY, target }, { picture_box: box, x, y }) {
+  const [left, top, right, bottom] = box;
+  const across = (offsetX / target.clientWidth - left) / (right - left);
+  const up = (bottom - offsetY / target.clientHeight) / (bottom - top);
+  if (Math.min(across, up) < 0 || Math.max(across, up) > 1) return;
+  target.closest("dialog")?.close();
+  const along = ({ low, high }, share) => low + share * (high - low);
+  await ask("start_from_map", { places: { [x.name]: along(x, across), [y.name]: along(y, up) } });
+  await restart();
 }

@@ -1,71 +1,76 @@
-// What the page has for the mechanics rig alone.
+// The page of the mechanics rig. `../rigs.js` says what a rig's module gives.
 
 import { el } from "../../../player/dom.js";
-import { Analyses } from "./analyses.js";
-import { Equations } from "./equations.js";
+import { calibrationTab } from "../calibration/calibration.js";
 import { t } from "../common/language.js";
-import { Pulling } from "./placement.js";
-import { mechanismPanel, shortcutsPanel } from "../soccer/reference.js";
-import { remembered } from "../common/widgets.js";
+import { remembered } from "../common/storage.js";
+import { checkBox, glossary } from "../common/widgets.js";
+import { editorTab } from "../editor/panel.js";
+import { controlsTab } from "../frame/keys.js";
+import { tab } from "../frame/tabs.js";
+import { onDrag } from "../run/drag.js";
+import * as run from "../run/run-controller.js";
+import { settingsTab } from "../settings/settings.js";
+import { studyTab } from "../study/study.js";
+import { analysesTab } from "./analyses.js";
+import { equationsTab } from "./equations.js";
+import { findDrag } from "./placement.js";
 
 const FAN = 24;
 
-export class Mechanics {
-  Hands = Pulling;
-  completions = [];
-  shelf = "mechanisms";
-  editorLabel = t("System");
-  onChange = () => {};
-  onRestart = () => {};
-  #equations;
-  #trace = el("input", { type: "checkbox", onchange: () => this.onChange() });
-  #fan = remembered("fan", el("input", { type: "checkbox", onchange: () => this.onRestart() }));
+const SYNTAX =
+  "Expressions go in quotes. A rate is theta', a power is ^, and t is time. Keys without brackets stand above the first table.";
+const KEYS = [
+  ["[parameters]", "Named numbers, in SI or with a unit. Each gets a slider."],
+  ["[coordinates]", "Each with its start and rate."],
+  [
+    "[points.A]",
+    "Its x, y and mass; a rigid body adds inertia and angle. Later points may use A.x and A.y.",
+  ],
+  ["gravity", "Its strength, along −y."],
+  ["potential", "Further potential energy, as of a spring."],
+  ["dissipation", "Rayleigh's function, such as c*theta'^2/2."],
+  ["[forces]", "A generalised force for each coordinate."],
+  ["lagrangian", "Replaces the masses, if you have it already."],
+  ["constraints", "A list of expressions that stay zero."],
+  ["stop_when", "The run ends when this changes sign."],
+];
+const HOW_TO_MEASURE = [
+  "Describe your mechanism in the editor, with a rough guess for each parameter.",
+  "Log its coordinates over time, with a sensor or from a video. Rates are not needed.",
+  "Name the columns as the coordinates, with their units: t (ms), theta (deg).",
+  "Make a second log from another start, to check the fit on.",
+];
 
-  constructor(project) {
-    this.#equations = new Equations(project);
-    const analyses = new Analyses(project, () => this.onRestart());
-    this.sideTabs = [{ name: "analyses", label: t("Analyses"), content: analyses.element }];
-    const controls = "Drag a mass, and let it go from rest. Move a slider while it runs.";
-    this.dockTabs = [
-      {
-        name: "equations",
-        label: t("Equations"),
-        content: this.#equations.element,
-        tools: this.#equations.tools,
-      },
-      { name: "reference", label: t("Reference"), content: mechanismPanel() },
-      {
-        name: "keys",
-        label: t("Controls"),
-        content: shortcutsPanel(t(controls), t("Trace on or off")),
-      },
-    ];
-    this.#trace.checked = true;
-    this.options = [
-      el("label", { title: t("Keep the old positions, or erase them") }, this.#trace, t("Trace")),
-      el(
-        "label",
-        { title: t("Release {0} more, each 0.0001 further along the first coordinate", FAN) },
-        this.#fan,
-        t("Fan of nearby starts"),
-      ),
-    ];
-  }
+export const title = t("Mechanics");
+export const example = "example:mechanisms/double-pendulum.toml";
+export const shelves = [["mechanisms", t("Mechanisms"), "open_scenario"]];
 
-  get startOptions() {
-    return { fan: this.#fan.checked ? FAN : 0 };
-  }
-
-  drawOptions() {
-    return { trailSpan: this.#trace.checked ? Infinity : 0 };
-  }
-
-  toggleOption() {
-    this.#trace.click();
-  }
-
-  follow(state, previous) {
-    if (state.code_key !== previous?.code_key) this.#equations.refresh();
-    this.#equations.element.classList.toggle("outdated", Boolean(state.problem));
-  }
+export function build() {
+  const trace = checkBox({ checked: true, onchange: run.redraw });
+  const fan = remembered("fan", checkBox({ onchange: () => run.restart() }));
+  const fanHelp = t("Release {0} more, each 0.0001 further along the first coordinate", FAN);
+  onDrag(findDrag);
+  const mouse = "Drag a mass, and let it go from rest. Move a slider while it runs.";
+  return {
+    side: [
+      editorTab(t("System"), { shelf: shelves[0] }),
+      settingsTab(t("Solver")),
+      analysesTab(),
+      studyTab({ examples: { key: t("Parameter"), values: "1..2:11", score: "max_theta" } }),
+      calibrationTab({ steps: HOW_TO_MEASURE }),
+    ],
+    dock: [
+      equationsTab(),
+      tab(t("Reference"), el(".prose", el("p", t(SYNTAX)), glossary(KEYS))),
+      controlsTab(mouse, "Trace on or off"),
+    ],
+    options: [
+      el("label", { title: t("Keep the old positions, or erase them") }, trace, t("Trace")),
+      el("label", { title: fanHelp }, fan, t("Fan of nearby starts")),
+    ],
+    toggle: trace,
+    startOptions: () => ({ fan: fan.checked ? FAN : 0 }),
+    drawOptions: () => ({ trailSpan: trace.checked ? Infinity : 0 }),
+  };
 }

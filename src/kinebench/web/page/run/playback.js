@@ -2,6 +2,8 @@
 
 import { clamp } from "../../../player/dom.js";
 import { Track } from "../../../player/track.js";
+import { on } from "../common/events.js";
+import { tell } from "../common/link.js";
 
 const LEAD_S = 0.07; // of real time: enough to hide the trip to the worker, too little to feel
 const MOST_BEHIND_S = 0.5; // a program that falls further behind the clock is not made to catch up
@@ -15,11 +17,8 @@ export class Playback {
   time = 0;
   speed = 1;
   isPlaying = false;
-  /** What the user's hand is doing with the ball: {at, holds, since, until}. */
-  hand = null;
-  /** How a person is driving a robot: {x, y, turn, kicks}. */
-  steering = null;
-  #link;
+  #hand = null; // how the user is dragging the ball: {at, holds, since, until}
+  #steering = null; // how the user is driving a robot: {x, y, turn, kicks}
   #listener;
   #number = 0;
   #columns = [];
@@ -31,15 +30,11 @@ export class Playback {
   #wantsStep = false;
 
   /** The listener has onScene(scene), onPrint(text, since), onEnd(problem) and onChange(). */
-  constructor(link, listener) {
-    this.#link = link;
+  constructor(listener) {
     this.#listener = listener;
-    link.on(
-      "rows",
-      (message, values) => message.run === this.#number && this.#take(message, values),
-    );
-    link.on("ended", (message) => message.run === this.#number && (this.#ending = message));
-    link.on("lost", () => {
+    on("rows", (message, values) => message.run === this.#number && this.#take(message, values));
+    on("ended", (message) => message.run === this.#number && (this.#ending = message));
+    on("lost", () => {
       if (this.phase !== "live") return;
       this.seek(Infinity);
       this.#enter("over", false);
@@ -50,11 +45,21 @@ export class Playback {
     return this.#columns.length > 0;
   }
 
+  get isAtEnd() {
+    return this.time >= this.track.end;
+  }
+
+  /** The columns that put the ball where the user has it, until the run has caught up. */
+  get heldBall() {
+    const { at, since } = this.#hand ?? {};
+    return this.time >= since ? { ball_x_m: at[0], ball_y_m: at[1] } : {};
+  }
+
   start(options, isPlaying) {
     this.#forget();
     this.#isWaiting = true;
     this.#enter("live", isPlaying);
-    this.#link.tell("start", { number: this.#number, options });
+    tell("start", { number: this.#number, options });
   }
 
   /** Show a track that no run is adding to: the start pose, or a saved recording. */
@@ -66,7 +71,7 @@ export class Playback {
   }
 
   play(isPlaying) {
-    if (isPlaying && this.phase === "over" && this.time >= this.track.end) this.seek(0);
+    if (isPlaying && this.phase === "over" && this.isAtEnd) this.seek(0);
     this.#enter(this.phase, isPlaying);
   }
 
@@ -82,21 +87,18 @@ export class Playback {
   }
 
   holdBall(at) {
-    if (!this.hand?.holds) this.seek(this.track.end);
-    this.hand = {
-      at,
-      holds: true,
-      since: this.hand?.holds ? this.hand.since : this.time,
-      until: Infinity,
-    };
+    if (this.#hand?.holds) return Object.assign(this.#hand, { at });
+    this.seek(this.track.end);
+    this.#hand = { at, holds: true, since: this.time, until: Infinity };
   }
 
   releaseBall() {
-    if (this.hand) this.hand.holds = false;
+    if (this.#hand) this.#hand.holds = false;
   }
 
-  /** Once for each frame of the screen. */
-  tick(seconds) {
+  /** This is called once for each frame of the screen. */
+  tick(seconds, steering) {
+    this.#steering = steering;
     if (this.isPlaying && (this.phase !== "live" || this.hasRows)) {
       const reach = this.track.end + MOST_BEHIND_S * Math.min(this.speed, 1e3);
       this.#clock =
@@ -105,10 +107,9 @@ export class Playback {
           : Math.min(this.#clock + seconds * this.speed, reach);
       this.time = clamp(this.#clock, this.track.start, this.track.end);
     }
-    if (this.hand && this.time > this.hand.until) this.hand = null;
-    const isAtEnd = this.time >= this.track.end;
-    if (this.#ending && (isAtEnd || !this.isPlaying || !this.hasRows)) this.#finish();
-    else if (this.phase === "over" && this.isPlaying && isAtEnd) this.play(false);
+    if (this.#hand && this.time > this.#hand.until) this.#hand = null;
+    if (this.#ending && (this.isAtEnd || !this.isPlaying || !this.hasRows)) this.#finish();
+    else if (this.phase === "over" && this.isPlaying && this.isAtEnd) this.play(false);
     else this.#askForMore();
   }
 
@@ -119,15 +120,15 @@ export class Playback {
       ? this.#simulated + this.#flatOutSpan
       : this.#clock + (this.isPlaying ? LEAD_S * this.speed : -1);
     if (until <= this.#simulated && !this.#wantsStep && !isFlatOut) return;
-    const hand = this.hand?.until === Infinity ? this.hand : null;
+    const hand = this.#hand?.until === Infinity ? this.#hand : null;
     if (hand && !hand.holds) hand.until = this.#simulated + 0.03;
     this.#isWaiting = true;
-    this.#link.tell("advance", {
+    tell("advance", {
       number: this.#number,
       until,
       ball_at: hand?.at ?? null,
       holds_ball: hand?.holds ?? false,
-      steering: this.steering,
+      steering: this.#steering,
     });
   }
 
@@ -152,8 +153,8 @@ export class Playback {
 
   #finish() {
     const { problem } = this.#ending;
-    this.#ending = this.hand = null;
-    this.#link.tell("finish", { number: this.#number });
+    this.#ending = this.#hand = null;
+    tell("finish", { number: this.#number });
     this.#enter(this.hasRows ? "over" : "idle", false);
     this.#listener.onEnd(problem);
   }
@@ -162,7 +163,7 @@ export class Playback {
     this.#number++;
     this.#columns = [];
     this.#simulated = 0;
-    this.#ending = this.hand = null;
+    this.#ending = this.#hand = null;
     this.#wantsStep = this.#isWaiting = false;
   }
 

@@ -1,11 +1,12 @@
-// What a program can read and do, and the keyboard's shortcuts.
+// What a program can read and do, and how a sketch is wired.
 
 import { el } from "../../../player/dom.js";
+import { on } from "../common/events.js";
 import { t } from "../common/language.js";
+import { glossary } from "../common/widgets.js";
+import { tab } from "../frame/tabs.js";
 
-const rows = (...pairs) => pairs.map(([name, meaning]) => ({ name, meaning }));
-
-export const INTERFACE = rows(
+export const INTERFACE = [
   ["s.ball_angle", "Degrees to the ball: 0 is ahead, positive is left. None while it is lost."],
   ["s.yaw", "The gyro's heading in degrees: 0 at the start, positive is left."],
   [
@@ -31,9 +32,9 @@ export const INTERFACE = rows(
   ["api.dribble(power)", "Runs the dribbler, from 0 to 1. Fit one in the settings."],
   ["api.send(message)", "Sends teammates a number, a text, a list or a dict."],
   ["s.messages", "A list of what has come from teammates since the last call."],
-);
+];
 
-const BOARD = rows(
+const BOARD = [
   ["[[board.motors]]", "One for each wheel, in the order of the numbers on the robot."],
   [
     "reversed = true",
@@ -53,74 +54,20 @@ const BOARD = rows(
   ],
   ["[[board.buttons]]", "A press of a button, with its pin and its time."],
   ["unused = [13]", "Outputs that need no wiring, such as LEDs."],
-);
+];
 
-const modifier = /Mac/.test(navigator.platform) ? "⌘" : "Ctrl";
-export const RESTART_KEYS = `${modifier}+Enter`;
+const ABOUT_PROGRAMS =
+  "The bench calls control(s, memory, api) every control step. It returns one command per motor, from −1 to 1. On three wheels, [-1, 0, 1] drives forward.";
+const ABOUT_SKETCHES =
+  "The sketch runs as it is, on the pins that the scenario's [board] table names. If the robot wanders or spins, check these first.";
 
-const MECHANISM = rows(
-  ["[parameters]", "Named numbers, in SI or with a unit. Each gets a slider."],
-  ["[coordinates]", "Each with its start and rate."],
-  [
-    "[points.A]",
-    "Its x, y and mass; a rigid body adds inertia and angle. Later points may use A.x and A.y.",
-  ],
-  ["gravity", "Its strength, along −y."],
-  ["potential", "Further potential energy, as of a spring."],
-  ["dissipation", "Rayleigh's function, such as c*theta'^2/2."],
-  ["[forces]", "A generalised force for each coordinate."],
-  ["lagrangian", "Replaces the masses, if you have it already."],
-  ["constraints", "A list of expressions that stay zero."],
-  ["stop_when", "The run ends when this changes sign."],
-);
-
-const SHORTCUTS = rows(
-  [RESTART_KEYS, "Run from the start, with your changes"],
-  ["Space", "Run or pause"],
-  [". ,", "One step forward or back"],
-  ["← →", "One second back or forward"],
-  ["+ −", "Faster or slower"],
-  ["R", "Reset"],
-  [`${modifier}+S`, "Save"],
-  [`${modifier}+O`, "Open"],
-  ["Esc, Tab", "Leave the editor"],
-);
-
-function glossary(entries, tag, translateName = (name) => name) {
-  const items = entries.flatMap(({ name, meaning }) => [
-    el("dt", {}, el(tag, {}, translateName(name))),
-    el("dd", {}, t(meaning)),
-  ]);
-  return el("dl.glossary", {}, items);
-}
-
-export function sketchPanel() {
-  const lead =
-    "The sketch runs as it is, on the pins that the scenario's [board] table names. If the robot wanders or spins, check these first.";
-  return el(".prose", {}, el("p", {}, t(lead)), glossary(BOARD, "code"));
-}
-
-export function programPanel() {
-  const lead =
-    "The bench calls control(s, memory, api) every control step. It returns one command per motor, from −1 to 1. On three wheels, [-1, 0, 1] drives forward.";
-  const others = "A .js file is the body of the same function, with null for None.";
-  return el(
-    ".prose",
-    {},
-    el("p", {}, t(lead)),
-    glossary(INTERFACE, "code"),
-    el("p", {}, t(others)),
-  );
-}
-
-export function mechanismPanel() {
-  const lead =
-    "Expressions go in quotes. A rate is theta', a power is ^, and t is time. Keys without brackets stand above the first table.";
-  return el(".prose", {}, el("p", {}, t(lead)), glossary(MECHANISM, "code"));
-}
-
-/** `toggles` says what the T key does in this rig. */
-export function shortcutsPanel(lead, toggles) {
-  const keys = glossary([...SHORTCUTS, { name: "T", meaning: toggles }], "kbd", t);
-  return el(".prose", {}, el("p", {}, lead), keys);
+export function referenceTab() {
+  const scripts = el("p", t("A .js file is the body of the same function, with null for None."));
+  const programs = el(".prose", el("p", t(ABOUT_PROGRAMS)), glossary(INTERFACE), scripts);
+  const sketches = el(".prose", el("p", t(ABOUT_SKETCHES)), glossary(BOARD));
+  on("change", ({ has_board: hasBoard }) => {
+    programs.hidden = hasBoard;
+    sketches.hidden = !programs.hidden;
+  });
+  return tab(t("Reference"), [programs, sketches]);
 }

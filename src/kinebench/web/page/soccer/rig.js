@@ -1,117 +1,87 @@
-// What the page has for the soccer rig alone.
+// The page of the soccer rig. `../rigs.js` says what a rig's module gives.
 
 import { clamp, el } from "../../../player/dom.js";
-import { Hands } from "./placement.js";
+import { calibrationTab } from "../calibration/calibration.js";
+import { on } from "../common/events.js";
 import { t } from "../common/language.js";
-import { Match } from "./match.js";
-import { INTERFACE, programPanel, shortcutsPanel, sketchPanel } from "./reference.js";
-import { Results } from "./results.js";
-import { remembered } from "../common/widgets.js";
+import { remembered } from "../common/storage.js";
+import { checkBox } from "../common/widgets.js";
+import { editorTab } from "../editor/panel.js";
+import * as project from "../files/project.js";
+import { controlsTab } from "../frame/keys.js";
+import { onDrag } from "../run/drag.js";
+import * as run from "../run/run-controller.js";
+import { settingsTab } from "../settings/settings.js";
+import { studyTab } from "../study/study.js";
+import { CALIBRATION } from "./calibration.js";
+import { matchTab, sideList } from "./match.js";
+import { findDrag, withHandle } from "./placement.js";
+import { INTERFACE, referenceTab } from "./reference.js";
+import { resultsTab } from "./results.js";
+import { FORM } from "./settings.js";
+import { wiringBanner } from "./wiring.js";
 
-export class Soccer {
-  Hands = Hands;
-  completions = INTERFACE;
-  shelf = "programs";
-  editorLabel = t("Program");
-  sideTabs = [];
-  /** Called when the view has more to draw. */
-  onChange = () => {};
-  onRestart = () => {};
-  #project;
-  #match;
-  #results;
-  #forPrograms = programPanel();
-  #forSketches = sketchPanel();
-  #training = el("input", { type: "checkbox", onchange: () => this.toggleOption() });
-  #seed = remembered(
-    "seed",
-    el("input.seed", {
-      type: "number",
-      min: 0,
-      max: 1e9,
-      value: 0,
-      onchange: () => this.#reseed(),
-    }),
+const MAX_SEED = 1e9;
+const PROGRAMS = ["programs", t("Programs"), "use_program"];
+
+export const title = t("Soccer");
+export const example = "example:scenarios/entry.toml";
+export const shelves = [["scenarios", t("Scenarios"), "open_scenario"], PROGRAMS];
+
+export function build() {
+  const [match, results] = [matchTab(), resultsTab()];
+  const training = checkBox();
+  training.onchange = () => project.ask("set_fields", { typed: { training: training.checked } });
+  const help = t("After a goal the ball returns to the centre; else the trial ends");
+  const trainingLabel = el("label", { title: help }, training, t("Training"));
+  on("change", () => (training.checked = project.setting("training")));
+  on("run change", () => (trainingLabel.hidden = match.isOn()));
+
+  const seed = remembered("seed", el("input.seed", { type: "number", min: 0, value: 0 }));
+  Object.assign(seed, { max: MAX_SEED, onchange: () => run.restart() });
+  const seedLabel = el(
+    "label",
+    { title: t("The same seed gives the same noise") },
+    t("Seed"),
+    seed,
   );
+  // The box then shows the very seed that the run uses.
+  const tidySeed = () => (seed.value = clamp(Math.round(seed.valueAsNumber) || 0, 0, MAX_SEED));
 
-  constructor(project, link) {
-    this.#project = project;
-    this.#results = new Results(link, () => this.onChange());
-    this.#match = new Match(project, () => {
-      this.follow();
-      this.onRestart();
-    });
-    const { element, tools, badge } = this.#results;
-    const controls =
-      "Drag the ball at any time. Drag the robot to set its start, and its handle to turn it.";
-    this.dockTabs = [
-      { name: "reference", label: t("Reference"), content: [this.#forPrograms, this.#forSketches] },
-      { name: "results", label: t("Results"), badge, content: element, tools },
-      { name: "match", label: t("Match"), content: this.#match.element },
-      {
-        name: "keys",
-        label: t("Controls"),
-        content: shortcutsPanel(t(controls), t("Training on or off")),
-      },
-    ];
-    const help = t("After a goal the ball returns to the centre; else the trial ends");
-    this.options = [
-      el("label", { title: help }, this.#training, t("Training")),
-      el("label", { title: t("The same seed gives the same noise") }, t("Seed"), this.#seed),
-    ];
-  }
+  onDrag(findDrag);
+  const mouse =
+    "Drag the ball at any time. Drag the robot to set its start, and its handle to turn it.";
+  return {
+    side: [
+      editorTab(t("Program"), { shelf: PROGRAMS, completions: INTERFACE, banner: wiringBanner() }),
+      settingsTab(t("Trial"), FORM),
+      studyTab(studyOptions()),
+      calibrationTab(CALIBRATION),
+    ],
+    dock: [referenceTab(), results, match, controlsTab(mouse, "Training on or off")],
+    options: [trainingLabel, seedLabel],
+    toggle: training,
+    startOptions: () => ({ seed: tidySeed(), ...match.lineUp() }),
+    drawOptions: (scene) => ({
+      scene: withHandle(scene),
+      overlays: results.overlays(),
+      end: project.setting(match.isOn() ? "rules.game_time" : "duration"),
+    }),
+    isRefereed: match.isOn,
+    steering: match.steering,
+  };
+}
 
-  get startOptions() {
-    return {
-      seed: this.#tidySeed(),
-      ...this.#match.lineUp,
-    };
-  }
-
-  /** In a game the referee places the robots and the ball. */
-  get isRefereed() {
-    return this.#match.isOn;
-  }
-
-  get duration() {
-    return this.#project.setting(this.#match.isOn ? "rules.game_time" : "duration");
-  }
-
-  get steering() {
-    return this.#match.steering;
-  }
-
-  showCalls(list) {
-    this.#match.showCalls(list);
-  }
-
-  drawOptions(dockTab) {
-    return { overlays: dockTab === "results" ? [...this.#results.overlays.values()] : [] };
-  }
-
-  toggleOption() {
-    if (this.isRefereed) return;
-    return this.#project.ask("set_fields", {
-      typed: { training: !this.#project.setting("training") },
-    });
-  }
-
-  /** The box then shows the very seed that the run uses. */
-  #tidySeed() {
-    this.#seed.value = clamp(Math.round(this.#seed.valueAsNumber) || 0, 0, 1e9);
-    return this.#seed.valueAsNumber;
-  }
-
-  #reseed() {
-    this.#tidySeed();
-    this.onRestart();
-  }
-
-  follow() {
-    this.#match.render();
-    this.#forPrograms.hidden = this.#project.state.has_board;
-    this.#forSketches.hidden = !this.#forPrograms.hidden;
-    this.#training.parentElement.hidden = this.isRefereed;
-    this.#training.checked = this.#project.setting("training");
-  }
+function studyOptions() {
+  const opponent = sideList("study opponent", t("Nobody"));
+  const robust = remembered("study robust", checkBox());
+  const robustness = t("Draw carpet, motors, battery and noise for each trial");
+  return {
+    examples: { key: "carpet.grip", values: "0.4, 0.8", score: "goals - own_goals" },
+    scores: ["goals - own_goals", "goals", "own_goals", "first_contact_s", "wall_hits"],
+    hasPrograms: true,
+    isRandom: true,
+    fields: [el("label.line", t("Opponent"), opponent), el("label", robust, robustness)],
+    readFields: () => ({ opponent: opponent.value, robust: robust.checked }),
+  };
 }

@@ -1,8 +1,11 @@
 // The form for a team with only a stopwatch and a tape.
 
-import { el } from "../../../player/dom.js";
+import { el, fill } from "../../../player/dom.js";
 import { t, tRefusal } from "../common/language.js";
-import { dialog, STAYS_OPEN } from "../common/notices.js";
+import { dialog } from "../common/notices.js";
+import { recall, store } from "../common/storage.js";
+import { button, hint, textBox } from "../common/widgets.js";
+import { ask } from "../files/project.js";
 
 const power = ["power", t("Power, %")];
 const turns = ["turns", t("Turns")];
@@ -13,39 +16,39 @@ const TABLES = [
   {
     kind: "spin",
     title: t("Wheels lifted"),
-    hint: t("Count a wheel's turns from rest, at a low power and a high one."),
+    help: t("Count a wheel's turns from rest, at a low power and a high one."),
     columns: [power, turns, time],
   },
   {
     kind: "turn",
     title: t("Turning on the spot"),
-    hint: t("Time a few turns of the robot from rest."),
+    help: t("Time a few turns of the robot from rest."),
     columns: [power, turns, time],
   },
   {
     kind: "drive",
     way: "forward",
     title: t("Driving forward"),
-    hint: t("In the sketch, f 50 1000 drives at 50 % for 1 s."),
+    help: t("In the sketch, f 50 1000 drives at 50 % for 1 s."),
     columns: toRest,
   },
   {
     kind: "drive",
     way: "left",
     title: t("Driving sideways"),
-    hint: t("Likewise l 50 1000. A power below zero goes the other way."),
+    help: t("Likewise l 50 1000. A power below zero goes the other way."),
     columns: toRest,
   },
   {
     kind: "roll",
     title: t("The ball's roll"),
-    hint: t("From a mark that it passes until it rests."),
+    help: t("From a mark that it passes until it rests."),
     columns: [["distance", t("Distance, cm")], time],
   },
   {
     kind: "bounce",
     title: t("The ball's bounce"),
-    hint: t("Let it go down the same ramp with no wall, and then toward one."),
+    help: t("Let it go down the same ramp with no wall, and then toward one."),
     columns: [
       ["free_roll", t("Free roll, cm")],
       ["to_wall", t("To the wall, cm")],
@@ -61,88 +64,65 @@ export const withTitles = (message) =>
     return titles.map((title) => t("“{0}”", title)).join(", ") || written;
   });
 
-/** It keeps what was typed, also through a reload, so that it can be opened again and mended. */
-export class StopwatchForm {
-  #project;
-  #onSaved;
-  #storageKey;
-  #saved; // the file's name, and the readings that were written to it
-  #rows = [];
-  #error = el("p.error", { role: "alert" });
-  #element;
+/** The form keeps what was typed, also through a reload, so that it can be mended later. */
+export function stopwatchButton(onSaved) {
+  const rows = [];
+  const begunRows = () => rows.filter(({ boxes }) => boxes.some(isFilled));
+  const error = el("p.error", { role: "alert" });
 
-  constructor(project, onSaved) {
-    this.#project = project;
-    this.#onSaved = onSaved;
-    this.#storageKey = `stopwatch form in ${project.folder}`;
-    const { typed = [], saved = null } = JSON.parse(
-      sessionStorage.getItem(this.#storageKey) ?? "{}",
-    );
-    this.#saved = saved;
-    const sections = TABLES.map((table) => this.#section(table, typed));
-    this.#element = el(".stopwatch", { oninput: () => this.#remember() }, sections);
+  function section(table) {
+    const labels = table.columns.map(([, label]) => el("span.hint", label));
+    const grid = el(".cells", labels);
+    grid.style.gridTemplateColumns = `repeat(${labels.length}, 1fr)`;
+    const addRow = (cells) => {
+      const boxes = table.columns.map(([name, label]) =>
+        textBox({ name, value: cells?.[name] ?? "", "aria-label": `${table.title}: ${label}` }),
+      );
+      // There is always a spare row.
+      if (!cells) boxes[0].addEventListener("input", () => addRow(), { once: true });
+      rows.push({ table, boxes });
+      grid.append(...boxes);
+    };
+    for (const { kind, way, cells } of recall("stopwatch form") ?? [])
+      if (kind === table.kind && way === table.way) addRow(cells);
+    addRow();
+    return el("section", el("h3", table.title), hint(table.help), grid);
   }
 
-  open() {
-    dialog(t("Stopwatch form"), [this.#element], { action: t("Add"), submit: () => this.#write() });
+  function remember() {
+    error.remove();
+    for (const box of form.querySelectorAll("input")) box.ariaInvalid = null;
+    store("stopwatch form", begunRows().map(readingOf));
   }
 
-  async #write() {
-    const rows = this.#begunRows;
-    const gap = rows.flatMap(({ boxes }) => boxes).find((box) => !isFilled(box));
-    if (gap) return this.#refuse(gap, t("Fill in the whole row, or clear it."));
-    const readings = rows.map(readingOf);
+  function refuse(box, text) {
+    box.parentElement.after(fill(error, text));
+    box.ariaInvalid = true;
+    box.focus();
+    return false;
+  }
+
+  async function submit() {
+    const begun = begunRows();
+    const gap = begun.flatMap(({ boxes }) => boxes).find((box) => !isFilled(box));
+    if (gap) return refuse(gap, t("Fill in the whole row, or clear it."));
+    const readings = begun.map(readingOf);
     try {
-      const name = await this.#project.ask("write_form", { readings, earlier: this.#saved });
-      this.#saved = { name, readings };
+      const name = await ask("write_form", { readings, earlier: recall("stopwatch file") });
+      store("stopwatch file", { name, readings });
+      remember();
+      await onSaved(name);
     } catch (refusal) {
       const [, row, cell] = refusal.key?.match(/^(\d+)\.(.*)/) ?? [];
       if (!row) throw refusal;
-      const { boxes } = rows[row];
-      return this.#refuse(boxes.find(({ name }) => name === cell) ?? boxes[0], tRefusal(refusal));
+      const { boxes } = begun[row];
+      return refuse(boxes.find(({ name }) => name === cell) ?? boxes[0], tRefusal(refusal));
     }
-    this.#remember();
-    return this.#onSaved(this.#saved.name);
   }
 
-  #refuse(box, text) {
-    this.#error.textContent = text;
-    box.parentElement.after(this.#error);
-    box.ariaInvalid = true;
-    box.focus();
-    return STAYS_OPEN;
-  }
-
-  #remember() {
-    this.#error.remove();
-    for (const box of this.#rows.flatMap(({ boxes }) => boxes)) box.ariaInvalid = null;
-    const stored = { typed: this.#begunRows.map(readingOf), saved: this.#saved };
-    sessionStorage.setItem(this.#storageKey, JSON.stringify(stored));
-  }
-
-  get #begunRows() {
-    return this.#rows.filter(({ boxes }) => boxes.some(isFilled));
-  }
-
-  #section(table, typed) {
-    const labels = table.columns.map(([, label]) => el("span.hint", {}, label));
-    const grid = el(".cells", {}, labels);
-    grid.style.gridTemplateColumns = `repeat(${labels.length}, 1fr)`;
-    const addRow = (cells) => {
-      const boxes = table.columns.map(([name, label]) => {
-        const value = cells?.[name] ?? "";
-        return el("input", { type: "text", name, value, "aria-label": `${table.title}: ${label}` });
-      });
-      // There is always a spare row.
-      if (!cells) boxes[0].addEventListener("input", () => addRow(), { once: true });
-      this.#rows.push({ table, boxes });
-      grid.append(...boxes);
-    };
-    for (const { kind, way, cells } of typed)
-      if (kind === table.kind && way === table.way) addRow(cells);
-    addRow();
-    return el("section", {}, el("h3", {}, table.title), el("p.hint", {}, table.hint), grid);
-  }
+  const form = el(".stopwatch", { oninput: remember }, TABLES.map(section));
+  const title = t("Stopwatch form");
+  return button(title, () => dialog(title, form, { action: t("Add"), submit }));
 }
 
 const isFilled = (box) => box.value.trim() !== "";

@@ -1,57 +1,55 @@
 // Help with a sketch's wiring: it is run, and a [board] table is drafted from what it used.
 
 import { el } from "../../../player/dom.js";
-import { JobPanel } from "../common/job.js";
+import { emit } from "../common/events.js";
+import { jobPanel } from "../common/job.js";
 import { t, tMessage } from "../common/language.js";
 import { dialog } from "../common/notices.js";
+import { button, hint } from "../common/widgets.js";
+import { ask, state } from "../files/project.js";
 
-export class WiringDialog {
-  #project;
-  #onTaken;
-  #job;
-  #box = null;
+/** The offer above the editor. Once there is wiring, it stays only beside the file that has it. */
+export function wiringBanner() {
+  const words = el("span");
+  const element = el(".wiring", words, button(t("Draft the wiring"), wiringDialog()));
+  const show = (file) => {
+    element.hidden = !state.has_board || (state.is_wired && file !== state.name);
+    element.classList.toggle("lacking", !state.is_wired);
+    words.textContent = state.is_wired
+      ? t("The [board] table says what each pin is wired to.")
+      : t("Nothing is wired to this sketch's pins yet.");
+  };
+  return { element, show };
+}
 
-  /** `onTaken` is called once the draft is in the scenario. */
-  constructor(project, onTaken) {
-    this.#project = project;
-    this.#onTaken = onTaken;
-    const again = el("button", { type: "button", onclick: () => this.#begin() }, t("Begin"));
-    this.#job = new JobPanel(project, "wiring", (found) => this.#present(found), again);
+/** Gives the function that opens it. */
+function wiringDialog() {
+  const job = jobPanel("wiring", button(t("Begin"), begin), present);
+  let accept;
+
+  function begin() {
+    [job.controls.hidden, accept.disabled] = [false, true];
+    job.start("draft_wiring");
   }
 
-  open() {
-    const submit = async () => {
-      await this.#project.ask("take_wiring");
-      this.#onTaken();
-    };
-    const hint = t(
-      "The sketch is run to see which pins it uses. What is wired to them is a guess, so check each line against your robot.",
-    );
-    const content = [el("p.hint", {}, hint), this.#job.controls, this.#job.outcome];
-    this.#box = dialog(t("Wiring"), content, { action: t("Put it into the scenario"), submit });
-    this.#box.addEventListener("close", () => this.#job.stop());
-    this.#begin();
-  }
-
-  #begin() {
-    this.#showReady(false);
-    this.#job.start("draft_wiring");
-  }
-
-  #showReady(isReady) {
-    this.#job.controls.hidden = isReady;
-    if (this.#box) this.#box.querySelector("button.primary").disabled = !isReady;
-  }
-
-  #present(found) {
-    this.#showReady(true);
+  function present(found) {
+    if (accept) [job.controls.hidden, accept.disabled] = [true, false];
     const verdict = found.motors_moved
       ? t("With this wiring the motors move.")
       : t("With this wiring the motors do not move yet.");
-    return [
-      el("p.verdict", {}, verdict),
-      found.error && el("p.problem", {}, tMessage(found.error)),
-      el("pre.draft", { tabIndex: 0 }, found.text),
-    ];
+    const error = found.error && el("p.problem", tMessage(found.error));
+    return [el("p.verdict", verdict), error, el("pre.draft", { tabIndex: 0 }, found.text)];
   }
+
+  return () => {
+    const caution =
+      "The sketch is run to see which pins it uses. What is wired to them is a guess, so check each line against your robot.";
+    const box = dialog(t("Wiring"), [hint(t(caution)), job.controls, job.outcome], {
+      action: t("Put it into the scenario"),
+      submit: () => ask("take_wiring").then(() => emit("go to", { file: state.name })),
+      onClose: job.stop,
+    });
+    accept = box.querySelector("button.primary");
+    begin();
+  };
 }

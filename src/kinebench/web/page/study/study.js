@@ -1,30 +1,21 @@
-// The tab that compares programs and settings, tunes constants, or sweeps a mechanism.
+// The tab that compares programs and settings, tunes constants, or sweeps a parameter.
 
 import { el } from "../../../player/dom.js";
-import { JobPanel } from "../common/job.js";
+import { jobPanel } from "../common/job.js";
 import { t } from "../common/language.js";
+import { tab } from "../frame/tabs.js";
 import { presentFindings } from "./findings.js";
-import { StudyForm } from "./form.js";
-import { onVisibility } from "../common/widgets.js";
+import { studyForm } from "./form.js";
 
-export class Study {
-  #form;
-
-  constructor(project, controller, hello) {
-    this.#form = new StudyForm(project, hello);
-    const present = (found) => presentFindings(found, project, controller);
-    const job = new JobPanel(project, "study", present, el("button.primary", {}, t("Begin")));
-    job.placeRefusal = (refusal) => this.#form.showRefusal(refusal);
-    const onsubmit = (event) => {
-      event.preventDefault();
-      job.start(...this.#form.request());
-    };
-    const form = el("form", { onsubmit }, this.#form.element, job.controls);
-    this.element = el(".study", {}, form, job.outcome);
-    onVisibility(this.element, (isShown) => isShown && this.#form.listPrograms());
-  }
-
-  follow(state) {
-    this.#form.follow(state);
-  }
+/** `studyForm` says what the options are. */
+export function studyTab(options) {
+  const form = studyForm(options);
+  const present = (found) => presentFindings(found, options.isRandom);
+  const job = jobPanel("study", el("button.primary", t("Begin")), present, form.showRefusal);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    job.start(...form.request());
+  };
+  const controls = el("form", { onsubmit }, form.element, job.controls);
+  return tab(t("Compare"), el(".study", controls, job.outcome));
 }

@@ -1,0 +1,21 @@
+// The page's events. Each type of message from the server is one, and the page adds these:
+//
+//   "lost"         The connection has broken.
+//   "change"       The project has changed: (state, previous).
+//   "opened"       The user has opened a scenario or a program.
+//   "go to"        The editor is to show a place: ({file, line}).
+//   "theme"        The colours have changed: (isDark).
+//   "run start"    A run has begun.
+//   "run change"   What is on the stage has begun, paused, ended or gone out of date.
+//   "run problem"  A run of the texts as they are now has failed: (problem).
+//   "recording"    A recording is on the stage: (scene).
+
+const handlers = new Map();
+
+export function on(type, handler) {
+  handlers.set(type, [...(handlers.get(type) ?? []), handler]);
+}
+
+export function emit(type, ...values) {
+  for (const handler of handlers.get(type) ?? []) handler(...values);
+}
