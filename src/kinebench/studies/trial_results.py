@@ -29,7 +29,8 @@ class TrialResults:
         wanted = {name: name.partition("_")[::2] for name in self.extras if name not in results}
         for name, (kind, column) in wanted.items():
             if kind not in _KINDS or column not in trace:
-                raise InputError(f"The score has no result {name}. {_mend(name, results, trace)}")
+                fault = f"The score has no result {name}. {_mend(name, results, trace)}"
+                raise InputError(fault, key="score")
         found = rig.statistics(outcome, wanted.values()) if wanted else {}
         results |= {name: getattr(found[column], kind) for name, (kind, column) in wanted.items()}
         return kept | {"results": results}
