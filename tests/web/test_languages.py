@@ -381,7 +381,9 @@ def test_every_key_is_used(messages, open_ended_messages):
     def is_used(key):
         outline = PLACEHOLDER.sub("{}", key)
         # A message about a value is written without the value's key before it.
-        is_written = " " in key and {outline, outline.removeprefix("{} ")} & written
+        is_written = (
+            " " in key and {outline, outline.removeprefix("{} "), "{} " + outline} & written
+        )
         if key in needed() or is_written:
             return True
         parts = map(re.escape, PLACEHOLDER.split(key.removeprefix("{0}")))

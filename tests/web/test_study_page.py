@@ -113,12 +113,11 @@ def test_the_form_refuses_at_the_part_concerned_and_a_stopped_tune_shows_its_bes
     for row in (0, 1):
         study.get_by_label("Key or constant").nth(row).fill("KP")
         study.get_by_label("Values").nth(row).fill(f"0.{row + 1}")
-    for key, words in (("KP", "twice"), ("params.KP", "twice"), ("KQ", "no constant KQ")):
+    twice = "KP is varied twice"
+    for key, words in (("KP", twice), ("params.KP", twice), ("KQ", "no constant KQ")):
         study.get_by_label("Key or constant").last.fill(key)
         tab.button("Begin").click()
-        expect(study.locator(".varied + .error")).to_contain_text(
-            re.compile(f"^(?=.*{key}).*{words}")
-        )
+        expect(study.locator(".varied + .error")).to_contain_text(words)
 
     study.get_by_role("button", name="Tune", exact=True).click()
     study.get_by_label("Score").fill("goals +")
