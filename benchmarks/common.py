@@ -7,8 +7,7 @@ from types import SimpleNamespace
 
 import kinebench
 from kinebench.core.config import catalog
-from kinebench.soccer.programs.mixer import make_mix
-from kinebench.soccer.programs.robot_io import mixer_for
+from kinebench.soccer.programs.mixer import make_mix, mixer_for
 
 ORBIT = runpy.run_path(str(catalog.entries("programs")["orbit"]))["control"]
 

@@ -13,8 +13,7 @@ import kinebench
 from benchmarks.common import best_times, print_table
 from benchmarks.peer import INFRARED, PeerGame, Wheels
 from kinebench.core.config import catalog
-from kinebench.soccer.programs.mixer import make_mix
-from kinebench.soccer.programs.robot_io import mixer_for
+from kinebench.soccer.programs.mixer import make_mix, mixer_for
 
 GAME_S = 1200
 STRETCHES_S: dict[Wheels, int] = {"capsule": 120, "rollers": 10}

@@ -16,8 +16,7 @@ from kinebench.core.config import catalog
 from kinebench.core.jit.structs import allocate, record
 from kinebench.soccer.physics.block import solve_block
 from kinebench.soccer.physics.state import Block
-from kinebench.soccer.programs.mixer import make_mix
-from kinebench.soccer.programs.robot_io import mixer_for
+from kinebench.soccer.programs.mixer import make_mix, mixer_for
 from tests.support import NO_RESISTANCE, PERFECT_SENSORS, G, Pitch, at, drive
 
 STANDING, FORWARD = [0, 0, 0], [-1, 0, 1]

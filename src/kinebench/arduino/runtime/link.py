@@ -83,6 +83,6 @@ class Link:
 
 
 def _entry(name: str, value: Value) -> bytes:
-    value = value.encode() if isinstance(value, str) else () if value is None else value
-    numbers = value if isinstance(value, Sequence) else [value]
+    value = value.encode() if isinstance(value, str) else value
+    numbers = [value] if isinstance(value, (float, int)) else value or ()
     return struct.pack(f"<32sH{len(numbers)}d", name.encode(), len(numbers), *numbers)

@@ -74,7 +74,6 @@ class Sketch:
             (device.kind, device.channel): device for device in devices if not device.only_types
         }
         readings, inputs = robot_io.cells[:SHARED_CELLS], shared.readings[:SHARED_CELLS]
-        time = robot_io.readings["time"].data
         wheels = [i for i, motor in enumerate(self._board.motors) if motor.is_driven]
         commands, outputs, counters = robot_io.commands, shared.commands, shared.counters
         has_ended = self._sandbox.begin("power_on")
@@ -82,14 +81,14 @@ class Sketch:
         def act() -> None:
             inputs[:] = readings
             for device in devices:
-                device.step(time[0])
+                device.step(robot_io.time[0])
             while True:
                 if has_ended():
-                    self._read_messages(robot_io, time[0])
+                    self._read_messages(robot_io)
                     raise self._sandbox.crash()
                 if not counters[OUT_LENGTH]:
                     break
-                self._read_messages(robot_io, time[0])
+                self._read_messages(robot_io)
                 if counters[IS_STEP_OVER]:
                     break
             for wheel in wheels:
@@ -103,7 +102,7 @@ class Sketch:
         """A sketch's constants are compiled in."""
 
     def waiting_for(self) -> list[str]:
-        time = float(self._robot_io.readings["time"][0]) if self._robot_io else 0.0
+        time = self._robot_io.time[0] if self._robot_io else 0.0
         return waiting_for(self.usage, self._board, time)
 
     def explain(self, error: BaseException, time: float) -> Failure:
@@ -143,16 +142,14 @@ class Sketch:
         if not self._has_moved and (awaited := self.waiting_for()):
             yield f"The motors never moved. The sketch may be waiting for {'; or '.join(awaited)}."
 
-    def _read_messages(self, robot_io: RobotIO, time: float) -> None:
+    def _read_messages(self, robot_io: RobotIO) -> None:
         for kind, channel, data in self._link.collect():
             try:
-                self._deliver(robot_io, kind, channel, data, time)
+                self._deliver(robot_io, kind, channel, data)
             except (struct.error, LookupError, ValueError):
                 raise link.OverwrittenError from None
 
-    def _deliver(
-        self, robot_io: RobotIO, kind: int, channel: int, data: bytes, time: float
-    ) -> None:
+    def _deliver(self, robot_io: RobotIO, kind: int, channel: int, data: bytes) -> None:
         if device := self._devices.get((kind, channel)):
             device.hear(data)
         elif kind == Message.SERIAL:
@@ -162,7 +159,7 @@ class Sketch:
         elif kind == Message.REQUEST:
             self._devices[Message.I2C, channel].answer(data[0])
         elif kind == Message.USE:
-            self.usage.note(channel, data, time)
+            self.usage.note(channel, data, robot_io.time[0])
         elif kind == Message.KICK:
             robot_io.api.kick(channel)
         elif kind == Message.DRIBBLE:

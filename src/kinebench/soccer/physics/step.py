@@ -38,11 +38,13 @@ _MAX_SWEEPS = 60
 def step(model: Model, state: State) -> None:
     send_commands(model, state)
     start = last_span = 0.0
-    while start < 1.0:
-        end = substep_end(model, state, start)
-        set_span(model, state, (end - start) * model.dt)
+    while True:
+        end = begin_substep(model, state, start) if start < 1.0 else start
+        span = (end - start) * model.dt
         # This move is the second half of the last substep's and the first half of this one's.
-        move_bodies(model, state, 0.5 * (last_span + state.span))
+        move_bodies(model, state, 0.5 * (last_span + span))
+        if span == 0.0:
+            break
         is_driven = spin_ball(model, state)
         roll_ball(model, state)
         find_contacts(model, state, RESTING_SPEED)
@@ -53,21 +55,21 @@ def step(model: Model, state: State) -> None:
         drive_wheels(model, state, start, end)
         solve_impulses(model, state)
         finish_wheels(model, state)
-        start, last_span = end, state.span
-    move_bodies(model, state, 0.5 * last_span)
+        start, last_span = end, span
     state.steps += 1
     state.time = state.steps / model.steps_per_second
 
 
 @kernel
-def substep_end(model: Model, state: State, start: float) -> float:
-    """When a command next jolts a wheel, or else 1. Both times are shares of the step."""
+def begin_substep(model: Model, state: State, start: float) -> float:
+    """Gives its end: when a command next jolts a wheel, or else 1. Both are shares of the step."""
     end = 1.0
     for i in range(model.robot_count):
         design, robot = model.robots[i], state.robots[i]
         arrives = start < design.arrival < end and command_arrives(design, robot, state.steps)
         if arrives and command_jolts(design, robot, state.steps, state.span):
             end = design.arrival
+    set_span(model, state, (end - start) * model.dt)
     return end
 
 

@@ -17,22 +17,15 @@ from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.world.trace import columns
-from kinebench.soccer.world.world import (
-    DRAIN,
-    NOT_A_NUMBER,
-    World,
-    compiled_advance,
-    compiled_place,
-    compiled_remove,
-)
+from kinebench.soccer.world.world import DRAIN, NOT_A_NUMBER, World, compiled_advance
 
 # Loading may import large libraries, so it gets longer than a call.
 LOAD_LIMIT_S = 10.0
 
 
 def warm_up(*_: object) -> None:
-    for load in (compiled_advance, compiled_mix, compiled_remove, compiled_place):
-        load()
+    compiled_advance()
+    compiled_mix()
 
 
 def take_orders(sink: Sink, plots: Plots, world: World) -> Orders | None:

@@ -25,7 +25,7 @@ _VALUES = {
     Kind.DISTANCE: "x if (x := cells[{}]) == x else None",
     Kind.BEARING: "x if (x := cells[{}]) == x else None",
 }
-# `s` is filled in at every step. Written out so, that takes half the time of a loop over names.
+# `s` is filled in at every step, so its assignments are written out instead of looped over.
 _READER = """
 def bind(cells, dt, inbox, receive):
     def read():

@@ -1,7 +1,7 @@
 """`api.mix`: from a wanted body velocity to commands, by the kinematics of wheels with no load."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from kinebench.core.jit.kernels import compiled
 from kinebench.core.jit.structs import Array, Struct, allocate, record
 from kinebench.soccer.physics.model import MAX_WHEELS
+from kinebench.soccer.spec.robot import Robot
 
 Mix = Callable[[float, float, float], list[float]]
 
@@ -26,15 +27,14 @@ class Mixer(Struct):
     commands: Annotated[Array[float], MAX_WHEELS]
 
 
-def make_mixer(
-    angles: Sequence[float], distance: float, rim_speed: float, reach: float, dead_zone: float
-) -> NDArray[Any]:
-    """`rim_speed` is that of a wheel in the air at command 1."""
-    memory = allocate(Mixer)
+def mixer_for(robot: Robot) -> NDArray[Any]:
+    memory, motor = allocate(Mixer), robot.motor
     mixer = record(Mixer, memory)
-    mixer.count, mixer.reach, mixer.dead_zone = len(angles), reach, dead_zone
-    mixer.per_omega = distance / rim_speed
-    for i, angle in enumerate(angles):
+    rim_speed = motor.full_command_speed * robot.wheels.diameter / 2  # in the air, at command 1
+    mixer.count, mixer.dead_zone = robot.wheel_count, motor.effective_dead_zone
+    mixer.reach = min(1.0, motor.no_load_speed / motor.full_command_speed)
+    mixer.per_omega = robot.wheel_distance / rim_speed
+    for i, angle in enumerate(robot.wheels.angles):
         mixer.per_vx[i] = -math.sin(angle) / rim_speed
         mixer.per_vy[i] = math.cos(angle) / rim_speed
     return memory

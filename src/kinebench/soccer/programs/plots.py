@@ -36,7 +36,7 @@ class Plots:
         return plot
 
     def clear(self) -> None:
-        """After the buffer has been drained."""
+        """Forget the plotted values, once the buffer has been drained."""
         self._sink.buffer["values"][0, self._first_signal : len(self._columns)] = math.nan
 
     def _add(self, prefix: str, name: str, count: int) -> "memoryview[float]":

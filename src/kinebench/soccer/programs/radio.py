@@ -7,12 +7,12 @@ from collections.abc import Callable
 from functools import cached_property
 
 MAX_BYTES = 250
-# Older ones are lost, as they are when nobody empties a real receiver's buffer.
+# Older messages are lost, as they are when nobody empties a real receiver's buffer.
 _MAX_WAITING = 100
 
 
 class Radio:
-    """With no teammates, what it sends reaches nobody."""
+    """One robot's radio. With no teammates, what it sends reaches nobody."""
 
     def __init__(
         self, clock: Callable[[], float], delay: float = 0.0, loss: float = 0.0, seed: str = ""
@@ -36,7 +36,7 @@ class Radio:
             ) from None
         if (size := len(text.encode(errors="replace"))) > MAX_BYTES:
             raise ValueError(f"api.send takes up to {MAX_BYTES} bytes as JSON, and this is {size}")
-        # Never within the same instant, or the order of the calls would favour one robot.
+        # A message never arrives at once, or the order of the calls would favour one robot.
         arrival = self._clock() + max(self._delay - 1e-9, 1e-9)
         for teammate in self.teammates:
             if self._chance.random() >= self._loss:
@@ -50,7 +50,7 @@ class Radio:
 
 
 def _plain(value: object) -> object:
-    """NumPy's numbers and arrays."""
+    """Convert NumPy's numbers and arrays for JSON."""
     if tolist := getattr(value, "tolist", None):
         return tolist()
     raise TypeError

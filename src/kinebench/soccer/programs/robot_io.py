@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from numpy.typing import NDArray
-
 from kinebench.core.jit.structs import record
 from kinebench.core.recording import WARNING, Event
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.soccer.programs.interface import Api, make_reader
-from kinebench.soccer.programs.mixer import Mixer, make_mix, make_mixer
+from kinebench.soccer.programs.mixer import Mixer, make_mix, mixer_for
 from kinebench.soccer.programs.radio import Radio
-from kinebench.soccer.spec.robot import Robot
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.world.world import World
 
@@ -34,8 +31,9 @@ class RobotIO:
         self._warned: set[str] = set()
         period, pitch = world.data.sensors[index].period, world.scenario
         self.step = float(f"{period * pitch.control_step / pitch.steps_per_control:.14g}")
-        self.readings: NDArray[Any] = world.memory["signals"]["robots"]["readings"][:, index]
-        self.cells: memoryview[Any] = self.readings.view(float).data
+        readings = world.memory["signals"]["robots"]["readings"][:, index]
+        self.cells: memoryview[Any] = readings.view(float).data
+        self.time: memoryview[Any] = readings["time"].data  # of the last readings
         commands = world.memory["state"]["robots"]["commands"]
         self.commands: memoryview[Any] = commands[0, index, : scenario.robot.wheel_count].data
         self.read = make_reader(scenario.robot, self.cells, self.step, radio)
@@ -66,14 +64,3 @@ class RobotIO:
             self.warn(
                 "api.dribble does nothing, as this robot has no dribbler. Add [robot.dribbler]."
             )
-
-
-def mixer_for(robot: Robot) -> NDArray[Any]:
-    motor = robot.motor
-    return make_mixer(
-        robot.wheels.angles,
-        robot.wheel_distance,
-        rim_speed=motor.full_command_speed * robot.wheels.diameter / 2,
-        reach=min(1.0, motor.no_load_speed / motor.full_command_speed),
-        dead_zone=motor.effective_dead_zone,
-    )

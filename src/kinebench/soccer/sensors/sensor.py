@@ -44,7 +44,7 @@ class Use(Flag):
     ALL = PROGRAM | DEVICE | TRACE | GYM
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     kind: Kind
     meaning: str

@@ -8,7 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model, MotorModel, RobotModel
+from kinebench.core.jit.structs import allocate, record
+from kinebench.core.scene import Point
+from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model, MotorModel, RobotModel, Wall
 from kinebench.soccer.physics.scalars import in_steps
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.pitch.field import Field
@@ -71,16 +73,20 @@ def load_shares(wheel_angles: tuple[float, ...], would_tip: bool) -> tuple[float
 
 
 def _build_walls(model: Model, field: Field) -> None:
-    walls = field.walls()
-    model.wall_count = len(walls)
-    for i, ((x0, y0), (x1, y1)) in enumerate(walls):
-        wall, length = model.walls[i], math.hypot(x1 - x0, y1 - y0)
-        wall.x, wall.y, wall.length = x0, y0, length
-        wall.along_x, wall.along_y = (x1 - x0) / length, (y1 - y0) / length
-        wall.goal = field.is_goal_back(walls[i])
+    model.wall_count = len(field.walls())
+    for i, ends in enumerate(field.walls()):
+        model.walls[i] = _wall(ends, field.is_goal_back(ends))
     model.half_length, model.half_width = field.wall_length / 2, field.wall_width / 2
     model.wedge_width, model.wedge_gap = field.wedge_width, field.goal_width / 2
     model.wedge_slope = field.wedge_height / field.wedge_width if field.wedge_width else 0.0
+
+
+@lru_cache(maxsize=256)
+def _wall(ends: tuple[Point, Point], goal: int) -> Wall:
+    wall, ((x0, y0), (x1, y1)) = record(Wall, allocate(Wall)), ends
+    wall.x, wall.y, wall.length, wall.goal = x0, y0, math.hypot(x1 - x0, y1 - y0), goal
+    wall.along_x, wall.along_y = (x1 - x0) / wall.length, (y1 - y0) / wall.length
+    return wall
 
 
 def _motors_of(robot: Robot, seed: str) -> list[Motor]:

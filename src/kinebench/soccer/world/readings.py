@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, get_args
 
 from kinebench.core.config.settings import Subsection, declarations
@@ -28,7 +29,7 @@ class CommonReadings(Struct):
     battery_voltage: float = reading(Kind.NUMBER, "At the battery's terminals.", "V", Use.DEVICE)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Channel(Reading):
     """A reading, with its name and its place among the floats of `Readings`."""
 
@@ -57,9 +58,8 @@ class Channel(Reading):
     @property
     def columns(self) -> list[str]:
         unit = self.unit.replace("deg/", "d/").replace("/", "p").replace("^", "").lower()
-        return [
-            f"{x}_{unit}" if unit else x for x in (self.labels if self.is_list else [self.name])
-        ]
+        names = self.labels if self.is_list else [self.name]
+        return [f"{name}_{unit}" for name in names] if unit else names
 
 
 def records_of(sensor: Any) -> tuple[Any, ...]:
@@ -101,4 +101,9 @@ def channels_of(robot: Robot, use: Use) -> Iterator[Channel]:
         sensor: Any = getattr(robot, channel.sensor, True)
         if sensor and (not channel.needs or getattr(sensor, channel.needs)):
             length = sensor.length(robot.chassis) if channel.is_list else None
-            yield channel if length is None else replace(channel, cells=channel.cells[:length])
+            yield channel if length is None else _shortened(channel, length)
+
+
+@cache
+def _shortened(channel: Channel, length: int) -> Channel:
+    return replace(channel, cells=channel.cells[:length])

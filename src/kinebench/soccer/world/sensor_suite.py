@@ -22,9 +22,10 @@ class Sensors(Struct):
 
 def install_sensors(sensors: Sensors, robot: Robot, run: Run) -> None:
     sensors.period, sensors.was_placed = run.period, True
+    chassis = robot.chassis
     for name, sensor in sensors_of(robot).items():
         setattr(sensors.installed, name, True)
-        sensor.install(getattr(sensors.units, name), robot.chassis, run)
+        sensor.install(getattr(sensors.units, name), chassis, run)
 
 
 def _calling_each(method: str) -> Any:

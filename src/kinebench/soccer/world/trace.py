@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Annotated, Any
+from functools import lru_cache
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from kinebench.soccer.physics.scalars import wrap_degrees
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.sensors.sensor import Use
 from kinebench.soccer.spec.robot import Robot
-from kinebench.soccer.world.readings import Readings, channels_of
+from kinebench.soccer.world.readings import Channel, Readings, channels_of
 from kinebench.soccer.world.rules import Rules
 
 _RPM = 60 / math.tau
@@ -65,38 +65,55 @@ class Columns(Struct):
     cells: Annotated[Array[int], MAX_COLUMNS]
 
 
+class _Equipment(NamedTuple):
+    """All that a robot's columns depend on."""
+
+    wheel_count: int
+    channels: tuple[Channel, ...]
+    lacking: tuple[str, ...]
+
+
 # In this record each signal holds the index of its own cell.
 _CELLS = np.arange(Signals.dtype.itemsize / 8).view(Signals.dtype)[0]
 
 
-@cache
 def first_reading(robot: int) -> int:
     """The cell at which a robot's `Readings` begin."""
     return int(_CELLS["robots"]["readings"][robot : robot + 1].view(float)[0])
 
 
 def columns(robots: Sequence[Robot], prefixes: Sequence[str] = ("",)) -> list[str]:
-    return [name for name, _ in _sources(robots, prefixes)]
+    return [name for name, _ in _sources(tuple(map(_equipment, robots)), tuple(prefixes))]
 
 
 def choose_columns(chosen: Columns, robots: Sequence[Robot]) -> None:
-    for column, (_, cell) in enumerate(_sources(robots, [""] * len(robots))):
-        chosen.cells[column], chosen.count = int(cell), column + 1
+    sources, cells = _sources(tuple(map(_equipment, robots)), ("",) * len(robots)), chosen.cells
+    chosen.count = len(sources)
+    for column, (_, cell) in enumerate(sources):
+        cells[column] = cell
 
 
-def _sources(robots: Sequence[Robot], prefixes: Sequence[str]) -> Iterator[tuple[str, float]]:
+def _equipment(robot: Robot) -> _Equipment:
+    needs = {"kick": robot.kicker, "battery_v": robot.battery, "battery_a": robot.battery}
+    lacking = tuple(column for column, part in needs.items() if not part)
+    return _Equipment(robot.wheel_count, tuple(channels_of(robot, Use.TRACE)), lacking)
+
+
+@lru_cache(maxsize=64)
+def _sources(robots: tuple[_Equipment, ...], prefixes: tuple[str, ...]) -> list[tuple[str, int]]:
     """Each column's name and cell."""
+    found = []
     for name in _CELLS.dtype.names:
         if name != "robots":
-            yield name, _CELLS[name]
+            found.append((name, int(_CELLS[name])))
             continue
         for i, (robot, prefix) in enumerate(zip(robots, prefixes, strict=True)):
-            yield from ((prefix + x, cell) for x, cell in _robot_sources(robot, i))
+            found += [(prefix + column, int(cell)) for column, cell in _robot_sources(robot, i)]
+    return found
 
 
-def _robot_sources(robot: Robot, index: int) -> Iterator[tuple[str, float]]:
+def _robot_sources(robot: _Equipment, index: int) -> Iterator[tuple[str, float]]:
     cells, true = _CELLS["robots"][index], "true_ball_angle_deg"
-    needs = {"kick": robot.kicker, "battery_v": robot.battery, "battery_a": robot.battery}
     for name in cells.dtype.names:
         if name == "wheels":
             for number, wheel in enumerate(cells[name][: robot.wheel_count], start=1):
@@ -106,11 +123,11 @@ def _robot_sources(robot: Robot, index: int) -> Iterator[tuple[str, float]]:
         elif name == "readings":
             first, *others = (
                 (column, first_reading(index) + cell)
-                for each in channels_of(robot, Use.TRACE)
+                for each in robot.channels
                 for column, cell in zip(each.columns, each.cells, strict=True)
             )
             yield from (first, (true, cells[true]), *others)
-        elif name != true and needs.get(name, True):
+        elif name not in (true, *robot.lacking):
             yield name, cells[name]
 
 

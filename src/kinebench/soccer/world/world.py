@@ -12,9 +12,8 @@ from kinebench.core.jit.structs import Array, Struct, allocate, record
 from kinebench.core.worker.row_buffer import RowBuffer, is_full, put_event
 from kinebench.soccer.physics.ball import kick, place_ball
 from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS, Model
-from kinebench.soccer.physics.placement import place_robot, remove_robot
 from kinebench.soccer.physics.scalars import clamp
-from kinebench.soccer.physics.state import State
+from kinebench.soccer.physics.state import Body, State
 from kinebench.soccer.physics.step import step
 from kinebench.soccer.pitch.markings import Markings, draw_markings
 from kinebench.soccer.sensors.sensor import Run
@@ -104,15 +103,16 @@ class World:
         place_ball(self.data.state, x, y)
 
     def take_off(self, robot: int) -> None:
-        compiled_remove()(self.memory, robot)
+        """The robot stops where it is, and touches nothing until it is put down."""
+        self._stop(robot).is_off = True
         self.memory["state"]["robots"]["commands"][0, robot] = 0.0
 
     def put_down(
         self, robot: int, x: float, y: float, heading: float, is_kickoff: bool = False
     ) -> None:
-        compiled_place()(self.memory, robot, x, y, heading)
-        sensors, body = self.data.sensors[robot], self.data.state.bodies[FIRST_ROBOT + robot]
-        sensors.was_placed = True
+        sensors, body = self.data.sensors[robot], self._stop(robot)
+        body.x, body.y, body.heading = x, y, heading
+        body.is_off, sensors.was_placed = False, True
         for name, sensor in sensors_of(self.robots[robot]).items():
             sensor.put_down(getattr(sensors.units, name), body, self.time, is_kickoff)
 
@@ -121,21 +121,17 @@ class World:
             self.data.state.ball_held = False
             self.data.state.clearance = 0.0
 
-
-def _remove(worlds: Array[WorldData], robot: int) -> None:
-    remove_robot(worlds[0].model, worlds[0].state, robot)
-
-
-def _place(worlds: Array[WorldData], robot: int, x: float, y: float, heading: float) -> None:
-    place_robot(worlds[0].model, worlds[0].state, robot, x, y, heading)
-
-
-def compiled_remove() -> Callable[[NDArray[Any], int], None]:
-    return compiled(_remove, WorldData, int)
-
-
-def compiled_place() -> Callable[[NDArray[Any], int, float, float, float], None]:
-    return compiled(_place, WorldData, int, float, float, float)
+    def _stop(self, index: int) -> Body:
+        """Bring a robot to rest, with no command still on its way to a motor."""
+        state = self.data.state
+        robot, body = state.robots[index], state.bodies[FIRST_ROBOT + index]
+        body.vx = body.vy = body.omega = body.unsettled = robot.current = 0.0
+        for wheel in robot.wheels[: self.robots[index].wheel_count]:
+            wheel.speed = wheel.slip = wheel.axle_speed = wheel.effort = wheel.duty = 0.0
+            wheel.grip = wheel.rolling = wheel.roller = 0.0
+        self.memory["state"]["robots"]["past_commands"][0, index] = 0.0
+        state.pair_count, state.clearance = 0, 0.0
+        return body
 
 
 def compiled_advance() -> Callable[[NDArray[Any], NDArray[Any]], int]:

@@ -80,7 +80,7 @@ def seed_generators(seed: int) -> None:
 
 
 def clock_for(robot_io: RobotIO) -> Clock:
-    time = robot_io.readings["time"].data
+    time = robot_io.time
     return Clock(lambda: time[0], robot_io.step, robot_io.scenario.duration, robot_io.warn)
 
 
