@@ -1,4 +1,4 @@
-"""The manual's examples run, and its generated page is current."""
+"""The manual's examples run, and its generated pages are current."""
 
 import re
 import shlex
@@ -8,14 +8,15 @@ import pytest
 
 import kinebench
 from tests.support import command
-from tools import settings_page
+from tools import readings_page, settings_page
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
-def test_the_settings_page_is_current():
-    assert settings_page.PAGE.read_text("utf-8") == settings_page.page()
+@pytest.mark.parametrize("tool", [settings_page, readings_page], ids=["settings", "readings"])
+def test_a_generated_page_is_current(tool):
+    assert tool.PAGE.read_text("utf-8") == tool.page()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -5,9 +5,6 @@ import pytest
 from pytest import approx
 
 import kinebench
-from kinebench.core.files.inputs import Files
-from kinebench.soccer.match.game import against
-from kinebench.soccer.rig import SOCCER
 from tests.arduino.probing import MOTORS, PROBES, probe
 
 
@@ -126,10 +123,8 @@ def test_a_sketch_that_falls_behind_its_serial_port_is_told(every, overflows):
 
 
 def test_sketches_in_a_match_each_have_their_own_board_and_clock():
-    side = kinebench.load("orbit-sketch")
     first, again = (
-        SOCCER.play(against(kinebench.load(side, set={"duration": "2 s"}), (side,)), 3, Files())
-        for _ in "12"
+        kinebench.run("orbit-sketch", opponent="orbit-sketch", seconds=2, seed=3) for _ in "12"
     )
     assert first.summary == again.summary
     for robot in ("blue1", "yellow1"):

@@ -14,7 +14,6 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import kinebench
 import kinebench.gym
-from kinebench.soccer.spec.starts import with_drawn_start
 
 ID = "Kinebench/Soccer-v0"
 FITTED = ["notch_sensor", "encoders", "rangers", "floor_sensors", "camera", "kicker"]
@@ -49,8 +48,8 @@ def test_it_observes_what_a_program_senses_on_the_same_seed():
         api.kick(kick > 0)
         return commands
 
-    scenario = with_drawn_start(kinebench.load(set=EVERYTHING), 7)
-    kinebench.run(scenario, controller=control, seconds=2, seed=7)
+    scenario = kinebench.load(set=EVERYTHING)
+    kinebench.run(scenario, controller=control, seconds=2, trial=7)
     env = gymnasium.make(ID, set=EVERYTHING)
     rows = [env.reset(seed=7)[0], *(env.step(action)[0] for action in actions[:-1])]
     robot = scenario.robot

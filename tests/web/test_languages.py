@@ -29,6 +29,7 @@ from kinebench.soccer.view.scene import make_scene
 from kinebench.web import form
 from kinebench.web.project import Draft, Project
 from kinebench.web.refusals import refusal_of
+from kinebench.web.soccer.bench import SoccerBench
 
 PACKAGE = Path(kinebench.__file__).parent
 PAGE = PACKAGE / "web" / "page"
@@ -191,6 +192,7 @@ def label_for(key):
 
 def form_texts():
     yield label_for("preset")
+    yield from (each["meaning"] for each in SoccerBench.readings)
     for section in [*form.layout(Scenario()), *form.layout(SolverSettings())]:
         yield from (label_for(section["key"]), section["help"])
         for field in section["fields"]:

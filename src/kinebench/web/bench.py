@@ -43,6 +43,7 @@ class Bench(ABC):
     rig: ClassVar[str]
     handlers: ClassVar[tuple[type, ...]] = ()
     has_programs: ClassVar[bool] = False
+    readings: ClassVar[tuple[dict[str, str], ...]] = ()  # for the reference of a program's `s`
 
     settings: Section
     settings_key: str  # a change of it starts a new run

@@ -50,6 +50,7 @@ class Session:
         self.project.check()
         bench, folder = self.project.bench, str(self._workspace.folder)
         offer = {"form": form.layout(bench.settings), "examples": examples()}
+        offer["readings"] = bench.readings
         self._tell("hello", tab=self.tab, folder=folder, rig=bench.rig, **offer)
         if self._stored == repr(None) and not self.project.draft().edited:
             self._stored = repr(self.project.draft())  # no draft is needed until something changes

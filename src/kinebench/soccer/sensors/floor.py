@@ -37,7 +37,7 @@ class FloorReadings(Struct):
     )
     brightest_floor: float = reading(
         Kind.NUMBER,
-        "The highest of those.",
+        "The highest of the floor sensors' readings.",
         "",
         Use.TRACE,
         label="brightest",

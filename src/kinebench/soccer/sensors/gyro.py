@@ -54,7 +54,9 @@ class GyroReadings(Struct):
         Use.PROGRAM | Use.DEVICE,
         needs="raw_rates",
     )
-    gyro_rate: float = reading(Kind.NUMBER, "Their mean.", "deg/s", Use.GYM, needs="raw_rates")
+    gyro_rate: float = reading(
+        Kind.NUMBER, "The samples' mean.", "deg/s", Use.GYM, needs="raw_rates"
+    )
     turn_rate: float = reading(Kind.NUMBER, "The gyro's rate of turn.", "deg/s", Use.DEVICE)
     forward_acceleration: float = reading(Kind.NUMBER, "Along the robot's x.", "m/s^2", Use.BOARD)
     left_acceleration: float = reading(Kind.NUMBER, "Along the robot's y.", "m/s^2", Use.BOARD)

@@ -26,7 +26,9 @@ class CommonReadings(Struct):
     kickoff: float = reading(
         Kind.FLAG, "True on the first call, and after the referee has placed the robot.", "", _IN_S
     )
-    battery_voltage: float = reading(Kind.NUMBER, "At the battery's terminals.", "V", Use.DEVICE)
+    battery_voltage: float = reading(
+        Kind.NUMBER, "The battery's, or 0 without one.", "V", Use.DEVICE
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,6 +47,11 @@ class Channel(Reading):
             value = " = true" if getattr(SENSORS[self.sensor](), self.needs) is False else ""
             return f"{self.needs}{value} under [robot.{self.sensor}]"
         return "" if getattr(Robot, self.sensor, True) else f"[robot.{self.sensor}]"
+
+    @property
+    def required_key(self) -> str:
+        """The same with no words, for a table in any language."""
+        return f"robot.{self.sensor}.{self.needs}" if self.needs else self.requirement
 
     @property
     def legend(self) -> list[str]:

@@ -27,10 +27,12 @@ from kinebench.soccer.play.simulation import TrialSimulation
 from kinebench.soccer.programs.language import Language
 from kinebench.soccer.programs.languages import find_language, language_of
 from kinebench.soccer.programs.source import Source
+from kinebench.soccer.sensors.sensor import Use
 from kinebench.soccer.spec.checks import oddities
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
+from kinebench.soccer.world.readings import CHANNELS
 from kinebench.web import form
 from kinebench.web.bench import Bench, Run, RunOptions
 from kinebench.web.files.listing import users_files
@@ -51,6 +53,11 @@ class SoccerBench(Bench):
     rig = RIG
     handlers = (Measurements, Wiring)
     has_programs = True
+    readings = tuple(
+        {"name": f"s.{each.name}", "meaning": each.meaning, "needs": each.required_key}
+        for each in CHANNELS.values()
+        if Use.PROGRAM in each.use
+    )
 
     def __init__(self, project: Project) -> None:
         self._project = project

@@ -64,8 +64,11 @@ export function table(header, rows) {
   return el(".scrolls", { tabIndex: 0 }, el("table.figures", head, el("tbody", rows.map(row))));
 }
 
-/** `entries` are pairs of a name and its meaning in English. */
+/** Each entry has a name, its meaning in English, and perhaps a setting that it needs. */
 export function glossary(entries, tag = "code") {
-  const item = ([name, meaning]) => [el("dt", el(tag, name)), el("dd", t(meaning))];
+  const item = ([name, meaning, needs]) => [
+    el("dt", el(tag, name)),
+    el("dd", t(meaning), needs ? ` ${t("Needs {0}.", needs)}` : ""),
+  ];
   return el("dl.glossary", entries.map(item));
 }

@@ -3,12 +3,11 @@
 import { el } from "../../../player/dom.js";
 import { on } from "../common/events.js";
 import { t } from "../common/language.js";
+import { hello } from "../common/link.js";
 import { glossary } from "../common/widgets.js";
 import { tab } from "../frame/tabs.js";
 
-export const INTERFACE = [
-  ["s.ball_angle", "Degrees to the ball: 0 is ahead, positive is left. None while it is lost."],
-  ["s.yaw", "The gyro's heading in degrees: 0 at the start, positive is left."],
+const BESIDES_READINGS = [
   [
     "api.mix(vx, vy, omega)",
     "Commands for a velocity: m/s forward, m/s left, rad/s counter-clockwise.",
@@ -16,23 +15,19 @@ export const INTERFACE = [
   ["api.speed", "The speed from the settings, in m/s."],
   ["memory", "A dict that lasts from one call to the next."],
   ["api.plot(name, value)", "Adds a chart of your own signal."],
-  ["s.time", "Seconds since the start."],
   ["s.dt", "Seconds between two calls."],
-  ["s.kickoff", "True on the first call, and after the referee has placed the robot."],
   ["api.kick(on)", "The kicker fires when this goes from off to on. Fit one in the settings."],
-  ["s.ball_in_notch", "True while the ball is at the notch. Needs a notch sensor."],
-  ["s.encoders", "Each wheel's count. Needs encoders."],
-  ["s.gyro_rates", "The gyro's samples since the last call, in °/s. Needs raw rates."],
-  ["s.active_receivers", "How many receivers see the ball. Needs active gaps."],
-  ["s.ranges", "Each ranger's distance in m, or None with no echo. Needs rangers."],
-  ["s.floor", "Each floor sensor's brightness, from 0 to 1. Needs floor sensors."],
-  ["s.camera_ball", "Degrees to the ball, or None while it is not in view. Needs a camera."],
-  ["s.camera_goal", "The same for the goal that the robot attacks."],
-  ["s.camera_own_goal", "The same for its own goal."],
   ["api.dribble(power)", "Runs the dribbler, from 0 to 1. Fit one in the settings."],
   ["api.send(message)", "Sends teammates a number, a text, a list or a dict."],
   ["s.messages", "A list of what has come from teammates since the last call."],
 ];
+
+/** The server has the readings. Those that every robot gets stand first. */
+export function programInterface() {
+  const rows = hello.readings.map(({ name, meaning, needs }) => [name, meaning, needs]);
+  const optional = rows.filter(([, , needs]) => needs);
+  return [...rows.filter((row) => !optional.includes(row)), ...BESIDES_READINGS, ...optional];
+}
 
 const BOARD = [
   ["[[board.motors]]", "One for each wheel, in the order of the numbers on the robot."],
@@ -63,7 +58,7 @@ const ABOUT_SKETCHES =
 
 export function referenceTab() {
   const scripts = el("p", t("A .js file is the body of the same function, with null for None."));
-  const programs = el(".prose", el("p", t(ABOUT_PROGRAMS)), glossary(INTERFACE), scripts);
+  const programs = el(".prose", el("p", t(ABOUT_PROGRAMS)), glossary(programInterface()), scripts);
   const sketches = el(".prose", el("p", t(ABOUT_SKETCHES)), glossary(BOARD));
   on("change", ({ has_board: hasBoard }) => {
     programs.hidden = hasBoard;

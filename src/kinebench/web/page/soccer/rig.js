@@ -16,7 +16,7 @@ import { studyTab } from "../study/study.js";
 import { CALIBRATION } from "./calibration.js";
 import { matchTab, sideList } from "./match.js";
 import { findDrag, withHandle } from "./placement.js";
-import { INTERFACE, referenceTab } from "./reference.js";
+import { programInterface, referenceTab } from "./reference.js";
 import { resultsTab } from "./results.js";
 import { FORM } from "./settings.js";
 import { wiringBanner } from "./wiring.js";
@@ -53,7 +53,11 @@ export function build() {
     "Drag the ball at any time. Drag the robot to set its start, and its handle to turn it.";
   return {
     side: [
-      editorTab(t("Program"), { shelf: PROGRAMS, completions: INTERFACE, banner: wiringBanner() }),
+      editorTab(t("Program"), {
+        shelf: PROGRAMS,
+        completions: programInterface(),
+        banner: wiringBanner(),
+      }),
       settingsTab(t("Trial"), FORM),
       studyTab(studyOptions()),
       calibrationTab(CALIBRATION),
