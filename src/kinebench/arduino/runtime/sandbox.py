@@ -1,8 +1,11 @@
 """A module running in wasmtime, on a stack of its own, so that it can pause anywhere and resume.
 
 wasmtime's Python classes cannot suspend a call, so this uses its asynchronous C interface through
-the package's own bindings. The module's one import is `pause`. Any other, such as the opening of a
-file, is a trap.
+the package's private bindings, and pyproject.toml pins its major version. The public way is a
+thread that waits within a host call, with which the example sketches take 2.7 and 4.5 times the
+CPU time.
+
+The module's one import is `pause`. Any other, such as the opening of a file, is a trap.
 """
 
 import ctypes
