@@ -190,7 +190,7 @@ def test_nor_does_what_it_writes_past_its_streams():
 def test_two_threads_may_close_a_worker_at_once():
     """At exit after Ctrl-C, both its borrower and `atexit` do."""
     helper = process.Worker()
-    assert len(helper.tape) == 1
+    assert len(helper.buffer) == 1
     with ThreadPoolExecutor() as pool:
         closings = [pool.submit(helper.close) for _ in range(4)]
     assert [each.exception() for each in closings] == [None] * 4
