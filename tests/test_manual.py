@@ -43,6 +43,6 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, folder):
 
 def test_the_architecture_names_only_files_that_exist():
     text = (ROOT / "docs/architecture.md").read_text("utf-8")
-    files = [*(ROOT / "src").rglob("*"), *ROOT.glob("[bt]*/*")]
+    files = [*(ROOT / "src").rglob("*"), *ROOT.glob("[bt]*/**/*")]
     for name in re.findall(r"`([\w/]+(?:/|\.py|\.js))`", text):
         assert any(each.match(name) for each in files), name

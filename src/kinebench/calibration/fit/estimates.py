@@ -30,9 +30,9 @@ class FittedValue:
     def shown(self) -> str:
         return self.unknown.show(self.value, self._digits)
 
-    def interval(self) -> str:
+    def interval(self, between: str = "to") -> str:
         low = self.unknown.number(self.low, self._digits)
-        return f"{low} to {self.unknown.show(self.high, self._digits)}"
+        return f"{low} {between} {self.unknown.show(self.high, self._digits)}"
 
     def mark(self) -> str:
         """The comment beside it in a fitted file."""

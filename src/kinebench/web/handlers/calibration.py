@@ -129,7 +129,7 @@ def _fit_shown(fit: "Fit") -> dict[str, Any]:
             "key": each.unknown.key,
             "before": each.unknown.number(each.unknown.guess),
             "value": each.shown(),
-            "interval": each.interval().replace(" to ", " … "),
+            "interval": each.interval("…"),
             "advice": each.advice,
         }
         for each in fit.estimates
