@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
-from kinebench.soccer.physics.scalars import clamp
+from kinebench.soccer.physics.scalars import clamp, wrap_degrees
 from kinebench.soccer.sensors.sensor import Kind, Use
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.world.readings import CHANNELS, channels_of
@@ -31,6 +31,7 @@ class Feature(Struct):
 class Layout(Struct):
     size: int
     count: int
+    remembered: int  # the features up to the last whose change is observed
     features: Annotated[Array[Feature], _MAX_FEATURES]
 
 
@@ -41,6 +42,7 @@ def lay_out(layout: Layout, scenario: Scenario) -> list[str]:
     for channel in filter(None, map(channels.get, dict.fromkeys((*_FIRST, *channels)))):
         scale = getattr(robot, channel.sensor).full_scale(channel.name, robot.chassis)
         if channel.kind in (Kind.HEADING, Kind.TOTAL):
+            layout.remembered = layout.count + len(channel.cells)
             scale = max(1.0, scale * scenario.control_step)
         for label, cell in zip(channel.labels, channel.cells, strict=True):
             feature = layout.features[layout.count]
@@ -55,7 +57,7 @@ def lay_out(layout: Layout, scenario: Scenario) -> list[str]:
 @kernel
 def remember(layout: Layout, cells: NDArray[Any], world: int, out: Array[float], row: int) -> None:
     """Leave each reading in the place of its observation, for `observe` to find its change."""
-    for i in range(layout.count):
+    for i in range(layout.remembered):
         out[row + layout.features[i].place] = cells[world + layout.features[i].cell]
 
 
@@ -65,16 +67,15 @@ def observe(layout: Layout, cells: NDArray[Any], world: int, out: Array[float], 
     for i in range(layout.count):
         feature = layout.features[i]
         value, at = cells[world + feature.cell], row + feature.place
-        change, angle = value - out[at], math.radians(value)
-        # A cosine and a sine have no jump at 180°.
         if feature.kind == Kind.BEARING and math.isnan(value):
             out[at] = out[at + 1] = out[at + 2] = 0.0
         elif feature.kind == Kind.BEARING:
+            angle = math.radians(value)  # its cosine and sine have no jump at 180°
             out[at], out[at + 1], out[at + 2] = 1.0, math.cos(angle), math.sin(angle)
         elif feature.kind == Kind.HEADING:
-            turn = change - 360.0 * math.floor(change / 360.0 + 0.5)
+            angle, turn = math.radians(value), wrap_degrees(value - out[at])
             out[at], out[at + 1] = math.cos(angle), math.sin(angle)
             out[at + 2] = clamp(turn / feature.full_scale, -1.0, 1.0)
         else:
-            share = (change if feature.kind == Kind.TOTAL else value) / feature.full_scale
+            share = (value - out[at] if feature.kind == Kind.TOTAL else value) / feature.full_scale
             out[at] = 1.0 if math.isnan(share) else clamp(share, -1.0, 1.0)

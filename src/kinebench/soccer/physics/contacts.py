@@ -57,6 +57,8 @@ def coupling(model: Model, one: Pair, two: Pair) -> float:
 @kernel
 def undo_overlaps(model: Model, state: State) -> None:
     """Move the bodies apart and leave their speeds alone, which adds no energy."""
+    if state.block.count == 0:
+        return
     block, deepest = state.block, 0.0
     for i in range(block.count):
         row = block.rows[i]

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from math import trunc
+from struct import Struct
 from typing import Any
 
 from kinebench.soccer.programs.mixer import Mix
@@ -19,16 +21,17 @@ NEEDS = {each.name: each.requirement for each in _CHANNELS if each.requirement}
 ACCUMULATED = ("messages", *(each.name for each in _CHANNELS if each.kind == Kind.SAMPLES))
 
 _VALUES = {
-    Kind.FLAG: "cells[{}] != 0.0",
-    Kind.COUNT: "trunc(cells[{}])",
-    Kind.TOTAL: "trunc(cells[{}])",
-    Kind.DISTANCE: "x if (x := cells[{}]) == x else None",
-    Kind.BEARING: "x if (x := cells[{}]) == x else None",
+    Kind.FLAG: "{0} != 0.0",
+    Kind.COUNT: "trunc({0})",
+    Kind.TOTAL: "trunc({0})",
+    Kind.DISTANCE: "{0} if {0} == {0} else None",
+    Kind.BEARING: "{0} if {0} == {0} else None",
 }
 # `s` is filled in at every step, so its assignments are written out instead of looped over.
 _READER = """
-def bind(cells, dt, inbox, receive):
+def bind(cells, dt, inbox, receive, unpack=Struct("{layout}").unpack_from):
     def read():
+        {variables} = unpack(cells)
         s = Senses()
         s.dt = dt
         s.messages = receive() if inbox else []
@@ -71,28 +74,36 @@ class Api:
 
 def make_reader(robot: Robot, cells: memoryview, dt: float, radio: Radio) -> Callable[[], Senses]:
     """`cells` has the floats of the robot's `Readings`."""
-    lines = (f"s.{each.name} = {_expression(each)}" for each in channels_of(robot, Use.PROGRAM))
-    bind = _defined(_READER.format(assignments="; ".join(lines)))
+    bind = _reader_of(tuple(channels_of(robot, Use.PROGRAM)))
     return bind(cells, dt, radio.inbox, radio.receive)  # type: ignore[no-any-return]
 
 
 def make_getter(channel: Channel, cells: memoryview) -> Any:
     """A function that gives this one reading as it stands."""
-    return _defined(f"def bind(cells): return lambda: {_expression(channel)}")(cells)
+    return _defined(f"def bind(cells): return lambda: {_expression(channel, 'cells[{}]')}")(cells)
 
 
-def _expression(channel: Channel) -> str:
-    first, end = channel.cells.start, channel.cells.stop
+@cache
+def _reader_of(channels: tuple[Channel, ...]) -> Any:
+    used = sorted(cell for each in channels if each.kind != Kind.SAMPLES for cell in each.cells)
+    layout = "".join(f"{8 * (cell - last - 1)}xd" for last, cell in pairwise([-1, *used]))
+    variables = ", ".join(f"c{cell}" for cell in used)
+    lines = "; ".join(f"s.{each.name} = {_expression(each, 'c{}')}" for each in channels)
+    return _defined(_READER.format(layout=layout, variables=variables, assignments=lines))
+
+
+def _expression(channel: Channel, cell: str) -> str:
+    """Python's text for a reading. `cell` is that for one of its floats, with {} for the index."""
     if channel.kind == Kind.SAMPLES:
-        return f"cells[{first + 1} : {first + 1} + trunc(cells[{first}])].tolist()"
-    if channel.is_list and channel.kind not in _VALUES:
-        return f"cells[{first} : {end}].tolist()"
-    values = ", ".join(map(_VALUES.get(channel.kind, "cells[{}]").format, channel.cells))
+        count = channel.cells.start
+        return f"cells[{count + 1} : {count + 1} + trunc(cells[{count}])].tolist()"
+    value = _VALUES.get(channel.kind, "{0}")
+    values = ", ".join(value.format(cell.format(index)) for index in channel.cells)
     return f"[{values}]" if channel.is_list else values
 
 
 @cache
 def _defined(source: str) -> Any:
-    names = {"Senses": Senses, "trunc": trunc}
+    names = {"Senses": Senses, "Struct": Struct, "trunc": trunc}
     exec(source, names)
     return names["bind"]
