@@ -102,6 +102,7 @@ def test_devices_on_pins_watch_a_duty_and_give_a_voltage(folder):
     [
         ("return 1 / 0", 3, "ZeroDivisionError"),
         ("return s.ranges", 3, "[robot.rangers]"),
+        ("return s.camera_distances", 3, "[robot.camera]"),
         ("return s.ball_strenght", 3, "ball_strength"),
         ("api.motor(0, 1)", 3, "a motor from 1 to 3"),
         ("return [300]", 2, "from 0 to 255"),
