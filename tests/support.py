@@ -1,13 +1,21 @@
 """Shorthand that several test files share."""
 
+import io
+import json
 import math
 import random
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
+from mcap.reader import make_reader
 
 import kinebench
+from kinebench.cli.app import run_app
 from kinebench.core.jit.structs import allocate
 from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
 from kinebench.soccer.world.rules import EVENT_KINDS
@@ -94,3 +102,51 @@ def command(*arguments, **options):
     done = subprocess.run(line, capture_output=True, encoding="utf-8", timeout=120, **options)
     assert "Traceback" not in done.stderr
     return done
+
+
+def command_here(*arguments):
+    """Like `command`, but in this process, which saves a second or more."""
+    line, out, err, status = list(map(str, arguments)), io.StringIO(), io.StringIO(), 0
+    with patch("sys.argv", ["kinebench", *line]), redirect_stdout(out), redirect_stderr(err):
+        try:
+            run_app(line)
+        except SystemExit as ending:
+            status = ending.code or 0
+    return subprocess.CompletedProcess(line, status, out.getvalue(), err.getvalue())
+
+
+def json_of(*arguments):
+    """What a command that succeeds prints with `--json`."""
+    done = command_here(*arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@cache
+def catalogue(shelf):
+    """The entries that `kinebench list SHELF --json` gives, by name."""
+    return {entry["name"]: entry for entry in json_of("list", shelf)[shelf]}
+
+
+class McapFile:
+    """A recording, as the `mcap` library reads it. docs/reference/files.md gives the format."""
+
+    def __init__(self, path):
+        self._reader = make_reader(io.BytesIO(Path(path).read_bytes()), validate_crcs=True)
+        metadata = {each.name: each.metadata for each in self._reader.iter_metadata()}
+        self.setup, results = metadata["kinebench"], metadata["kinebench.results"]
+        self.seed, self.scenario = int(self.setup["seed"]), self.setup["scenario"]
+        self.sources, self.scene = (json.loads(self.setup[key]) for key in ("sources", "scene"))
+        self.summary, self.table = json.loads(results["summary"]), json.loads(results["table"])
+
+    def messages(self, topic):
+        return [json.loads(each.data) for _, _, each in self._reader.iter_messages([topic])]
+
+    @property
+    def trace(self):
+        rows, names = self.messages("/trace"), json.loads(self.setup["columns"])
+        return {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
+
+    @property
+    def events(self):
+        return self.messages("/events")
