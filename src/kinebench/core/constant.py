@@ -13,5 +13,5 @@ class Constant:
     comment: str = ""
     unit: str = ""
     formula: str = ""  # how a parameter is derived from others; the page shows it with no slider
-    is_assigned_once: bool = True  # if not, only a run can tell which of its values counts
+    is_assigned_once: bool = True  # False if it has several numbers, or shares one with another
     is_pin: bool = False  # the number of a pin gets no slider

@@ -3,6 +3,7 @@
 import ast
 import copy
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -46,10 +47,14 @@ def _outline(text: str, path: Path, folder: Path) -> tuple[list[Constant], list[
 def _constants(tree: ast.Module, lines: list[str]) -> Iterator[Constant]:
     annotated = (each for each in _top_level(tree) if isinstance(each, ast.AnnAssign))
     floats = {each.value for each in annotated if ast.unparse(each.annotation) == "float"}
-    for name, node in constant_assignments(tree):
+    assignments = list(constant_assignments(tree))
+    # In `KP = KD = 0.1` neither has a number of its own that a slider could rewrite.
+    names_at = Counter((node.lineno, node.col_offset) for _, node in assignments)
+    for name, node in assignments:
         value, comment = _number(node), lines[node.lineno - 1].partition("#")[2].strip()
         value = float(value) if value is not None and node in floats else value
-        yield Constant(name, value, isinstance(value, int), comment)
+        is_own = names_at[node.lineno, node.col_offset] == 1
+        yield Constant(name, value, isinstance(value, int), comment, is_assigned_once=is_own)
 
 
 def _number(node: ast.expr) -> float | None:
