@@ -1,26 +1,23 @@
 """Shorthand that several test files share."""
 
+import csv
 import io
 import json
 import math
 import random
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 from mcap.reader import make_reader
 
 import kinebench
 from kinebench.cli.app import run_app
-from kinebench.core.jit.structs import allocate
-from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
-from kinebench.soccer.world.rules import EVENT_KINDS
-from kinebench.soccer.world.trace import columns
-from kinebench.soccer.world.world import DRAIN, World, compiled_advance
 
 G = 9.81
 
@@ -74,28 +71,6 @@ def random_starts(count, seed=0):
             yield {key: f"{value} m" for key, value in zip(keys, robot + ball, strict=True)}
 
 
-class Pitch:
-    """A world with any number of robots, stepped by hand."""
-
-    def __init__(self, common, *robots, seed=0):
-        scenario = kinebench.load(set={"duration": "10 min", **common})
-        own = [kinebench.load(scenario, set=each).robot for each in robots]
-        self.world = World(scenario, seed, own)
-        self.log = TraceSink(allocate(RowBuffer), scenario.rows, EVENT_KINDS)
-        prefixes = [f"robot{n + 1}_" for n in range(len(own))] if len(own) > 1 else [""]
-        self.log.add_columns(columns(self.world.robots, prefixes))
-        compiled_advance()(self.world.memory, self.log.buffer)
-
-    def run(self, seconds, *commands):
-        for i, each in enumerate(commands):
-            self.world.data.state.robots[i].commands[: len(each)] = each
-        for _ in range(round(seconds / self.world.scenario.control_step)):
-            if compiled_advance()(self.world.memory, self.log.buffer) == DRAIN:
-                self.log.drain()
-        self.log.drain()
-        return self.log.trace
-
-
 def command(*arguments, **options):
     """Run `kinebench` as a user would."""
     line = [sys.executable, "-m", "kinebench", *map(str, arguments)]
@@ -104,10 +79,14 @@ def command(*arguments, **options):
     return done
 
 
-def command_here(*arguments):
+def command_here(*arguments, stdout=None):
     """Like `command`, but in this process, which saves a second or more."""
     line, out, err, status = list(map(str, arguments)), io.StringIO(), io.StringIO(), 0
-    with patch("sys.argv", ["kinebench", *line]), redirect_stdout(out), redirect_stderr(err):
+    with (
+        patch("sys.argv", ["kinebench", *line]),
+        redirect_stdout(stdout or out),
+        redirect_stderr(err),
+    ):
         try:
             run_app(line)
         except SystemExit as ending:
@@ -150,3 +129,23 @@ class McapFile:
     @property
     def events(self):
         return self.messages("/events")
+
+
+def csv_columns(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        names, *rows = csv.reader(file)
+    values = np.array([[float(cell or "nan") for cell in row] for row in rows])
+    return dict(zip(names, values.T, strict=True))
+
+
+@contextmanager
+def disk_full_after(size):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Python would keep the start of a .pyc as if it were whole.
+    with patch.object(sys, "dont_write_bytecode", True):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)

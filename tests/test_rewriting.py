@@ -1,14 +1,12 @@
-"""A rewritten file loads, from its new place, as the old one did with the options and values."""
+"""A tuned file loads, from its new place, as the old one did with the options and values."""
 
 import dataclasses
+import re
 from pathlib import Path
 
 import pytest
 
 import kinebench
-from kinebench.core.files.inputs import Files
-from kinebench.target_writer import rewritten
-from kinebench.targets import locate_target, option_documents
 
 ROBOT = """\
 # Ours
@@ -20,24 +18,30 @@ carpet = { preset = "rug.toml", grip = 0.5 }
 [robot.motor]
 stall_torque = "1 kgf*cm"  # from the shop
 """
-VALUES = {"robot.motor.stall_torque": "0.3 N*m", "carpet.grip": 0.7, "ball.restitution": 0.5}
+# The robot goes further with any of these, so the search always finds a gain.
+RANGES = {
+    "robot.motor.stall_torque": ("0.3 N*m", "0.4 N*m"),
+    "carpet.grip": (0.7, 0.8),
+    "ball.restitution": (0.4, 0.5),
+}
 
 
 @pytest.fixture
 def team(folder):
     (folder / "team/code").mkdir(parents=True)
     (folder / "elsewhere").mkdir()
-    program = "KP = 1\ndef control(s, memory, api): return [0, 0, 0]\n"
+    program = "KP = 1\ndef control(s, memory, api): return [-1, 0, 1]\n"
     files = {"robot.toml": ROBOT, "base.toml": 'duration = "3 s"', "code/mine.py": program}
     for name, text in (files | {"rug.toml": "side_resistance = 0.2"}).items():
         (folder / "team" / name).write_text(text, "utf-8")
 
 
-def saved(target, values, out="elsewhere/new.toml", **options):
-    marked = {key: (value, f"fitted: {key}") for key, value in values.items()}
-    text = rewritten(target, option_documents(**options), marked, "A heading", Path(out), Files())
-    Path(out).write_text(text, "utf-8")
-    return text, kinebench.load(out)
+def tuned(target, params=RANGES, out="elsewhere/new.toml", score="path_m", **options):
+    """The saved text, what it loads as, and the best values."""
+    search = {"trials": 3, "seeds": 6, "seconds": 0.2, "jobs": 1}
+    found = kinebench.tune(target, params=params, score=score, **search, **options)
+    found.save(out)
+    return Path(out).read_text("utf-8"), kinebench.load(out), found.best
 
 
 def assert_alike(one, other):
@@ -50,34 +54,38 @@ def assert_alike(one, other):
 
 
 def test_comments_stay_and_paths_still_lead_to_the_same_files(team):
-    text, spec = saved(Path("team/robot.toml"), VALUES)
-    assert_alike(spec, kinebench.load("team/robot.toml", set=VALUES))
-    assert text.startswith("# A heading\n# Ours\n") and 'notes = "code/mine.py"' in text
+    text, spec, best = tuned("team/robot.toml")
+    assert_alike(spec, kinebench.load("team/robot.toml", set=best))
+    assert re.match(r"# Tuned for path_m.*\n# Ours\n", text) and 'notes = "code/mine.py"' in text
     assert '"../team/code/mine.py"  # the good one' in text
-    assert '"0.3 N*m"  # from the shop  # fitted: robot.motor.stall_torque' in text
-    assert text.count("fitted:") == 3
+    assert f'"{best["robot.motor.stall_torque"]}"  # from the shop  # tuned within 0.3' in text
+    assert text.count("tuned within") == 3
 
 
 def test_a_second_mark_replaces_the_first(team):
-    saved(Path("team/robot.toml"), VALUES)
-    text, _ = saved(Path("elsewhere/new.toml"), VALUES, out="again.toml")
-    assert text.count("fitted:") == 3 and "# from the shop" in text
+    tuned("team/robot.toml")
+    text, _, _ = tuned("elsewhere/new.toml", RANGES | {"carpet.grip": (1.5, 2)}, "again.toml")
+    assert text.count("tuned within") == 3 and "# from the shop" in text
+    assert "tuned within 1.5" in text
 
 
 @pytest.mark.parametrize("target", ["team/robot.toml", "football111"])
 def test_options_are_folded_in(team, target):
     options = {"carpet.preset": "team/rug.toml", "robot.wheels.angles": ("0 deg", "2 rad", "4 rad")}
-    _, spec = saved(locate_target(target), {"ball.restitution": 0.5}, set=options)
-    assert_alike(spec, kinebench.load(target, set=options | {"ball.restitution": 0.5}))
+    _, spec, best = tuned(target, {"robot.body_mass": ("300 g", "400 g")}, set=options)
+    assert_alike(spec, kinebench.load(target, set=options | best))
 
 
 def test_a_loaded_scenario_can_stand_for_its_file(team):
     loaded = kinebench.load("team/robot.toml", set={"params.KP": 3})
-    assert_alike(saved(loaded, VALUES)[1], kinebench.load(loaded, set=VALUES))
+    text, spec, best = tuned(loaded)
+    assert_alike(spec, kinebench.load(loaded, set=best))
+    assert text.count("tuned within") == 3
 
 
 def test_a_mechanism_from_the_catalogue_keeps_its_comments(team):
     loaded = kinebench.load("driven-pendulum", set={"parameters.m": 2})
-    text, spec = saved(loaded, {"parameters.l": "50 cm"}, params={"b": 1})
-    assert [spec.parameters[name] for name in "mlb"] == [2, 0.5, 1]
+    text, spec, best = tuned(loaded, {"l": (0.4, 0.5), "b": 1}, score="final_theta")
+    assert [spec.parameters[name] for name in "mlb"] == [2, best["l"], 1]
+    assert 0.4 <= best["l"] <= 0.5
     assert "# two thirds of the pendulum's own" in text

@@ -38,7 +38,7 @@ def probe(check, board=None, settings=None, seconds=0.3, model="mega", seed=0):
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
         try:
             result = kinebench.run(controller=sketch, seconds=seconds, set=values, seed=seed)
-        except kinebench.api.RunError as error:
+        except kinebench.RunError as error:
             result, failure = error.result, str(error)
     lines = [line[1:] for line in printed.getvalue().splitlines() if line.startswith(">")]
     return Probed(lines, result.trace, "\n".join(result.summary["warnings"]), failure)

@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core.config.settings import Tables, declarations
-from kinebench.core.config.toml_writer import to_toml
-from kinebench.soccer.spec.board.board import Board
+from tests import reference
+from tests.interfaces import as_toml
 
 WIRED = """\
 [board]
@@ -44,8 +43,7 @@ def test_a_board_reads_back_as_it_was_written(folder):
     scenario = load(WIRED)
     assert scenario.board.pins == {7: True, "A0": 2.5}
     assert scenario.board.eeprom == {0: 1, 1: 2, 16: 254, 17: 255}
-    for commented in (False, True):
-        assert load(to_toml(scenario, "soccer", commented=commented)).board == scenario.board
+    assert load(as_toml(scenario)).board == scenario.board
 
 
 def test_set_changes_one_table_adds_one_or_replaces_all(folder):
@@ -88,10 +86,9 @@ def test_a_mistake_is_refused_at_its_line(folder, old, new, message):
 
 
 KEYS = [
-    f"board.{name}{place}"
-    for name, array in declarations(Board).items()
-    if isinstance(array, Tables)
-    for place in ("", ".0", ".1", *(f".1.{key}" for key in declarations(array.type)))
+    f"{table}{place}"
+    for table, keys in reference.settings(arrays=True).items()
+    for place in ("", ".0", ".1", *(f".1.{key}" for key in keys))
 ] + ["board.pins.3", "board.eeprom.3", "board.pins", "board.eeprom"]
 anything = st.recursive(
     st.integers() | st.floats() | st.booleans() | st.text(max_size=4),

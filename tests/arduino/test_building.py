@@ -1,26 +1,18 @@
 """Sketches are built and run, and judged by what they print."""
 
-import errno
-import os
-import subprocess
-import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import kinebench
-from kinebench.arduino.compiler import toolchain
-from kinebench.arduino.compiler.firmware import build
-from kinebench.arduino.compiler.process import ToolError, ToolResult
-from kinebench.arduino.compiler.source import read_sketch
-from kinebench.core.files.cache import digest
-from kinebench.core.files.inputs import Files
-from kinebench.soccer.spec.board.board import Board
-from kinebench.web.files.editor_files import EditorFiles
 from tests.arduino.projects import EMPTY, write
+from tests.interfaces import EditorFiles, language_of, read_program
 
 SAY = "#define SAY(x) Serial.println(x)\n"
+GROWING = (
+    "".join(f"#define M{i} M{i + 1} M{i + 1}\n" for i in range(40))
+    + "void setup() {{}}\nvoid loop() {{}}\n#define M40 {}\nM0"
+)
 
 
 @pytest.fixture
@@ -37,13 +29,10 @@ def printed(folder, capfd):
 
 
 def built(folder, files, params=None, model="uno"):
+    """Build a sketch and run its first step. Gives the results."""
     write(folder / "bot", files)
-    board = Board(model=model)
-    return build(read_sketch(folder / "bot", board, Files()), board, params or {})
-
-
-def new_to_the_cache(folder):
-    return int(digest(folder, folder.stat().st_mtime_ns)[:7], 16)
+    settings = {"board.model": model}
+    return kinebench.run(controller="bot", seconds=0.004, set=settings, params=params).summary
 
 
 def test_functions_may_be_used_before_they_are_declared(printed):
@@ -108,23 +97,41 @@ def test_a_folder_builds_as_people_leave_it(printed):
     assert printed(files, root="мой робот (2)") == ["мяч", "4321"]
 
 
+def test_pasted_code_is_straightened_but_its_texts_are_not(printed):
+    """Nor does the team's Math.h hide the C library's: it would include itself without end."""
+    sketch = """```cpp
+#include\xa0“math.h”
+const\u202fint\u3000TOP = −2;
+void setup() {
+  Serial.begin(115200);
+  SAY(TOP); SAY("“−”"); SAY(R"(a\n–)"); SAY((const char *)u8R"(b\n–)"); // –
+  SAY(“it’s”); SAY(‘c’);
+}
+void loop() {}
+```"""
+    files = {"bot.ino": sketch, "Math.h": "#include <math.h>\n" + SAY}
+    assert printed(files) == ["-2", "“−”", "a", "–", "b", "–", "it’s", "c"]
+
+
 def test_platformio_builds_its_libraries_and_takes_params(printed):
     files = {
-        "platformio.ini": "[env:a]\nbuild_flags = -DBASE=1 -Iextra",
+        "platformio.ini": '[env:a]\nbuild_flags = -DBASE=1 -Iextra -DNAME=\\"ace\\"',
         "src/main.cpp": """#include <Arduino.h>
             #include <Drive.h>
             #include "say.h"
             #include <vector>
             using namespace std;
             const byte FIRST = 0;
-            void setup() { Serial.begin(115200); SAY(drive()); SAY(vector<int>{BASE}[FIRST]); }
+            void setup() {
+              Serial.begin(115200); SAY(drive()); SAY(vector<int>{BASE}[FIRST]); SAY(NAME);
+            }
             void loop() {}""",
         "extra/say.h": SAY,
         "include/config.h": "#define gain 0.5\nconst int STEP = 2;",
         "lib/Drive/Drive.h": "float drive();",
         "lib/Drive/Drive.cpp": '#include "config.h"\nfloat drive() { return gain / 2 + STEP; }',
     }
-    assert printed(files, params={"gain": 3, "STEP": 10, "BASE": 5}) == ["11.50", "5"]
+    assert printed(files, params={"gain": 3, "STEP": 10, "BASE": 5}) == ["11.50", "5", "ace"]
 
 
 def test_a_bundled_library_wins_unless_it_needs_the_chip(folder, printed):
@@ -138,8 +145,9 @@ def test_a_bundled_library_wins_unless_it_needs_the_chip(folder, printed):
         "../shelf/Wire/Wire.cpp": '#include "Wire.h"\nvoid TwoWire::begin() { ISR(TWI_vect); }',
     }
     assert printed(files, libraries=["shelf"]) == ["5"]
-    board = Board(model="teensy4", libraries=(folder / "shelf",))
-    [warning] = build(read_sketch(folder / "bot", board, Files()), board, {}).warnings
+    board = {"model": "teensy4", "libraries": ["shelf"]}
+    summary = kinebench.run(controller="bot", seconds=0.004, set={"board": board}).summary
+    [warning] = (each for each in summary["warnings"] if "cannot be built" in each)
     assert "Wire.cpp:2: Wire cannot be built here" in warning
     assert "TWI_vect" in warning
 
@@ -224,8 +232,8 @@ def test_surprises_of_a_small_int_are_warned_of_with_their_line(folder):
     void setup() { int start = millis(); }
     void loop() { int x[2]; EEPROM.get(0, x); }
     """
-    warnings = built(folder, {"bot.ino": sketch}, {"STEP": 2.4}).warnings
-    by_line = {int(each.split(":")[1]): each for each in warnings}
+    warnings = built(folder, {"bot.ino": sketch}, {"STEP": 2.4})["warnings"]
+    by_line = {int(each.split(":")[1]): each for each in warnings if "bot.ino:" in each}
     assert sorted(by_line) == [2, 3, 4, 6, 7]
     for line, words in {2: "18609", 3: "int16_t", 4: "2.4 becomes 2", 6: "32767 ms"}.items():
         assert words in by_line[line]
@@ -280,7 +288,7 @@ def test_what_only_other_boards_have_is_refused_with_their_names(folder, name, u
     with pytest.raises(kinebench.InputError, match=words) as caught:
         built(folder, files)
     assert (Path(caught.value.source).name, caught.value.line) == ("bot.ino", 2)
-    assert built(folder, files, model=models.split()[-1]).wasm
+    assert built(folder, files, model=models.split()[-1])["simulated_s"] == 0.004
 
 
 def test_a_missing_loop_and_a_double_definition_are_named(folder):
@@ -293,54 +301,9 @@ def test_a_missing_loop_and_a_double_definition_are_named(folder):
 def test_unsaved_text_is_what_gets_built(folder):
     write(folder, {"bot/bot.ino": EMPTY})
     files = EditorFiles([folder], {folder / "bot/bot.ino": "#error unsaved"})
-    source = read_sketch(folder / "bot", Board(), files)
+    source = read_program(folder / "bot", files)
     with pytest.raises(kinebench.InputError, match="unsaved"):
-        build(source, Board(), {})
-
-
-def test_only_what_an_edit_changes_is_compiled_again(folder, monkeypatch):
-    files = {"bot.ino": '#include "k.h"\nint k = Serial.print(K);\n' + EMPTY, "k.h": "#define K 1"}
-    fresh = new_to_the_cache(folder)
-    files["other.cpp"] = f'#include "k.h"\nint other = {fresh};'
-    files["apart.cpp"] = f"int apart = {fresh};"
-    first = built(folder, files, model="teensy4")
-    commands, run = [], toolchain.run
-    monkeypatch.setattr(toolchain, "run", lambda *x: commands.append(x[0]) or run(*x))
-    assert built(folder, files, model="teensy4") == first
-    assert not commands
-    assert built(folder, files, {"K": fresh}, "teensy4").wasm != first.wasm
-    assert [sum(flag in each for each in commands) for flag in ("-E", "-c")] == [2, 1]
-
-
-@pytest.mark.parametrize("stage", ["-ast-dump", "-c"])
-def test_a_build_that_the_system_fails_leaves_nothing_wrong_in_the_cache(
-    folder, printed, monkeypatch, stage
-):
-    main = f"long fresh = {new_to_the_cache(folder)}; int a = 367;\n"
-    files = {
-        "bot.ino": SAY + main + EMPTY.replace("{}", "{ Serial.begin(9600); SAY(a * 2015); }", 1)
-    }
-    run, faults = toolchain.run, [OSError(errno.ENOSPC, "No space left on device")]
-
-    def failing_once(arguments, *rest):
-        if stage not in arguments or not faults:
-            return run(arguments, *rest)
-        if stage == "-ast-dump":
-            raise faults.pop()
-        return ToolResult(False, b"", str(faults.pop()))
-
-    monkeypatch.setattr(toolchain, "run", failing_once)
-    with pytest.raises(kinebench.InputError, match=r"bot\.ino.*space left on device"):
-        built(folder, files)
-    assert printed(files, "uno") == ["18609"]
-
-
-def test_a_failure_to_learn_the_librarys_flags_is_not_kept(folder, monkeypatch):
-    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
-    monkeypatch.setattr(toolchain, "run", lambda *_: ToolResult(False, b"", "disk full"))
-    with pytest.raises(ToolError, match="disk full"):
-        toolchain.header_flags(is_cpp=True)
-    assert not any((folder / "sketches").iterdir())
+        language_of(source.main).open(source, kinebench.load(), files)
 
 
 @pytest.mark.parametrize(
@@ -361,30 +324,10 @@ def test_the_compiler_reads_no_other_file(folder, code, message):
 
 
 @pytest.mark.parametrize(
-    ("last", "limit", "words"),
-    [
-        ("", {}, "150 MB of memory"),
-        ("", {"seconds": 0.1, "memory_mb": 1000}, "0.1 s"),
-        ("x" * 1000, {}, "write over 20 MB"),
-    ],
-    ids=["memory", "time", "output"],
+    ("last", "words"),
+    [("", "150 MB of memory"), ("x" * 1000, "write over 20 MB")],
+    ids=["memory", "output"],
 )
-def test_a_macro_that_grows_without_end_is_refused(folder, monkeypatch, last, limit, words):
-    monkeypatch.setattr(toolchain, "EXPANDING", replace(toolchain.EXPANDING, **limit))
-    macros = "".join(f"#define M{i} M{i + 1} M{i + 1}\n" for i in range(40))
+def test_a_macro_that_grows_without_end_is_refused(folder, last, words):
     with pytest.raises(kinebench.InputError, match=rf"grows\.cpp: .*{words}.*grows without end"):
-        built(folder, {"grows.cpp": EMPTY + f"{macros}#define M40 {last}\nM0"})
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit the address space")
-def test_a_sketch_runs_within_a_gigabyte_of_address_space(folder):
-    wasm = built(folder, {"bot.ino": EMPTY}).wasm
-    script = """import resource, sys
-from kinebench.arduino.runtime.sandbox import Sandbox
-resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-print(len(Sandbox(sys.stdin.buffer.read()).view("link_address", 8)))"""
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    assert (
-        int(subprocess.check_output([sys.executable, "-c", script], input=wasm, env=environment))
-        == 8
-    )
+        built(folder, {"grows.cpp": GROWING.format(last)})

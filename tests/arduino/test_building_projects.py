@@ -3,58 +3,48 @@
 import pytest
 
 from kinebench import InputError
-from kinebench.arduino.compiler import folders, source
-from kinebench.arduino.compiler.build_folder import staged_names, staged_texts
-from kinebench.arduino.compiler.source import read_sketch
-from kinebench.core.files.inputs import Files
-from kinebench.soccer.spec.board.board import Board
-from kinebench.web.files.editor_files import EditorFiles
 from tests.arduino.projects import EMPTY, write
+from tests.interfaces import EditorFiles, read_program
 
 
-def read(path, **board):
-    return read_sketch(path, Board(**board), Files())
+def names(path, **board):
+    """In the order in which they are joined or compiled."""
+    return list(read_program(path, **board).by_name())
 
 
-def names(sketch, paths):
-    return [sketch.name_of(path) for path in paths]
+def values(sketch):
+    return {name: constant.value for name, constant in sketch.constants.items()}
 
 
 @pytest.mark.parametrize("named", ["bot", "bot/bot.ino", "bot/Zeta.ino"])
 def test_the_main_tab_comes_first_and_the_others_by_name(folder, named):
     files = {"bot.ino": EMPTY, "Zeta.ino": "", "alpha.ino": "", "a.cpp": "", "b.c": ""}
     write(folder / "bot", files | {"src/deep/c.cpp": "", "old/d.cpp": "", "._bot.ino": "\0"})
-    sketch = read(folder / named)
-    assert names(sketch, sketch.tabs) == ["bot.ino", "alpha.ino", "Zeta.ino"]
-    assert names(sketch, sketch.units) == ["a.cpp", "b.c", "src/deep/c.cpp"]
+    tabs, others = ["bot.ino", "alpha.ino", "Zeta.ino"], ["a.cpp", "b.c", "src/deep/c.cpp"]
+    assert names(folder / named) == tabs + others
 
 
 def test_a_sketch_named_unlike_its_folder_is_found_by_its_setup(folder):
     write(folder / "bot-main", {"a.ino": "// void setup() {}", "striker.ino": EMPTY})
-    sketch = read(folder / "bot-main")
-    assert names(sketch, sketch.tabs) == ["striker.ino", "a.ino"]
+    assert names(folder / "bot-main") == ["striker.ino", "a.ino"]
 
 
 def test_a_header_that_a_mac_has_named_is_found(folder):
     write(folder, {"bot.ino": '#include "caf\u00e9.h"\n' + EMPTY, "cafe\u0301.h": "int found;"})
-    assert "int found;" in read(folder / "bot.ino").files.values()
+    assert "int found;" in read_program(folder / "bot.ino").files.values()
 
 
 @pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000"])
-def test_pasted_code_is_straightened_but_its_texts_are_not(folder, space):
-    text = "```cpp\n#include “a.h”\nconst int TOP = −2;\n".replace(" ", space)
-    kept = 'say("“−”", R"(\n–)", u8R"(\n–)"); // –\n'
-    write(folder, {"bot.ino": text + kept + "say(“it’s”, ‘a’);\n```", "a.h": "#define KP 1"})
-    sketch = read(folder / "bot.ino")
-    assert list(sketch.constants) == ["TOP", "KP"]
-    staged = staged_texts(sketch, {})[staged_names(sketch)[sketch.main]]
-    assert staged.endswith(f"const int TOP = -2;\n{kept}say(\"it’s\", 'a');\n   \n")
+def test_pasted_code_has_its_headers_and_constants(folder, space):
+    text = "```cpp\n#include “a.h”\nconst int TOP = −2;\n```".replace(" ", space)
+    write(folder, {"bot.ino": text, "a.h": "#define KP 1"})
+    assert values(read_program(folder / "bot.ino")) == {"TOP": -2, "KP": 1}
 
 
 def test_pasted_flags_of_platformio_count(folder):
     settings = "[env:a]\nbuild_flags = –DA=1\xa0-D\xa0B=−2"
     write(folder, {"platformio.ini": settings, "src/main.cpp": EMPTY})
-    assert read(folder).defines == {"A": "1", "B": "-2"}
+    assert values(read_program(folder)) == {"A": 1, "B": -2}
 
 
 def test_among_other_sketches_one_takes_only_what_it_uses(folder):
@@ -71,14 +61,9 @@ def test_among_other_sketches_one_takes_only_what_it_uses(folder):
     }
     write(folder, files)
     used = {"striker.ino", "kicker.ino", "charger.ino", "pid.h", "pid.cpp"}
-    assert read(folder / "striker.ino").by_name().keys() == used
+    assert read_program(folder / "striker.ino").by_name().keys() == used
     with pytest.raises(InputError, match=r"several sketches.*keeper\.ino, striker\.ino"):
-        read(folder)
-
-
-def test_a_header_of_the_team_does_not_hide_the_c_library(folder):
-    write(folder, {"a.ino": '#include "math.h"\n' + EMPTY, "Math.h": "#include <math.h>"})
-    assert read(folder / "a.ino").links == {(folder / "a.ino", '"math.h"'): folder / "Math.h"}
+        read_program(folder)
 
 
 def test_a_library_is_read_only_if_it_is_included_and_without_its_examples(folder):
@@ -91,7 +76,7 @@ def test_a_library_is_read_only_if_it_is_included_and_without_its_examples(folde
     write(folder / "shelf", shelf)
     write(folder, {"bot/bot.ino": "#include <Used.h>\n// #include <No.h>\n" + EMPTY})
     for named in ("shelf", "shelf/Used"):
-        sketch = read(folder / "bot", libraries=(folder / named,))
+        sketch = read_program(folder / "bot", libraries=(folder / named,))
         assert [path.name for path in sketch.files] == ["bot.ino", "Used.h", "y.cpp"]
 
 
@@ -119,17 +104,16 @@ def platformio(folder):
 
 
 def test_an_environment_sets_the_files_and_the_definitions(platformio):
-    sketch = read(platformio, environment="striker")
-    assert names(sketch, sketch.units) == ["src/a.cpp", "src/roles/striker.cpp"]
-    assert sketch.defines == {"SHARED": "1", "GAIN": "0.5", "NAME": '"ace"'}
-    assert sketch.constants["GAIN"].value == 0.5
+    sketch = read_program(platformio, environment="striker")
+    assert list(sketch.by_name()) == ["src/roles/striker.cpp", "src/a.cpp", "platformio.ini"]
+    assert values(sketch) == {"SHARED": 1, "GAIN": 0.5}
     assert sketch.main.name == "striker.cpp"
 
 
 def test_the_environment_follows_from_the_named_file_or_the_default(platformio):
-    assert read(platformio / "src/roles/keeper.cpp").defines == {"SHARED": "1"}
+    assert values(read_program(platformio / "src/roles/keeper.cpp")) == {"SHARED": 1}
     write(platformio, {"platformio.ini": "[platformio]\ndefault_envs = keeper\n" + PLATFORMIO})
-    assert read(platformio / "platformio.ini").main.name == "keeper.cpp"
+    assert read_program(platformio / "platformio.ini").main.name == "keeper.cpp"
 
 
 @pytest.mark.parametrize(
@@ -146,7 +130,7 @@ def test_the_environment_follows_from_the_named_file_or_the_default(platformio):
 def test_unclear_settings_are_refused(platformio, text, environment, message):
     write(platformio, {"platformio.ini": text})
     with pytest.raises(InputError, match=message):
-        read(platformio, environment=environment)
+        read_program(platformio, environment=environment)
 
 
 def test_a_stand_in_wins_over_a_download_but_not_over_a_bundled_library(folder):
@@ -158,7 +142,10 @@ def test_a_stand_in_wins_over_a_download_but_not_over_a_bundled_library(folder):
         ".pio/libdeps/a/Rare/src/Rare.h": "",
     }
     write(folder, files)
-    assert [path.name for path in read(folder).links.values()] == ["Wire.h", "Rare.h"]
+    assert [path.name for path in read_program(folder).files if path.suffix == ".h"] == [
+        "Wire.h",
+        "Rare.h",
+    ]
 
 
 def test_from_outside_its_folders_a_sketch_reads_only_code(folder):
@@ -167,28 +154,31 @@ def test_from_outside_its_folders_a_sketch_reads_only_code(folder):
         folder, {"bot/bot.ino": text, "bot/own.csv": "", "common/a.h": "", "common/notes.txt": ""}
     )
     with pytest.raises(InputError, match=r"notes\.txt, which is outside its folder"):
-        read(folder / "bot")
-    assert len(read(folder / "bot", libraries=(folder / "common",)).files) == 4
+        read_program(folder / "bot")
+    assert len(read_program(folder / "bot", libraries=(folder / "common",)).files) == 4
 
 
 def test_the_page_reads_no_header_outside_its_folder(folder):
     write(folder, {"bot/bot.ino": '#include "../secret.h"\n' + EMPTY, "secret.h": ""})
     with pytest.raises(InputError, match="outside"):
-        read_sketch(folder / "bot", Board(), EditorFiles([folder / "bot"], {}))
+        read_program(folder / "bot", EditorFiles([folder / "bot"], {}))
 
 
-@pytest.mark.parametrize(
-    ("module", "limit", "message"),
-    [(source, "MAX_FILES", "over 3 files"), (folders, "MAX_FOLDERS", "over 3 folders")],
-)
-def test_a_project_past_a_limit_is_refused(folder, monkeypatch, module, limit, message):
-    write(folder, {"a.ino": EMPTY} | {f"src/{i}/x.cpp": "" for i in range(4)})
-    monkeypatch.setattr(module, limit, 3)
-    with pytest.raises(InputError, match=message):
-        read(folder)
+def test_a_project_of_too_many_files_is_refused(folder):
+    write(folder, {"a.ino": EMPTY} | {f"src/{i}.cpp": "" for i in range(500)})
+    with pytest.raises(InputError, match="over 500 files"):
+        read_program(folder)
+
+
+def test_a_project_of_too_many_folders_is_refused(folder):
+    write(folder, {"a.ino": EMPTY, "src/a.cpp": ""})
+    for i in range(2000):
+        (folder / "src" / str(i)).mkdir()
+    with pytest.raises(InputError, match="over 2000 folders"):
+        read_program(folder)
 
 
 @pytest.mark.parametrize(("name", "message"), [(".", "holds no sketch"), ("a.ino", "not exist")])
 def test_a_missing_sketch_is_refused(folder, name, message):
     with pytest.raises(InputError, match=message):
-        read(folder / name)
+        read_program(folder / name)

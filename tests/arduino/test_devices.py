@@ -1,19 +1,14 @@
 """A team's own devices: the examples, and what goes wrong in one."""
 
-from types import SimpleNamespace
+import re
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import kinebench
-from kinebench.arduino.runtime.devices import Device
-from kinebench.core.files.inputs import Files
-from kinebench.core.jit.structs import allocate
-from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
-from kinebench.soccer.play.trial import Trial
-from kinebench.soccer.spec.board.parts import OwnDevice
 from tests.arduino.probing import MOTORS, probe
+from tests.arduino.projects import write
 
 
 def own(folder, text, **place):
@@ -65,19 +60,23 @@ def test_serial_event_runs_between_turns_of_loop(folder):
     assert probe("serial_event", own(folder, text, serial=3, every="0.2 s")).numbers == [7, 200]
 
 
-def test_a_device_keeps_its_pace_after_a_minute_off_the_field(folder):
-    sent, path = [], folder / "helper.py"
-    link = SimpleNamespace(wire=lambda *_: None, post=lambda *message: sent.append(message))
-    scenario = kinebench.load("entry")
-    robot_io = Trial(scenario, 0, TraceSink(allocate(RowBuffer), scenario.rows, ())).robot_io
-    wiring = OwnDevice(file=path, serial=1, every=0.1)
-    device = Device(
-        wiring, {path: "def send(s, memory, api): return 1"}, robot_io, link, 0, Files()
-    )
-    for step in [*range(50), *range(15050, 15100)]:
-        device.step(step * 0.004)
-    device.close()
-    assert len(sent) == 4
+def test_a_device_keeps_its_pace_after_a_time_off_the_field(folder, capfd):
+    """The device drives its robot into a wall, which is out of bounds."""
+    text = """def send(s, memory, api):
+    print("sent", s.time)
+    for motor, command in enumerate([0.5, -1, 0.5], 1):
+        api.motor(motor, command * (s.time < 1.5))
+"""
+    write(folder, {"idle.ino": "void setup() {}\nvoid loop() { delay(10); }\n"})
+    board = own(folder, text, serial=0, every="0.1 s")
+    ours = kinebench.load(set={"controller": "idle.ino", "robot.y": "40 cm", "board": board})
+    rules = {"rules": {"out_of_bounds": True, "penalty_time": "2 s"}}
+    game = kinebench.match(ours, "square", seconds=8, set=rules).summary["games"][0]
+    out, back = [x["time_s"] for x in game["events"] if x["who"] == "blue1"][:2]
+    times = np.array(re.findall(r"sent (\S+)", capfd.readouterr().err), float)
+    assert back - out == approx(2)
+    # It sends once on its return, and makes up for none that it missed.
+    assert np.diff(times[times >= back])[1:6] == approx([0.1] * 5)
 
 
 def test_a_device_can_type_into_the_monitor(folder):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-import kinebench.arduino
+import kinebench
 from tests.arduino.monitor import run_showing
 
-LIBRARIES = Path(kinebench.arduino.__file__).parent / "firmware" / "libraries"
+LIBRARIES = Path(kinebench.__file__).parent / "arduino" / "firmware" / "libraries"
 HEADERS = sorted(path.name for path in LIBRARIES.glob("*.h"))
 # These define a class named MPU6050, as does MPU6050.h.
 RIVALS = ("MPU6050_light.h", "MPU6050_tockn.h")

@@ -5,15 +5,12 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import redirect_stdout
 
 import psutil
 import pytest
 
 import kinebench
-from kinebench.cli.app import run_app
-from kinebench.export.mcap_file import read_mcap
-from tests.support import command
+from tests.support import McapFile, command, command_here
 
 HEAD = "def control(s, memory, api):\n"
 
@@ -38,32 +35,34 @@ def test_json_is_alone_on_standard_output_and_matches_python(folder):
 
 
 def test_export_gives_what_run_gives(folder):
-    ran = command("run", "entry", "--seconds", 3, "--out", "a.mcap", "--out", "a.csv", "--json")
-    exported = command("export", "a.mcap", "--out", "b.csv", "--json")
+    ran = command_here(
+        "run", "entry", "--seconds", 3, "--out", "a.mcap", "--out", "a.csv", "--json"
+    )
+    exported = command_here("export", "a.mcap", "--out", "b.csv", "--json")
     assert exported.stdout == ran.stdout
     assert (folder / "a.csv").read_bytes() == (folder / "b.csv").read_bytes()
 
 
 def test_new_copies_an_entry_that_runs_and_never_overwrites(folder):
-    assert command("new", "entry", "наша команда").returncode == 0
+    assert command_here("new", "entry", "наша команда").returncode == 0
     program = folder / "наша команда" / "orbit.py"
     program.write_text(f"{HEAD}    return [0.25, 0, 0]")
-    done = command("run", "наша команда/entry.toml", "--json")
+    done = command_here("run", "наша команда/entry.toml", "--json")
     assert json.loads(done.stdout)["final"]["m1"] == 0.25
     (folder / "наша команда" / "entry.toml").unlink()
-    assert command("new", "entry", "наша команда").returncode == 2
+    assert command_here("new", "entry", "наша команда").returncode == 2
     assert [path.name for path in program.parent.iterdir()] == ["orbit.py"]
 
 
 def test_list_shows_each_shelf_and_the_sources():
-    shelves = json.loads(command("list", "--json").stdout)
+    shelves = json.loads(command_here("list", "--json").stdout)
     assert list(shelves) == [
         *("scenarios", "programs", "teams", "carpets", "motors", "wheels"),
         *("boards", "devices", "mechanisms"),
     ]
     assert [each["name"] for each in shelves["programs"]][:2] == ["square", "chase"]
-    assert "unconfirmed" in command("list").stdout
-    assert "pololu.com, item 4801" in command("list", "pololu-2200").stdout
+    assert "unconfirmed" in command_here("list").stdout
+    assert "pololu.com, item 4801" in command_here("list", "pololu-2200").stdout
 
 
 def test_a_console_without_unicode_gets_its_results():
@@ -74,9 +73,8 @@ def test_a_console_without_unicode_gets_its_results():
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(folder, monkeypatch):
     monkeypatch.delenv("PYTHONIOENCODING", raising=False)
-    out = (folder / "out.txt").open("w", encoding="cp1252")
-    with out, redirect_stdout(out), pytest.raises(SystemExit):
-        run_app(["derive", "double-pendulum"])
+    with (folder / "out.txt").open("w", encoding="cp1252") as out:
+        command_here("derive", "double-pendulum", stdout=out)
     assert "θ" in (folder / "out.txt").read_text("utf-8")
 
 
@@ -101,7 +99,8 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(folder, monkeypatch):
 )
 def test_refused_input_is_exit_2_before_anything_runs(folder, arguments, words):
     (folder / "bot.py").write_text("open('ran', 'w')")
-    done = command(*arguments)
+    # One goes through a whole process, which starts its worker before it reads anything.
+    done = (command if "no/run.csv" in arguments else command_here)(*arguments)
     assert done.returncode == 2
     assert words in done.stderr
     assert [path.name for path in folder.iterdir()] == ["bot.py"]
@@ -113,7 +112,7 @@ def test_a_failed_program_is_exit_1_and_the_run_so_far_is_saved(folder):
     assert done.returncode == 1
     assert "bot.py:2" in done.stderr
     assert json.loads(done.stdout)["simulated_s"] == 25
-    assert len(read_mcap(folder / "run.mcap").trace["x_m"]) == 1251
+    assert len(McapFile(folder / "run.mcap").trace["x_m"]) == 1251
 
 
 def start_and_wait_until_asleep(folder):
@@ -135,7 +134,7 @@ def test_ctrl_c_keeps_the_run_so_far(folder):
     process.send_signal(signal.SIGINT)
     assert "Stopped by Ctrl-C" in process.communicate(timeout=60)[1]
     assert process.returncode == 1
-    assert read_mcap(folder / "run.mcap").summary["simulated_s"] == 25
+    assert McapFile(folder / "run.mcap").summary["simulated_s"] == 25
     assert not any(worker.is_running() for worker in workers)
 
 

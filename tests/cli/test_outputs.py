@@ -4,16 +4,13 @@ import html
 import json
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from mcap.reader import make_reader
 
 import kinebench
-from kinebench.cli.app import run_app
-from kinebench.core.worker import process
-from tests.support import command
+from tests.support import command, command_here
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 TUNE = "--param KP=0..1 --trials 2 --seeds 1 --seconds 0.2"
@@ -38,9 +35,7 @@ def team(folder):
 
 
 def status_of(line):
-    with pytest.raises(SystemExit) as ending:
-        run_app(line.split())
-    return ending.value.code
+    return command_here(*line.split()).returncode
 
 
 @pytest.mark.parametrize(
@@ -63,11 +58,12 @@ def status_of(line):
         "export run.mcap --out run.mcap",
     ],
 )
-def test_a_file_of_the_users_is_replaced_only_by_force(line, capsys):
+def test_a_file_of_the_users_is_replaced_only_by_force(line):
     out = Path(line.split()[-1])
     before = out.read_bytes(), out.stat().st_mtime_ns
-    assert status_of(line) == 2
-    assert re.match(rf"{re.escape(str(out))} .*--force", capsys.readouterr().err.splitlines()[-1])
+    refused = command_here(*line.split())
+    assert refused.returncode == 2
+    assert re.match(rf"{re.escape(str(out))} .*--force", refused.stderr.splitlines()[-1])
     assert (out.read_bytes(), out.stat().st_mtime_ns) == before
     assert status_of(f"{line} --force") == 0
     assert out.stat().st_mtime_ns != before[1]
@@ -175,22 +171,13 @@ def test_a_game_recorded_with_its_sources_is_exported_without_them(name):
 
 
 @pytest.mark.parametrize("job", ["run", "compare --trials 1"])
-def test_a_programs_prints_send_no_codes_to_the_terminal(job, capsys):
+def test_a_programs_prints_send_no_codes_to_the_terminal(job):
     codes = r"\x1b[2J\x1b[31mred\x1b[0m \x1b]0;title\x07bell\x07 \x9b1m\rover"
     Path("loud.py").write_text(f'print("{codes}")\n{STILL}')
-    assert status_of(f"{job} --controller loud.py --seconds 0.1") == 0
-    assert capsys.readouterr().err == "red bell? ?1m\nover\n"
+    done = command_here(*job.split(), "--controller", "loud.py", "--seconds", 0.1)
+    assert (done.returncode, done.stderr) == (0, "red bell? ?1m\nover\n")
 
 
 def test_nor_does_what_it_writes_past_its_streams():
     Path("loud.py").write_text(f'import os; os.write(1, b"\\x1b[2Jraw\\n")\n{STILL}')
     assert command("run", "--controller", "loud.py", "--seconds", "0.1").stderr == "raw\n"
-
-
-def test_two_threads_may_close_a_worker_at_once():
-    """At exit after Ctrl-C, both its borrower and `atexit` do."""
-    helper = process.Worker()
-    assert len(helper.buffer) == 1
-    with ThreadPoolExecutor() as pool:
-        closings = [pool.submit(helper.close) for _ in range(4)]
-    assert [each.exception() for each in closings] == [None] * 4

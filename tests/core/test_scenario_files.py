@@ -10,13 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core.config import catalog
-from kinebench.core.config.document import Document
-from kinebench.core.config.settings import walk
-from kinebench.core.config.toml_writer import to_toml
-from kinebench.core.config.values import FilePath
-from kinebench.core.files.text import read_text
-from kinebench.soccer.spec.scenario import Scenario
+from tests import reference
+from tests.interfaces import Files, as_toml
 
 TEAM = """# Робот нашей команды
 duration = "12 с"
@@ -67,10 +62,12 @@ def test_pasted_text_reads_as_meant(folder, text):
     assert load(folder, text).speed == 1
 
 
-def test_a_name_that_the_locale_cannot_spell_is_still_a_path():
-    name, nowhere = "\udcd1\udc8f.toml", Document("", {})
-    assert catalog.locate(name, catalog.TARGETS, nowhere).name == name
-    assert FilePath("").read(name, nowhere).name == name
+def test_a_name_that_the_locale_cannot_spell_is_still_a_path(folder):
+    name = "\udcd1\udc8f"
+    (folder / name).mkdir()
+    (folder / f"{name}.toml").write_text("speed = 0")
+    spec = kinebench.load(f"{name}.toml", set={"board.libraries": [name]})
+    assert (spec.speed, spec.board.libraries[0].name) == (0, name)
 
 
 def test_layers_apply_from_the_base_to_the_options(folder):
@@ -106,7 +103,7 @@ def test_a_loaded_spec_is_frozen_and_can_be_varied():
 @pytest.mark.parametrize("name", ["entry", "football111"])
 def test_the_resolved_scenario_reads_back_as_itself(folder, name):
     spec = kinebench.load(name, set={"robot.heading": "1 rad", "robot.battery": True})
-    assert load(folder, to_toml(spec, "soccer")) == dataclasses.replace(spec, name="team.toml")
+    assert load(folder, as_toml(spec)) == dataclasses.replace(spec, name="team.toml")
 
 
 @pytest.mark.parametrize(
@@ -185,7 +182,8 @@ anything = st.recursive(
     ),
     max_leaves=4,
 )
-KEYS = [".".join(key) for key, _ in walk(Scenario)] + ["carpet.preset"]
+KEYS = [*reference.allowed_values(), *filter(None, reference.settings()), "carpet.preset"]
+KEYS += reference.settings(arrays=True)
 
 
 @settings(max_examples=600)
@@ -220,7 +218,7 @@ BOARD = (Path(__file__).parent.parent / "samples" / "board-1.toml").read_bytes()
 def test_a_comment_in_an_old_code_page_is_read_as_written(folder, text, encoding):
     text = "// The English around it does not count.\n" * 30 + text
     (folder / "robot.ino").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert read_text(folder / "robot.ino", 9000) == text
+    assert Files().text(folder / "robot.ino", 9000) == text
 
 
 def test_a_unit_that_is_misread_is_refused_with_the_way_out(folder):

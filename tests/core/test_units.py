@@ -1,47 +1,25 @@
+"""Quantities as people type them, each in a setting of its kind."""
+
+import functools
 import math
 
-import pint
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pytest import approx
 
-from kinebench.core import units
-from kinebench.core.config.values import Quantity
-from kinebench.core.errors import BadValueError
-from kinebench.core.units import (
-    ANGLE,
-    CHARGE,
-    INERTIA,
-    LENGTH,
-    MASS,
-    SPEED,
-    TIME,
-    TORQUE,
-    TURN_RATE,
-)
+import kinebench
 
-KINDS = [kind for kind in vars(units).values() if isinstance(kind, units.Kind)]
+MASS, LENGTH, TIME = "ball.mass", "ball.y", "rules.penalty_time"
+ANGLE, SPEED, TURN_RATE = "robot.heading", "speed", "robot.gyro.bias"
+TORQUE, INERTIA = "robot.motor.stall_torque", "robot.motor.rotor_inertia"
+CHARGE, RESISTANCE = "robot.battery.capacity", "robot.battery.resistance"
 
 
-def read(kind, text):
-    example = f"1 {next(iter(kind.units))}"
-    return Quantity(kind, example, example, example).si(text)
-
-
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
-def test_the_table_agrees_with_pint(kind):
-    registry = pint.get_application_registry()
-    for name, factor in kind.units.items():
-        spelled = name.replace("rev", "turn")
-        if kind is TORQUE:
-            spelled = spelled.replace("g*", "gf*").replace("oz*", "ozf*").replace("lb*", "lbf*")
-        assert registry.Quantity(1, spelled).to_base_units().magnitude == approx(factor, rel=1e-12)
-        assert read(kind, f"1 {name}") == approx(factor)
+def read(key, text):
+    return functools.reduce(getattr, key.split("."), kinebench.load(set={key: text}))
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "expected"),
+    ("key", "text", "expected"),
     [
         (MASS, "1,1 kg", 1.1),
         (MASS, "0,5 кг", 0.5),
@@ -83,20 +61,20 @@ def test_the_table_agrees_with_pint(kind):
         (INERTIA, "1.9*10^-4 kg*m**2", 1.9e-4),
         (CHARGE, "1300 mAh", 4680),
         (CHARGE, "1300 мА·ч", 4680),
-        (units.RESISTANCE, "50 mΩ", 0.05),
+        (RESISTANCE, "50 mΩ", 0.05),
     ],
 )
-def test_quantities_read_as_people_type_them(kind, text, expected):
-    assert read(kind, text) == approx(expected)
+def test_quantities_read_as_people_type_them(key, text, expected):
+    assert read(key, text) == approx(expected)
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "words"),
+    ("key", "text", "words"),
     [
         (MASS, "1,100 g", "could mean 1.100 or 1100"),
         (MASS, "1.100,5 g", "one decimal mark"),
         (MASS, "1 10 g", "not a unit of mass"),
-        (LENGTH, "50", 'no unit. Write, say, "50 m"'),
+        (LENGTH, "50", 'no unit. Write, say, "50 cm"'),
         (LENGTH, 50, "no unit"),
         (LENGTH, "50 kg", "not a unit of length"),
         (LENGTH, "10³ mm", "not a unit"),
@@ -108,24 +86,6 @@ def test_quantities_read_as_people_type_them(kind, text, expected):
         (TURN_RATE, "10 Hz", "not a unit of turn rate"),
     ],
 )
-def test_anything_doubtful_is_refused(kind, text, words):
-    with pytest.raises(BadValueError, match=words):
-        read(kind, text)
-
-
-@given(st.sampled_from(KINDS), st.floats(-1e6, 1e6), st.data())
-def test_what_is_written_reads_back_exactly(kind, number, data):
-    typed, shown = (data.draw(st.sampled_from(list(kind.units))) for _ in range(2))
-    value = read(kind, f"{number!r} {typed}")
-    assert read(kind, units.show_exactly(kind, value, shown)) == value
-
-
-@settings(max_examples=500)
-@given(st.sampled_from(KINDS), st.text("0123456789 .,eе-+−×^⁻²٣mgкс°/\n", max_size=12) | st.text())
-def test_any_text_gives_a_number_or_a_refusal(kind, text):
-    try:
-        value = read(kind, text)
-    except BadValueError as error:
-        assert str(error).startswith("is ")
-    else:
-        assert not math.isnan(value)
+def test_anything_doubtful_is_refused(key, text, words):
+    with pytest.raises(kinebench.InputError, match=words):
+        read(key, text)

@@ -1,9 +1,9 @@
 """The MCAP recording and the CSV trace."""
 
 import csv
-import dataclasses
 import json
-import os
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from mcap.reader import make_reader
 
 import kinebench
-from kinebench.core.scene import Node, Scene
-from kinebench.export import mcap_file, save
-from kinebench.export.mcap_file import read_mcap
+from tests.export.toy import crossing, write
+from tests.support import McapFile, command_here, csv_columns, json_of
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +24,18 @@ def saved(tmp_path_factory):
     return result, path
 
 
-def test_a_recording_reads_back_whole(saved):
+def test_a_recording_reads_back_whole(saved, folder):
     result, path = saved
-    np.testing.assert_equal(vars(read_mcap(path)), vars(result._recording))
+    result.save("run.png")
+    outputs = ("--out", "again.mcap", "--out", "again.png", "--out", "again.csv")
+    assert json_of("export", path, *outputs) == result.summary
+    np.testing.assert_equal(csv_columns("again.csv"), result.trace)
+    assert Path("again.png").read_bytes() == Path("run.png").read_bytes()
+    first, again = McapFile(path), McapFile("again.mcap")
+    for part in ("seed", "scenario", "sources", "scene", "table", "events"):
+        assert getattr(again, part) == getattr(first, part), part
+    assert list(again.sources) == ["orbit.py"]
+    assert [event["kind"] for event in again.events].count("contact") == result.summary["contacts"]
 
 
 def test_the_mcap_projects_reader_opens_it(saved):
@@ -41,21 +49,28 @@ def test_the_mcap_projects_reader_opens_it(saved):
     assert rows[-1].log_time == 10**10
 
 
-def test_a_gap_is_left_out_of_its_message_so_that_every_column_has_one_type(saved, folder):
-    trace = {"time_s": np.array([0.0, 1.0, 2.0]), "x_m": np.array([1.0, np.nan, np.inf])}
-    save(dataclasses.replace(read_mcap(saved[1]), trace=trace), folder / "gap.mcap")
+def test_a_gap_is_left_out_of_its_message_so_that_every_column_has_one_type(folder):
+    values = iter([1.0, np.nan, np.inf])
+
+    def control(s, memory, api):
+        api.plot("own", next(values))
+        return [0, 0, 0]
+
+    result = kinebench.run(controller=control, seconds=0.06)
+    result.save("gap.mcap")
     with (folder / "gap.mcap").open("rb") as file:
         rows = list(make_reader(file).iter_messages(topics=["/trace"]))
     messages = [json.loads(message.data) for _, _, message in rows]
-    assert messages == [{"time_s": 0, "x_m": 1}, {"time_s": 1}, {"time_s": 2}]
-    properties = {"time_s": {"type": "number"}, "x_m": {"type": "number"}}
+    assert [message.get("own", "left out") for message in messages[1:]] == [1, *["left out"] * 2]
+    properties = {name: {"type": "number"} for name in result.trace}
     assert json.loads(rows[0][0].data) == {"type": "object", "properties": properties}
-    np.testing.assert_equal(read_mcap(folder / "gap.mcap").trace["x_m"], [1, np.nan, np.nan])
+    json_of("export", "gap.mcap", "--out", "gap.csv")
+    np.testing.assert_equal(csv_columns("gap.csv")["own"][1:], [1, np.nan, np.nan])
 
 
 def test_the_stored_scenario_and_seed_repeat_the_run(saved, folder):
     result, path = saved
-    recording = read_mcap(path)
+    recording = McapFile(path)
     (folder / "again.toml").write_text(recording.scenario, "utf-8")
     np.testing.assert_equal(kinebench.run("again.toml", seed=recording.seed).trace, result.trace)
 
@@ -64,28 +79,11 @@ def test_a_cut_off_recording_opens_up_to_the_cut(saved, folder):
     result, path = saved
     data = path.read_bytes()
     (folder / "cut.mcap").write_bytes(data[: len(data) * 2 // 3])
-    recording = read_mcap(folder / "cut.mcap")
-    rows = len(recording.trace["x_m"])
-    assert 200 < rows < 400
-    assert recording.trace["x_m"].tolist() == result.trace["x_m"][:rows].tolist()
-    assert "cut off" in recording.summary["error"]
-
-
-def test_a_later_cut_never_gives_fewer_rows(saved, folder):
-    whole = dataclasses.replace(read_mcap(saved[1]), scene=Scene((0, 0, 1, 1), Node(), (), Node()))
-    trace = {name: column[:80] for name, column in whole.trace.items()}
-    save(dataclasses.replace(whole, trace=trace), path := folder / "cut.mcap")
-    counts = []
-    for size in range(path.stat().st_size, 0, -61):
-        os.truncate(path, size)
-        try:
-            counts.append(len(read_mcap(path).trace["x_m"]))
-        except kinebench.InputError as error:
-            counts.append(0)
-            refusal = str(error)
-    assert counts == sorted(counts, reverse=True)
-    assert (counts[0], max(-np.diff(counts))) == (80, pytest.approx(30, abs=10))
-    assert "only the start of one" in refusal
+    done = command_here("export", "cut.mcap", "--out", "cut.csv", "--json")
+    x = csv_columns("cut.csv")["x_m"]
+    assert 200 < len(x) < 400
+    assert x.tolist() == result.trace["x_m"][: len(x)].tolist()
+    assert "cut off" in json.loads(done.stdout)["error"]
 
 
 @given(st.floats(0, 0.999), st.binary(min_size=1, max_size=8))
@@ -95,20 +93,21 @@ def test_a_damaged_recording_is_refused_or_gives_only_true_rows(saved, folder, p
     start = int(place**3 * len(data))
     data[start : start + len(junk)] = junk
     (folder / "bad.mcap").write_bytes(data)
-    try:
-        x = read_mcap(folder / "bad.mcap").trace["x_m"]
-    except kinebench.InputError as error:
-        assert "bad.mcap" in str(error)
+    done = command_here("export", "bad.mcap", "--out", "bad.csv", "--json")
+    if done.returncode == 2:
+        assert "bad.mcap" in done.stderr
     else:
+        assert "Wrote bad.csv" in done.stderr
+        x = csv_columns("bad.csv")["x_m"]
         assert x.tolist() == result.trace["x_m"][: len(x)].tolist()
 
 
-def test_a_newer_format_asks_for_an_upgrade(saved, folder, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(mcap_file, "FORMAT", 99)
-        saved[0].save("new.mcap")
-    with pytest.raises(kinebench.InputError, match=r"format 99.*upgrade"):
-        read_mcap(folder / "new.mcap")
+def test_a_newer_format_asks_for_an_upgrade(folder):
+    run = crossing()
+    run.format = 99
+    done = command_here("export", write(run))
+    assert done.returncode == 2
+    assert re.search(r"format 99.*upgrade", done.stderr)
 
 
 def test_the_csv_holds_the_trace_exactly(saved, folder):
@@ -135,4 +134,7 @@ def test_a_mechanism_that_blew_up_is_saved_in_every_form(folder):
         kinebench.run("up.toml", seconds=1000)
     for name in ("up.mcap", "up.csv", "up.html", "up.png"):
         caught.value.result.save(name)
-    assert read_mcap(folder / "up.mcap").summary == caught.value.result.summary
+    assert (
+        json.loads(command_here("export", "up.mcap", "--json").stdout)
+        == caught.value.result.summary
+    )

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import kinebench
-from tests.support import at
+from tests.support import McapFile, at
 from tests.web.driver import FIND_BALL
 
 
@@ -45,7 +45,8 @@ def test_the_ball_and_the_score_are_where_the_trace_says(show):
     result = kinebench.run(seconds=20, set={"ball.y": "25 cm", "ball.vy": "-0.3 m/s"})
     page = show(result)
     page.get_by_role("button", name="Pause").click()
-    left, bottom, right, top = result._recording.scene.bounds
+    result.save("run.mcap")
+    left, bottom, right, top = McapFile("run.mcap").scene["bounds"]
     for time in (0.5, 7.5, 20):
         page.get_by_role("slider").fill(str(time))
         expect(page.locator(".clock")).to_have_text(f"{time:.2f} s")

@@ -7,15 +7,8 @@ import orjson
 import pytest
 
 import kinebench
-from kinebench.core.files.inputs import Files
-from kinebench.core.jit.structs import allocate
-from kinebench.core.worker.row_buffer import RowBuffer, TraceSink
-from kinebench.soccer.play.trial import Trial
-from kinebench.soccer.programs.interface import NEEDS
-from kinebench.soccer.programs.javascript.engine import ScriptError
-from kinebench.soccer.programs.javascript.program import Script
-from kinebench.soccer.programs.javascript.source import read_script
-from kinebench.soccer.world.rules import EVENT_KINDS
+from tests import reference
+from tests.interfaces import read_program
 
 ORBIT = """const KP = 0.1, ORBIT_GAIN = 1.0, MAX_WIDE = 45;
 if (s.ballAngle !== null) memory.ball = s.ballAngle;
@@ -57,7 +50,7 @@ def test_every_sense_has_both_spellings_and_pythons_value(run, capsys):
     sensed = []
     kinebench.run(controller=lambda s, *_: sensed.append(s) or [1, 0, 0], seconds=0.1, set=settings)
     for ours, s in zip(seen, sensed, strict=True):
-        for name in {"ball_angle", "yaw", "time", "dt", "kickoff", "messages", *NEEDS}:
+        for name in ("dt", "messages", *reference.readings("a program")):
             first, *rest = name.split("_")
             assert ours[name] == ours[first + "".join(map(str.title, rest))] == getattr(s, name)
 
@@ -157,35 +150,37 @@ def test_a_fault_names_its_line_and_keeps_the_run(run, capsys, form, line, words
     assert "last words" in capsys.readouterr().err
 
 
-def in_this_process(text, **settings):
-    """With no watchdog, which on a busy machine may come before the engine's own limit."""
-    Path("bot.js").write_text(text)
-    scenario = kinebench.load(set={"controller": "bot.js", **settings})
-    robot_io = Trial(
-        scenario, 0, TraceSink(allocate(RowBuffer), scenario.rows, EVENT_KINDS)
-    ).robot_io
-    script = Script(read_script(scenario.controller, Files()), scenario)
-    return script, script.start(robot_io, 0), robot_io
-
-
 @pytest.mark.parametrize("loop", ["while (true) {}", "for (;;) api.kick()", "do {} while (1)"])
 def test_an_endless_loop_is_stopped_at_its_line_and_cannot_catch_that(folder, loop):
-    text = f"for (let i = 0; i < 3; i++) Math.abs(i)\ntry {{ {loop} }} catch {{}}{STILL}"
-    script, act, _ = in_this_process(text, call_limit="0.1 s")
-    with pytest.raises(ScriptError) as caught:
-        act()
-    assert str(script.explain(caught.value, 0)).startswith("bot.js:2: at 0 s, the program did not")
+    """Against a function there is no watchdog, which on a busy machine might come first."""
+    text = f"for (let i = 0; i < 3; i++) Math.abs(i)\nif (!s.time) try {{ {loop} }} catch {{}}"
+    Path("bot.js").write_text(text + STILL)
+    game = kinebench.match("bot.js", lambda *_: [0, 0, 0], seconds=0.1, set={"call_limit": "0.1 s"})
+    [damage] = (x for x in game.summary["games"][0]["events"] if x["rule"] == "damaged")
+    assert damage["text"].startswith("bot.js:2: at 0 s, the program did not")
 
 
-@pytest.mark.parametrize("form", ["{}", "function control(s, memory) {{ {} }}"])
-def test_retuning_reaches_derived_constants_and_keeps_the_memory(folder, form):
-    body = form.format("memory.n = (memory.n ?? 0) + 1; return [A, HALF + FIXED, memory.n / 10]")
-    text = f"const A = 0.2, HALF = A / 2, FIXED = A\n{body}"
-    script, act, robot_io = in_this_process(text, params={"FIXED": 0.5})
-    act()
-    script.retune({"A": -0.6})
-    act()
-    assert robot_io.commands.tolist() == pytest.approx([-0.6, 0.2, 0.2])
+def test_constants_are_upper_case_and_may_be_numbers(folder):
+    Path("bot.js").write_text("""const A = -0.5, low = f(1, 2), B = 0x10
+        let C, D = A * 2; var E = 1e3, {Z} = f(), F = 1_000
+        const LIST = [1], NAME = "x", CLAMP = (x) => x, G = .5""")
+    found = {name: each.value for name, each in read_program("bot.js").constants.items()}
+    assert found == {"A": -0.5, "B": 16, "D": None, "E": 1000.0, "F": 1000, "G": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("text", "defines_control"),
+    [
+        ("return [0, 0, 0]", False),
+        ("function control(s) { return [0, 0, 0] }", True),
+        ("const control = (s) => [0, 0, 0]", True),
+        ("export default function control(s) { if (s) { return [0, 0, 0] } }", True),
+        ("function control(s) { return [0, 0, 0] }\nif (s) { return control(s) }", False),
+    ],
+)
+def test_a_file_is_a_body_unless_it_only_defines_control(run, capsys, text, defines_control):
+    run(f"console.log('top');\n{text}")
+    assert capsys.readouterr().err.count("top") == (1 if defines_control else 5)
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,8 @@ import numpy as np
 import pytest
 
 import kinebench
-from kinebench.core.files.inputs import Files
-from kinebench.export.mcap_file import read_mcap
-from kinebench.soccer.match.sides import load_game
-from kinebench.targets import option_documents
-from tests.support import command
+from tests.interfaces import game_against
+from tests.support import McapFile, command_here
 
 STANDING = "def control(s, memory, api):\n    return api.mix(0, 0, 0)\n"
 PLOTTING = "K = 1\n" + STANDING.replace("return", "api.plot('k', K * api.speed); return")
@@ -213,7 +210,8 @@ def test_options_reach_one_side_or_both(folder):
     write({"k.py": PLOTTING})
     options = ["--param", "blue.K=5", "--set", "speed=2 m/s", "--set", "yellow.speed=3 m/s"]
     assert (
-        command("match", "k.py", "k.py", "--seconds", 1, *options, "--out", "g.csv").returncode == 0
+        command_here("match", "k.py", "k.py", "--seconds", 1, *options, "--out", "g.csv").returncode
+        == 0
     )
     row = list(csv.DictReader(Path("g.csv").read_text().splitlines()))[1]
     assert (row["blue1_k"], row["yellow1_k"]) == ("10.0", "3.0")
@@ -254,12 +252,12 @@ def test_refusals_say_what_to_do(folder, blue, options, words):
 
 
 def test_a_game_is_recorded_with_its_calls_and_repeats_from_its_seed(folder):
-    done = command(
+    done = command_here(
         "match", "orbit", "chaser", "--seconds", 60, "--seed", 3, "--json", "--out", "g.mcap"
     )
     [game] = json.loads(done.stdout)["games"]
-    recording = read_mcap(Path("g.mcap"))
-    assert [(x.time_s, x.kind, x.who) for x in recording.events] == [
+    recording = McapFile("g.mcap")
+    assert [(x["time_s"], x["kind"], x["who"]) for x in recording.events] == [
         (x["time_s"], x["rule"], x["who"]) for x in game["events"]
     ]
     assert not recording.sources
@@ -280,7 +278,7 @@ def test_a_clubs_folder_gives_a_table_and_replays(folder):
             "club/tigers/robot.toml": 'controller = "bot.py"',
         }
     )
-    done = command(
+    done = command_here(
         "match",
         "club",
         "--seconds",
@@ -335,24 +333,24 @@ def test_nobody_in_a_clubs_folder_is_left_out_without_a_word_or_plays_twice(fold
 
 def test_a_team_file_takes_notes_and_a_slip_in_its_key_is_named(folder):
     write({"team.toml": 'notes = "Ours"\nrobots = ["orbit"]', "slip.toml": 'robot = ["orbit"]'})
-    assert load_game("team.toml", "chase", None, [], Files()).name == "orbit against chase"
+    kinebench.match("team.toml", "chase", seconds=0.1).save("game.mcap")
+    assert "orbit against chase" in McapFile("game.mcap").setup["title"]
     with pytest.raises(kinebench.InputError, match="write robots = "):
-        load_game("slip.toml", "chase", None, [], Files())
+        kinebench.match("slip.toml", "chase")
     with pytest.raises(kinebench.InputError, match=r"team\.toml:2: robots makes this a team file"):
         kinebench.run("team.toml")
 
 
 def test_a_sketch_folder_of_ones_own_wins_over_a_catalogue_name(folder):
     write({"striker/striker.ino": "void setup() {}\nvoid loop() {}"})
-    (side,) = load_game("striker", "chase", None, [], Files()).blue
+    (side,) = game_against("striker").yellow
     for scenario in (side, kinebench.load(set={"controller": "striker"})):
         assert scenario.controller.resolve() == (folder / "striker").resolve()
 
 
 def test_a_side_plays_under_the_pitchs_call_limit_and_ball(folder):
     write({"slow.toml": 'call_limit = "1 min"\n[ball]\ndiameter = "30 mm"'})
-    options = option_documents(set={"call_limit": "7 s"})
-    for player in load_game("orbit", "slow.toml", None, options, Files()).players:
+    for player in game_against("slow.toml", call_limit="7 s").players:
         assert (player.scenario.call_limit, player.scenario.ball) == (7, kinebench.load().ball)
 
 
@@ -400,5 +398,5 @@ def test_a_field_too_short_for_the_lone_start_still_has_room_for_a_game():
 
 def test_a_single_game_gives_its_programs_warnings_once(folder):
     write({"kicks.py": STANDING.replace("return", "api.kick(True); return")})
-    done = command("match", "kicks.py", "orbit", "--seconds", 1)
+    done = command_here("match", "kicks.py", "orbit", "--seconds", 1)
     assert done.stderr.count("Warning: blue1: api.kick does nothing") == 1

@@ -1,14 +1,12 @@
+import tomllib
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import kinebench
-from kinebench.catalog_entries import PRESETS, SHELVES, describe, files_of
-from kinebench.core.config import catalog
-from kinebench.core.config.layers import read_profile
-from kinebench.core.config.toml_writer import to_toml
-from kinebench.core.files.inputs import Files
-from kinebench.soccer.spec.scenario import Scenario
-from tests.support import random_starts
+from tests.interfaces import as_toml
+from tests.support import catalogue, json_of, random_starts
 
 
 def scores(program):
@@ -40,23 +38,28 @@ def test_square_drives_a_square_that_nearly_closes():
     assert np.hypot(trace["x_m"][-1] + 0.45, trace["y_m"][-1]) < 0.1
 
 
-PROFILES = [(shelf, name) for shelf in PRESETS for name in catalog.entries(shelf)]
+PRESETS = {"carpets": "carpet", "motors": "robot.motor", "wheels": "robot.wheels"}
+PROFILES = [(shelf, name) for shelf in PRESETS for name in catalogue(shelf)]
+
+
+def copy_of(name):
+    return json_of("new", name, ".")["files"][0]
 
 
 @pytest.mark.parametrize(("shelf", "name"), PROFILES)
-def test_each_preset_has_a_source_or_a_mark_on_each_value_and_drives(shelf, name):
-    table, section = PRESETS[shelf]
-    profile = read_profile(section, catalog.entries(shelf)[name], Files())
-    assert profile.sources.keys() == profile.values.keys()
-    settings = {f"{table}.preset": name, "speed": "2 m/s"}
+def test_each_preset_has_a_source_or_a_mark_on_each_value_and_drives(folder, shelf, name):
+    sources = tomllib.loads(Path(copy_of(name)).read_text("utf-8"))["sources"]
+    assert sources.keys() == {value["key"] for value in catalogue(shelf)[name]["values"]}
+    settings = {f"{PRESETS[shelf]}.preset": name, "speed": "2 m/s"}
     assert kinebench.run(seconds=5, set=settings).summary["contacts"] > 0
 
 
 def test_entrys_presets_are_the_declared_defaults():
     def values(scenario):
-        return [x for x in to_toml(scenario, "soccer").split("\n") if not x.startswith("preset")]
+        return [x for x in as_toml(scenario).split("\n") if not x.startswith("preset")]
 
-    assert values(kinebench.load("entry")) == values(Scenario())
+    entry = kinebench.load("entry")
+    assert values(entry) == values(type(entry)())
 
 
 def test_a_value_of_the_users_own_is_no_longer_marked():
@@ -65,27 +68,27 @@ def test_a_value_of_the_users_own_is_no_longer_marked():
     assert "robot.motor.stall_torque" not in summary["unconfirmed"]
 
 
-RUNNABLE = [shelf for shelf in SHELVES if shelf not in ("boards", "devices")]
+# Where a scenario and its program share a name, `new` copies the two together.
+RUNNABLE = {
+    name: shelf
+    for shelf in ("mechanisms", *PRESETS, "teams", "programs", "scenarios")
+    for name in catalogue(shelf)
+}
 
 
-@pytest.mark.parametrize("entry", [e for x in RUNNABLE for e in describe(x)], ids=lambda e: e.name)
-def test_a_copied_entry_runs_as_the_original(entry, folder):
-    files = files_of(entry)
-    for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-
+@pytest.mark.parametrize(("entry", "shelf"), RUNNABLE.items())
+def test_a_copied_entry_runs_as_the_original(entry, shelf, folder):
     def run(name):
-        if entry.shelf in ("scenarios", "mechanisms"):
+        if shelf in ("scenarios", "mechanisms"):
             return kinebench.run(name, seconds=2)
-        if entry.shelf == "programs":
-            robot = "keeper" if entry.name == "keeper" else "football111"
-            return kinebench.run(robot, controller=name, seconds=2)
-        if entry.shelf == "teams":
+        if shelf == "programs":
+            return kinebench.run("football111", controller=name, seconds=2)
+        if shelf == "teams":
             return kinebench.match(name, "striker", on="infrared", seconds=2)
-        return kinebench.run(seconds=2, set={f"{PRESETS[entry.shelf][0]}.preset": name})
+        return kinebench.run(seconds=2, set={f"{PRESETS[shelf]}.preset": name})
 
-    np.testing.assert_equal(run(next(iter(files))).trace, run(entry.name).trace)
+    original = run(entry).trace
+    np.testing.assert_equal(run(copy_of(entry)).trace, original)
 
 
 def test_a_teams_sketch_folder_wins_over_the_catalogues_program_of_that_name(folder):

@@ -1,5 +1,6 @@
-"""Squeezes, shoves, the wedge, and robots that are taken off the field."""
+"""Squeezes, shoves and the wedge."""
 
+import itertools
 import math
 import random
 import runpy
@@ -8,17 +9,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.optimize import nnls
 
 import kinebench
 from benchmarks.peer import INFRARED, PeerGame
-from kinebench.core.config import catalog
-from kinebench.core.jit.structs import allocate, record
-from kinebench.soccer.physics.block import solve_block
-from kinebench.soccer.physics.state import Block
-from kinebench.soccer.programs.mixer import make_mix, mixer_for
-from tests.support import NO_RESISTANCE, PERFECT_SENSORS, G, Pitch, at, drive
+from tests.games import FirstHalf, robot
+from tests.support import NO_RESISTANCE, PERFECT_SENSORS, G, at, drive
 
+FOUR = ["blue1_", "blue2_", "yellow1_", "yellow2_"]
 STANDING, FORWARD = [0, 0, 0], [-1, 0, 1]
 SMALL_BALL = {"ball.diameter": "42 mm", "ball.mass": "20 g", "robot.body_mass": "2.3 kg"}
 WEDGED = {
@@ -26,25 +23,6 @@ WEDGED = {
     "ball.diameter": "42 mm",
 }
 END_WALL, SIDE_WALL, SLOPE = 0.915 + 0.12, 0.61 + 0.12, 0.2
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_the_block_finds_the_same_pushes_as_scipys_nnls(seed):
-    rng = np.random.default_rng(seed)
-    count = int(rng.integers(1, 9))  # past six, some rows repeat what others say
-    jacobian = rng.normal(size=(count, 6)) * [10, 10, 1, 1, 1, 1]
-    velocity, guess = rng.normal(size=6), rng.random(count) * (rng.random(count) < 0.5)
-    matrix = jacobian @ jacobian.T
-    block = record(Block, allocate(Block))
-    block.count = count
-    for row, line, impulse, closing in zip(
-        block.rows, matrix, guess, -jacobian @ velocity, strict=False
-    ):
-        row.coupling[:count], row.impulse, row.excess = line, impulse, closing - line @ guess
-    solve_block(block)
-    impulses = np.array([row.impulse for row in block.rows[:count]])
-    assert impulses.min() >= 0
-    assert impulses @ jacobian == approx(nnls(jacobian.T, -velocity)[0] @ jacobian, abs=1e-5)
 
 
 def distances_to(corners, x, y):
@@ -57,17 +35,44 @@ def distances_to(corners, x, y):
     return np.where(np.abs(turns) > math.pi, -distances, distances)
 
 
-def deepest_overlap(pitch, trace, prefixes):
-    spec, robot = pitch.world.scenario, pitch.world.robots[0]
+def gaps_of(spec, trace, prefixes):
+    """The least gap that there was between each two things."""
     ball, walls = trace["ball_x_m"] + 1j * trace["ball_y_m"], spec.field.outline()
-    centres = [trace[f"{each}x_m"] + 1j * trace[f"{each}y_m"] for each in prefixes]
-    gaps = [-distances_to(walls, ball.real, ball.imag) - spec.ball.diameter / 2]
-    for i, (prefix, centre) in enumerate(zip(prefixes, centres, strict=True)):
-        seen = (ball - centre) * np.exp(-1j * np.radians(trace[f"{prefix}heading_deg"]))
-        gaps.append(distances_to(robot.outline(), seen.real, seen.imag) - spec.ball.diameter / 2)
-        gaps.append(-distances_to(walls, centre.real, centre.imag) - robot.radius)
-        gaps += [np.abs(centre - other) - robot.diameter for other in centres[:i]]
-    return -np.min(gaps)
+    centres = {each: trace[f"{each}x_m"] + 1j * trace[f"{each}y_m"] for each in prefixes}
+    gaps = {("ball", "walls"): -distances_to(walls, ball.real, ball.imag) - spec.ball.diameter / 2}
+    for name, centre in centres.items():
+        seen = (ball - centre) * np.exp(-1j * np.radians(trace[f"{name}heading_deg"]))
+        to_ball = distances_to(spec.robot.outline(), seen.real, seen.imag)
+        gaps["ball", name] = to_ball - spec.ball.diameter / 2
+        gaps[name, "walls"] = -distances_to(walls, centre.real, centre.imag) - spec.robot.radius
+    for one, other in itertools.permutations(prefixes, 2):
+        gaps[one, other] = np.abs(centres[one] - centres[other]) - spec.robot.diameter
+    return {pair: gap.min() for pair, gap in gaps.items()}
+
+
+def deepest_overlap(spec, trace, prefixes=("",)):
+    return -np.min([*gaps_of(spec, trace, prefixes).values()])
+
+
+def scrum(settings, seconds, seed, *, every, steer=0.0):
+    """Four robots make for the ball at full power, a little astray, and no referee moves it."""
+    rng = random.Random(seed)
+    pitch = {"rules": {"robots": 2, "progress_time": "1 h"}, "robot.ball_sensor.count": 36000}
+    pitch["field.goal_width"] = "1 cm"  # so that the ball stays in play
+    spec = kinebench.load(set={**PERFECT_SENSORS, **pitch, **settings})
+
+    def control(s, memory, api):
+        if s.ball_angle is not None:
+            memory["bearing"] = math.radians(s.ball_angle)
+        if spec.robot.dribbler:
+            api.dribble(1)
+        bearing = memory.get("bearing", 0)
+        ahead = np.sin(bearing + rng.gauss(0, 0.25) - np.radians([60, 180, -60]))
+        return (ahead + steer * math.sin(bearing)).tolist()
+
+    game = kinebench.match(control, control, on=spec, seconds=seconds, set={"control_step": every})
+    assert "damaged" not in [event["rule"] for event in game.summary["games"][0]["events"]]
+    return spec, game.trace
 
 
 SCRUMS = {
@@ -87,21 +92,11 @@ SCRUMS = {
 
 @pytest.mark.parametrize("name", SCRUMS)
 def test_in_a_long_scrum_nothing_overlaps_by_half_a_millimetre(name):
-    common = {**PERFECT_SENSORS, **SMALL_BALL, "control_step": "4 ms", "duration": "40 s"}
-    common |= {"field.goal_width": "1 cm", **SCRUMS[name]}  # so that the ball stays in play
-    corners = [{"robot.x": f"{x} cm", "robot.y": f"{y} cm"} for x in (-50, 50) for y in (-30, 30)]
-    pitch, rng = Pitch(common, *corners), random.Random(name)
-    state = pitch.world.data.state
-    ball, *bodies = state.bodies[1:6]
-    for robot in state.robots[:4]:
-        robot.dribble = 1
-    for _ in range(200):
-        bearings = np.array([math.atan2(ball.y - b.y, ball.x - b.x) - b.heading for b in bodies])
-        courses = bearings + [rng.gauss(0, 0.25) for _ in bodies]
-        ahead = np.sin(courses[:, None] - np.radians([60, 180, -60]))
-        trace = pitch.run(0.1, *(ahead + 0.3 * np.sin(bearings)[:, None]))
-    assert all(body.touched_robot_at > 0 for body in (ball, *bodies))
-    assert deepest_overlap(pitch, trace, [f"robot{n}_" for n in range(1, 5)]) < 5e-4
+    settings = {**SMALL_BALL, "control_step": "4 ms", **SCRUMS[name]}
+    gaps = gaps_of(*scrum(settings, 20, name, every="0.1 s", steer=0.3), FOUR)
+    touched = {one for (one, other), gap in gaps.items() if other in FOUR and gap < 1e-4}
+    assert touched == {"ball", *FOUR}
+    assert all(gap > -5e-4 for gap in gaps.values())
 
 
 @pytest.mark.parametrize("restitution", [0, 0.6, 1])
@@ -109,10 +104,21 @@ def test_a_light_ball_rammed_into_a_corner_stops_the_robot(restitution):
     ball = {"ball.x": "87 cm", "ball.y": "56.5 cm", "ball.diameter": "74 mm"}
     start = {"robot.x": "20.5 cm", "robot.y": "-10 cm", "robot.heading": "45 deg"}
     common = {**SMALL_BALL, **ball, **start, "field.corner_wall": 0, "control_step": "4 ms"}
-    pitch = Pitch({**common, "ball.restitution": restitution, "carpet.pile_strength": 0})
-    trace = pitch.run(1.5, FORWARD)
-    assert deepest_overlap(pitch, trace, [""]) < 5e-4
+    common |= {"ball.restitution": restitution, "carpet.pile_strength": 0}
+    trace = drive(FORWARD, 1.5, common).trace
+    assert deepest_overlap(kinebench.load(set=common), trace) < 5e-4
     assert trace["x_m"].max() == approx(0.915 - 0.037 - 0.137 / math.sqrt(2), abs=2e-3)
+
+
+def shove(y, own, **settings):
+    """Two robots meet head on. Gives the game, and each one's acceleration as they then push.
+
+    It ends soon, because in time the least rounding error squeezes a ball out from between them.
+    """
+    blue, yellow = robot(-0.41, y, lambda *_: FORWARD, **own), robot(0.41, y, lambda *_: FORWARD)
+    game = FirstHalf("entry", 0.92, [blue], [yellow], **{"field.length": "4 m"}, **settings)
+    speeds = (game.trace[f"{name}_vx_mps"] for name in ("blue1", "yellow1"))
+    return game, [(vx[-1] - vx[-9]) / 0.16 for vx in speeds]
 
 
 @pytest.mark.parametrize("ball_between", [False, True])
@@ -120,16 +126,19 @@ def test_a_light_ball_rammed_into_a_corner_stops_the_robot(restitution):
 def test_a_shove_goes_to_the_greater_weight_times_grip(mass, grip, ball_between):
     """All wheels slip, so each robot pushes with μmg/√3. A ball between them passes that on."""
     ball = {"diameter": "42 mm", "mass": "20 g", "rolling_resistance": 0}
-    common = {"ball": {**ball, "y": 0 if ball_between else "50 cm"}, **NO_RESISTANCE}
-    common |= {"carpet.grip": 0.3, "robot.motor.delay": 0}
-    x = 0.1 + 0.021 * ball_between
-    one = {"robot.x": f"{-x} m", "robot.body_mass": f"{mass - 0.09} kg", "robot.tyre_grip": grip}
-    other = {"robot.x": f"{x} m", "robot.heading": "180 deg"}
-    trace = Pitch(common, one, other).run(0.5, FORWARD, FORWARD)
+    common = {"ball": ball, "carpet.grip": 0.3, "robot.motor.delay": 0, **NO_RESISTANCE}
+    own = {"robot.body_mass": f"{mass - 0.09} kg", "robot.tyre_grip": grip}
+    _, accelerations = shove(0 if ball_between else 0.3, own, **common)
     push = 0.3 * G / math.sqrt(3) * (mass * grip - 1.2)
-    expected = 0.5 * push / (mass + 1.2 + 0.02 * ball_between)
-    assert trace["robot1_vx_mps"][-1] == approx(expected, rel=0.005)
-    assert trace["robot2_vx_mps"][-1] == approx(expected, rel=0.005)
+    assert accelerations == approx([push / (mass + 1.2 + 0.02 * ball_between)] * 2, rel=0.005)
+
+
+def test_the_heavier_robot_wins_a_shove():
+    game, (_, light) = shove(
+        0.3, {"robot.body_mass": "1.6 kg"}, **{"carpet.grip": 0.4}, **NO_RESISTANCE
+    )
+    assert light == approx(0.4 * G / math.sqrt(3) * 0.49 / 2.89, rel=0.03)
+    assert game.trace["yellow1_x_m"][-1] - game.trace["blue1_x_m"][-1] == approx(0.2, abs=1e-3)
 
 
 @pytest.mark.parametrize(("x", "y"), [(0, 0.7), (0, -0.7), (1, 0.4), (-1, -0.4)])
@@ -154,23 +163,14 @@ def test_the_wedge_leans_on_the_one_wheel_that_stands_on_it():
     assert math.radians(at(result, "omega_dps", 0.02)) == approx(turn, rel=0.005)
 
 
-def test_a_robot_that_is_off_neither_moves_nor_blocks_until_it_is_placed():
-    pitch = Pitch({"ball.y": "50 cm"}, {}, {"robot.x": 0})
-    one, other = pitch.world.data.state.bodies[2:4]
-    pitch.world.take_off(1)
-    pitch.run(0.8, FORWARD, FORWARD)
-    assert (one.x > 0.2, one.touched_robot_at < 0, other.x) == (True, True, 0)
-    pitch.world.put_down(1, 0.7, 0.0, 0.0)
-    pitch.run(0.5, FORWARD, STANDING)
-    assert (one.touched_robot, other.touched_robot) == (3, 2)
-
-
 def test_the_mujoco_peer_plays_a_game_with_the_catalogues_programs(monkeypatch):
-    programs = catalog.entries("programs")
-    monkeypatch.syspath_prepend(programs["striker"].parent)
-    striker = runpy.run_path(str(programs["striker"]))["control"]
-    spec = kinebench.load("infrared")
-    api = SimpleNamespace(speed=spec.speed, mix=make_mix(mixer_for(spec.robot)))
+    spec, given = kinebench.load("infrared"), []
+    monkeypatch.syspath_prepend(spec.controller.parent)
+    striker = runpy.run_path(str(spec.controller))["control"]
+    kinebench.run(
+        spec, controller=lambda s, memory, api: given.append(api) or [0] * 4, seconds=0.02
+    )
+    api = SimpleNamespace(speed=spec.speed, mix=given[0].mix)
 
     def aside(s, memory, api):
         return api.mix(0, 0.5 * (s.time % 100 < 1.2), 0)

@@ -5,10 +5,10 @@ import math
 import pytest
 from pytest import approx
 
-from kinebench.core.config import catalog
-from tests.support import OPEN_FLOOR, Pitch, drive
+from tests.games import FirstHalf, robot
+from tests.support import OPEN_FLOOR, catalogue, drive
 
-MOTORS = sorted(catalog.entries("motors"))
+MOTORS = sorted(catalogue("motors"))
 FINE = {"physics_step": "0.1 ms"}
 # Each stage is the time at which it begins, and a wanted vx, vy and ω.
 MANOEUVRES = {
@@ -63,11 +63,9 @@ def test_hard_manoeuvres_end_within_a_degree_and_5_mm(manoeuvre, build):
 
 def test_robots_with_different_delays_each_get_their_commands_on_time():
     sideways = (0.5, -1, 0.5)
-    robots = [
-        {"robot.y": f"{5 * n} m", "robot.motor": {"preset": "pololu-2200", "delay": f"{delay} ms"}}
-        for n, delay in enumerate((3, 9, 10))
-    ]
-    together = Pitch(OPEN_FLOOR, *robots).run(1, *[sideways] * 3)
-    for n, robot in enumerate(robots, 1):
-        alone = drive(sideways, 1, OPEN_FLOOR, robot, FINE).trace
-        assert together[f"robot{n}_heading_deg"][-1] == approx(alone["heading_deg"][-1], abs=0.2)
+    motors = [{"robot.motor": {"preset": "pololu-2200", "delay": f"{x} ms"}} for x in (3, 9, 10)]
+    blue = [robot(-5, 5 * n, lambda *_: sideways, **each) for n, each in enumerate(motors)]
+    together = FirstHalf("entry", 1, blue, [robot(5, y) for y in range(3)], **OPEN_FLOOR).trace
+    for n, motor in enumerate(motors, 1):
+        alone = drive(sideways, 1, OPEN_FLOOR, motor, FINE).trace
+        assert together[f"blue{n}_heading_deg"][-1] == approx(alone["heading_deg"][-1], abs=0.2)

@@ -1,20 +1,21 @@
 """Whatever the reader lets through, the physics must survive."""
 
+import re
+
 import numpy as np
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import kinebench
-from kinebench.core.config.settings import Setting, walk
-from kinebench.core.config.values import Number, Quantity
-from kinebench.soccer.spec.scenario import Scenario
+from tests.reference import allowed_values
 from tests.support import drive
 
+RANGE = re.compile(r"(-?[\d.e-]+(?: [^ ,]+)?) to (-?[\d.e+]+(?: [^ ,]+)?)")
 LIMITS = [
-    (".".join(key), limit)
-    for key, declared in walk(Scenario)
-    if isinstance(declared, Setting) and isinstance(declared.type, Number | Quantity)
-    for limit in (declared.type.low, declared.type.high)
+    (key, limit)
+    for key, allowed in allowed_values().items()
+    if (ends := RANGE.fullmatch(allowed))
+    for limit in ends.groups()
 ]
 
 

@@ -1,4 +1,4 @@
-"""Walls, goals, the kicker, a held ball, and the tally of a trial."""
+"""Walls, goals, the kicker, and the tally of a trial."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.support import IDEAL, NO_RESISTANCE, PERFECT_SENSORS, G, Pitch, at, drive
+from tests.support import IDEAL, at, drive
 
 STANDING, FORWARD = [0, 0, 0], [-1, 0, 1]
 ASIDE = {"robot.y": "-45 cm", "ball.rolling_resistance": 0}
@@ -146,34 +146,3 @@ def test_kicking_with_no_kicker_warns_once(capsys):
     result = drive(kick_at((0, 9)), 0.2, IDEAL, ball_at(0.01, 0), {"robot.kicker": False})
     assert at(result, "ball_vx_mps", 0.2) == 0
     assert capsys.readouterr().err.count("[robot.kicker]") == 1
-
-
-def test_a_held_ball_follows_the_hand_and_is_seen_but_not_touched():
-    pitch = Pitch({**PERFECT_SENSORS, "ball.vx": "1 m/s"})
-    pitch.world.hold_ball(-0.45, 0.3)
-    assert pitch.run(0.1)["ball_angle_deg"][-1] == 90
-    pitch.world.hold_ball(-0.2, 0)
-    trace = pitch.run(0.7, FORWARD)
-    assert (trace["ball_x_m"][-1], trace["ball_y_m"][-1]) == (-0.2, 0)
-    assert trace["x_m"][-1] > 0
-
-
-@pytest.mark.parametrize("place", [(5, 0), (3, 3), (0, -9), (-0.45, 0), (-0.4, 0.01)])
-def test_a_ball_released_anywhere_ends_up_in_free_space(place):
-    pitch = Pitch({})
-    pitch.world.hold_ball(*place)
-    assert pitch.run(0.1)["goals"][-1] == 0
-    pitch.world.release_ball()
-    final = {name: column[-1] for name, column in pitch.run(0.5).items()}
-    ball = final["ball_x_m"], final["ball_y_m"]
-    assert pitch.world.scenario.field.room_at(*ball) > 0.0369
-    assert math.dist(ball, (final["x_m"], final["y_m"])) > 0.1369
-
-
-def test_the_heavier_robot_wins_a_shove():
-    common = {"ball.y": "50 cm", "carpet.grip": 0.4, **NO_RESISTANCE}
-    heavy = {"robot.x": "-10 cm", "robot.body_mass": "1.6 kg"}
-    light = {"robot.x": "10 cm", "robot.heading": "180 deg"}
-    trace = Pitch(common, heavy, light).run(1, FORWARD, FORWARD)
-    assert trace["robot2_vx_mps"][-1] == approx(0.4 * G / math.sqrt(3) * 0.49 / 2.89, rel=0.03)
-    assert trace["robot2_x_m"][-1] - trace["robot1_x_m"][-1] == approx(0.2, abs=1e-3)

@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 
 import kinebench
-from kinebench.core.config import catalog
 from tests.support import random_starts
 
 WHEEL_ANGLES = np.radians([60, 180, -60])
@@ -26,7 +25,7 @@ AT_ONCE = {"SLEW_PER_LOOP": 1000, "BEARING_SMOOTHING": 1, "DISTANCE_SMOOTHING": 
 
 @pytest.fixture
 def program(monkeypatch):
-    monkeypatch.syspath_prepend(catalog.ROOT / "programs")
+    monkeypatch.syspath_prepend(kinebench.load("football111").controller.parent)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield importlib.import_module("football111")
     del sys.modules["football111"], sys.modules["football111_adapter"]

@@ -1,7 +1,6 @@
 """What holds for any robot and any commands."""
 
 import math
-import random
 
 import numpy as np
 from hypothesis import assume, given
@@ -9,7 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import kinebench
-from tests.support import IDEAL, NO_RESISTANCE, OPEN_FLOOR, PERFECT_SENSORS, Pitch, drive, speed
+from tests.soccer.test_contacts import FOUR, scrum
+from tests.support import IDEAL, NO_RESISTANCE, OPEN_FLOOR, drive, speed
 
 unit = st.floats(-1, 1)
 motors = st.sampled_from(["chihai-600", "chihai-300", "mf4015", "pololu-2200", "pololu-220"])
@@ -143,17 +143,8 @@ def test_a_fast_ball_never_skips_a_robot():
 
 @given(motors, st.integers(0, 10**6))
 def test_four_robots_that_scrum_for_the_ball_never_overlap(motor, seed):
-    common = {**PERFECT_SENSORS, "robot.motor.preset": motor, "training": False}
-    common |= {"field.goal_width": "1 cm"}  # so that the ball stays in play
-    corners = [{"robot.x": f"{x} cm", "robot.y": f"{y} cm"} for x in (-50, 50) for y in (-30, 30)]
-    pitch, rng = Pitch(common, *corners), random.Random(seed)
-    prefixes = [f"robot{n}_" for n in range(1, 5)]
-    trace = pitch.run(0)
-    for _ in range(25):
-        courses = [trace[f"{p}true_ball_angle_deg"][-1] + rng.gauss(0, 15) for p in prefixes]
-        wheels = np.radians(np.array(courses)[:, None] - [60, 180, -60])
-        trace = pitch.run(0.16, *np.sin(wheels))
-    assert_nothing_overlaps(pitch.world.scenario, trace, prefixes, 1e-3)
+    spec, trace = scrum({"robot.motor.preset": motor}, 4, seed, every="0.16 s")
+    assert_nothing_overlaps(spec, trace, FOUR, 1e-3)
 
 
 def test_a_ball_squeezed_against_a_wall_stops_the_robot():

@@ -8,7 +8,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import kinebench
-from tests.support import Pitch, drive
+from tests.games import FirstHalf, robot
+from tests.support import drive
 
 EXACT = {"robot.rangers.noise": 0, "robot.camera.noise": 0, "robot.floor_sensors.noise": 0}
 AWAY = {"ball.x": "0.3 m", "ball.y": "-0.5 m"}
@@ -56,10 +57,11 @@ def edge_meets_disc(x, y, radius=0.1, half_beam=7.5):
 
 @pytest.mark.parametrize(("y", "echo"), [(0, 0.4), (0.12, edge_meets_disc(0.5, 0.12)), (0.2, None)])
 def test_a_robot_shows_on_anothers_ranger_and_hides_the_ball(y, echo):
-    common = EXACT | {"ball.x": "0.5 m", "robot.rangers.range": "0.8 m"}
-    trace = Pitch(common, {"robot.x": "-0.5 m"}, {"robot.x": "0.1 m", "robot.y": f"{y} m"}).run(0.1)
-    assert trace["robot1_range1_m"][-1] == pytest.approx(echo or math.nan, nan_ok=True)
-    for column in ("robot1_ball_angle_deg", "robot1_camera_ball_deg"):
+    common = EXACT | {"field.length": "4 m", "robot.rangers.range": "0.8 m"}
+    blue, yellow = [robot(-1, 0), robot(-0.4, y)], [robot(1, 0), robot(1.5, 0)]
+    trace = FirstHalf("entry", 0.1, blue, yellow, **common).trace
+    assert trace["blue1_range1_m"][-1] == pytest.approx(echo or math.nan, nan_ok=True)
+    for column in ("blue1_ball_angle_deg", "blue1_camera_ball_deg"):
         assert np.isnan(trace[column]).all() == (y == 0)
 
 

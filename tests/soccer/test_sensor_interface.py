@@ -2,15 +2,23 @@
 
 import json
 import math
+import re
+from typing import get_args
 
 import gymnasium
 import pytest
 
 import kinebench
 import kinebench.gym
-from kinebench.soccer.sensors.sensor import Kind, Use
-from kinebench.soccer.world.readings import CHANNELS, SENSORS, channels_of, records_of
+from tests import reference
+from tests.interfaces import Kind, Sensor, Use
 
+PARTS = [table for table in reference.settings() if table.startswith("robot.")]
+SENSORS = {
+    name: part
+    for name, part in vars(kinebench.load(set={table: {} for table in PARTS}).robot).items()
+    if isinstance(part, Sensor)
+}
 EVERY_SENSOR = {f"robot.{name}": {} for name in SENSORS} | {
     "robot.gyro": {"raw_rates": True},
     "robot.ball_sensor": {"active_gaps": ["1 m"], "dropout": 0},
@@ -19,6 +27,7 @@ EVERY_SENSOR = {f"robot.{name}": {} for name in SENSORS} | {
 }
 ROBOT = kinebench.load(set=EVERY_SENSOR).robot
 TYPES = {Kind.FLAG: bool, Kind.COUNT: int, Kind.TOTAL: int}
+COMMON = {"time": float, "kickoff": bool, "battery_voltage": float}
 PYTHON = """
 import json
 def NAME(s, memory, api):
@@ -37,18 +46,33 @@ PROGRAMS = {
 }
 
 
+def declared():
+    """Each sensor's name, and the name and the declaration of each of its readings."""
+    for sensor, part in SENSORS.items():
+        _, record = get_args(part.__orig_bases__[0])
+        yield from ((sensor, name, getattr(record, name)) for name in record.__annotations__)
+
+
+def columns_of(name, trace):
+    """The manual gives the first. Those of a list are numbered."""
+    pattern = reference.readings()[name].replace("1", r"\d+")
+    return [column for column in trace if re.fullmatch(pattern, column)]
+
+
 def test_no_two_sensors_name_a_reading_alike():
-    declared = [
-        (x, name) for name, each in SENSORS.items() for x in records_of(each)[1].dtype.names
-    ]
-    assert all(CHANNELS[reading].sensor == sensor for reading, sensor in declared)
+    names = [name for _, name, _ in declared()]
+    assert len({*names, *COMMON}) == len(names) + len(COMMON)
+    assert {*names, *COMMON} >= reference.readings().keys()
 
 
 @pytest.mark.parametrize("file", PROGRAMS)
 def test_a_program_gets_what_the_trace_has(file, folder, capfd):
     is_device = file == "device.py"
-    channels = list(channels_of(ROBOT, Use.DEVICE if is_device else Use.PROGRAM))
-    names = json.dumps([each.name for each in channels])
+    use = Use.DEVICE if is_device else Use.PROGRAM
+    readings = {name: each for _, name, each in declared() if use in each.use}
+    types = {name: x for name, x in COMMON.items() if is_device or name != "battery_voltage"}
+    types |= {name: TYPES.get(each.kind, float) for name, each in readings.items()}
+    names = json.dumps(list(types))
     (folder / file).write_text(PROGRAMS[file].replace("READINGS", names))
     (folder / "idle.ino").write_text("void setup() {}\nvoid loop() { delay(10); }\n")
     board = {"board.devices": [{"file": file, "serial": 0}]} if is_device else {}
@@ -57,13 +81,13 @@ def test_a_program_gets_what_the_trace_has(file, folder, capfd):
     seen = json.loads(capfd.readouterr().err.splitlines()[-1])
     assert seen["ranges"][0] is None
     assert len(seen["gyro_rates"]) == (4 if is_device else 20)
-    for each in channels:
-        values = seen[each.name] if each.is_list else [seen[each.name]]
+    for name, kind in types.items():
+        values = seen[name] if isinstance(seen[name], list) else [seen[name]]
         if file != "look.js":  # JavaScript has one type of number
-            assert {type(x) for x in values if x is not None} <= {TYPES.get(each.kind, float)}
-        if Use.TRACE in each.use:
-            recorded = [trace[column][5] for column in each.columns]
-            assert values == [None if math.isnan(x) else x for x in recorded], each.name
+            assert {type(x) for x in values if x is not None} <= {kind}
+        if name in readings and Use.TRACE in readings[name].use:
+            recorded = [trace[column][5] for column in columns_of(name, trace)]
+            assert values == [None if math.isnan(x) else x for x in recorded], name
 
 
 def test_gymnasium_observes_what_the_trace_has():
@@ -71,15 +95,16 @@ def test_gymnasium_observes_what_the_trace_has():
     env = gymnasium.make("Kinebench/Soccer-v0", random_start=False, **settings)
     seen = dict(zip(env.unwrapped.observation_names, env.reset(seed=0)[0], strict=True))
     trace = kinebench.run(controller=lambda s, memory, api: [0, 0, 0], **settings).trace
-    for each in channels_of(ROBOT, Use.GYM):
-        scale = getattr(ROBOT, each.sensor).full_scale(each.name, ROBOT.chassis)
-        for label, column in zip(each.labels, each.columns, strict=True):
-            is_angle = each.kind in (Kind.BEARING, Kind.HEADING)
-            observed = seen.pop(f"{label}_sin" if is_angle else label)
-            if Use.TRACE in each.use:
-                value = trace[column][0]
-                share = math.sin(math.radians(value)) if is_angle else value / scale
-                assert observed == pytest.approx(1 if math.isnan(value) else share), label
+    for sensor, name, each in (x for x in declared() if Use.GYM in x[2].use):
+        is_angle = each.kind in (Kind.BEARING, Kind.HEADING)
+        pattern = (each.label or name) + ("_sin" if is_angle else r"\d*")
+        observed = [seen.pop(label) for label in list(seen) if re.fullmatch(pattern, label)]
+        assert observed, name
+        if Use.TRACE in each.use:
+            scale = getattr(ROBOT, sensor).full_scale(name, ROBOT.chassis)
+            values = [trace[column][0] for column in columns_of(name, trace)]
+            shares = [math.sin(math.radians(x)) if is_angle else x / scale for x in values]
+            assert observed == pytest.approx([1 if math.isnan(x) else x for x in shares]), name
     assert all(name.endswith(("_seen", "_cos", "_change")) for name in seen)
 
 

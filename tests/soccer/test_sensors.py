@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from tests.support import IDEAL, OPEN_FLOOR, PERFECT_SENSORS, Pitch, drive
+from tests.games import FirstHalf, robot
+from tests.support import IDEAL, OPEN_FLOOR, PERFECT_SENSORS, drive
 
 STANDING, SPINNING = [0, 0, 0], [0.3, 0.3, 0.3]
 
@@ -82,12 +83,11 @@ def test_the_ball_is_lost_out_of_range(reach, expected):
     ]
 
 
-@pytest.mark.parametrize(
-    ("x", "y", "is_lost"), [(-20, 0, True), (-20, 9, True), (-20, 11, False), (30, 0, False)]
-)
-def test_the_ball_is_lost_behind_another_robot(x, y, is_lost):
-    trace = Pitch(PERFECT_SENSORS, {}, {"robot.x": f"{x} cm", "robot.y": f"{y} cm"}).run(0.02)
-    assert math.isnan(trace["robot1_ball_angle_deg"][-1]) == is_lost
+@pytest.mark.parametrize(("y", "is_lost"), [(0, True), (0.09, True), (0.11, False), (0.4, False)])
+def test_the_ball_is_lost_behind_another_robot_and_not_in_front_of_one(y, is_lost):
+    blue, yellow = [robot(-0.46, 0), robot(-0.2, y)], [robot(0.41, 0), robot(0.7, 0.3)]
+    trace = FirstHalf("entry", 0.02, blue, yellow, **PERFECT_SENSORS).trace
+    assert math.isnan(trace["blue1_ball_angle_deg"][-1]) == is_lost
 
 
 def test_a_perfect_gyro_reads_the_turn_since_the_start():

@@ -1,4 +1,7 @@
-"""Damaged entries of the cache are made again, and a read-only cache is used as it is."""
+"""Damaged entries of the cache are made again, and a read-only cache is used as it is.
+
+A tiny kernel and made-up entries stand in for the physics, which takes 20 s to compile each time.
+"""
 
 import os
 import subprocess
@@ -7,6 +10,8 @@ import sys
 import pytest
 
 from kinebench.core.files.cache import Store, trim
+from kinebench.core.jit import kernels
+from tests.support import disk_full_after
 
 DAMAGES = {
     "emptied": lambda data: b"",
@@ -94,3 +99,13 @@ def test_trimming_drops_what_was_used_longest_ago(cache):
     store.fetch("a")
     trim(cache / "things", max_bytes=30)
     assert [name for name in "abc" if store.fetch(name)] == ["a", "c"]
+
+
+def test_a_kernel_runs_though_its_code_cannot_be_cached(folder, monkeypatch):
+    def double(x):
+        return 2 * x
+
+    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
+    monkeypatch.setattr(kernels, "_announce_compiling", lambda: None)
+    with disk_full_after(10):
+        assert kernels.compiled(double, float)(1.5) == 3

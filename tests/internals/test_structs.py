@@ -1,3 +1,5 @@
+"""A struct's layout against NumPy's, with padding that the product's own need not have."""
+
 from typing import Annotated
 
 from kinebench.core.jit.structs import Array, Struct, allocate, record

@@ -1,6 +1,8 @@
-"""Finding constants in JavaScript, and rewriting it without changing what it does."""
+"""Properties of the parser that finds constants in JavaScript and rewrites them.
 
-import pytest
+They hold for broken texts too, and of a rewritten text that only the engine sees.
+"""
+
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -48,25 +50,3 @@ def test_rewriting_changes_the_constant_and_nothing_else(decoys, joint):
 @given(st.text("const A=1,;(){}[]`$/*\\'\"\n.", max_size=40))
 def test_any_text_has_an_outline(text):
     assert Outline(text).runnable({"A": 2}).count("\n") == text.count("\n")
-
-
-def test_constants_are_upper_case_and_may_be_numbers():
-    text = """const A = -0.5, low = f(1, 2), B = 0x10
-        let C, D = A * 2; var E = 1e3, {Z} = f(), F = 1_000
-        const LIST = [1], NAME = "x", CLAMP = (x) => x, G = .5"""
-    found = {each.name: each.value for each in Outline(text).constants()}
-    assert found == {"A": -0.5, "B": 16, "D": None, "E": 1000.0, "F": 1000, "G": 0.5}
-
-
-@pytest.mark.parametrize(
-    ("text", "defines_control"),
-    [
-        ("return [0, 0, 0]", False),
-        ("function control(s) { return [0, 0, 0] }", True),
-        ("const control = (s) => [0, 0, 0]", True),
-        ("export default function control(s) { if (s) { return [0, 0, 0] } }", True),
-        ("function control(s) { return [0, 0, 0] }\nif (s) { return control(s) }", False),
-    ],
-)
-def test_a_file_is_a_body_unless_it_only_defines_control(text, defines_control):
-    assert Outline(text).defines_control == defines_control
