@@ -169,7 +169,8 @@ class Project:
         named = self.save_as(stem, with_program=is_new) if stem else []
         self.check()
         unsaved = [name for name, file in self.files.by_name.items() if file.is_unsaved]
-        for name in unsaved:
+        # A clash is refused before anything is written.
+        for name in sorted(unsaved, key=lambda name: self.files.open(name).theirs is None):
             self.files.save(name)
         for file in self.files.by_name.values():
             file.origin = ""

@@ -96,6 +96,9 @@ class TrialTable:
         self._names, self._rows = names, {name: known[name] for name in names if name in known}
         keys = differing_keys(self._rows.values())
         keys.sort(key=lambda key: not key.endswith("preset"))  # each stands for many values
+        # A preset's value is shown only where some row has set that key itself.
+        own = {key for x in self._rows.values() for key in x.values.keys() - x.conditions.implied}
+        keys = [key for key in keys if key in own]
         scenarios = {name: row.summary.get("scenario") for name, row in self._rows.items()}
         has_several = len(set(scenarios.values())) > 1
         order = [
@@ -126,8 +129,7 @@ def differing_keys(rows: Collection[TrialRow]) -> list[str]:
 
 
 def _differences(row: TrialRow, keys: list[str]) -> list[tuple[str, str]]:
-    values, implied = row.values, row.conditions.implied
-    return [(key, values[key]) for key in keys if key in values and key not in implied]
+    return [(key, row.values[key]) for key in keys if key in row.values]
 
 
 def _cell(text: str | None) -> object:

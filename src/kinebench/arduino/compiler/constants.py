@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from kinebench.arduino.compiler.pins import names_of_pins
 from kinebench.arduino.compiler.text import code_of
 from kinebench.core.constant import Constant
 from kinebench.core.errors import InputError
@@ -36,8 +37,6 @@ _WRITE = re.compile(
     r"|\bbit(?:Set|Clear|Write)\s*\(|\bEEPROM\.get\s*\([^,;]{0,80},)\s*(\w+)"
 )
 _COMMENT = re.compile(r"//+(.*)|/\*+(.*?)\*/")
-_PIN_CALL = r"pinMode|pulseIn|(?:digital|analog)(?:Read|Write)(?:Fast)?"
-_PIN = re.compile(rf"\b(?:{_PIN_CALL})\s*\(\s*(\w+)\s*[,)]")
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ def constants_of(texts: Sequence[str]) -> dict[str, Constant]:
     writes = Counter[str]()
     for text in texts:
         writes.update(_writes(code_of(text)))
-    pins = {name for text in texts for name in _pins(text)}
+    pins = names_of_pins(texts)
     return merge_constants(
         replace(each.constant, is_pin=True) if each.constant.name in pins else each.constant
         for text in texts
@@ -92,11 +91,6 @@ def with_constants(text: str, params: Mapping[str, float]) -> str:
     """The text with other numbers. Every line stays where it is."""
     changed = (each for each in definitions_in(text) if each.constant.name in params)
     return edited(text, ((x.start, x.end, _literal(x, params[x.constant.name])) for x in changed))
-
-
-@lru_cache(maxsize=512)
-def _pins(text: str) -> list[str]:
-    return _PIN.findall(code_of(text))
 
 
 @lru_cache(maxsize=512)

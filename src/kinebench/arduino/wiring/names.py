@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from kinebench.arduino.compiler.pins import names_of_pins
 from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.compiler.text import code_of
 
@@ -13,11 +14,6 @@ _SINGLE = re.compile(
 )
 _ARRAY = re.compile(r"\b(\w+)\s*(?:\[\w*\]\s*)+=?\s*\{([\w\s,{}]*)\}")
 _OBJECT = re.compile(r"\b[A-Z]\w*\s+(\w+)\s*(?:=\s*\w+\s*)?[({]([\w\s,]+)[)}]\s*;")
-_PIN_CALL = re.compile(
-    r"\b(?:pinMode|(?:digital|analog)[RWP]\w+|pulseIn\w*|attach|tone)\s*\(\s*(\w+)"
-)
-_CALL = re.compile(r"\b(\w+)\s*\(([^();{}]*)(\)\s*\{)?")
-_ARGUMENT = re.compile(r"\s*(?:\w+\s+)*([A-Za-z_]\w*)\s*(?:\[\w*\]\s*)?")
 _LOOP_START = re.compile(r"\bfor\s*\([^;(){}]*")
 _PIN_WORD = re.compile(r"pin|pwm|dir|in_?[1-8ab]$|^en_?[ab]$|trig|echo", re.IGNORECASE)
 
@@ -36,7 +32,7 @@ class PinName:
 def pin_names(source: SketchSource, known: Mapping[str, int]) -> dict[int, PinName]:
     """`known` has the board's own names, such as A0. Most numbers are no pins, so ask by pin."""
     code = "\n".join(map(code_of, source.files.values()))
-    called, numbers = _used_as_pins(code), dict(known)
+    called, numbers = names_of_pins(source.files.values()), dict(known)
     best: dict[int, tuple[int, PinName]] = {}
 
     def offer(word: str, name: PinName, weight: int) -> None:
@@ -57,20 +53,6 @@ def pin_names(source: SketchSource, known: Mapping[str, int]) -> dict[int, PinNa
             member = PinName(word, member.order, member.owner)
         offer(word, member, max(weight_of(holder), weight_of(word), 1) + bool(member.owner))
     return {pin: name for pin, (_, name) in best.items()}
-
-
-def _used_as_pins(code: str) -> set[str]:
-    """The names that reach a pin's call, also through a function of the sketch's own."""
-    names, calls = set(_PIN_CALL.findall(code)), _CALL.findall(code)
-
-    def arguments(is_definition: bool) -> Iterator[tuple[tuple[str, int], str]]:
-        for function, listed, body in calls:
-            for index, each in enumerate(listed.split(",") if bool(body) == is_definition else []):
-                if match := _ARGUMENT.fullmatch(each):
-                    yield (function, index), match[1]
-
-    slots = {slot for slot, name in arguments(True) if name in names}
-    return names | {name for slot, name in arguments(False) if slot in slots}
 
 
 def _members(code: str) -> Iterator[tuple[str, str, PinName]]:

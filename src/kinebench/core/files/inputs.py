@@ -34,6 +34,9 @@ class Files:
     def note(self, path: Path) -> None:
         self.paths[path.absolute()] = None
 
+    def has(self, path: Path) -> bool:
+        return path.is_file()
+
     def require(self, path: Path) -> None:
         """Refuse a file that is not there."""
         require_file(path)

@@ -33,6 +33,9 @@ class Snapshot(Files):
     def note(self, path: Path) -> None:
         self._source.note(path)
 
+    def has(self, path: Path) -> bool:
+        return self._source.has(path)
+
     def require(self, path: Path) -> None:
         self._source.require(path)
 

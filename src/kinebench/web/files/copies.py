@@ -17,6 +17,7 @@ from kinebench.soccer.programs.languages import (
     languages,
     read_source,
 )
+from kinebench.soccer.programs.python.environment.installed import is_installed
 from kinebench.web.files.listing import users_files
 from kinebench.web.files.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
 
@@ -132,4 +133,4 @@ def _is_module(name: str) -> bool:
     if name in sys.stdlib_module_names:
         return True
     found = find_spec(name) if name.isidentifier() else None
-    return bool(found and found.origin)
+    return bool(found and found.origin and is_installed(found.origin))

@@ -58,6 +58,9 @@ class EditorFiles(Files):
         self.folders, self.texts = folders, texts
         self.read: list[Path] = []
 
+    def has(self, path: Path) -> bool:
+        return path.is_file() or Path(os.path.realpath(path)) in self.texts
+
     def require(self, path: Path) -> None:
         self.note(path)
         if real_path(path, self.folders) not in self.texts:

@@ -31,7 +31,7 @@ def read_modules(main: Path, files: Files) -> Source:
         texts[path] = read_code(path, files)
         assigned, imports = _outline(texts[path], path, main.parent)
         constants += assigned
-        waiting += (each for each in imports if each.is_file())
+        waiting += filter(files.has, imports)
         if len({*texts, *waiting}) > MAX_FILES:
             raise InputError(f"{main.name} imports over {MAX_FILES} files beside it.")
     return Source(main, texts, merge_constants(constants))

@@ -55,7 +55,10 @@ export function editorTab(label, { shelf: [kind, , request], completions = [], b
     if (file) editor.show(file, here, project.state.grammar);
     revert.hidden = !file?.is_edited;
     banner?.show(current);
-    const entry = ({ name, is_edited }) => ({ name, is_edited, isCurrent: name === current });
+    const entry = ({ name, is_edited }) => {
+      const namesakes = files.filter((each) => baseName(each.name) === baseName(name));
+      return { name, is_edited, isAmbiguous: namesakes.length > 1, isCurrent: name === current };
+    };
     used.show(files.filter((each) => each.is_used).map(entry));
     unused.show(files.filter((each) => !each.is_used).map(entry));
     clashes.show(files.filter((each) => each.clashes).map(({ name }) => name));
@@ -107,13 +110,15 @@ function list(selector, properties, build) {
 
 const exampleOption = ({ name, about }) => option(name, `${project.stemOf(name)} — ${t(about)}`);
 
-function fileTab({ name, is_edited: isEdited, isCurrent }, goTo) {
+const baseName = (name) => name.split("/").pop();
+
+function fileTab({ name, is_edited: isEdited, isAmbiguous, isCurrent }, goTo) {
   const asExample = t("An example. Your first edit makes your own copy.");
   const title = project.isExample(name) ? asExample : name;
   return el(
     "button.file",
     { title, "aria-pressed": isCurrent, onclick: () => goTo({ file: name }) },
-    el("span", name.split("/").pop()),
+    el("span", isAmbiguous ? project.labelOf(name) : baseName(name)),
     isEdited && el("b", { title: t("Not saved") }, "•"),
   );
 }
