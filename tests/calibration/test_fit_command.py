@@ -8,7 +8,7 @@ import pytest
 
 import kinebench
 from benchmarks.fit import write_log
-from kinebench.cli.app import run_app
+from tests.support import command_here
 
 SPRING = """\
 # Our spring
@@ -47,17 +47,12 @@ def lab(folder):
     return folder
 
 
-@pytest.fixture
-def command(capsys):
-    def run(line, *more):
-        with pytest.raises(SystemExit) as ending:
-            run_app(["fit", *line.split(), *more])
-        return ending.value.code, *capsys.readouterr()
-
-    return run
+def command(line, *more):
+    done = command_here("fit", *line.split(), *more)
+    return done.returncode, done.stdout, done.stderr
 
 
-def test_a_fit_prints_json_and_writes_a_marked_file_and_plots(lab, command):
+def test_a_fit_prints_json_and_writes_a_marked_file_and_plots(lab):
     (lab / "out").mkdir()
     files = "--out out/fitted.toml --out fit.png --out fit.html"
     status, out, _ = command(f"spring.toml a.csv --free k c --check b.csv --json {files}")
@@ -78,7 +73,7 @@ def test_a_fit_prints_json_and_writes_a_marked_file_and_plots(lab, command):
     assert "pin down 2 of 2 values" in page and page.count("<img") == 2
 
 
-def test_a_log_as_a_spreadsheet_saves_it_gives_the_clean_result(lab, command):
+def test_a_log_as_a_spreadsheet_saves_it_gives_the_clean_result(lab):
     clean = kinebench.fit("spring.toml", "a.csv", free=["k", "c"]).summary["values"]
     time, x = np.loadtxt("a.csv", delimiter=",", skiprows=1).T
     rows = [
@@ -97,10 +92,13 @@ def test_dollars_in_names_stay_text_in_the_plots(lab):
     for old, new in (("a.csv", "a$_$.csv"), ("b.csv", "b$^$.csv"), ("spring.toml", "${x$.toml")):
         (lab / old).rename(lab / new)
     fit = kinebench.fit("${x$.toml", "a$_$.csv", free="k c", check="b$^$.csv")
-    assert fit.png().startswith(b"\x89PNG") and b"a$_$.csv" in fit.html()
+    fit.save("fit.png")
+    fit.save("fit.html")
+    assert (lab / "fit.png").read_bytes().startswith(b"\x89PNG")
+    assert b"a$_$.csv" in (lab / "fit.html").read_bytes()
 
 
-def test_a_fit_that_fails_says_so_and_writes_no_model(lab, command):
+def test_a_fit_that_fails_says_so_and_writes_no_model(lab):
     line = "spring.toml a.csv --free c --param k=100 --out x.toml --out x.html"
     status, out, err = command(line, "--column", "x=x (m)")
     assert status == 1 and "did not converge" in err and "95 %" not in out
@@ -130,11 +128,11 @@ def test_a_fit_that_fails_says_so_and_writes_no_model(lab, command):
         ("entry a.csv --free field.length", "cannot be fitted"),
     ],
 )
-def test_bad_input_is_refused(lab, command, line, message):
+def test_bad_input_is_refused(lab, line, message):
     status, out, err = command(line)
     assert (status, out) == (2, "") and message in err
 
 
-def test_a_column_that_no_log_has_is_refused(lab, command):
+def test_a_column_that_no_log_has_is_refused(lab):
     status, _, err = command("spring.toml a.csv --free k", "--column", "xx=x (cm)")
     assert status == 2 and 'Did you mean "x"?' in err

@@ -10,7 +10,7 @@ import pytest
 import kinebench
 from benchmarks import fit as bench
 from benchmarks.fit import NOISE, ROBOT, TRUTH, noisy, write_log
-from kinebench.web.soccer.measurements import Reading, form_text
+from tests.web.visitor import Visitor, make_workspace
 
 G = 9.81
 MOTOR = [key for key in ROBOT if key.startswith("robot.")]
@@ -235,10 +235,11 @@ def test_the_pages_form_holds_whatever_the_wheels_order(folder, order):
             set=settings | {"robot.motor.no_load_speed": "750 rpm"},
         ).trace
         far = math.hypot(trace["x_m"][-1], trace["y_m"][-1])
-        readings += [Reading("drive", {"power": "60", "time": "1", "stopped_at": f"{far} m"}, way)]
-    (folder / "form.toml").write_text(form_text(readings), "utf-8")
+        cells = {"power": "60", "time": "1", "stopped_at": f"{far} m"}
+        readings += [{"kind": "drive", "cells": cells, "way": way}]
+    form = Visitor(make_workspace(folder)).ask("write_form", readings=readings, earlier=None)
     reordered = {"robot.wheels.angles": [f"{x} deg" for x in angles[list(order)]]}
-    result = kinebench.fit("entry", "form.toml", free=MAIN[0], set=reordered)
+    result = kinebench.fit("entry", folder / "team" / form, free=MAIN[0], set=reordered)
     assert_recovers(result, {MAIN[0]: 750 * math.pi / 30}, 0.003)
 
 

@@ -10,7 +10,7 @@ import pytest
 import kinebench
 from benchmarks.fit import TRUTH, own_trace, write_log
 from benchmarks.fit_intervals import G, solved
-from kinebench.calibration.logs import ColumnError, parse_renames
+from kinebench import InputError
 
 TIME = np.arange(0, 6, 0.02)
 SPEED = "robot.motor.no_load_speed"
@@ -39,7 +39,7 @@ def fit(folder, target, free, columns, time=TIME, **options):
 def answer(question, unit):
     """The options that the message offers for a unit."""
     offers = str(question.value).partition(" Add ")[2].split(" or ")
-    return parse_renames(re.findall('"(.*?)"', next(x for x in offers if f"({unit})" in x)))
+    return dict(re.findall('--column "(.*?)=(.*?)"', next(x for x in offers if f"({unit})" in x)))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_swings_shape_tells_its_unit(folder, degrees, unit):
 @pytest.mark.parametrize(("degrees", "unit"), [(0.7, "deg"), (40, "rad")])
 def test_a_swing_too_noisy_to_tell_is_asked_and_the_answer_settles_it(folder, degrees, unit):
     theta = blurred(swing(degrees)[0] * (180 / math.pi if unit == "deg" else 1), 0.05)
-    with pytest.raises(ColumnError, match="suit both rad and deg, which give l = ") as question:
+    with pytest.raises(InputError, match="suit both rad and deg, which give l = ") as question:
         fit(folder, "simple-pendulum", "l", {"theta": theta})
     answered = kinebench.fit("simple-pendulum", "log.csv", free="l", columns=answer(question, unit))
     assert answered.spec.parameters["l"] == pytest.approx(0.7, rel=0.005)
@@ -78,7 +78,7 @@ def test_a_rate_and_a_point_get_units_of_their_own(folder):
 
 
 def test_pixels_are_not_taken_for_millimetres(folder):
-    with pytest.raises(ColumnError, match='"A_x" needs a unit'):
+    with pytest.raises(InputError, match='"A_x" needs a unit'):
         columns = {"theta (rad)": swing(30)[0], "A_x": 620 * np.sin(swing(30)[0])}
         fit(folder, "simple-pendulum", "l g", {k: blurred(x, 0.01) for k, x in columns.items()})
 
@@ -89,7 +89,7 @@ def test_a_length_is_asked_only_if_a_value_depends_on_its_unit(folder):
     found = fit(folder, "spring.toml", "k", linear)["values"]["k"]
     assert found["value"] == pytest.approx(8, rel=1e-3)
     x = solved(lambda t, y: (y[1], -(8 * y[0] + 3e4 * y[0] ** 3) / 0.2), (0.01, 0), TIME)[0]
-    with pytest.raises(ColumnError, match="which give c = "):
+    with pytest.raises(InputError, match="which give c = "):
         fit(folder, "spring.toml", "k c", {"x": 100 * x}, params={"c": 100})
 
 
@@ -141,7 +141,7 @@ def test_a_balls_track_that_suits_two_units_is_asked_whatever_the_commands(folde
     time = np.arange(0, 3, 1 / 30)
     way = 100 * (1.5 * time - 0.045 * G * time**2 / 2)
     columns = {"ball_x": 0.6 * way, "ball_y": 0.8 * way, "m1": np.full(len(time), 255)}
-    with pytest.raises(ColumnError, match='"ball_x" needs a unit') as question:
+    with pytest.raises(InputError, match='"ball_x" needs a unit') as question:
         fit(folder, "entry", "ball.rolling_resistance", columns, time)
     answered = kinebench.fit(
         "entry", "log.csv", free="ball.rolling_resistance", columns=answer(question, "cm")
@@ -153,10 +153,10 @@ def test_a_balls_track_that_suits_two_units_is_asked_whatever_the_commands(folde
 def test_a_roll_cannot_show_its_scale(folder, unit, size):
     time, free = np.arange(0, 3, 1 / 30), "ball.rolling_resistance"
     columns = {"ball_x": blurred((0.7 * time - 0.02 * G * time**2 / 2) / size, 0.003)}
-    with pytest.raises(ColumnError, match='"ball_x" needs a unit') as question:
+    with pytest.raises(InputError, match='"ball_x" needs a unit') as question:
         fit(folder, "entry", free, columns, time)
     for named in re.search(r"suit both (.+?) and (.+?),", str(question.value)).groups():
-        assert {"ball_x": f"ball_x ({named})"} in question.value.answers
+        assert answer(question, named) == {"ball_x": f"ball_x ({named})"}
     answered = kinebench.fit("entry", "log.csv", free=free, columns=answer(question, unit))
     assert answered.spec.ball.rolling_resistance == pytest.approx(0.02, rel=0.02)
 
@@ -178,7 +178,7 @@ def test_a_wide_interval_does_not_make_two_values_the_same(folder):
     # The two units give lengths 3 % apart, and the noise leaves more doubt than that.
     rows = slice(0, 60, 2)
     theta = blurred(swing(40)[0][rows], 0.25)
-    with pytest.raises(ColumnError, match="suit both rad and deg, which give l = "):
+    with pytest.raises(InputError, match="suit both rad and deg, which give l = "):
         fit(folder, "simple-pendulum", "l", {"theta": theta}, TIME[rows])
     found = kinebench.fit("simple-pendulum", "log.csv", free="l", columns={"theta": "theta (rad)"})
     assert found.summary["values"]["l"]["high"] > 1.04 * found.summary["values"]["l"]["value"]
@@ -191,7 +191,7 @@ def test_a_failed_fit_asks_for_the_unit_and_turns_the_sign(folder):
     def fit_with(columns):
         return kinebench.fit("entry", log, free=SPEED, set=TRUTH, columns=columns)
 
-    with pytest.raises(ColumnError, match=r'"alpha" needs a unit.*model: alpha') as question:
+    with pytest.raises(InputError, match=r'"alpha" needs a unit.*model: alpha') as question:
         fit_with({"alpha": "yaw"})
     answered = fit_with(answer(question, "-1 rad"))
     assert answered.summary["values"][SPEED]["value"] == pytest.approx(54, rel=0.01)

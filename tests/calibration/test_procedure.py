@@ -1,11 +1,11 @@
 """The whole loop: a robot drives the manoeuvres, and its printed logs give back its values."""
 
+import csv
+
 import numpy as np
 import pytest
 
 import kinebench
-from kinebench.calibration.logs import read_log
-from kinebench.calibration.target import fit_target_for
 
 # All well away from the catalogue's, which the fit starts from.
 TRUTH = {
@@ -43,10 +43,13 @@ def test_the_printed_logs_give_back_the_robots_values(target, folder, capfd):
 def test_the_sketch_logs_the_turn_that_the_robot_makes(gyro, device, folder, capfd):
     settings = {"params.GYRO": gyro, "board.imu.device": device}
     trace = drive("calibrate-sketch", "check", capfd, settings).trace
-    log = read_log(folder / "check.txt", fit_target_for(kinebench.load("calibrate")).columns())
+    lines = (folder / "check.txt").read_text("utf-8").splitlines()
+    rows = [*csv.DictReader(line for line in lines if line.count(",") > 3)]
     name, truth = ("yaw_deg", "heading_deg") if gyro == 1 else ("omega_dps", "omega_dps")
-    true = np.interp(log.time, trace["time_s"], trace[truth])
-    assert np.std(log.columns[name] - true) < 0.1 * np.std(true)
+    time_us, logged = (np.array([float(row[x]) for row in rows]) for x in ("time_us", name))
+    logged = np.unwrap(logged, period=360) if gyro == 1 else logged
+    true = np.interp(time_us / 1e6, trace["time_s"], trace[truth])
+    assert np.std(logged - true) < 0.1 * np.std(true)
 
 
 @pytest.mark.parametrize("preset", ["three-50mm", "four-50mm"])

@@ -1,8 +1,9 @@
 """Programs that take their effort from outside their folder, each in its own way."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager, redirect_stderr
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def lay_out(folder, monkeypatch):
     set_effort(0.5)
 
 
-def write_program(top):
+def write_program(top, prints=False):
     Path("robot.py").write_text(f"""import importlib.util, os, sys
 from pathlib import Path
 COMMON = os.path.join("..", "common")
@@ -45,7 +46,10 @@ def effort():
     return GO
 {top}
 def control(s, memory, api):
-    return [effort(), 0, -effort()]
+    commands = [effort(), 0, -effort()]
+    if {prints} and s.time == 0:
+        print("begun")
+    return commands
 """)
 
 
@@ -62,3 +66,12 @@ def set_effort(effort):
     else:
         (common / "go.flag").unlink()
         (common / "halt.py").write_text("GO = 0")
+
+
+@contextmanager
+def at_the_first_print(change):
+    """A study on one core waits while a print is shown, so its later trials follow the change."""
+    changes = [change]
+    with redirect_stderr(SimpleNamespace(write=lambda _: changes and changes.pop()())):
+        yield
+    assert not changes

@@ -1,13 +1,13 @@
 """Trials that a worker plays in a row come out as they do alone."""
 
-import json
+from operator import attrgetter
 from pathlib import Path
 
+import numpy as np
+
+import kinebench
 from kinebench.core.files.inputs import Files
-from kinebench.core.files.snapshot import Snapshot
-from kinebench.studies.execution.batches import play_batch
-from kinebench.studies.trial_results import TrialResults
-from kinebench.studies.trials import Setup, Trials
+from kinebench.core.rig import rig_named
 
 # Each trial leaves a mess for the next. Seed 1 raises, and 3 ends its worker.
 MESSY = """import os, random, sys
@@ -28,11 +28,13 @@ def control(s, memory, api):
 def test_a_batch_gives_what_its_trials_give_alone(folder, capsys):
     Path("messy.py").write_text(MESSY)
     Path("go.txt").write_text("0.5")
-    messy, orbit = Trials(Setup("entry", "messy.py", 0.5)), Trials(Setup("entry", seconds=25))
-    plays = [messy.play(0), orbit.play(0), *map(messy.play, range(1, 5))]
-    snapshot, keep = Snapshot(Files()), TrialResults("soccer", ("final_x_m", "mean_m1"))
-    alone = [play_batch(snapshot, keep, [play]).results[0] for play in plays]
+    messy = kinebench.load(set={"controller": "messy.py", "duration": "0.5 s"})
+    orbit = kinebench.load(set={"duration": "25 s"})
+    plays = [(messy, 0), (orbit, 0), *((messy, seed) for seed in range(1, 5))]
+    rig, files = rig_named("soccer"), Files()
+    alone = [rig.play(*play, files) for play in plays]
     capsys.readouterr()
-    assert play_batch(snapshot, keep, plays).results == alone
-    assert ["error" in json.loads(each)[0] for each in alone] == [0, 0, 1, 0, 1, 0]
+    together = rig.play_all(plays, attrgetter("summary", "trace"), files)
+    np.testing.assert_equal(together, [(each.summary, each.trace) for each in alone])
+    assert ["error" in each.summary for each in alone] == [0, 0, 1, 0, 1, 0]
     assert capsys.readouterr().err == "hello\n" * 6  # the one that ended its worker played twice

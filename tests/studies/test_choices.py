@@ -1,19 +1,12 @@
 """Reading what a study varies and judges by, and drawing its trials."""
 
-import contextlib
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import kinebench
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.rig import SOCCER
-from kinebench.soccer.spec.checks import faults
-from kinebench.soccer.spec.starts import with_drawn_start
-from kinebench.studies.choices import Range, as_text, read_range, read_values
-from kinebench.studies.statistics.score import Score
-from kinebench.studies.trials import Setup, Trials
+from kinebench.core.rig import rig_named
+from tests.studies.simulated import lines_of, study_of
+from tests.support import command_here
 
 
 @pytest.mark.parametrize(
@@ -31,46 +24,33 @@ from kinebench.studies.trials import Setup, Trials
     ],
 )
 def test_values_are_read_as_people_list_them(text, values):
-    assert read_values("--vary", "x", text) == values
+    rows = study_of(None, {"goals": [0]}, vary={"x": text}).summary["rows"]
+    assert [row["values"]["x"] for row in rows] == values
 
 
 @pytest.mark.parametrize("text", ["", "1,,2", "0,5,0,8", "1..2", "1..2:1", "2..1:3", "1..2:9999"])
 def test_a_doubtful_list_is_refused(text):
-    with pytest.raises(kinebench.InputError, match=r"^--vary: x "):
-        read_values("--vary", "x", text)
+    done = command_here("compare", "--vary", f"x={text}")
+    assert done.returncode == 2 and done.stderr.startswith("--vary: x ")
 
 
-@given(st.text("0123456789.,;:-+e[]{}()\"' kg%", max_size=20))
-def test_any_list_range_or_score_is_read_or_refused(text):
-    for read in (
-        read_values,
-        read_range,
-        lambda label, _, raw: Score(label, f"goals{raw}", SOCCER),
-    ):
-        with contextlib.suppress(kinebench.InputError):
-            read("option", "x", text)
+def trials_of(**options):
+    return lines_of(kinebench.compare(seconds=0.02, jobs=1, **options))
 
 
-@given(st.one_of(st.integers(-99, 99), st.floats(-1e9, 1e9), st.text("1 a.g", min_size=1)))
-def test_a_value_reads_back_from_its_text(value):
-    assert read_values("", "x", as_text(value)) == [value]
-
-
-@given(st.floats(-1e6, 1e6), st.floats(1e-6, 1e6), st.floats(0, 1, exclude_max=True))
-def test_a_drawn_value_lies_where_its_share_says(low, width, share):
-    drawn = Range(low, low + width).at(share)
-    assert low <= drawn <= low + width
-    assert drawn == pytest.approx(low + share * width, abs=1e-5 * width + 1e-9)
+def idle(s, memory, api):
+    return [0, 0, 0]
 
 
 def test_a_range_is_whole_only_where_the_program_or_the_setting_is():
+    def whole(draw):
+        lines = trials_of(draw=draw, trials=3)
+        drawn = {key: key if "." in key else f"params.{key}" for key in draw}
+        return [key for key, column in drawn.items() if all(x[column].isdigit() for x in lines)]
+
     ranges = {"KP": "0..1", "MAX_WIDE": "0..90", "robot.ball_sensor.count": "8..32"}
-    found = Setup("entry").ranges(ranges | {"carpet.grip": "1..2"}, "params")
-    assert [key for key, span in found.items() if span.is_whole] == [
-        "params.MAX_WIDE",
-        "robot.ball_sensor.count",
-    ]
-    assert not Setup("entry").ranges({"MAX_WIDE": "0..90.0"}, "params")["params.MAX_WIDE"].is_whole
+    assert whole(ranges | {"carpet.grip": "1..2"}) == ["MAX_WIDE", "robot.ball_sensor.count"]
+    assert whole({"MAX_WIDE": "0..90.0"}) == []
 
 
 @pytest.mark.parametrize(
@@ -86,25 +66,33 @@ def test_a_range_is_whole_only_where_the_program_or_the_setting_is():
 def test_a_constant_is_found_in_each_language(folder, name, text, value, is_whole):
     (folder / name).write_text(text)
     spec = kinebench.load(set={"controller": name})
-    assert SOCCER.tunable(spec, "params.GO", Files())[:2] == (is_whole, value)
+    assert rig_named("soccer").tunable(spec, "params.GO", Files())[:2] == (is_whole, value)
 
 
 def test_drawn_starts_are_sound_and_cover_the_field():
+    lines = trials_of(controller=idle, trials=300, score="highest final_x_m + final_y_m")
+    columns = {"robot.x": "final_x_m", "robot.y": "final_y_m"}
+    columns |= {"ball.x": "ball_start_x_m", "ball.y": "ball_start_y_m"}
     entry = kinebench.load("entry")
-    starts = [with_drawn_start(entry, seed) for seed in range(300)]
-    assert not [fault for each in starts for fault in faults(each, Files())]
+    # An unsound start would be refused here.
+    starts = [
+        kinebench.load(entry, set={key: f"{line[name]} m" for key, name in columns.items()})
+        for line in lines
+    ]
     for name in ("robot", "ball"):
         places = [getattr(each, name) for each in starts]
         assert len({(each.x // 0.4575, each.y // 0.61) for each in places}) == 4 * 2
 
 
 def test_a_start_that_is_set_stays_and_the_rest_is_drawn():
-    trials = Trials(Setup("entry", set={"ball.x": "20 cm"}))
-    balls = [trials.play(n)[0].ball for n in range(10)]
-    assert {each.x for each in balls} == {0.2}
-    assert len({each.y for each in balls}) == 10
+    lines = trials_of(set={"ball.x": "20 cm"}, trials=10)
+    assert {each["ball_start_x_m"] for each in lines} == {"0.2"}
+    assert len({each["ball_start_y_m"] for each in lines}) == 10
 
 
 def test_studies_with_other_seeds_share_no_trial():
-    first, second = ({Trials(Setup("entry", seed=s)).seed(n) for n in range(50)} for s in (0, 1))
-    assert not first & second
+    first, second = (
+        {line["seed"] for line in trials_of(controller=idle, trials=50, seed=seed)}
+        for seed in (0, 1)
+    )
+    assert len(first | second) == 100

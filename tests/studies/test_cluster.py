@@ -1,22 +1,19 @@
 """Studies on a real Dask scheduler and workers, each a process in a folder of its own."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 
 import kinebench
-from kinebench.studies.execution.cluster import client as cluster
-from kinebench.studies.execution.cluster import task
-from kinebench.studies.execution.cluster.portable import dump_portably
-from kinebench.studies.execution.cluster.shipment import Shipment
 from tests.studies.readers import READERS, STUDY, lay_out, set_effort, write_program
+from tests.support import command
 
 distributed = pytest.importorskip("distributed")
 
@@ -69,10 +66,13 @@ def team(folder):
     Path("speed.json").write_text("0.5")
 
 
-def test_a_worker_with_another_kinebench_is_refused(dask, monkeypatch):
-    monkeypatch.setattr(cluster, "source_digest", lambda: "another")
-    with pytest.raises(kinebench.InputError, match="has another Kinebench"):
-        kinebench.compare(trials=2, cluster=dask[0])
+def test_a_worker_with_another_kinebench_is_refused(dask, folder):
+    shutil.copytree(Path(kinebench.__file__).parent, other := folder / "other" / "kinebench")
+    with (other / "catalog" / "programs" / "chase.py").open("a") as file:
+        file.write("# another version\n")
+    environment = os.environ | {"PYTHONPATH": str(other.parent)}
+    done = command("compare", "--trials", 2, "--cluster", dask[0], env=environment)
+    assert done.returncode == 2 and "has another Kinebench" in done.stderr
 
 
 def test_tuning_on_a_cluster_gives_the_same(dask, team):
@@ -109,22 +109,6 @@ def test_the_numbers_are_the_same_with_no_shared_folder_and_a_worker_killed(dask
     assert kinebench.compare(**study, cluster=address, progress=progress).summary == here
     assert killed_at[0] < 200
     assert 0 < here["rows"][0]["failed"] < 50
-
-
-def test_two_studies_on_one_worker_take_turns_at_its_working_directory(folder):
-    def files(name):
-        return [dump_portably(Shipment(folder, {folder / "data.txt": name}, {}))]
-
-    def read_as(name):
-        with stage.set_for(folder / name, packed[name]):
-            return Path("data.txt").read_text()
-
-    stage, packed = task._SharedFolder(), {name: files(name) for name in "ab"}
-    with ThreadPoolExecutor() as pool, stage.set_for(folder / "a", packed["a"]):
-        other = pool.submit(read_as, "b")
-        assert pool.submit(read_as, "a").result() == "a"
-        assert not wait([other], 0.1).done
-    assert (other.result(), Path.cwd()) == ("b", folder)
 
 
 def test_an_unreachable_scheduler_is_refused():

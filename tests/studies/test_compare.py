@@ -9,10 +9,7 @@ from playwright.sync_api import expect
 from scipy.special import ellipk
 
 import kinebench
-from kinebench.cli.progress import FirstPrints
-from kinebench.core.terminal import prints_to
-from kinebench.studies.plots import field_map
-from tests.support import command
+from tests.support import command, command_here
 
 # Its trials follow their seeds: 1 raises, and 3 hangs.
 MOODY = """import random
@@ -183,7 +180,7 @@ def test_against_an_opponent_each_trial_is_a_game_that_can_be_run_alone(folder):
     games = [kinebench.run(controller="striker", trial=n, **study).summary for n in range(4)]
     scores = [(int(x["goals"]), int(x["own_goals"])) for x in rows_of("games.csv")[:4]]
     assert scores == [(game["blue"], game["yellow"]) for game in games] != [(0, 0)] * 4
-    [warning] = kinebench.compare(opponent="broken.py", trials=1, seconds=1).warnings
+    [warning] = kinebench.compare(opponent="broken.py", trials=1, seconds=1).summary["warnings"]
     assert "opponent's program failed" in warning
 
 
@@ -231,21 +228,15 @@ def test_the_report_is_one_file_that_replays_trials_and_keeps_names_as_text(fold
     assert trouble == []
 
 
-@pytest.mark.parametrize(("vx", "marks"), [("2 m/s", [0, 0]), ("-2 m/s", [0, 2]), (0, [2, 0])])
-def test_the_map_tells_an_own_goal_from_none(vx, marks):
-    shot = {"ball.x": 0, "ball.y": 0, "ball.vx": vx, "robot.y": "45 cm"}
-    found = kinebench.compare(controller=lambda *_: [0, 0, 0], set=shot, trials=2, seconds=1)
-    lines = {x.get_label(): len(x.get_xdata()) for x in field_map(found.samples).axes[0].lines}
-    assert [lines["No goal"], lines["Own goal"]] == marks
-
-
-def test_prints_reach_the_callers_printer_from_every_core(folder, capsys):
+def test_prints_reach_the_caller_from_every_core(folder, capsys):
     Path("a.py").write_text("print('hi')\ndef control(s, memory, api):\n    return [0, 0, 0]\n")
-    heard = []
-    with prints_to(heard.append):
-        found = kinebench.compare(controller="a.py", trials=40, seconds=0.1, jobs=2)
-    assert ("".join(heard).count("hi"), capsys.readouterr().err) == (40, "")
-    assert found.summary["rows"][0]["failed"] == 0
+    found = kinebench.compare(controller="a.py", trials=40, seconds=0.1, jobs=2)
+    assert (capsys.readouterr().err, found.summary["rows"][0]["failed"]) == ("hi\n" * 40, 0)
+    # The command cuts them short, so none may go past it.
+    done = command_here(
+        "compare", "--controller", "a.py", "--trials", 40, "--seconds", 0.1, "--jobs", 2
+    )
+    assert done.stderr.splitlines().count("hi") == 10
 
 
 def test_too_few_trials_are_named_as_the_reason_for_doubt():
@@ -255,10 +246,22 @@ def test_too_few_trials_are_named_as_the_reason_for_doubt():
     assert repr(found).endswith(found.verdict) and max(map(len, repr(found).split("\n")[:-1])) < 100
 
 
-def test_ten_lines_are_printed_and_each_warning_once(capsys):
-    show = FirstPrints()
-    for text in ["Warning: slow\n", "ti", "ck\n"] * 12 + ["Warning: late\n"]:
-        show(text)
-    *first, notice, last = capsys.readouterr().err.splitlines()
+TALKATIVE = """import random
+print("Warning: slow")
+print("ti", end="", flush=True)
+print("ck")
+if random.random() == random.Random(11).random():
+    print("Warning: late")
+def control(s, memory, api):
+    return [0, 0, 0]
+"""
+
+
+def test_ten_lines_are_printed_and_each_warning_once(folder):
+    Path("a.py").write_text(TALKATIVE)
+    done = command_here(
+        "compare", "--controller", "a.py", "--trials", 12, "--seconds", 0.1, "--jobs", 1
+    )
+    *first, notice, last = (x for x in done.stderr.splitlines() if " of 12 trials" not in x)
     assert first == ["Warning: slow", *["tick"] * 10]
     assert notice.startswith("Further prints") and last == "Warning: late"

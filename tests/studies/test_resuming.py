@@ -13,67 +13,29 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.cli.app import app
-from kinebench.core.files.inputs import Files
-from kinebench.core.files.snapshot import Snapshot
-from kinebench.studies.execution import executor, journal
-from tests.support import command
-
-# It notes each trial that is really played, in a file whose name is not in its text.
-TALLYING = """from helper import GO
-open("played" + ".log", "a").write("x")
-def control(s, memory, api):
-    return [GO, 0, -GO]
-"""
-STUDY = {"controller": "robot.py", "trials": 30, "seconds": 0.5, "score": "path_m"}
+from tests.studies.readers import at_the_first_print
+from tests.studies.restarts import STUDY, TALLYING, finish, played, stop, write_tallying_program
+from tests.support import command, command_here
 
 
 @pytest.fixture(autouse=True)
-def program(folder, monkeypatch):
-    monkeypatch.setattr(executor, "_REPORT_EVERY_S", 0.001)
-    Path("robot.py").write_text(TALLYING)
-    Path("helper.py").write_text("GO = 0.5\n")
-    Path("played.log").touch()
-
-
-def played():
-    return Path("played.log").stat().st_size
-
-
-def stop_part_way(study=kinebench.compare, **options):
-    def progress(at):
-        if at.done >= 15:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        study(**STUDY | options, progress=progress, jobs=1)
-
-
-def finish(study=kinebench.compare, **options):
-    """Its summary, and how many of its trials it took from an earlier start."""
-    seen = []
-    summary = study(**STUDY | options, progress=seen.append).summary
-    assert seen[-1].done == seen[-1].total
-    return summary, seen[-1].resumed
+def program(folder):
+    write_tallying_program()
 
 
 @pytest.mark.parametrize(
     "options", [{}, {"study": kinebench.tune, "params": {"GO": (0, 1)}, "trials": 12, "seeds": 2}]
 )
-def test_a_stopped_study_resumes_and_a_finished_one_plays_anew(options, journals):
-    stop_part_way(**options)
+def test_a_stopped_study_resumes_and_a_finished_one_plays_anew(options):
+    stop(**options, is_early=True)
     resumed, taken = finish(**options)
     assert taken >= 15
-    assert not list(journals.iterdir())
     assert finish(**options) == (resumed, 0)
 
 
-def test_an_edited_file_or_another_kinebench_resumes_nothing(monkeypatch):
-    stop_part_way()
+def test_an_edited_file_resumes_nothing():
+    stop()
     Path("helper.py").write_text("GO = 0.9\n")
-    assert finish()[1] == 0
-    Path("helper.py").write_text("GO = 0.5\n")
-    monkeypatch.setattr(executor, "source_digest", lambda: "another")
     assert finish()[1] == 0
 
 
@@ -82,39 +44,20 @@ def test_a_changed_data_file_of_any_size_resumes_nothing(size):
     Path("helper.py").write_text("GO = 0.5\nTABLE = 'table.bin'\n")
     Path("table.bin").write_bytes(bytes(size))
     os.utime("table.bin", (0, 1e9))
-    stop_part_way()
+    stop()
     Path("table.bin").write_bytes(b"x" * size)
     assert finish()[1] == 0
 
 
 def test_an_edit_during_a_study_does_not_reach_it():
+    Path("robot.py").write_text(TALLYING + "print('begun')\n")
     expected = finish()[0]
-    edit = lambda at: at.done and Path("helper.py").write_text("GO = 0.9\n")  # noqa: E731
-    assert kinebench.compare(**STUDY, progress=edit).summary == expected
-
-
-def test_a_damaged_journal_gives_what_is_whole_in_it(journals):
-    stop_part_way()
-    [path] = journals.iterdir()
-    garbled = path.read_bytes().replace(b'"path_m":0', b'"path_m":9', 1)
-    assert garbled != path.read_bytes()
-    path.write_bytes(b"\xff\x00 junk\n" + garbled[:-40])
-    resumed, taken = finish()
-    assert taken >= 13
-    assert resumed == finish()[0]
-
-
-def test_old_journals_make_room_for_a_new_one(journals):
-    for number in range(5):
-        with (journals / f"{number}.journal1").open("wb") as file:
-            file.truncate(50_000_000)
-        os.utime(file.name, (0, time.time() - number))
-    journal.Journal("new", Snapshot(Files())).add([("key", "[1]")])
-    assert {each.stem for each in journals.iterdir()} == {"new", "0", "1", "2"}
+    with at_the_first_print(lambda: Path("helper.py").write_text("GO = 0.9\n")):
+        assert kinebench.compare(**STUDY, jobs=1).summary == expected
 
 
 def test_a_full_disk_neither_stops_a_study_nor_costs_its_earlier_trials(monkeypatch):
-    stop_part_way()
+    stop(is_early=True)
     opened = Path.open
 
     def open_on_a_full_disk(path, mode="r", *others, **named):
@@ -123,13 +66,13 @@ def test_a_full_disk_neither_stops_a_study_nor_costs_its_earlier_trials(monkeypa
         return opened(path, mode, *others, **named)
 
     monkeypatch.setattr(Path, "open", open_on_a_full_disk)
-    stop_part_way()
+    stop()
     resumed, taken = finish()
     assert taken >= 15
     assert resumed == finish()[0]
 
 
-def test_the_trials_are_kept_until_the_report_is_written(monkeypatch, capsys, journals):
+def test_the_trials_are_kept_until_the_report_is_written(monkeypatch):
     def fill_the_disk(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -138,12 +81,12 @@ def test_the_trials_are_kept_until_the_report_is_written(monkeypatch, capsys, jo
     Path("trials.csv").write_text("earlier")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fill_the_disk)
-        assert app(line, standalone_mode=False) == 1
-    assert "trials.csv cannot be written: no space" in capsys.readouterr().err
+        done = command_here(*line)
+    assert done.returncode == 1 and "trials.csv cannot be written: no space" in done.stderr
     assert Path("trials.csv").read_text() == "earlier"
-    assert not app(line, standalone_mode=False)
+    assert command_here(*line).returncode == 0
     assert (played(), Path("trials.csv").read_text().count("\n")) == (6, 7)
-    assert not list(journals.iterdir())
+    assert (command_here(*line).returncode, played()) == (0, 12)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")

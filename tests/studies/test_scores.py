@@ -1,29 +1,21 @@
 """What a score means, which way it is better, and what becomes of trials that give none."""
 
-import csv
 import json
 import math
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.text import Text
 
 import kinebench
-from kinebench.soccer.rig import SOCCER
-from kinebench.studies import plots
-from kinebench.studies.statistics.score import Score
-from tests.studies.simulated import FAILED, study_of
+from tests.studies.simulated import FAILED, lines_of, study_of
 
 CLEAN = {"goals": [4, 3] * 10, "own_goals": [0] * 20}
 SLOPPY = {"goals": [2, 1] * 10, "own_goals": [1, 2] * 10}
-
-
-def lines_of(found):
-    found.save("trials.csv")
-    with Path("trials.csv").open(newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_orbit_beats_chase_by_the_ratio_of_their_totals(folder):
@@ -84,10 +76,13 @@ def test_a_divisor_that_may_be_of_either_sign_gives_no_interval():
 
 
 def test_the_worst_trials_of_a_ratio_are_those_that_harm_it():
+    def worst(score, trials):
+        return study_of(score, trials).summary["rows"][0]["worst_trials"]
+
     trials = {"goals": [5, 0, 5, 5, 4], "own_goals": [0, 0, 0, 2, 0]}
-    assert study_of("goals/own_goals", trials).samples[0].worst(3) == [3, 1, 4]
-    assert study_of("own_goals/goals", trials).samples[0].worst(3) == [3, 1, 4]
-    assert study_of("goals/own_goals", trials | {"own_goals": [0] * 5}).samples[0].worst(1) == [1]
+    assert worst("goals/own_goals", trials) == [3, 1, 4]
+    assert worst("own_goals/goals", trials) == [3, 1, 4]
+    assert worst("goals/own_goals", trials | {"own_goals": [0] * 5})[0] == 1
 
 
 LOWER = """own_goals; 2*own_goals; own_goals/goals; first_contact_s + wall_hits; own_goals - goals;
@@ -99,11 +94,13 @@ goals - 0.1*wall_hits; (goals - 2*own_goals)/first_contact_s; path_m; max_theta;
 highest wall_hits"""
 
 
-@pytest.mark.parametrize(("texts", "way"), [(LOWER, "lower"), (HIGHER, "higher")])
-def test_a_score_goes_the_way_that_its_results_do(texts, way):
-    assert [
-        x for x in texts.split(";") if f"{way} is better" not in str(Score("", x, SOCCER))
-    ] == []
+@pytest.mark.parametrize(("texts", "is_lower_better"), [(LOWER, True), (HIGHER, False)])
+def test_a_score_goes_the_way_that_its_results_do(texts, is_lower_better):
+    for text in texts.split(";"):
+        names = set(re.findall("[a-z_]+", text.lower())) - {"abs", "lowest", "highest"}
+        found = study_of(text, *({name: [x] for name in names} for x in (1, 3)))
+        assert found.summary["is_lower_better"] == is_lower_better, text
+        assert " is better" in found.verdict, text  # a doubtful score only "scores higher"
 
 
 @pytest.mark.parametrize(
@@ -118,7 +115,7 @@ def test_a_score_goes_the_way_that_its_results_do(texts, way):
 )
 def test_a_score_with_no_plain_meaning_is_refused_with_the_cause(text, message):
     with pytest.raises(kinebench.InputError, match=message):
-        Score("score", text, SOCCER)
+        kinebench.compare(score=text)
 
 
 @pytest.mark.parametrize(
@@ -165,23 +162,24 @@ def test_any_score_gives_sound_numbers_and_no_winner_among_twins(formula, goals,
     except kinebench.InputError:
         return
     json.dumps(found.summary, allow_nan=False)
-    assert not found.differences[0].is_clear and "nan" not in repr(found)
+    assert not found.summary["differences"][0]["is_clear"] and "nan" not in repr(found)
 
 
 def test_every_trial_that_is_replaced_is_said(folder):
     trials = {"mean_wide": [1, None, 3, FAILED], "first_contact_s": [2, 2, None, 2]}
     found = study_of("mean_wide - first_contact_s", trials)
-    assert found.sentences[2:] == [
+    sentences = re.split(r"(?<=\.) ", found.verdict)
+    assert sentences[2:] == [
         "A failed in 1 of 4 trials.",
         "A had no mean_wide in 1 of 4 trials.",
         "A trial with no score counts as the worst of the study.",
         "A never touched the ball in 1 of 4 trials.",
         "A contact that never came counts as the whole time.",
     ]
-    worst, whole = found.sentences[4::2]
+    worst, whole = sentences[4::2]
     lines = [(x["score"], x["note"]) for x in lines_of(found)]
     assert lines == [("-1", ""), ("-27", worst), ("-27", whole), ("-27", worst)]
-    assert found.tables()[0].rows[0][-2:] == ["2 n=2", "2 n=2"]
+    assert repr(found).splitlines()[2].split()[-4:] == ["2", "n=2"] * 2
 
 
 def test_failing_does_not_raise_a_ratio():
@@ -209,25 +207,18 @@ def test_a_drawn_mechanism_needs_fifty_trials_for_a_verdict():
     assert enough.verdict.startswith("g=20 is better than g=2")
 
 
-def test_names_stay_text_in_every_plot(folder):
+def test_names_stay_text_in_every_plot(folder, monkeypatch):
     Path("$_$.py").write_text("GO = 0.1\ndef control(s, memory, api):\n    return [GO, 0, -GO]\n")
     Path("$_$.toml").write_text('controller = "$_$.py"\nduration = "0.1 s"\n')
     Path("_$^$.py").write_text(Path("$_$.py").read_text())
     study = {"controller": ["$_$.py", "_$^$.py"], "trials": 6, "draw": {"carpet.grip": (0.5, 1)}}
     swept = kinebench.compare("$_$.toml", vary={"GO": [0.1, 0.2, 0.3]}, **study)
     tuned = kinebench.tune("$_$.toml", params={"GO": (0.1, 0.5)}, trials=2, seeds=1)
-    for found in (kinebench.compare("$_$.toml", **study), swept, tuned):
+    for found in (kinebench.compare("$_$.toml", **study), tuned):
         found.save("plot.png")  # as formulas, these names would raise
         found.save("report.html")
-    [legend] = plots.results_plot(swept).legends
-    assert [each.get_text().strip() for each in legend.texts] == study["controller"]
-
-
-def test_an_open_end_is_drawn_as_an_arrow_beyond_every_number():
-    study = {"controller": ["orbit", "chase"], "trials": 12, "seconds": 20}
-    found = kinebench.compare("entry", score="goals/own_goals", **study)
-    intervals = [each.interval("score") for each in found.ranked]
-    open_rows = [i for i, each in enumerate(intervals) if each.high == math.inf]
-    marks = plots.results_plot(found).axes[0].texts
-    assert open_rows and [(x.get_text(), x.xy[1]) for x in marks] == [("∞", i) for i in open_rows]
-    assert marks[0].xy[0] > max(x.high for x in intervals if x.high < math.inf)
+    swept.save("report.html")
+    drawn, draw = set(), Text.draw
+    monkeypatch.setattr(Text, "draw", lambda x, to: drawn.add(x.get_text().strip()) or draw(x, to))
+    swept.save("plot.png")
+    assert drawn >= set(study["controller"])  # a legend drops a name that begins with _

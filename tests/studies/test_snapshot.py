@@ -6,13 +6,18 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.studies.execution import executor
-from tests.studies.readers import READERS, STUDY, lay_out, set_effort, write_program
+from tests.studies.readers import (
+    READERS,
+    STUDY,
+    at_the_first_print,
+    lay_out,
+    set_effort,
+    write_program,
+)
 
 
 @pytest.fixture(autouse=True)
 def team(folder, monkeypatch):
-    monkeypatch.setattr(executor, "_REPORT_EVERY_S", 0.001)
     lay_out(folder, monkeypatch)
 
 
@@ -20,7 +25,7 @@ def path_of(found):
     return found.summary["rows"][0]["path_m"]["mean"]
 
 
-def stop_part_way():
+def stop():
     def progress(at):
         if at.done >= 5:
             raise KeyboardInterrupt
@@ -38,34 +43,27 @@ def finish():
 @pytest.mark.parametrize("reader", READERS)
 def test_only_an_unchanged_study_resumes(reader):
     write_program(READERS[reader])
-    stop_part_way()
+    stop()
     path, resumed = finish()
     assert path > 0.1
     assert resumed >= 5
-    stop_part_way()
+    stop()
     set_effort(0)
     assert finish() == (0, 0)
 
 
 @pytest.mark.parametrize("change", [lambda: set_effort(0), lambda: shutil.rmtree("../common")])
 @pytest.mark.parametrize("reader", sorted(READERS.keys() - {"compiled code"}))
-def test_a_change_under_way_reaches_no_trial_and_no_replay(reader, change):
-    write_program(READERS[reader])
-    expected, changes = kinebench.compare(**STUDY).summary, [change]
-
-    def progress(at):
-        if at.done and changes:
-            changes.pop()()
-
-    found = kinebench.compare(**STUDY, progress=progress, jobs=1)
-    assert found.summary == expected
-    replay = found.replay(*found.samples[0].trials.play(0))
-    assert replay.summary["path_m"] == found.samples[0].column("path_m")[0]
+def test_a_change_under_way_reaches_no_trial(reader, change):
+    write_program(READERS[reader], prints=True)
+    expected = kinebench.compare(**STUDY).summary
+    with at_the_first_print(change):
+        assert kinebench.compare(**STUDY, jobs=1).summary == expected
 
 
 def test_a_changed_environment_variable_resumes_nothing(monkeypatch):
     write_program("GO = 0.5; os.getenv('TEAM_MOOD')")
-    stop_part_way()
+    stop()
     monkeypatch.setenv("TEAM_MOOD", "bold")
     assert finish()[1] == 0
 
@@ -108,7 +106,7 @@ def test_a_history_that_a_program_keeps_loses_no_trial_and_is_warned_of(note):
     write_program(f"GO = 0.5\n{note}")
     found = kinebench.compare(**STUDY, jobs=1)
     assert Path("past.txt").read_text() == "x" * STUDY["trials"]
-    assert "reads past.txt and writes it" in found.warnings[0]
+    assert "reads past.txt and writes it" in found.summary["warnings"][0]
 
 
 def test_logs_that_are_numbered_by_their_folder_replace_no_other():

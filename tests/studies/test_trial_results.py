@@ -2,13 +2,14 @@
 
 import math
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import kinebench
-from kinebench.soccer.world.statistics import statistics_of
+from kinebench.core.rig import rig_named
 
 NAN = math.nan
 
@@ -24,7 +25,8 @@ def results(program, names, seconds=1, **settings):
 def of_rows(column, values, times=None, **others):
     times = np.arange(len(values)) if times is None else times
     columns = {"time_s": times, column: values, **others, "own_goals": np.zeros(len(times))}
-    return statistics_of({name: np.array(x, dtype=float) for name, x in columns.items()}, column)
+    outcome = SimpleNamespace(trace={name: np.array(x, dtype=float) for name, x in columns.items()})
+    return rig_named("soccer").statistics(outcome, [("mean", column)])[column]
 
 
 @pytest.mark.parametrize("control_step", ["20 ms", "300 ms"])

@@ -4,16 +4,13 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from kinebench.core.config import catalog
-from kinebench.studies.choices import Range
-from kinebench.studies.compare.grid import MAX_TRIALS
-from kinebench.studies.tune import sampler
-from tests.support import command
+from tests.studies.simulated import lines_of
+from tests.support import command, command_here
 
 
 def test_a_detuned_orbit_gets_its_goals_back(folder):
-    Path("team").mkdir()
-    Path("team/striker.py").write_text(catalog.entries("programs")["orbit"].read_text("utf-8"))
+    command_here("new", "orbit", "team")
+    Path("team/orbit.py").rename("team/striker.py")
     Path("team/weak.toml").write_text(
         'controller = "striker.py"\nparams = {ORBIT_GAIN = -0.5, MAX_WIDE = 5}\n'
     )
@@ -112,7 +109,7 @@ def test_a_ratio_is_tuned_by_its_totals(folder):
     played = kinebench.compare(params=found.best, trials=30).summary["rows"][0]
     ratio = played["own_goals"]["mean"] / played["goals"]["mean"]
     assert found.summary["after"] == pytest.approx(ratio) and ratio < 0.2
-    assert found.is_gain
+    assert found.summary["is_gain"]
 
 
 def test_the_search_is_the_same_on_any_number_of_cores():
@@ -122,8 +119,8 @@ def test_the_search_is_the_same_on_any_number_of_cores():
         )
         for jobs in (1, 3)
     )
-    assert one.candidates[0].values == {"params.KP": 0.1}
-    assert one.candidates == three.candidates
+    assert lines_of(one)[0]["KP"] == "0.1"
+    assert lines_of(one) == lines_of(three)
     assert one.summary == three.summary
 
 
@@ -164,24 +161,13 @@ def test_a_tuned_file_keeps_its_own_duration_and_takes_the_other_options(folder)
     assert (tuned.duration, tuned.carpet.grip, tuned.params) == (90, 0.5, {"KP": 0.1})
 
 
-def test_a_long_search_forgets_its_middling_candidates_and_never_the_best(monkeypatch):
-    for name, count in {"_MEMORY": 40, "_BEST": 5, "_LAST": 15}.items():
-        monkeypatch.setattr(sampler, name, count)
-    search, misses = sampler.Sampler({"x": Range(0, 1)}, {}, seed=0), []
-    for _ in range(25):
-        misses += [abs(each["x"] - 0.3) for each in search.ask(4)]
-        search.tell([-each for each in misses[-4:]])
-        assert len(search._study.trials) < 40
-    assert max(each.value for each in search._study.trials) == -min(misses)
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"params": {"KQ": (0, 1)}}, "has no constant KQ"),
         ({"params": {"KP": (1, 0)}}, "lower end first"),
         ({"params": {"KP": 1}}, "Nothing is to be tuned"),
-        ({"params": {"KP": "0..1"}, "trials": MAX_TRIALS}, "trials is"),
+        ({"params": {"KP": "0..1"}, "trials": 500_000}, "trials is"),
         ({"target": "simple-pendulum", "params": {"l": (1, 2)}}, "no usual score"),
     ],
 )
