@@ -45,14 +45,20 @@ class FirstPrints:
         self._shown = ""
         self._is_full = False
         self._warnings: set[str] = set()
+        self._begun: dict[int, str] = {}  # for each core's thread, a warning with no line end yet
         self._turn = threading.Lock()
 
     def __call__(self, text: str) -> None:
         with self._turn:
-            if text.startswith("Warning: "):
+            # `print` sends each value and the line's end as a piece of its own.
+            text = self._begun.pop(threading.get_ident(), "") + text
+            if not text.startswith("Warning: "):
+                if not self._is_full:
+                    self._show(text)
+            elif "\n" in text or len(text) > _MAX_LETTERS:
                 self._warn(text)
-            elif not self._is_full:
-                self._show(text)
+            else:
+                self._begun[threading.get_ident()] = text
 
     def _warn(self, text: str) -> None:
         """Each trial repeats the warnings, so each is told once."""
