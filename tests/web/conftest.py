@@ -4,10 +4,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from kinebench.targets import locate_target
-from kinebench.web.project import Draft, Project
-from kinebench.web.workspace import Workspace
+from kinebench.core.rig import rig_named
 from tests.web.driver import Tab
+from tests.web.visitor import CATALOG, Server
 from tools.served import Served
 
 # A first run may have to compile, and on a slow machine. A check that holds never waits this long.
@@ -34,7 +33,7 @@ def home(tmp_path_factory):
     """The user's folder and the data folder of the server that tests share."""
     root = tmp_path_factory.mktemp("page").resolve()
     (root / "наша команда").mkdir()
-    return Workspace(root / "наша команда", locate_target("entry"), root / "data")
+    return Server(root / "наша команда", root / "data")
 
 
 @pytest.fixture
@@ -89,19 +88,24 @@ def visit(browser):
     assert trouble == []
 
 
+def new_file_from(example):
+    """The name and the unsaved file with which the page opens an example."""
+    for rig, shelf in (("soccer", "scenarios"), ("mechanics", "mechanisms")):
+        if (path := CATALOG / shelf / f"{example}.toml").exists():
+            text, name = rig_named(rig).starter_text(path), f"my-{path.name}"
+            return name, {name: {"text": text, "base": text, "on_disk": False}}
+    raise KeyError(example)
+
+
 @pytest.fixture
 def bench(home, team, shared_server, visit):
     """Opens a new tab of the shared server on a target, and waits for its first run."""
-    for name in home.trials.rows.names():
-        home.trials.rows.remove(name)
-    for name in home.drafts.names():
-        home.drafts.remove(name)
+    for path in [*home.trials.glob("*.json"), *home.drafts.glob("*.json")]:
+        path.unlink(missing_ok=True)
 
     def bench(target="entry", *, waits=True, **options):
-        name, project = f"test{next(_tabs)}", Project(team, Draft(""))
-        path = team / target if target.endswith(".toml") else locate_target(target)
-        project.open_scenario(project.files.name_of(path))
-        home.drafts.put(name, project.draft())
+        name = f"test{next(_tabs)}"
+        home.store_draft(name, *([target] if target.endswith(".toml") else new_file_from(target)))
         tab = visit(shared_server, name, **options)
         if waits:
             tab.wait_until(0.1)

@@ -188,5 +188,5 @@ def test_the_last_keys_before_a_tab_closes_are_kept(home, own):
     own.page.evaluate("window.setTimeout = () => {}")  # so the pause after typing never comes
     own.append("# last words")
     own.page.close()
-    is_stored = lambda: "# last words" in repr(home.drafts.get(name))  # noqa: E731
+    is_stored = lambda: "# last words" in repr(home.draft(name))  # noqa: E731
     assert any(is_stored() or time.sleep(0.05) for _ in range(600))

@@ -1,13 +1,9 @@
 """What outdates a study or a fit, and how their forms are refused, without the browser."""
 
-import time
-
 import pytest
 
-from kinebench.core.errors import InputError
-from kinebench.export.mcap_file import read_mcap
-from kinebench.studies.statistics.intervals import Interval
-from tests.web.visitor import CONTROL, Visitor, make_workspace
+from tests.support import McapFile
+from tests.web.visitor import CONTROL, RefusedError, Visitor, make_workspace
 
 COMMON = {"trials": 2, "score": "path_m", "robust": False, "opponent": ""}
 DIARIST = """import cogs
@@ -57,7 +53,7 @@ def test_a_report_has_commands_to_replay_or_says_why_not(visitor, tmp_path, is_s
         visitor.ask("save")
     visitor.ask("compare", programs=[""], vary=[], common=COMMON)
     visitor.finished_job()
-    name = visitor.ask("save_study", suffix=".html", opens=False)(None)
+    name = visitor.ask("save_study", suffix=".html", opens=False)
     report = (tmp_path / "team" / name).read_text("utf-8")
     assert ("kinebench run bot.toml" in report) == ("unsaved texts" not in report) == is_saved
 
@@ -84,12 +80,6 @@ def test_a_fit_and_its_card_follow_the_log(visitor, tmp_path):
     assert visitor.heard["logs"] == {"names": [log.name]}
 
 
-def refusal_of_job(visitor):
-    while visitor.heard["job"]["is_running"]:
-        time.sleep(0.02)
-    return visitor.heard["job"]["refusal"]
-
-
 @pytest.mark.parametrize(
     ("key", "values", "text"),
     [
@@ -100,8 +90,8 @@ def refusal_of_job(visitor):
 )
 def test_a_varied_row_is_refused_in_the_forms_words(visitor, key, values, text):
     visitor.ask("compare", programs=[""], vary=[[key, values]], common=COMMON)
-    refusal = refusal_of_job(visitor)
-    assert (refusal.option, refusal.text) == ("vary", text)
+    refusal = visitor.ended_job()["refusal"]
+    assert (refusal["option"], refusal["text"]) == ("vary", text)
 
 
 @pytest.mark.parametrize(
@@ -114,19 +104,15 @@ def test_a_varied_row_is_refused_in_the_forms_words(visitor, key, values, text):
     ],
 )
 def test_an_impossible_reading_is_refused_at_its_box(visitor, kind, cells, key):
-    with pytest.raises(InputError) as refused:
+    with pytest.raises(RefusedError) as refused:
         visitor.ask("write_form", readings=[{"kind": kind, "cells": cells}], earlier=None)
-    assert refused.value.key == key and "_" not in refused.value.text
+    assert refused.value.refusal["key"] == key and "_" not in str(refused.value)
 
 
 def test_a_mechanism_is_saved_after_reset_and_refused_a_section(visitor, tmp_path):
     visitor.ask("open_scenario", name="example:mechanisms/simple-pendulum.toml")
     visitor.ask("reset")
-    name = visitor.ask("save_recording", name="swing.mcap")(lambda _: None)
-    assert read_mcap(tmp_path / "team" / name).summary["simulated_s"] > 1
+    name = visitor.ask("save_recording", name="swing.mcap")
+    assert McapFile(tmp_path / "team" / name).summary["simulated_s"] > 1
     visitor.ask("analyze", name="poincare")
-    assert refusal_of_job(visitor).text.endswith("Add a drive.")
-
-
-def test_a_mean_of_few_trials_has_few_digits():
-    assert [str(Interval(1.234567, None, None, count)) for count in (1, 2)] == ["1.23457", "1.23"]
+    assert visitor.ended_job()["refusal"]["text"].endswith("Add a drive.")

@@ -3,7 +3,9 @@
 import ast
 import json
 import re
+import tempfile
 import tomllib
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -11,25 +13,8 @@ import pytest
 from playwright.sync_api import expect
 
 import kinebench
-from kinebench.catalog_entries import SHELVES, describe
-from kinebench.core import units
-from kinebench.core.config import catalog
-from kinebench.core.config.settings import Profile
-from kinebench.core.errors import InputError
-from kinebench.core.files.inputs import Files
-from kinebench.core.worker.watchdog import WorkerExit
-from kinebench.mechanics.analyses import analyze
-from kinebench.mechanics.model.spec import SolverSettings
-from kinebench.mechanics.printers.steps import lab_steps
-from kinebench.soccer.programs.failures import explain_exit
-from kinebench.soccer.programs.languages import read_source
-from kinebench.soccer.rig import SOCCER
-from kinebench.soccer.spec.scenario import Scenario
-from kinebench.soccer.view.scene import make_scene
-from kinebench.web import form
-from kinebench.web.project import Draft, Project
-from kinebench.web.refusals import refusal_of
-from kinebench.web.soccer.bench import SoccerBench
+from tests.support import McapFile, command_here, json_of
+from tests.web.visitor import CATALOG, Server, Visitor, visitor_at
 
 PACKAGE = Path(kinebench.__file__).parent
 PAGE = PACKAGE / "web" / "page"
@@ -190,51 +175,82 @@ def label_for(key):
     return name if len(name) <= 2 else name[0].upper() + name[1:]
 
 
-def form_texts():
+def form_texts(hello):
     yield label_for("preset")
-    yield from (each["meaning"] for each in SoccerBench.readings)
-    for section in [*form.layout(Scenario()), *form.layout(SolverSettings())]:
+    yield from (each["meaning"] for each in hello["readings"])
+    for section in hello["form"]:
         yield from (label_for(section["key"]), section["help"])
         for field in section["fields"]:
             yield from (label_for(field["key"]), field["help"], field["unit"], *field["options"])
 
 
+def server_texts():
+    """What a tab of each rig is told."""
+    Path("mine.toml").write_text("grip = 1")
+    Path("a.toml").write_text(
+        'extends = "keeper"\nrobot.battery = true\ncarpet.preset = "mine.toml"'
+    )
+    Path("b.toml").write_text('extends = "simple-pendulum"')
+    soccer, mechanics = (
+        Visitor(Server(Path(), Path(x), Path(f"{x}.toml").resolve())) for x in "ab"
+    )
+    yield from (*form_texts(soccer.heard["hello"]), *form_texts(mechanics.heard["hello"]))
+    yield soccer.state["values"]["carpet.grip"]["source"]  # for a value that names none
+    yield from (step["title"] for step in mechanics.ask("equations"))
+    yield from scene_texts(soccer.state["scene"])
+
+
 def catalogue_texts():
-    yield Profile("", "", {}, {}).source("a value with no source")
-    for shelf in set(SHELVES) - {"teams", "boards", "devices"}:  # the page does not describe these
-        for entry in describe(shelf):
-            yield from (entry.about, *(value.source for value in entry.values))
-    for path in catalog.entries("scenarios").values():
+    shelves = json_of("list")
+    for shelf in shelves.keys() - {
+        "teams",
+        "boards",
+        "devices",
+    }:  # the page describes none of these
+        for entry in shelves[shelf]:
+            yield from (entry["about"], *(value["source"] for value in entry["values"]))
+    for path in (CATALOG / "scenarios").glob("*.toml"):
         yield from tomllib.loads(path.read_text("utf-8")).get("notes", "").strip().split("\n\n")
 
 
-def scene_texts():
-    scene = make_scene(kinebench.load("keeper", set={"robot.battery": True}))
-    game = kinebench.match("chaser", "chaser", on="infrared", seconds=0.1).outcome.recording.scene
-    yield from (counter.label for counter in scene.counters + game.counters)
-    yield from (label for label, _ in scene.legend)
-    yield from (label for _, label in game.calls)
-    for chart in (*scene.charts, *game.charts[:2]):
-        yield from (chart.title, chart.unit, *(series.label for series in chart.series))
+def scene_of(result):
+    result.save("run.mcap")
+    return McapFile("run.mcap").scene
+
+
+def scene_texts(scene):
+    game = scene_of(kinebench.match("chaser", "chaser", on="infrared", seconds=0.1))
+    yield from (counter["label"] for counter in scene["counters"] + game["counters"])
+    yield from (label for label, _ in scene["legend"])
+    yield from (label for _, label in game["calls"])
+    for chart in (*scene["charts"], *game["charts"][:2]):
+        yield from (chart["title"], chart["unit"], *(each["label"] for each in chart["series"]))
     for name in ("double-pendulum", "four-bar-linkage"):
-        for chart in kinebench.run(name, seconds=1)._recording.scene.charts:
-            yield from (chart.title, chart.unit)
-    for name, options in (
-        ("modes", {}),
-        ("lyapunov", {"seconds": 9}),
-        ("poincare", {"seconds": 9}),
-        ("flip-map", {"size": 8}),
-    ):
-        results = analyze(
-            name, kinebench.load("double-pendulum"), lambda _: None, **options
-        ).results
-        yield from (re.sub(r"\d+", "{0}", label) for label, _ in results)
-    yield from (step.title for step in lab_steps(kinebench.load("simple-pendulum")))
+        for chart in scene_of(kinebench.run(name, seconds=1))["charts"]:
+            yield from (chart["title"], chart["unit"])
+
+
+def analysis_texts():
+    """The page has the command's table, for which smaller options will do."""
+    for line in ("modes", "lyapunov --seconds 9", "poincare --seconds 9", "flip-map --size 8"):
+        kind, *options = line.split()
+        labels = re.findall(
+            r"(?m)^  (\S.*?)  ", command_here("analyze", kind, "double-pendulum", *options).stdout
+        )
+        assert labels, kind
+        yield from (re.sub(r"\d+", "{0}", label) for label in labels)
 
 
 @cache
 def needed():
-    texts = {*script_texts(), *form_texts(), *catalogue_texts(), *scene_texts(), *ASSEMBLED}
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        texts = {
+            *script_texts(),
+            *server_texts(),
+            *catalogue_texts(),
+            *analysis_texts(),
+            *ASSEMBLED,
+        }
     return {text for text in texts if not SYMBOL.fullmatch(text)}
 
 
@@ -256,34 +272,37 @@ def written_sentences():
 class Learner:
     """Makes mistakes in a folder of its own, and gives what the page is told about each."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, root):
+        self.folder = root / "team"
+        self.folder.mkdir()
+        for name in ("team.toml", "team.py"):
+            (self.folder / name).touch()
+        self.visitor = visitor_at(self.folder, "team.toml", root / "data")
 
-    def open(self, scenario="", program=""):
-        (self.folder / "team.toml").write_text(scenario, "utf-8")
-        (self.folder / "team.py").write_text(program, "utf-8")
-        project = Project(self.folder, Draft("team.toml"))
-        project.check()
-        return project
+    def write(self, scenario="", program=""):
+        for name, text in (("team.py", program), ("team.toml", scenario)):
+            if text != (seen := self.visitor.texts.get(name, "")):
+                self.visitor.ask("edit", name=name, seen=seen, text=text)
 
-    def refusal(self, action, *arguments):
-        with pytest.raises(InputError) as refused:
-            action(*arguments)
-        return refused.value.text
+    def refusal(self, request, scenario="", **arguments):
+        self.write(scenario)
+        with pytest.raises(kinebench.InputError) as refused:
+            self.visitor.ask(request, **arguments)
+        return str(refused.value)
 
-    def scenario_fault(self, scenario, program=""):
-        project = self.open(scenario, program)
-        return refusal_of(
-            project.problem or project.bench.state()["warnings"][0], project.files
-        ).text
+    def scenario_fault(self, scenario):
+        self.write(scenario)
+        return (self.visitor.state["problem"] or self.visitor.state["warnings"][0])["text"]
 
-    def program_fault(self, body, header="def control(s, memory, api):"):
-        project = self.open('controller = "team.py"', f"{header}\n    {body}\n")
-        try:
-            failure = SOCCER.play(project.bench.settings, 0, Files()).failure.as_refusal()
-        except InputError as error:
-            failure = error
-        return refusal_of(failure, project.files).text
+    def program_fault(self, body, header="def control(s, memory, api):", settings=""):
+        self.write(f'controller = "team.py"\n{settings}', f"{header}\n    {body}\n")
+        heard = self.visitor.heard
+        heard.pop("ended", None)
+        self.visitor.ask("start", number=1, options={})
+        self.visitor.ask("advance", number=1, until=1, ball_at=None, holds_ball=False)
+        self.visitor.wait_until(lambda: "ended" in heard)
+        self.visitor.ask("reset")
+        return heard["ended"]["problem"]["text"]
 
 
 @pytest.fixture(scope="module")
@@ -293,17 +312,12 @@ def learner(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def messages(learner):
-    project = learner.open()
-    found = [learner.refusal(project.set_fields, {key: typed}) for key, typed in FORM_FAULTS]
+    found = [learner.refusal("set_fields", typed={key: typed}) for key, typed in FORM_FAULTS]
     (learner.folder / "taken.toml").touch()
-    found += [learner.refusal(project.save, name) for name in ("a/b", "taken", "_a", "math")]
-    found += [
-        explain_exit(
-            WorkerExit(limit, []), 0.5, read_source(project.bench.settings.controller, Files())
-        ).message
-        for limit in (2, None)
-    ]
-    found += [learner.refusal(learner.open("[").set_fields, {"speed": "1"})]
+    found += [learner.refusal("save", stem=name) for name in ("a/b", "taken", "_a", "math")]
+    found += [learner.program_fault("while True: pass", settings='call_limit = "0.5 s"')]
+    found += [learner.program_fault("import os; os._exit(1)")]
+    found += [learner.refusal("set_fields", "[", typed={"speed": "1"})]
     found += map(learner.scenario_fault, SCENARIO_FAULTS)
     found += [learner.scenario_fault('controller = "team.py"\nparams.KP = 1')]
     found += map(learner.program_fault, PROGRAM_FAULTS)
@@ -372,8 +386,10 @@ def test_the_languages_have_the_same_keys():
 
 
 def test_every_kind_of_quantity_is_among_the_sample_messages(messages):
-    for kind in (each for each in vars(units).values() if isinstance(each, units.Kind)):
-        assert any(f"unit of {kind.name} (" in message for message in messages), kind.name
+    code = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    kinds = re.findall(r'(?m)^[A-Z_]+ = Kind\(\s*"(.+?)"', code)
+    assert "length" in kinds
+    assert [x for x in kinds if not any(f"unit of {x} (" in each for each in messages)] == []
 
 
 def test_every_key_is_used(messages, open_ended_messages):

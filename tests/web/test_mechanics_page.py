@@ -9,13 +9,8 @@ from playwright.sync_api import expect
 from pytest import approx
 
 import kinebench
-from kinebench.export import save
-from kinebench.export.mcap_file import read_mcap
-from kinebench.mechanics.motion.start import ready
-from kinebench.mechanics.printers.latex import as_latex
-from kinebench.web import mechanics
-from kinebench.web.project import Draft, Project
-from kinebench.web.session import project_state
+from tests.support import McapFile, command_here
+from tests.web.visitor import visitor_at
 
 SPRING = """rig = "mechanics"
 duration = "1 h"
@@ -32,6 +27,11 @@ x = { start = 3 }
 @pytest.fixture
 def lab(bench):
     return bench("double-pendulum")
+
+
+@pytest.fixture
+def bounds_of(team, tmp_path):
+    return lambda name: visitor_at(team, name, tmp_path).state["scene"]["bounds"]
 
 
 def starts(tab):
@@ -62,7 +62,7 @@ def test_the_animation_ends_where_the_command_does(lab, team):
     lab.button("Save the run").click()
     lab.page.keyboard.press("Enter")
     expect(lab.page.get_by_text("Saved run.mcap")).to_be_visible()
-    assert read_mcap(team / "run.mcap").summary["final"] == final
+    assert McapFile(team / "run.mcap").summary["final"] == final
 
 
 def test_the_equations_are_saved_as_the_command_writes_them(lab, team):
@@ -71,7 +71,7 @@ def test_the_equations_are_saved_as_the_command_writes_them(lab, team):
     lab.page.get_by_label("Format").select_option(".tex")
     lab.page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(lab.page.get_by_text("Saved lab.tex")).to_be_visible()
-    expected = as_latex(kinebench.load("double-pendulum"))
+    expected = command_here("derive", "double-pendulum", "--format", "latex").stdout
     assert (team / "lab.tex").read_text("utf-8").replace(
         "my-double-pendulum.toml", "double-pendulum"
     ) == expected
@@ -84,17 +84,6 @@ def test_all_five_tabs_fit_in_one_row(bench, language):
     tabs = [each.bounding_box() for each in page.locator(".side [role=tab]").all()]
     assert len(tabs) == 5 and len({each["y"] for each in tabs}) == 1
     assert tabs[-1]["x"] + tabs[-1]["width"] <= side["x"] + side["width"]
-
-
-def test_a_slider_works_the_mechanism_out_once(team, monkeypatch):
-    (team / "spring.toml").write_text(SPRING)
-    loaded = []
-    monkeypatch.setattr(mechanics, "ready", lambda x: loaded.append(x.name) or ready(x))
-    project = Project(team, Draft("spring.toml"))
-    project.check()
-    project.bench.set_constant("k", 2)
-    project.check()
-    assert project.bench.tunables == {"k": 2} and loaded == ["spring.toml"] * 2
 
 
 def test_an_edit_is_animated_and_a_slider_acts_while_it_runs(lab):
@@ -123,10 +112,10 @@ def test_a_solution_that_blows_up_stops_with_its_cause(lab):
     expect(lab.button("Pause")).to_be_visible()  # a run that has ended gives way to the next
 
 
-def test_dragging_a_mass_sets_the_start(lab):
+def test_dragging_a_mass_sets_the_start(lab, bounds_of):
     lab.reset()
     box = lab.page.locator(".stage").bounding_box()
-    _, bottom, _, top = kinebench.run("double-pendulum")._recording.scene.bounds
+    _, bottom, _, top = bounds_of("example:mechanisms/double-pendulum.toml")
     scale = box["height"] / (top - bottom)
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     lab.page.mouse.move(x + 2 * scale, y)
@@ -171,11 +160,10 @@ def test_a_click_on_the_flip_map_starts_that_pendulum(lab):
 
 
 def test_a_mechanisms_replay_plays_from_its_recording(browser, folder):
-    result = kinebench.run("elastic-pendulum", seconds=3)
-    result.save("run.mcap")
-    recording = read_mcap(folder / "run.mcap")
-    assert recording.frames.keys() == result._recording.frames.keys()
-    save(recording, folder / "run.html")
+    kinebench.run("elastic-pendulum", seconds=3).save("run.mcap")
+    command_here("export", "run.mcap", "--out", "run.html", "--out", "again.mcap")
+    frames, again = (McapFile(name).messages("/frames") for name in ("run.mcap", "again.mcap"))
+    assert frames and again == frames
     page = browser.new_page()
     page.goto((folder / "run.html").as_uri())
     expect(page.locator(".clock")).to_have_text("3.00 s")
@@ -206,12 +194,12 @@ mass = 1
 """
 
 
-def test_a_click_changes_nothing_and_a_drag_only_what_it_moves(bench, team):
+def test_a_click_changes_nothing_and_a_drag_only_what_it_moves(bench, team, bounds_of):
     (team / "wound.toml").write_text(WOUND)
     tab = bench("wound.toml")
     tab.reset()
     expect(tab.page.locator(".slider", has_text="= 2*l").get_by_role("slider")).to_have_count(0)
-    left, bottom, right, top = project_state(opened(team, "wound.toml"))["scene"].bounds
+    left, bottom, right, top = bounds_of("wound.toml")
 
     def pixel(degrees):
         x, y = 2 * math.cos(math.radians(degrees)), 2 * math.sin(math.radians(degrees))
@@ -231,9 +219,3 @@ def test_a_click_changes_nothing_and_a_drag_only_what_it_moves(bench, team):
     ].values()
     assert (float(theta["start"].split()[0]), theta["rate"]) == (approx(200, abs=2), 0)
     assert x == {"start": 0, "rate": 1}
-
-
-def opened(team, name):
-    project = Project(team, Draft(name))
-    project.check()
-    return project

@@ -1,7 +1,8 @@
 """Whatever a user does with files, in whatever order, no text that they typed or saved is lost."""
 
+import errno
 import itertools
-import json
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -12,10 +13,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import kinebench
-from kinebench.core.config import catalog
-from kinebench.core.errors import InputError
-from kinebench.web.workspace import Workspace
-from tests.web.visitor import CONTROL, TEAM, Visitor, make_workspace
+from kinebench import InputError
+from tests.web.visitor import CATALOG, CONTROL, TEAM, RefusedError, Server, Visitor, make_workspace
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 EXAMPLE_SCENARIOS = ["entry", "football111", "calibrate-sketch"]
@@ -36,10 +35,10 @@ class User(RuleBasedStateMachine):
         self.tab = Visitor(self.workspace)
         self.numbers = map(str, itertools.count(770001))
         self.unsaved, self.saved = set(), set()
-        self.examples = on_disk(catalog.ROOT / "sketches")
+        self.examples = on_disk(CATALOG / "sketches")
 
     def teardown(self):
-        self.tab.session.close()
+        self.tab.close()
         shutil.rmtree(self.root)
 
     def pick(self, choices, n):
@@ -114,27 +113,27 @@ class User(RuleBasedStateMachine):
 
     @rule()
     def reload(self):
-        self.tab.session.close()
-        before, self.tab = self.tab.texts, Visitor(self.workspace, self.tab.session.tab)
+        self.tab.close()
+        before, self.tab = self.tab.texts, Visitor(self.workspace, self.tab.tab)
         assert self.tab.texts.items() <= before.items()
 
     @rule(is_same_tab=st.booleans())
     def restart(self, is_same_tab):
         """The server dies with no time to store anything."""
-        self.workspace = Workspace(self.workspace.folder, self.workspace.target, self.root / "data")
-        self.tab = Visitor(self.workspace, self.tab.session.tab if is_same_tab else "")
+        self.workspace = Server(self.workspace.folder, self.root / "data")
+        self.tab = Visitor(self.workspace, self.tab.tab if is_same_tab else "")
 
     @rule()
     def open_another_tab_and_close_this_one(self):
         old, self.tab = self.tab, Visitor(self.workspace)
-        old.session.close()
+        old.close()
 
     @invariant()
     def nothing_is_lost(self):
         disk = "".join(on_disk(self.workspace.folder).values())
         assert [number for number in self.saved if number not in disk] == []
-        offered = [self.workspace.drafts.get(x["tab"]) for x in self.tab.ask("list_drafts")]
-        left = [file.text for draft in offered for file in draft.sheets.values()]
+        offered = [self.workspace.draft(x["tab"]) for x in self.tab.ask("list_drafts")]
+        left = [file["text"] for draft in offered for file in draft["sheets"].values()]
         within_reach = "".join([disk, *self.tab.texts.values(), *left])
         assert [number for number in self.unsaved if number not in within_reach] == []
 
@@ -142,7 +141,7 @@ class User(RuleBasedStateMachine):
     def examples_are_as_shipped(self):
         for name, text in self.tab.texts.items():
             if name.startswith("example:"):
-                assert text == (catalog.ROOT / name.removeprefix("example:")).read_text("utf-8")
+                assert text == (CATALOG / name.removeprefix("example:")).read_text("utf-8")
 
 
 TestUser = User.TestCase
@@ -157,6 +156,10 @@ def workspace(tmp_path):
 @pytest.fixture
 def user(workspace):
     return Visitor(workspace)
+
+
+def place_of(refusal):
+    return refusal["file"], refusal["line"]
 
 
 def new_files(workspace):
@@ -187,8 +190,8 @@ def test_a_syntax_error_hides_no_file_from_save_as_even_after_a_reload(user, wor
     user.ask("open_scenario", name="example:scenarios/football111.toml")
     user.type("example:programs/football111_adapter.py", lambda text: text + "# ours\n")
     user.type("my-football111/football111.py", lambda text: text + "(((")
-    user.session.close()
-    Visitor(workspace, user.session.tab).ask("save_as", stem="ours")
+    user.close()
+    Visitor(workspace, user.tab).ask("save_as", stem="ours")
     assert new_files(workspace) == [
         "ours.toml",
         "ours/football111.py",
@@ -216,21 +219,22 @@ def test_a_name_that_would_do_harm_is_refused(user, workspace, stem):
 @pytest.mark.parametrize("typo", ["speed =", "sped = 1"])
 def test_a_failed_save_as_leaves_no_file(user, workspace, typo):
     user.type("my-entry.toml", lambda text: text + typo)
-    with pytest.raises(InputError, match=r"my-entry\.toml:4"):
+    with pytest.raises(RefusedError) as refused:
         user.ask("save_as", stem="three")
+    assert place_of(refused.value.refusal) == ("my-entry.toml", 4)
     assert new_files(workspace) == []
 
 
 def test_a_save_as_that_the_disk_refuses_half_way_is_taken_back(user, workspace, monkeypatch):
-    def write_bytes(path, data):
-        if path.suffix == ".toml":
-            raise InputError("The disk is full.")
-        path.write_bytes(data)
+    def fill_the_disk(source, target, replace=os.replace):
+        if Path(target).suffix == ".toml":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(source, target)
 
     user.type("example:programs/orbit.py", lambda text: text + "# ours\n")
     before = user.texts
-    monkeypatch.setattr("kinebench.web.files.open_files.write_bytes", write_bytes)
-    with pytest.raises(InputError, match="full"):
+    monkeypatch.setattr(os, "replace", fill_the_disk)
+    with pytest.raises(InputError, match="no space"):
         user.ask("save_as", stem="ours")
     assert (new_files(workspace), user.texts) == ([], before)
 
@@ -263,7 +267,7 @@ def test_an_example_edited_while_the_scenario_is_broken_is_played_once_that_is_m
 
 def test_a_fault_in_an_examples_copy_is_marked_in_the_copy(user):
     user.type("example:programs/orbit.py", lambda text: "(((\n" + text)
-    assert (user.state["problem"].file, user.state["problem"].line) == ("my-orbit.py", 1)
+    assert place_of(user.state["problem"]) == ("my-orbit.py", 1)
 
 
 def test_a_note_of_a_fit_goes_with_its_value(user, workspace):
@@ -288,16 +292,14 @@ def store_as_released(workspace, scenario, edits):
         name: {"text": text, "base": "", "on_disk": name.startswith("example:"), "theirs": None}
         for name, text in edits.items()
     }
-    workspace.drafts.folder.mkdir(parents=True)
-    stored = {"format": 1, "value": {"scenario": scenario, "sheets": sheets}}
-    (workspace.drafts.folder / "old.json").write_text(json.dumps(stored))
+    workspace.store_draft("old", scenario, sheets)
 
 
 def test_the_releases_sample_draft_opens_whole(workspace):
     (workspace.folder / "bot.py").write_text("KP = 1\n")
     (workspace.folder / "my.toml").write_text('controller = "bot.py"')
-    workspace.drafts.folder.mkdir(parents=True)
-    shutil.copy(SAMPLES / "draft1.json", workspace.drafts.folder)
+    workspace.drafts.mkdir(parents=True)
+    shutil.copy(SAMPLES / "draft1.json", workspace.drafts)
     assert Visitor(workspace).texts == {"bot.py": "KP = 2\n", "my.toml": 'controller = "bot.py"'}
 
 
@@ -309,7 +311,7 @@ def test_examples_that_the_release_edited_in_place_become_copies(workspace):
         "example:sketches/football111/hardware.h": "// pins\n",
     }
     store_as_released(workspace, "my-entry.toml", edits)
-    Visitor(workspace, "old").session.close()
+    Visitor(workspace, "old").close()
     assert Visitor(workspace, "old").texts == {
         "my-orbit.py": "# orbit" + CONTROL,
         "my-entry.toml": 'extends = "entry"\ncontroller = "my-orbit.py"\n',

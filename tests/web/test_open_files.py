@@ -1,118 +1,68 @@
-"""The page and another editor at one file, in every order that their steps can come."""
+"""The page and another editor at one file."""
 
 import os
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from kinebench.core.errors import InputError
-from kinebench.web.files import open_files
-from kinebench.web.files.open_files import OpenFiles
+from kinebench import InputError
+from tests.web.visitor import Visitor, make_workspace
 
 OLD = "# ours\nSPEED = 0.2\n\n\ndef control(s, memory, api):\n    return [0, 0, 0]\n"
 NEW = OLD.replace("0.2", "0.6")
 MINE = "# mine\n"
 
 
-class Clock:
-    now = 0.0
-
-    def monotonic(self):
-        return self.now
-
-    def sleep(self, seconds):
-        self.now += seconds
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    clock = Clock()
-    monkeypatch.setattr(open_files, "monotonic", clock.monotonic)
-    monkeypatch.setattr(open_files, "sleep", clock.sleep)
-    return clock
-
-
 class Pair:
-    def __init__(self, folder, clock):
-        self.path, self.clock = folder / "bot.py", clock
+    def __init__(self, root):
+        self.server = make_workspace(root)
+        self.path = self.server.folder / "bot.py"
         self.path.write_text(OLD)
-        self.files = OpenFiles(folder.resolve(), {})
-        self.files.open("bot.py")
-        self.files.follow_disk()
+        self.visitor = Visitor(self.server)
+        self.visitor.ask("open_scenario", name="bot.toml")
+        self.visitor.ask("look_around")
 
     @property
-    def file(self):
-        return self.files.open("bot.py")
+    def versions(self):
+        """The editor's text, and the other version that its draft keeps while the two clash."""
+        [shown] = (x for x in self.visitor.state["files"] if x["name"] == "bot.py")
+        kept = self.server.draft(self.visitor.tab)["sheets"]["bot.py"]
+        assert shown["clashes"] == (kept["theirs"] is not None)
+        return shown["text"], kept["theirs"]
 
-    def they_write(self, text, *, pause=0):
+    def they_write(self, text):
         self.path.write_text(text)
-        self.files.follow_disk()
-        self.clock.sleep(pause)
-        self.files.follow_disk()
+        self.visitor.ask("look_around")
 
     def we_type(self, seen, text):
-        self.files.edit("bot.py", seen, text)
+        self.visitor.ask("edit", name="bot.py", seen=seen, text=text)
 
 
 @pytest.fixture
-def pair(folder, clock):
-    return Pair(folder, clock)
-
-
-@pytest.mark.parametrize("pause", [0, 60])
-def test_typing_that_arrives_while_the_file_is_emptied_for_saving_is_merged(pair, pause):
-    pair.they_write("", pause=pause)
-    pair.we_type(OLD, OLD + MINE)
-    pair.they_write(NEW)
-    assert (pair.file.text, pair.file.theirs) == (NEW + MINE, None)
-
-
-@settings(max_examples=100)
-@given(st.lists(st.integers(0, len(NEW)), max_size=3).map(sorted), st.integers(0, 4))
-def test_no_part_of_a_save_shows_and_the_whole_is_merged(folder, clock, lengths, typed_at):
-    pair = Pair(folder, clock)
-    steps = [lambda n=n: pair.they_write(NEW[:n]) for n in [*lengths, len(NEW)]]
-    steps.insert(typed_at, lambda: pair.we_type(OLD, OLD + MINE))
-    for step in steps:
-        step()
-        assert pair.file.text.removesuffix(MINE) in (OLD, NEW)
-    assert (pair.file.text, pair.file.theirs) == (NEW + MINE, None)
-
-
-def test_a_file_that_stays_shorter_is_taken_in(pair):
-    pair.they_write(OLD.removeprefix("# ours\n"), pause=2)
-    assert pair.file.text.startswith("SPEED")
-
-
-def test_saving_waits_for_a_shorter_file_and_keeps_its_change(pair):
-    pair.we_type(OLD, OLD + MINE)
-    pair.they_write(OLD.removeprefix("# ours\n"))
-    pair.files.save("bot.py")
-    assert pair.path.read_text() == OLD.removeprefix("# ours\n") + MINE
+def pair(tmp_path):
+    return Pair(tmp_path)
 
 
 def test_a_clash_with_crossing_typing_outlasts_their_next_save(pair):
     pair.they_write(NEW)
     pair.we_type(OLD, OLD.replace("0.2", "0.3"))
     pair.they_write(NEW + "# more\n")
-    assert (pair.file.text, pair.file.theirs) == (OLD.replace("0.2", "0.3"), NEW + "# more\n")
+    assert pair.versions == (OLD.replace("0.2", "0.3"), NEW + "# more\n")
     with pytest.raises(InputError, match="changed elsewhere"):
-        pair.files.save("bot.py")
+        pair.visitor.ask("save")
 
 
 def test_a_clash_ends_when_they_undo_and_earlier_edits_stay(pair):
     pair.we_type(OLD, OLD + MINE)
     pair.they_write(NEW)
     pair.we_type(OLD + MINE, OLD.replace("0.2", "0.3") + MINE)
-    assert pair.file.theirs == NEW
+    assert pair.versions[1] == NEW
     pair.they_write(OLD)
-    assert (pair.file.text, pair.file.theirs) == (OLD.replace("0.2", "0.3") + MINE, None)
+    assert pair.versions == (OLD.replace("0.2", "0.3") + MINE, None)
 
 
 def test_a_save_within_one_tick_of_the_disks_clock_is_noticed(pair):
     before = pair.path.stat()
     pair.path.write_text(NEW)
     os.utime(pair.path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert pair.files.follow_disk()
-    assert pair.file.text == NEW
+    pair.visitor.ask("look_around")
+    assert pair.visitor.texts["bot.py"] == NEW

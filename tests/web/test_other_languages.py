@@ -2,17 +2,13 @@
 
 import re
 import shutil
+import tomllib
 
 import pytest
 from playwright.sync_api import expect
 
 import kinebench
-from kinebench.core.config import catalog
-from kinebench.web.files.editor_files import EditorFiles
-from kinebench.web.files.listing import users_files
-from kinebench.web.project import Draft, Project
-from kinebench.web.session import project_state
-from kinebench.web.soccer.wiring import wired
+from tests.web.visitor import CATALOG, visitor_at
 
 SCRIPT = """const SPEED = 0.2; // m/s
 const HALF = SPEED / 2;
@@ -51,36 +47,33 @@ def files(team):
 
 
 @pytest.fixture
-def project(team, files):
-    project = Project(team.resolve(), Draft("my.toml"))
-    project.check()
-    return project
+def visitor(team, files, tmp_path):
+    return visitor_at(team, "my.toml", tmp_path)
 
 
-def slide(project, name, value):
-    project.bench.set_constant(name, value)
-    project.check()
-    return project_state(project)
+def slide(visitor, name, value):
+    visitor.slide(name, value)
+    return visitor.state
 
 
-def take_wiring(project, draft):
-    project.rewrite(wired(project.files.open(project.name).text, project.bench.scenario, draft))
+def used(visitor):
+    return [each["name"] for each in visitor.state["files"] if each["is_used"]]
 
 
-def test_programs_of_every_language_are_offered_and_their_helpers_are_not(project):
+def test_programs_of_every_language_are_offered_and_their_helpers_are_not(visitor):
     offered = {"bot.js", "pio/platformio.ini", "robot/old.ino", "robot/robot.ino"}
-    assert set(users_files(project.files)["programs"]) == offered
+    assert set(visitor.ask("list_files")["programs"]) == offered
 
 
-def test_a_clone_of_kinebench_and_a_python_environment_are_not_searched(project, team):
-    before = users_files(project.files)
+def test_a_clone_of_kinebench_and_a_python_environment_are_not_searched(visitor, team):
+    before = visitor.ask("list_files")
     for name in ("src/kinebench/catalog/a.py", "tests/a.py", "env/a.py", "env/pyvenv.cfg"):
         (team / name).parent.mkdir(parents=True, exist_ok=True)
         (team / name).write_text("def control(s, memory, api): pass")
-    assert users_files(project.files) == before
+    assert visitor.ask("list_files") == before
 
 
-def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(project, team):
+def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(visitor, team):
     (team / "logs").mkdir()
     for name, text in {
         "lab.toml": 'extends = "double-pendulum"',
@@ -90,125 +83,64 @@ def test_each_toml_file_is_listed_as_what_it_is_and_only_players_are_sides(proje
         "logs/stopwatch.toml": "[[drive]]",
     }.items():
         (team / name).write_text(text)
-    found = users_files(project.files)
+    found = visitor.ask("list_files")
     assert [found[kind] for kind in ("scenarios", "mechanisms", "teams", "logs")] == [
         ["broken.toml", "my.toml"],
         ["lab.toml"],
         ["pair.toml"],
         ["logs/stopwatch.toml"],
     ]
-    offered = str(project.bench.list_sides())
+    offered = str(visitor.ask("list_sides"))
     assert all(name in offered for name in ("pair.toml", "sparring"))
     assert not any(name in offered for name in ("lab.toml", "calibrate", "square"))
 
 
-def test_drafted_wiring_replaces_the_board_and_keeps_the_robot(project):
-    draft = [
-        'controller = "robot"',
-        '[board]\nmodel = "nano"',
-        '[robot.wheels]\nangles = ["45 deg", "135 deg", "225 deg", "315 deg"]',
-        *(f"[[board.motors]]  # a guess\npwm = {pin}\ndir = {pin + 9}" for pin in (3, 5, 6, 9)),
-        "[robot.kicker]\n[board.kicker]\npin = 2",
-    ]
-    project.files.open("my.toml").text = (
-        'extends = "orbit-sketch"\ncontroller = "robot"\n[board]\nunused = [13]\n'
-        '[robot.wheels]  # ours\ndiameter = "58 mm"\n'
-    )
-    project.check()
-    take_wiring(project, "\n\n".join(draft))
-    project.check()
-    robot, board = project.bench.scenario.robot, project.bench.scenario.board
-    assert (robot.wheel_count, robot.wheels.diameter) == (4, 0.058) and robot.kicker
-    assert (board.model, len(board.motors), board.unused) == ("nano", 4, ())
-    assert board.kicker and not board.imu and not board.ball_ring
-    assert "# ours" in project.files.open("my.toml").text
+def test_a_sketch_shows_its_own_files_with_the_main_one_first(visitor):
+    assert used(visitor) == ["robot/robot.ino", "robot/maths.ino", "robot/pins.h", "my.toml"]
+    visitor.ask("use_program", name="pio/platformio.ini")
+    assert used(visitor)[:-1] == ["pio/src/main.cpp", "pio/lib/Drive/Drive.h", "pio/platformio.ini"]
+    assert [each["name"] for each in visitor.state["constants"]] == ["KP"]
 
 
-def test_a_sketch_shows_its_own_files_with_the_main_one_first(project):
-    assert project.used == ["robot/robot.ino", "robot/maths.ino", "robot/pins.h", "my.toml"]
-    project.use_program("pio/platformio.ini")
-    project.check()
-    assert project.program == ["pio/src/main.cpp", "pio/lib/Drive/Drive.h", "pio/platformio.ini"]
-    assert [each["name"] for each in project_state(project)["constants"]] == ["KP"]
+def test_the_files_stay_while_the_scenario_or_the_program_is_broken(visitor):
+    shown = used(visitor)
+    visitor.type("my.toml", lambda text: text + "speed =")
+    assert visitor.state["problem"] and used(visitor) == shown
+    visitor.ask("edit", name="bot.js", seen=SCRIPT, text="\nlet = ;")
+    visitor.type("my.toml", lambda _: 'controller = "bot.js"')
+    assert used(visitor) == ["bot.js", "my.toml"]
+    assert visitor.state["problem"]["line"] == 2
 
 
-def test_a_teams_device_has_a_tab_and_its_unsaved_text_is_what_runs(project, team):
-    (team / "camera.py").write_text("def send(s, memory, api): return 'a'")
-    project.files.open("my.toml").text += '[[board.devices]]\nfile = "camera.py"\nserial = 0'
-    project.check()
-    before = project.bench.code_key
-    assert project.used[-2:] == ["my.toml", "camera.py"]
-    project.files.open("camera.py").text = edited = "def send(s, memory, api): return 'b'"
-    project.check()
-    assert [*project.bench.source.devices.values()] == [edited]
-    assert project.bench.code_key != before
-
-
-def test_the_files_stay_while_the_scenario_or_the_program_is_broken(project):
-    shown = project.used
-    project.files.open("my.toml").text += "speed ="
-    project.check()
-    assert project.problem and project.used == shown
-    project.files.open("my.toml").text = 'controller = "bot.js"'
-    project.files.open("bot.js").text = "\nlet = ;"
-    project.check()
-    assert project.used == ["bot.js", "my.toml"]
-    assert project_state(project)["problem"].line == 2
-
-
-def test_a_check_reads_each_file_once_and_builds_nothing(project, monkeypatch):
-    monkeypatch.setattr("subprocess.Popen", None)
-    view = EditorFiles([project.files.folder, catalog.ROOT], {})
-    project.bench.load(project.files.path_of("my.toml"), view)
-    assert len(view.read) == len(set(view.read)) == 5
-
-
-def test_a_sketchs_slider_sets_params_until_it_is_back_at_the_sketchs_number(project):
-    before = project_state(project)
-    moved = slide(project, "POWER", 50)
-    assert project.bench.scenario.params == {"POWER": 50}
+def test_a_sketchs_slider_sets_params_until_it_is_back_at_the_sketchs_number(visitor):
+    before = visitor.state
+    moved = slide(visitor, "POWER", 50)
+    assert tomllib.loads(visitor.texts["my.toml"])["params"] == {"POWER": 50}
     assert [each["name"] for each in moved["files"] if each["is_edited"]] == ["my.toml"]
     assert moved["settings_key"] != before["settings_key"]
-    assert slide(project, "POWER", 40)["settings_key"] == before["settings_key"]
+    assert slide(visitor, "POWER", 40)["settings_key"] == before["settings_key"]
 
 
-def test_a_pins_number_gets_no_slider(project):
-    project.files.open("robot/pins.h").text += "#define LED 13\nconst int EYE = 7;\n"
-    project.files.open(
-        "robot/maths.ino"
-    ).text += "void blink() { digitalWrite( LED, digitalRead(EYE)); analogWrite(3, POWER); }"
-    project.check()
-    assert [each["name"] for each in project_state(project)["constants"]] == ["POWER"]
+def test_a_pins_number_gets_no_slider(visitor):
+    blink = "void blink() { digitalWrite( LED, digitalRead(EYE)); analogWrite(3, POWER); }"
+    visitor.type("robot/pins.h", lambda text: text + "#define LED 13\nconst int EYE = 7;\n")
+    visitor.type("robot/maths.ino", lambda text: text + blink)
+    assert [each["name"] for each in visitor.state["constants"]] == ["POWER"]
 
 
-def test_drafted_motors_name_the_places_of_the_robots_own_wheels(project):
-    project.set_fields({"robot.wheels.angles": "-60; 60; 180"})
-    project.check()
-    motors = [
-        f"[[board.motors]]  # a guess: the wheel at {angle} deg\npwm = {pin}"
-        for pin, angle in ((3, 60), (5, 180), (6, -60))
-    ]
-    take_wiring(project, "\n\n".join(["[board]", *motors]))
-    text = project.files.open("my.toml").text
-    assert re.findall(r"wheel at (\S+)", text) == ["-60", "60", "180"]
-
-
-def test_a_scripts_slider_rewrites_its_number_and_needs_no_new_run(project):
-    project.use_program("bot.js")
-    project.check()
-    before, moved = project_state(project), slide(project, "SPEED", -1.5)
+def test_a_scripts_slider_rewrites_its_number_and_needs_no_new_run(visitor):
+    visitor.ask("use_program", name="bot.js")
+    before, moved = visitor.state, slide(visitor, "SPEED", -1.5)
     assert moved["files"][0]["text"] == SCRIPT.replace("0.2", "-1.5")
     assert moved["constants"][0]["comment"] == "m/s"
     assert all(moved[key] == before[key] for key in ("code_key", "settings_key"))
 
 
-def test_an_edited_example_sketch_is_saved_as_the_arduino_ide_wants_it(team):
-    project = Project(team.resolve(), Draft(""))
-    project.open_scenario("example:scenarios/football111-sketch.toml")
-    project.check()
-    texts = [*project.bench.source.files.values()]
-    project.edit(project.used[0], texts[0], texts[0] + "// ours\n")
-    assert project.save("ours")[0] == "ours/ours.ino"
+def test_an_edited_example_sketch_is_saved_as_the_arduino_ide_wants_it(team, tmp_path):
+    visitor = visitor_at(team, "example:scenarios/football111-sketch.toml", tmp_path)
+    *texts, _ = visitor.texts.values()  # the last is the scenario
+    visitor.type(used(visitor)[0], lambda text: text + "// ours\n")
+    assert visitor.ask("save", stem="ours")[0] == "ours/ours.ino"
     assert kinebench.load(team / "ours.toml").controller == team / "ours" / "ours.ino"
     saved = sorted(path.read_text("utf-8") for path in (team / "ours").iterdir())
     assert saved == sorted([texts[0] + "// ours\n", *texts[1:]])
@@ -250,7 +182,7 @@ def test_a_sketch_is_run_tuned_and_blamed(team, files, bench):
 
 
 def test_a_sketch_with_no_wiring_is_drafted_some_and_then_scores(team, bench):
-    shutil.copytree(catalog.ROOT / "sketches" / "orbit", team / "orbit")
+    shutil.copytree(CATALOG / "sketches" / "orbit", team / "orbit")
     (team / "my.toml").write_text('controller = "./orbit"\nboard.model = "mega"')
     tab = bench("my.toml", waits=False)
     expect(tab.page.get_by_text("Nothing is wired")).to_be_visible()

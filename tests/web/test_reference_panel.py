@@ -1,9 +1,11 @@
-"""The page's reference of `s` follows from the sensors' declarations."""
+"""The page's reference of `s` agrees with the manual's, which follows from the sensors."""
+
+import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
-from kinebench.soccer.sensors.sensor import Use
-from kinebench.soccer.world.readings import CHANNELS
+READINGS = Path(__file__).parents[2] / "docs/reference/readings.md"
 
 
 def test_the_reference_lists_what_a_program_gets_and_no_more(bench):
@@ -12,5 +14,6 @@ def test_the_reference_lists_what_a_program_gets_and_no_more(bench):
     glossary = tab.page.locator(".glossary:visible")
     expect(glossary).to_contain_text("rising with a positive command. Needs [robot.encoders].")
     listed = {x for x in glossary.locator("dt").all_inner_texts() if x.startswith("s.")}
-    declared = {f"s.{name}" for name, each in CHANNELS.items() if Use.PROGRAM in each.use}
+    for_programs = READINGS.read_text("utf-8").split("\n## ")[1]
+    declared = set(re.findall(r"(?m)^\| `(s\.\w+)`", for_programs))
     assert listed == declared | {"s.dt", "s.messages"}

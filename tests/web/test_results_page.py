@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from kinebench.export.mcap_file import read_mcap
+from tests.support import McapFile
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 GAIN = 'KP = 0.5\n\n\ndef control(s, memory, api):\n    api.plot("kp", KP)\n    return [0, 0, 0]\n'
@@ -78,9 +78,9 @@ def test_a_failed_run_clears_the_field_and_revert_clears_its_error(tab, team):
 
 
 def test_rows_keep_their_numbers_and_say_what_differed(bench, home, team):
-    shutil.rmtree(home.trials.rows.folder, ignore_errors=True)
-    home.trials.rows.folder.mkdir(parents=True)
-    shutil.copy(SAMPLES / "trial1.json", home.trials.rows.folder / "0.json")
+    shutil.rmtree(home.trials, ignore_errors=True)
+    home.trials.mkdir(parents=True)
+    shutil.copy(SAMPLES / "trial1.json", home.trials / "0.json")
     (team / "my.toml").write_text('duration = "0.2 s"')
     tab = bench("my.toml", viewport={"width": 1280, "height": 800})
     tab.show("Results")
@@ -210,10 +210,11 @@ def test_a_saved_motion_has_the_present_parameters_and_the_fan(bench, team):
     tab.button("Save the run").click()
     tab.page.keyboard.press("Enter")
     expect(tab.page.get_by_text("Saved run.mcap")).to_be_visible()
-    recording = read_mcap(team / "run.mcap")
+    recording = McapFile(team / "run.mcap")
     assert 'l = "0.5 m"' in recording.scenario
-    assert any(name.startswith("23/") for name in recording.frames)
-    assert recording.frames["time_s"][-1] == recording.trace["time_s"][-1]
+    last_frame = recording.messages("/frames")[-1]
+    assert any(name.startswith("23/") for name in last_frame)
+    assert last_frame["time_s"] == recording.trace["time_s"][-1]
 
     tab.append("(((")
     tab.button("Save the run").click()

@@ -5,26 +5,12 @@ import base64
 import pytest
 
 import kinebench
-from kinebench.targets import locate_target
-from kinebench.web.session import Session
-from kinebench.web.workspace import Workspace
+from tests.web.visitor import Server, Visitor
 
 SKETCH = "const int POWER = 50;\nvoid setup() {}\nvoid loop() {}\n"
 
 
-class Tab:
-    def __init__(self, workspace, name):
-        self._session = Session(workspace, name, self._hear)
-        self._session.greet()
-        self.name = self._session.tab
-
-    def _hear(self, kind, *_, **message):
-        if kind == "project":
-            self.state = message
-
-    def ask(self, request, **arguments):
-        return self._session.answer(request, arguments)
-
+class Tab(Visitor):
     def replace(self, old, new, file=0):
         name, seen = (self.state["files"][file][key] for key in ("name", "text"))
         self.ask("edit", name=name, seen=seen, text=seen.replace(old, new))
@@ -38,8 +24,8 @@ class Tab:
 
 @pytest.fixture
 def open_tab(folder, tmp_path_factory):
-    workspace = Workspace(folder.resolve(), locate_target("entry"), tmp_path_factory.mktemp("data"))
-    return lambda name="": Tab(workspace, name)
+    server = Server(folder, tmp_path_factory.mktemp("data"))
+    return lambda name="": Tab(server, name)
 
 
 @pytest.fixture
@@ -73,7 +59,7 @@ def test_two_tabs_that_begin_from_one_example_keep_their_work_apart(folder, open
 def test_a_duplicated_tab_has_the_edits_under_names_of_its_own(folder, open_tab):
     one = open_tab()
     one.replace("import math", "import math  # both")
-    twin = open_tab(one.name)
+    twin = open_tab(one.tab)
     twin.replace("# both", "# both, twin")
     assert one.ask("save") == ["my-entry.toml", "my-orbit.py"]
     assert sorted(twin.ask("save")) == ["my-entry-2.toml", "my-orbit-2.py"]
@@ -82,13 +68,10 @@ def test_a_duplicated_tab_has_the_edits_under_names_of_its_own(folder, open_tab)
         assert ("# both" in program, "twin" in program) == (True, is_twins)
 
 
-def test_a_file_that_is_renamed_elsewhere_is_pointed_out_until_it_is_saved(
-    folder, sketch, monkeypatch
-):
-    monkeypatch.setattr("kinebench.web.files.open_files._SETTLING_S", 0)
+def test_a_file_that_is_renamed_elsewhere_is_pointed_out_until_it_is_saved(folder, sketch):
     (folder / "bot/bot.ino").rename(folder / "bot/old.txt")
-    sketch.ask("look_around")
-    assert sketch.state["warnings"][0].text.startswith("bot/bot.ino was renamed or removed")
+    sketch.wait_until(lambda: sketch.ask("look_around") or sketch.state["warnings"])
+    assert sketch.state["warnings"][0]["text"].startswith("bot/bot.ino was renamed or removed")
     sketch.ask("save")
     assert not sketch.state["warnings"] and (folder / "bot/bot.ino").read_text() == SKETCH
 
@@ -121,7 +104,7 @@ def test_a_number_that_is_typed_under_a_sliders_override_is_pointed_out(sketch):
     sketch.ask("set_constant", name="POWER", typed="55", is_whole=True)
     assert not sketch.state["warnings"]
     sketch.replace("50", "70")
-    assert sketch.state["warnings"][0].text.startswith("POWER stays 55")
+    assert sketch.state["warnings"][0]["text"].startswith("POWER stays 55")
 
 
 def test_an_unused_file_stays_open_after_revert(open_tab):

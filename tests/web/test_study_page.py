@@ -8,8 +8,8 @@ from urllib.request import url2pathname
 import pytest
 from playwright.sync_api import expect
 
-from kinebench.core.errors import InputError
-from kinebench.export.mcap_file import read_mcap
+from kinebench import InputError
+from tests.support import McapFile
 from tests.web.driver import Tab
 from tests.web.visitor import Visitor, make_workspace
 
@@ -186,7 +186,7 @@ def test_a_study_and_its_replays_print_nothing_and_a_trial_can_be_saved(user, ca
     found = study(user, "compare", 2, programs=["loud.py"], vary=[])
     user.ask("replay_trial", row=0, trial=1)
     assert found["failures"] == [] and "hello" not in capsys.readouterr().err
-    recording = read_mcap(Path(user.ask("save_recording", name="worst.mcap")(None)))
+    recording = McapFile(Path(user.ask("save_recording", name="worst.mcap")))
     assert (recording.seed, [*recording.sources]) == (1, ["loud.py"])
 
 
@@ -199,7 +199,7 @@ def test_a_report_is_saved_before_it_is_opened_and_names_only_files_that_exist(u
     user.ask("set_fields", typed={"duration": "0.2"})
     for name in ("study.html", "study-2.html"):
         study(user, "compare", 2, programs=[""], vary=[])
-        assert user.ask("save_study", suffix=".html", opens=True)(None) == name
+        assert user.ask("save_study", suffix=".html", opens=True) == name
         user.ask("save", stem="ours" if name == "study.html" else None)
     assert "kinebench run" not in opened[0] and "kinebench run ours.toml" in opened[1]
 

@@ -111,9 +111,9 @@ def make_workspace(root):
     return Server(root / "team", root / "data")
 
 
-def visitor_at(folder, scenario):
+def visitor_at(folder, scenario, data):
     """A tab that has one of the folder's scenarios open, or an example."""
-    visitor = Visitor(Server(folder, folder.with_name(f"{folder.name}-data")))
+    visitor = Visitor(Server(folder, data))
     visitor.ask("open_scenario", name=scenario)
     return visitor
 
