@@ -6,10 +6,10 @@ import kinebench
 from kinebench.core.files.inputs import Files
 from kinebench.core.rig import rig_named
 from kinebench.soccer.programs.languages import language_of
-from kinebench.soccer.sensors.sensor import Kind, Sensor, Use
+from kinebench.soccer.sensors.sensor import ReadingKind, Sensor, Use
 from kinebench.web.files.editor_files import EditorFiles
 
-__all__ = ["EditorFiles", "Files", "Kind", "Sensor", "Use", "language_of"]
+__all__ = ["EditorFiles", "Files", "ReadingKind", "Sensor", "Use", "language_of"]
 
 SOCCER = rig_named("soccer")
 

@@ -228,3 +228,10 @@ def test_a_rename_may_be_of_a_number_a_stem_or_the_checks_header(folder):
     renames = {"1": "time (s)", "angle": "theta", "pot": "theta (deg)"}
     found = kinebench.fit("simple-pendulum", log, free="l", check=check, columns=renames)
     assert found.summary["check_rms"] < 1e-5
+
+
+def test_a_unit_whose_letters_are_misread_is_refused_with_the_way_out(folder):
+    rows = "".join(f"{20 * n},{n % 7}\n" for n in range(100))
+    (folder / "log.txt").write_text(f"t (мс),theta (°)\n{rows}", "cp1251")
+    with pytest.raises(kinebench.InputError, match="save the file as UTF-8"):
+        kinebench.fit("simple-pendulum", "log.txt", free="l")

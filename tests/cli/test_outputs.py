@@ -181,3 +181,9 @@ def test_a_programs_prints_send_no_codes_to_the_terminal(job):
 def test_nor_does_what_it_writes_past_its_streams():
     Path("loud.py").write_text(f'import os; os.write(1, b"\\x1b[2Jraw\\n")\n{STILL}')
     assert command("run", "--controller", "loud.py", "--seconds", "0.1").stderr == "raw\n"
+
+
+def test_derive_writes_each_file_that_it_is_given(folder):
+    assert command("derive", "simple-pendulum", "--out", "d.py", "--out", "d.tex").returncode == 0
+    assert "def rhs" in (folder / "d.py").read_text("utf-8")
+    assert "\\documentclass" in (folder / "d.tex").read_text("utf-8")

@@ -206,6 +206,8 @@ BOARD = (Path(__file__).parent.parent / "samples" / "board-1.toml").read_bytes()
         ("// 機能\nint a;", "cp932"),
         ("// 速度表\nint a;", "cp932"),
         ("# モーターを回す", "cp932"),
+        ("/* モード－0 */", "cp932"),
+        ("// このメソッドはいらないかもしれない", "cp932"),
         ('diameter = "50 мм"', "cp1251"),
         ("# à faire", "cp1252"),
         ("# l’été, “grip”, don’t", "cp1252"),

@@ -7,7 +7,7 @@ from scipy.optimize import nnls
 
 from kinebench.core.jit.structs import allocate, record
 from kinebench.soccer.physics.block import solve_block
-from kinebench.soccer.physics.state import Block
+from kinebench.soccer.physics.state import ContactBlock
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -17,7 +17,7 @@ def test_the_block_finds_the_same_pushes_as_scipys_nnls(seed):
     jacobian = rng.normal(size=(count, 6)) * [10, 10, 1, 1, 1, 1]
     velocity, guess = rng.normal(size=6), rng.random(count) * (rng.random(count) < 0.5)
     matrix = jacobian @ jacobian.T
-    block = record(Block, allocate(Block))
+    block = record(ContactBlock, allocate(ContactBlock))
     block.count = count
     for row, line, impulse, closing in zip(
         block.rows, matrix, guess, -jacobian @ velocity, strict=False

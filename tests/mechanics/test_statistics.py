@@ -13,7 +13,7 @@ import kinebench
 from kinebench.core.errors import InputError
 from kinebench.mechanics.motion import column_pieces
 from kinebench.mechanics.outcome import run_mechanism
-from kinebench.studies.trial_results import Keeper
+from kinebench.studies.trial_results import TrialResults
 
 KINDS = ("final", "min", "max", "mean", "rms")
 pytestmark = pytest.mark.usefixtures("folder")
@@ -30,7 +30,7 @@ def written(lagrangian, seconds, start=(0, 1), **keys):
 def results(target, column, **settings):
     """In the order of KINDS."""
     names = tuple(f"{kind}_{column}" for kind in KINDS)
-    kept = Keeper(names)(run_mechanism(kinebench.load(target, set=settings)))
+    kept = TrialResults("mechanics", names)(run_mechanism(kinebench.load(target, set=settings)))
     return [kept["results"][name] for name in names]
 
 

@@ -11,7 +11,7 @@ import pytest
 import kinebench
 import kinebench.gym
 from tests import reference
-from tests.interfaces import Kind, Sensor, Use
+from tests.interfaces import ReadingKind, Sensor, Use
 
 PARTS = [table for table in reference.settings() if table.startswith("robot.")]
 SENSORS = {
@@ -26,7 +26,7 @@ EVERY_SENSOR = {f"robot.{name}": {} for name in SENSORS} | {
     "ball.y": "20 cm",
 }
 ROBOT = kinebench.load(set=EVERY_SENSOR).robot
-TYPES = {Kind.FLAG: bool, Kind.COUNT: int, Kind.TOTAL: int}
+TYPES = {ReadingKind.FLAG: bool, ReadingKind.COUNT: int, ReadingKind.TOTAL: int}
 COMMON = {"time": float, "kickoff": bool, "battery_voltage": float}
 PYTHON = """
 import json
@@ -96,7 +96,7 @@ def test_gymnasium_observes_what_the_trace_has():
     seen = dict(zip(env.unwrapped.observation_names, env.reset(seed=0)[0], strict=True))
     trace = kinebench.run(controller=lambda s, memory, api: [0, 0, 0], **settings).trace
     for sensor, name, each in (x for x in declared() if Use.GYM in x[2].use):
-        is_angle = each.kind in (Kind.BEARING, Kind.HEADING)
+        is_angle = each.kind in (ReadingKind.BEARING, ReadingKind.HEADING)
         pattern = (each.label or name) + ("_sin" if is_angle else r"\d*")
         observed = [seen.pop(label) for label in list(seen) if re.fullmatch(pattern, label)]
         assert observed, name

@@ -26,7 +26,7 @@ def visitor(tmp_path, monkeypatch):
 
 
 def is_current(visitor):
-    visitor.ask("look_around")
+    visitor.ask("poll_changes")
     return visitor.heard["job"]["id"] in visitor.state["current_jobs"]
 
 

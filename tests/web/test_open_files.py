@@ -19,7 +19,7 @@ class Pair:
         self.path.write_text(OLD)
         self.visitor = Visitor(self.server)
         self.visitor.ask("open_scenario", name="bot.toml")
-        self.visitor.ask("look_around")
+        self.visitor.ask("poll_changes")
 
     @property
     def versions(self):
@@ -31,7 +31,7 @@ class Pair:
 
     def they_write(self, text):
         self.path.write_text(text)
-        self.visitor.ask("look_around")
+        self.visitor.ask("poll_changes")
 
     def we_type(self, seen, text):
         self.visitor.ask("edit", name="bot.py", seen=seen, text=text)
@@ -64,5 +64,5 @@ def test_a_save_within_one_tick_of_the_disks_clock_is_noticed(pair):
     before = pair.path.stat()
     pair.path.write_text(NEW)
     os.utime(pair.path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    pair.visitor.ask("look_around")
+    pair.visitor.ask("poll_changes")
     assert pair.visitor.texts["bot.py"] == NEW

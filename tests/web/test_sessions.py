@@ -70,7 +70,7 @@ def test_a_duplicated_tab_has_the_edits_under_names_of_its_own(folder, open_tab)
 
 def test_a_file_that_is_renamed_elsewhere_is_pointed_out_until_it_is_saved(folder, sketch):
     (folder / "bot/bot.ino").rename(folder / "bot/old.txt")
-    sketch.wait_until(lambda: sketch.ask("look_around") or sketch.state["warnings"])
+    sketch.wait_until(lambda: sketch.ask("poll_changes") or sketch.state["warnings"])
     assert sketch.state["warnings"][0]["text"].startswith("bot/bot.ino was renamed or removed")
     sketch.ask("save")
     assert not sketch.state["warnings"] and (folder / "bot/bot.ino").read_text() == SKETCH
@@ -91,7 +91,7 @@ def test_a_save_never_changes_a_files_encoding_but_save_as_may(folder, open_tab)
 def test_the_spare_of_a_clash_is_no_part_of_the_sketch(folder, sketch):
     sketch.replace("50", "60")
     (folder / "bot/bot.ino").write_text(SKETCH.replace("50", "700"))
-    sketch.ask("look_around")
+    sketch.ask("poll_changes")
     assert sketch.ask("settle", name="bot/bot.ino", keep_mine=True) == "bot/bot.ino.other"
 
 

@@ -58,7 +58,7 @@ class Visitor:
     def __init__(self, server, tab=""):
         self.heard = {}  # the last message of each type
         self._session = Session(server._workspace, tab, self._hear)
-        self._session.greet()
+        self._session.send_hello()
         self.tab = self.heard["hello"]["tab"]
 
     def _hear(self, kind, /, *_, **message):

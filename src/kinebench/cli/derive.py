@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import Force, Json, print_json
+from kinebench.cli.output import Force, Json, out_option, print_json
 from kinebench.core.errors import InputError
 from kinebench.core.files.atomic import write_bytes
 from kinebench.core.files.outputs import GuardedFiles, marked, require_replaceable
@@ -40,36 +40,35 @@ def derive(
     ] = None,
     set_: Set = None,
     param: Param = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a .txt, .tex, .py or .m instead.")
-    ] = None,
+    out: Annotated[list[Path] | None, out_option(".txt, .tex, .py or .m")] = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Show a mechanism's energies and equations, or write them as code."""
     options = overrides(set_, param)
-    chosen = format_ or _format_of(out)
-    mechanism = load_as_mechanism(target, options, GuardedFiles([out] if out else [], force=force))
+    formats = {path: format_ or _format_of(path) for path in out or []}
+    mechanism = load_as_mechanism(target, options, GuardedFiles(out or [], force=force))
     warn(mechanism.warnings)
-    text = _written(mechanism, chosen)
-    if out is not None:
-        require_replaceable(out, force=force)
+    chosen = format_ or Format.TEXT
+    text = "" if out else _written(mechanism, chosen)
+    for path, chosen in formats.items():
         comment = "%" if chosen in (Format.LATEX, Format.MATLAB) else "#"
-        text = marked(out, text.encode(), comment).decode()
-        write_bytes(out, text.encode())
-        tell(f"Wrote {out}")
+        text = marked(path, _written(mechanism, chosen).encode(), comment).decode()
+        require_replaceable(path, force=force)
+        write_bytes(path, text.encode())
+        tell(f"Wrote {path}")
     if as_json:
         print_json(_summary(mechanism) | {"format": chosen, "text": text})
-    elif out is None:
+    elif not out:
         print(text if _can_print(text) else _in_ascii(mechanism), end="")
 
 
-def _format_of(out: Path | None) -> Format:
-    if out is not None and out.suffix.lower() not in _FORMATS:
+def _format_of(out: Path) -> Format:
+    if out.suffix.lower() not in _FORMATS:
         raise InputError(
             f"{out} has no known format. End its name with {', '.join(_FORMATS)}, or give --format."
         )
-    return Format.TEXT if out is None else _FORMATS[out.suffix.lower()]
+    return _FORMATS[out.suffix.lower()]
 
 
 def _written(mechanism: "Mechanism", chosen: Format) -> str:

@@ -16,6 +16,6 @@ _MODULES = {
 @cache
 def require(extra: str) -> None:
     if not all(map(find_spec, _MODULES[extra])):
-        # In this very environment pip adds to the installed copy, wherever that came from.
+        # pip sees that Kinebench is installed, so it fetches only what the extra adds.
         command = f'{sys.executable} -m pip install "kinebench[{extra}]"'
         raise InputError(f"This needs Kinebench's {extra} extra. Run: {command}")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from kinebench.core.jit.kernels import compiled, kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.worker.row_buffer import RowBuffer
-from kinebench.gym.observation import Layout, observe, remember
+from kinebench.gym.observation import ObservationLayout, observe, remember
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT
 from kinebench.soccer.physics.scalars import clamp, length
 from kinebench.soccer.physics.state import State
@@ -20,7 +20,7 @@ _WORLD_CELLS = WorldData.dtype.itemsize // 8
 
 
 class Task(Struct):
-    layout: Layout
+    layout: ObservationLayout
     action_size: int
     has_kicker: bool
     has_dribbler: bool

@@ -13,7 +13,7 @@ from kinebench.core.errors import InputError, suggest
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.languages import own_program, read_program
 from kinebench.soccer.programs.source import Source, shown_path
-from kinebench.soccer.spec.checks import faults, oddities
+from kinebench.soccer.spec.checks import faults, warnings_of
 from kinebench.soccer.spec.scenario import Scenario
 
 RIG = "soccer"
@@ -45,7 +45,7 @@ def load_settings(
         scenario = _apply(scenario, document, files)
     for fault in faults(scenario, files, has_start=has_start):
         raise fault.located(documents)
-    warnings = tuple(str(oddity.located(documents)) for oddity in oddities(scenario))
+    warnings = tuple(str(warning.located(documents)) for warning in warnings_of(scenario))
     return dataclasses.replace(scenario, warnings=warnings), documents
 
 

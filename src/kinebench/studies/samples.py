@@ -195,7 +195,7 @@ class Difference:
 
     @property
     def is_past_luck(self) -> bool:
-        """Whether more trials differ than a coin could have decided all alike."""
+        """Whether enough trials differ for a sign test to reach this level at all."""
         return 2 * 0.5**self.trials_apart <= 1 - self.level
 
     @property

@@ -62,7 +62,7 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
     async def keep_looking() -> None:
         while True:
             await asyncio.sleep(_LOOK_AROUND_S)
-            await in_turn(session.look_around)
+            await in_turn(session.poll_changes)
 
     tab, deadline = socket.query_params.get("tab", ""), loop.time() + _CLOSING_S
     while tab in workspace.open_tabs and loop.time() < deadline:
@@ -71,7 +71,7 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
     try:
         async with asyncio.TaskGroup() as tasks:
             loops = [tasks.create_task(deliver()), tasks.create_task(keep_looking())]
-            await in_turn(session.greet)
+            await in_turn(session.send_hello)
             async for text in socket.iter_text():
                 tasks.create_task(answer(text))
             for each in loops:

@@ -11,7 +11,7 @@ _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 
 
 @dataclass(frozen=True)
-class Guard:
+class AccessGuard:
     """The token is the page's `?token=`, and the first step of every other path.
 
     A cookie would not do: browsers send it to every server on this machine, whatever its port.

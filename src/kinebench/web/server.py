@@ -24,7 +24,7 @@ from kinebench.core.worker.row_buffer import TraceSink
 from kinebench.soccer import WARM_UP
 from kinebench.soccer.play.trial import warm_up
 from kinebench.web.connection import converse
-from kinebench.web.guard import Guard
+from kinebench.web.guard import AccessGuard
 from kinebench.web.store import data_folder, lasting_token
 from kinebench.web.workspace import Workspace
 
@@ -56,7 +56,7 @@ def serve(folder: Path, target: Path, port: int, *, open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=_open_when_ready, args=[address], daemon=True).start()
     config = uvicorn.Config(
-        Guard(_application(workspace, token), token, chosen),
+        AccessGuard(_application(workspace, token), token, chosen),
         loop="asyncio",
         ws="websockets-sansio",
         ws_per_message_deflate=False,

@@ -46,7 +46,7 @@ class Session:
         ]
         self._handlers += [Studies(self._jobs, self._runs), Uploads(self.project.files)]
 
-    def greet(self) -> None:
+    def send_hello(self) -> None:
         self.project.check()
         bench, folder = self.project.bench, str(self._workspace.folder)
         offer = {"form": form.layout(bench.settings), "examples": examples()}
@@ -56,7 +56,7 @@ class Session:
             self._stored = repr(self.project.draft())  # no draft is needed until something changes
         self._tell_project()
         self._jobs.tell_all()
-        self.look_around()
+        self.poll_changes()
 
     def answer(self, name: str, arguments: dict[str, object]) -> object:
         bench = self.project.bench
@@ -64,7 +64,7 @@ class Session:
         return call(handlers, name, arguments, self._publish)
 
     @request()
-    def look_around(self) -> None:
+    def poll_changes(self) -> None:
         """Notice what other editors and other tabs have done."""
         if self.project.files.follow_disk():
             self._publish()

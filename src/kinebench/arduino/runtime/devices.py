@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kinebench.arduino.runtime.device_interface import DeviceApi, DeviceSenses
-from kinebench.arduino.runtime.link import FLOAT, Link, Message
+from kinebench.arduino.runtime.link import FLOAT, BoardLink, Message
 from kinebench.arduino.runtime.usage import SOFTWARE_PORTS
 from kinebench.core.errors import InputError, nearest, shorten
 from kinebench.core.files.inputs import Files
@@ -37,7 +37,7 @@ class Device:
         wiring: OwnDevice,
         texts: Mapping[Path, str],
         robot_io: RobotIO,
-        link: Link,
+        link: BoardLink,
         seed: object,
         files: Files,
     ) -> None:
@@ -69,13 +69,13 @@ class Device:
             link.wire("own_port", {"port": self.channel})
 
     @property
-    def only_types(self) -> bool:
-        """Whether it writes to Serial and reads nothing, so that the monitor stays."""
+    def only_writes_to_serial(self) -> bool:
+        """Such a device leaves what the sketch prints to the serial monitor."""
         is_deaf = not (self._receive or self._receive_line)
         return is_deaf and (self.kind, self.channel) == (Message.SERIAL, 0)
 
     def step(self, time: float) -> None:
-        if self._clock.pending and self._blamed(None, self._clock.catch_up):
+        if self._clock.pending and self._guarded(None, self._clock.catch_up):
             return
         if self._clock.threads.started:
             self._clock.run_threads()
@@ -88,7 +88,7 @@ class Device:
         self._modules.close()
         self._environment.close()
 
-    def hear(self, data: bytes) -> None:
+    def receive_from_board(self, data: bytes) -> None:
         """Take what the sketch wrote."""
         if self.kind == Message.PIN:
             self._call(self._receive, _ignore, *FLOAT.unpack(data))
@@ -131,9 +131,9 @@ class Device:
         if function is not None:
             if self._may_import_later:
                 self._modules.activate()
-            self._blamed(function, call)
+            self._guarded(function, call)
 
-    def _blamed(self, function: Any, action: Callable[[], Any]) -> Any:
+    def _guarded(self, function: Any, action: Callable[[], Any]) -> Any:
         try:
             return action()
         except (Exception, SystemExit) as error:
@@ -142,7 +142,7 @@ class Device:
 
     def _load(self, file: Path) -> list[Any]:
         parse(self._source.files[file], file)  # a syntax error is refused, and is no failure
-        names = vars(self._blamed(None, partial(self._modules.load, self._environment)))
+        names = vars(self._guarded(None, partial(self._modules.load, self._environment)))
         if not names.keys() & set(_FUNCTIONS):
             match = next((x for name in _FUNCTIONS if (x := nearest(name, names))), None)
             raise InputError(

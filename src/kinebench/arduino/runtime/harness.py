@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from kinebench.arduino.runtime.link import Values
 from kinebench.core.config.settings import declarations
-from kinebench.soccer.sensors.sensor import Kind
+from kinebench.soccer.sensors.sensor import ReadingKind
 from kinebench.soccer.spec.board import parts
 from kinebench.soccer.spec.board.models import BoardModel, board_model
 from kinebench.soccer.spec.scenario import Scenario
@@ -17,7 +17,9 @@ from kinebench.soccer.world.readings import CHANNELS
 
 Part = tuple[str, Values]
 
-_READINGS = {name: each.cells for name, each in CHANNELS.items() if each.kind != Kind.SAMPLES}
+_READINGS = {
+    name: each.cells for name, each in CHANNELS.items() if each.kind != ReadingKind.SAMPLES
+}
 SHARED_CELLS = max(cells.stop for cells in _READINGS.values())
 _GOAL_HEIGHT_M = 0.1
 

@@ -46,7 +46,7 @@ class OverwrittenError(Exception):
     """The sketch has written over the board's own memory."""
 
 
-class Link:
+class BoardLink:
     def __init__(self, memory: memoryview) -> None:
         def field(name: str) -> memoryview:
             place = getattr(_Layout, name)

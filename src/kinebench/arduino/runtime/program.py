@@ -12,7 +12,7 @@ from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.runtime import link
 from kinebench.arduino.runtime.devices import Device, DeviceError
 from kinebench.arduino.runtime.harness import SHARED_CELLS, harness
-from kinebench.arduino.runtime.link import FLOAT, IS_STEP_OVER, OUT_LENGTH, Link, Message
+from kinebench.arduino.runtime.link import FLOAT, IS_STEP_OVER, OUT_LENGTH, BoardLink, Message
 from kinebench.arduino.runtime.sandbox import CrashError, Sandbox
 from kinebench.arduino.runtime.usage import Usage, waiting_for, wiring_warnings
 from kinebench.core.errors import Failure, place
@@ -48,7 +48,7 @@ class Sketch:
         self._source, self._board, self._files = source, scenario.board, files
         self._firmware = build(source, scenario.board, scenario.params)
         self._sandbox = Sandbox(self._firmware.wasm)
-        self._link = Link(self._sandbox.view("link_address", link.SIZE))
+        self._link = BoardLink(self._sandbox.view("link_address", link.SIZE))
         self.usage = Usage()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._devices: dict[tuple[int, int], Device] = {}
@@ -71,7 +71,9 @@ class Sketch:
                 Device(wiring, self._source.devices, robot_io, shared, (seed, n), self._files)
             )
         self._devices = {
-            (device.kind, device.channel): device for device in devices if not device.only_types
+            (device.kind, device.channel): device
+            for device in devices
+            if not device.only_writes_to_serial
         }
         readings, inputs = robot_io.cells[:SHARED_CELLS], shared.readings[:SHARED_CELLS]
         wheels = [i for i, motor in enumerate(self._board.motors) if motor.is_driven]
@@ -151,7 +153,7 @@ class Sketch:
 
     def _deliver(self, robot_io: RobotIO, kind: int, channel: int, data: bytes) -> None:
         if device := self._devices.get((kind, channel)):
-            device.hear(data)
+            device.receive_from_board(data)
         elif kind == Message.SERIAL:
             if text := self._decode(data).translate(_UNPRINTABLE):
                 sys.stdout.write(text)

@@ -13,7 +13,7 @@ from kinebench.arduino.wiring.names import PinName
 from kinebench.soccer.physics.model import MAX_WHEELS
 from kinebench.soccer.spec.board.models import BoardModel
 
-# A tap, one after a compass has started, a long press after a slow start, and a switch.
+# When and for how long a start button is tried: early, after a compass's start-up, late, always.
 PRESSES = (("0.5 s", "0.2 s"), ("1.5 s", "0.5 s"), ("4 s", "2 s"), ("0 s", "24 h"))
 _IMUS = {0x28: "bno055", 0x29: "bno055", 0x68: "mpu6050", 0x69: "mpu6050"}
 _IR_SEEKER = 0x08

@@ -11,7 +11,7 @@ from kinebench.calibration.fit.outliers import without_outliers
 from kinebench.calibration.fit.residuals import Reversals
 from kinebench.calibration.logs import ColumnError, Family, Log, read_log
 from kinebench.calibration.logs.headers import Vocabulary, reversed_unit, unit_size
-from kinebench.calibration.logs.model import Series
+from kinebench.calibration.logs.model import RawColumn
 from kinebench.calibration.logs.scales import in_units, possible_units
 from kinebench.calibration.target import FitTarget
 from kinebench.calibration.unknowns import Unknown
@@ -50,7 +50,7 @@ class LogSet:
         self._stem = Vocabulary(self._known, {}).stem
         logs = (path for path in paths if path.suffix.lower() != ".toml")
         self._logs = {path: read_log(path, self._known, renames) for path in logs}
-        self._bare: dict[Family, list[tuple[Log, Series]]] = {}
+        self._bare: dict[Family, list[tuple[Log, RawColumn]]] = {}
         for log in self._logs.values():
             for series in log.bare:
                 if family := self._known[series.name].family:
@@ -135,7 +135,7 @@ class LogSet:
         bare = [series for _, series in self._bare[family]]
         return sorted(possible_units(self._known[bare[0].name], bare), key=lambda x: x != first)
 
-    def _size(self, series: Series, unit: str) -> float:
+    def _size(self, series: RawColumn, unit: str) -> float:
         return unit_size(self._known[series.name], unit) or 1.0
 
     def _read(self, choices: Sequence[Units]) -> tuple[list[Interpretation], list[InputError]]:

@@ -32,7 +32,8 @@ def rough_fit(
 ) -> LevenbergMarquardt:
     """A quick search in the shortest window, from the guess."""
     optimiser = _optimiser_for(experiments, space, space.guess, window)
-    optimiser.leap(only_if_idle=True)  # Later, the other values would have made up for it.
+    # A value with no effect at its guess moves first, before the others make up for its error.
+    optimiser.leap(only_if_idle=True)
     _minimise(optimiser, ROUGHLY, tick)
     return optimiser
 

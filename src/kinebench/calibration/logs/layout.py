@@ -20,7 +20,7 @@ _NAME_TRIES = 3 * MAX_COLUMNS
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     delimiter: Delimiter
     notation: Notation
     headers: list[str]  # numbers from 1, where the file has none
@@ -42,7 +42,7 @@ def filled_width(cells: list[str]) -> int:
     return width
 
 
-def find_layout(lines: list[str], labels: list[str], vocabulary: Vocabulary) -> Layout | None:
+def find_layout(lines: list[str], labels: list[str], vocabulary: Vocabulary) -> TableLayout | None:
     some_lines = sample(lines)
     tables = {
         delimiter: [row for line in some_lines if _is_data(row := _cells(line, delimiter))]
@@ -55,10 +55,10 @@ def find_layout(lines: list[str], labels: list[str], vocabulary: Vocabulary) -> 
     rows = tables[delimiter]
     notation = notation_of(cell for row in rows for cell in row)
     if labels:
-        return Layout(delimiter, notation, labels, range(0))
+        return TableLayout(delimiter, notation, labels, range(0))
     width = Counter(map(filled_width, rows)).most_common(1)[0][0]
     headers, where = _find_header(lines, delimiter, width, vocabulary)
-    return Layout(delimiter, notation, headers, where)
+    return TableLayout(delimiter, notation, headers, where)
 
 
 def _cells(line: str, delimiter: Delimiter) -> list[str]:

@@ -47,7 +47,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Series:
+class RawColumn:
     """A column as the log has it."""
 
     header: str
@@ -66,7 +66,7 @@ class Log:
     remarks: tuple[str, ...] = ()
     headers: dict[str, str] = field(default_factory=dict)  # each one's column, or "" if unused
     # The columns with no unit. Until one is chosen, `columns` takes them to be in the trace's.
-    bare: tuple[Series, ...] = ()
+    bare: tuple[RawColumn, ...] = ()
     units: dict[str, str] = field(default_factory=dict)  # that each column was read in
     renamed: frozenset[str] = frozenset()  # the keys of the user's renames that found a header
 

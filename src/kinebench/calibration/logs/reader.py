@@ -10,8 +10,8 @@ from kinebench.calibration.logs import lines as text
 from kinebench.calibration.logs.cells import clock_seconds
 from kinebench.calibration.logs.clock import rising_rows, since_start
 from kinebench.calibration.logs.headers import ASKED, Meaning, Vocabulary, unit_size
-from kinebench.calibration.logs.layout import Layout, filled_width, find_layout, split
-from kinebench.calibration.logs.model import TIME, Column, Log, Series, Skipped, Values, some
+from kinebench.calibration.logs.layout import TableLayout, filled_width, find_layout, split
+from kinebench.calibration.logs.model import TIME, Column, Log, RawColumn, Skipped, Values, some
 from kinebench.calibration.logs.rows import CLOCK, TEXT, UNREADABLE, Rows, read_rows
 from kinebench.calibration.logs.scales import Converter
 from kinebench.calibration.logs.selection import choose_columns, handle_of
@@ -89,7 +89,7 @@ class _Reader:
         return replace(log, bare=()) if {TIME, _ONLY_IN_A_TRACE} <= set(layout.headers) else log
 
     def _require_one_table(
-        self, lines: list[str], layout: Layout, meanings: dict[int, Meaning], count: int
+        self, lines: list[str], layout: TableLayout, meanings: dict[int, Meaning], count: int
     ) -> None:
         # So many are no accident, and the rest may be a biased part: only the positive ones, say.
         if len(bad := self._skipped.lines.get(UNREADABLE, [])) > 10 + count // 4:
@@ -137,8 +137,8 @@ class _Reader:
         renamed = self._vocabulary.renames_among(headers)
         return Log(self._path.name, time, columns, remarks, used, bare, units, renamed)
 
-    def _series(self, headers: list[str], i: int, meaning: Meaning, rows: Rows) -> Series:
-        series = Series(handle_of(headers, i), meaning.name, meaning.unit, rows.values[i])
+    def _series(self, headers: list[str], i: int, meaning: Meaning, rows: Rows) -> RawColumn:
+        series = RawColumn(handle_of(headers, i), meaning.name, meaning.unit, rows.values[i])
         in_cells = sorted(rows.units.get(i, ()))
         if in_cells == [CLOCK] and meaning.name == TIME:
             return replace(series, unit="s", values=since_start(series.values))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kinebench.calibration.logs.cells import clock_seconds, is_value
 from kinebench.calibration.logs.headers import is_unit
-from kinebench.calibration.logs.layout import Layout, filled_width, split
+from kinebench.calibration.logs.layout import TableLayout, filled_width, split
 from kinebench.calibration.logs.model import Skipped, Values
 
 _ABSURD = 1e100
@@ -30,10 +30,10 @@ class Rows:
 
 
 class _FaultyRowError(Exception):
-    """Its text reads on from `Skipped 3 rows`."""
+    """Its text is the reason, which completes a remark such as `Skipped 3 rows …`."""
 
 
-def read_rows(lines: list[str], layout: Layout, wanted: list[int], skipped: Skipped) -> Rows:
+def read_rows(lines: list[str], layout: TableLayout, wanted: list[int], skipped: Skipped) -> Rows:
     values, numbers = array("d"), array("q")
     cell_units: dict[int, set[str]] = {}
     start = layout.header_lines.stop
@@ -59,7 +59,7 @@ def read_rows(lines: list[str], layout: Layout, wanted: list[int], skipped: Skip
     return Rows(dict(zip(wanted, table.T, strict=True)), np.array(numbers), cell_units)
 
 
-def _clean_block(lines: list[str], layout: Layout) -> Values | None:
+def _clean_block(lines: list[str], layout: TableLayout) -> Values | None:
     """The quickest way, for lines that hold nothing but plain numbers."""
     if layout.notation.grouping:
         return None
@@ -72,7 +72,7 @@ def _clean_block(lines: list[str], layout: Layout) -> Values | None:
 
 
 def _read_row(
-    cells: list[str], layout: Layout, wanted: list[int], cell_units: dict[int, set[str]]
+    cells: list[str], layout: TableLayout, wanted: list[int], cell_units: dict[int, set[str]]
 ) -> list[float]:
     width = len(layout.headers)
     if len(cells) == width and cells[wanted[0]] and not layout.notation.grouping:

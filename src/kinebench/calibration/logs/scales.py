@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kinebench.calibration.logs.headers import Vocabulary, unit_size
-from kinebench.calibration.logs.model import Column, ColumnError, Family, Log, Series, Values
+from kinebench.calibration.logs.model import Column, ColumnError, Family, Log, RawColumn, Values
 from kinebench.core import units
+from kinebench.core.files.text import advice_if_misread
 
 _USUAL_UNITS = {units.TIME: ("s", "ms", "us"), units.ANGLE: ("deg", "rad")}
 # Times that would be closer or cover less than this, as milliseconds, are seconds.
@@ -21,7 +22,7 @@ class Converter:
     vocabulary: Vocabulary
     remarks: list[str]
 
-    def seconds(self, series: Series, clock: Values | None) -> Values:
+    def seconds(self, series: RawColumn, clock: Values | None) -> Values:
         """`clock` is the computer's own time of each row, if the log has it."""
         unit = series.unit or _time_unit(series.values, clock)
         if not unit:
@@ -30,7 +31,7 @@ class Converter:
             self.remarks.append(f"{series.header} was read in {unit}, by the monitor's timestamps.")
         return self._scaled(series, unit)
 
-    def convert(self, series: Series, time: Values) -> Values:
+    def convert(self, series: RawColumn, time: Values) -> Values:
         column = self.vocabulary.columns[series.name]
         values = self._scaled(series, series.unit)
         if (peak := _peak(values)) > column.limit:
@@ -39,18 +40,18 @@ class Converter:
             raise ColumnError(self.file, fault, series.header, (f"{stem} ({x})" for x in scales))
         return _unwrapped(values, time, math.tau / column.size) if column.wraps else values
 
-    def _ask(self, series: Series, fault: str) -> ColumnError:
+    def _ask(self, series: RawColumn, fault: str) -> ColumnError:
         column, stem = self.vocabulary.columns[series.name], self.vocabulary.stem(series.name)
         usual = _USUAL_UNITS.get(column.kind, list(column.kind.units)[:3]) if column.kind else ()
         choices = [f"{stem} ({unit})" for unit in usual] or [stem]
         return ColumnError(self.file, fault, series.header, choices)
 
-    def _scaled(self, series: Series, unit: str) -> Values:
+    def _scaled(self, series: RawColumn, unit: str) -> Values:
         column = self.vocabulary.columns[series.name]
         size = unit_size(column, unit) if unit else column.size
         if size is None:
             fault = f'"{series.header}" is in "{unit}", which is no unit for {series.name}.'
-            raise self._ask(series, fault)
+            raise self._ask(series, fault + advice_if_misread(unit))
         # Dividing by 1000 gives the double nearest to 0.07 s for 70 ms. Multiplying does not.
         return series.values / (column.size / size)
 
@@ -67,7 +68,7 @@ def in_units(log: Log, known: Mapping[str, Column], chosen: Mapping[Family, str]
     return replace(log, columns=columns, units=read_in)
 
 
-def possible_units(column: Column, bare: Sequence[Series]) -> list[str]:
+def possible_units(column: Column, bare: Sequence[RawColumn]) -> list[str]:
     """The units that the numbers' sizes allow. `bare` are of the family of `column`."""
     assert column.family
     known = [each.values[~np.isnan(each.values)] for each in bare]

@@ -21,7 +21,7 @@ TURN = SignalGroup(7, "turn rate", "rad/s", 0.7)
 
 
 @dataclass(frozen=True)
-class Channel:
+class LogChannel:
     """A column of a log, the signal that it gives in SI, and its place in a row of motion."""
 
     header: str
@@ -30,9 +30,9 @@ class Channel:
     place: int
 
 
-def _channel(header: str, measure: SignalGroup, place: int, column: Column) -> Channel:
+def _channel(header: str, measure: SignalGroup, place: int, column: Column) -> LogChannel:
     name = header.rpartition("_")[0] or header
-    return Channel(header, column, LoggedSignal(name, measure), place)
+    return LogChannel(header, column, LoggedSignal(name, measure), place)
 
 
 def _angles(measure: SignalGroup) -> Column:
@@ -81,7 +81,7 @@ _BODY_CHANNELS = [
 ]
 
 
-def robot_channels(robot: Robot, *, is_lifted: bool = False) -> list[Channel]:
+def robot_channels(robot: Robot, *, is_lifted: bool = False) -> list[LogChannel]:
     channels = [] if is_lifted else list(_BODY_CHANNELS)
     for n in range(1, robot.wheel_count + 1):
         place = replay.WHEELS + 2 * (n - 1)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from kinebench.calibration.experiment import Experiment, Floats, Rows, after_gaps, divided
 from kinebench.calibration.soccer import columns, replay
-from kinebench.calibration.soccer.columns import Channel
+from kinebench.calibration.soccer.columns import LogChannel
 from kinebench.calibration.soccer.commands import Commands
 from kinebench.calibration.soccer.floor import OpenFloor, with_no_heading
 from kinebench.core.rig import Spec
@@ -33,7 +33,7 @@ class RobotRuns(Experiment):
         self,
         scenario: Scenario,
         name: str,
-        channels: Sequence[Channel],
+        channels: Sequence[LogChannel],
         table: Floats,
         runs: Rows,
         commands: Commands,

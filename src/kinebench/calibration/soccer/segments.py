@@ -11,7 +11,7 @@ from kinebench.calibration.experiment import Floats, Rows
 from kinebench.calibration.logs import ColumnError, Log
 from kinebench.calibration.soccer import columns
 from kinebench.calibration.soccer.ball_track import BallRolls, find_rolls
-from kinebench.calibration.soccer.columns import Channel
+from kinebench.calibration.soccer.columns import LogChannel
 from kinebench.calibration.soccer.commands import Commands
 from kinebench.calibration.soccer.robot_run import RobotRuns
 from kinebench.core.errors import InputError
@@ -76,7 +76,7 @@ class Segmenter:
     def _column(self, name: str) -> Floats:
         return self.log.columns.get(name, np.full(len(self.log.time), np.nan))
 
-    def _channels(self, is_lifted: bool) -> list[Channel]:
+    def _channels(self, is_lifted: bool) -> list[LogChannel]:
         known = columns.robot_channels(self.scenario.robot, is_lifted=is_lifted)
         return [each for each in known if each.header in self.log.columns]
 
@@ -122,7 +122,7 @@ class Segmenter:
             )
         return Commands(log.time, values)
 
-    def _in_si(self, channel: Channel, rows: Rows) -> Floats:
+    def _in_si(self, channel: LogChannel, rows: Rows) -> Floats:
         values = self.log.columns[channel.header][rows]
         if channel.signal.measure != columns.WHEEL_ANGLES:
             return values * channel.column.size

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from kinebench.core import units
 from kinebench.core.config.document import Document, toml_value
 from kinebench.core.errors import BadValueError, InputError, NoNumberError, shorten, suggest
+from kinebench.core.files.text import advice_if_misread
 
 _HUGE = 10**100
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
@@ -101,11 +102,9 @@ class Quantity:
         value = units.to_si(self.kind, number, unit or self.unit)
         if value is None:
             known = ", ".join(list(self.kind.units)[:7])
-            is_misread = bool(re.search("[À-ÿ]", unit))  # Cyrillic, read as Windows-1252
-            mend = " If you typed other letters, save the file as UTF-8." * is_misread
             raise BadValueError(
                 f'is {shown(raw)}, but "{shorten(unit)}" is not a unit of {self.kind.name} '
-                f'({known}). Write, say, "{self.example}".{mend}'
+                f'({known}). Write, say, "{self.example}".{advice_if_misread(unit)}'
             )
         grouped, large = _GROUPED.match(str(raw)), _IN_THOUSANDS.get(self.kind)
         if grouped and large and self.kind.factor(unit) == self.kind.units[large]:

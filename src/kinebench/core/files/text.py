@@ -72,11 +72,24 @@ def encoding_of(data: bytes, among: Sequence[str] = ENCODINGS + _UNMARKED_UTF_16
 
     It sees only the foreign words. Given the English around them too, it would answer for that.
     """
-    with suppress(UnicodeError):
-        if "\0" not in data.decode():
-            return "utf-8"
+    if b"\0" not in data and _decodes(data, "utf-8"):
+        return "utf-8"
     import chardet
 
-    words = islice(_FOREIGN_WORD.finditer(data), _WORDS_TO_JUDGE_BY)
-    found = chardet.detect(b" ".join(x[0] for x in words), include_encodings=among)
+    words = b" ".join(x[0] for x in islice(_FOREIGN_WORD.finditer(data), _WORDS_TO_JUDGE_BY))
+    # chardet gives this answer unchecked, where it has too little to go by.
+    unsure = "cp1252" if _decodes(data, "cp1252") else "cp932"
+    found = chardet.detect(words, include_encodings=among, no_match_encoding=unsure)
     return found["encoding"] or "utf-8"
+
+
+def advice_if_misread(text: str) -> str:
+    """A few Cyrillic letters may be taken for the accented ones of Windows-1252."""
+    return " If you typed other letters, save the file as UTF-8." * bool(re.search("[À-ÿ]", text))
+
+
+def _decodes(data: bytes, encoding: str) -> bool:
+    with suppress(UnicodeError):
+        data.decode(encoding)
+        return True
+    return False

@@ -30,7 +30,7 @@ class BufferedEvent(Struct):
 
 class RowBuffer(Struct):
     rows: int
-    turn: int  # whose code is running, for a run that must go on if that hangs
+    turn: int  # which program is being called, so that a game knows which one hung
     event_count: int
     events: Annotated[Array[BufferedEvent], _MAX_EVENTS]
     values: Annotated[Array[float], (MAX_COLUMNS, ROWS)]

@@ -9,7 +9,7 @@ from typing import Literal
 from kinebench.core.errors import InputError
 from kinebench.core.units import LENGTH, MASS, TIME, show
 from kinebench.core.worker.row_buffer import MAX_COLUMNS
-from kinebench.soccer.spec.checks import excesses
+from kinebench.soccer.spec.checks import limit_faults
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.league import League
 from kinebench.soccer.spec.robot import Robot
@@ -99,8 +99,8 @@ class Game:
                     f"{allowed}. Play on infrared, or set rules.robots = {len(side)}."
                 )
         for player in self.players:
-            for excess in excesses(replace(shared, robot=player.scenario.robot)):
-                raise InputError(f"{player.name}: {excess.text}")
+            for fault in limit_faults(replace(shared, robot=player.scenario.robot)):
+                raise InputError(f"{player.name}: {fault.text}")
         if len(self.columns) > MAX_COLUMNS:
             raise InputError(
                 f"These robots have {len(self.columns)} signals to record, over the limit of "

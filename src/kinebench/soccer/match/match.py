@@ -13,7 +13,7 @@ from kinebench.soccer.match.game import Game
 from kinebench.soccer.match.referee import Referee
 from kinebench.soccer.physics.model import FIRST_ROBOT, MAX_ROBOTS
 from kinebench.soccer.play.trial import LOAD_LIMIT_S, take_orders, warm_up
-from kinebench.soccer.programs.failures import NonsenseError
+from kinebench.soccer.programs.failures import BadCommandsError
 from kinebench.soccer.programs.language import Act, Program
 from kinebench.soccer.programs.languages import open_program, steps_per_call
 from kinebench.soccer.programs.plots import Plots
@@ -80,7 +80,7 @@ class Match:
                 if status == NOT_A_NUMBER:
                     robot = self.world.data.at_fault
                     commands = self._robot_ios[robot].commands.tolist()
-                    self._fail(robot, NonsenseError(commands, len(commands)))
+                    self._fail(robot, BadCommandsError(commands, len(commands)))
                     continue
                 if status != DRAIN or not self._drain():
                     return

@@ -6,7 +6,7 @@ ball between heavy robots passes on only m/M of a push in each round.
 """
 
 from kinebench.core.jit.kernels import kernel, linked_kernel
-from kinebench.soccer.physics.state import Block
+from kinebench.soccer.physics.state import ContactBlock
 
 # Keeps A regular when two pairs say the same, as of a ball that is held from three sides.
 _SOFTNESS = 1e-12
@@ -14,7 +14,7 @@ _NEGLIGIBLE = 1e-9  # as a speed or an overlap
 
 
 @linked_kernel
-def solve_block(block: Block) -> None:
+def solve_block(block: ContactBlock) -> None:
     """Each row comes with a first guess `impulse`, and the `excess` b − A·λ that it leaves."""
     for i in range(block.count):
         block.rows[i].pushes = block.rows[i].impulse > 0.0
@@ -32,7 +32,7 @@ def solve_block(block: Block) -> None:
 
 
 @kernel
-def find_changes(block: Block) -> None:
+def find_changes(block: ContactBlock) -> None:
     """The changes that leave no excess in the rows that push, by Gaussian elimination."""
     count = block.count
     for i in range(count):
@@ -60,7 +60,7 @@ def find_changes(block: Block) -> None:
 
 
 @kernel
-def take_changes(block: Block) -> bool:
+def take_changes(block: ContactBlock) -> bool:
     """Apply the changes until an impulse would pull. False if one has fallen to zero so."""
     share, released = 1.0, -1
     for i in range(block.count):

@@ -104,12 +104,12 @@ class ContactRow(Struct):
     reduced: Annotated[Array[float], MAX_CONTACTS]
 
 
-class Block(Struct):
+class ContactBlock(Struct):
     count: int
     rows: Annotated[Array[ContactRow], MAX_CONTACTS]
 
 
-class Spin(Struct):
+class Backspin(Struct):
     """The ball's spin, as `dribbler` defines it."""
 
     x: float
@@ -125,8 +125,8 @@ class State(Struct):
     goal: int  # that of the back wall which the ball has touched, until the rules clear it
     clearance: float  # no two things outside `pairs` are closer than this
     pair_count: int
-    spin: Spin
+    spin: Backspin
     bodies: Annotated[Array[Body], MAX_BODIES]
     pairs: Annotated[Array[Pair], MAX_BODIES * (MAX_BODIES + MAX_WALLS)]
     robots: Annotated[Array[RobotState], MAX_ROBOTS]
-    block: Block
+    block: ContactBlock

@@ -7,7 +7,7 @@ from kinebench.core.files.inputs import Files
 from kinebench.core.live import Orders
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.core.worker.watchdog import Watchdog
-from kinebench.soccer.programs.failures import NonsenseError
+from kinebench.soccer.programs.failures import BadCommandsError
 from kinebench.soccer.programs.language import Act, Program
 from kinebench.soccer.programs.languages import open_program, steps_per_call
 from kinebench.soccer.programs.mixer import compiled_mix
@@ -68,7 +68,7 @@ class Trial:
             if status := advance(world, buffer):
                 if status == NOT_A_NUMBER:
                     commands = self.robot_io.commands.tolist()
-                    raise NonsenseError(commands, len(commands))
+                    raise BadCommandsError(commands, len(commands))
                 if status != DRAIN:
                     return
                 if orders := take_orders(self._sink, self._plots, self.world):

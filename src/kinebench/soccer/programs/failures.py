@@ -19,7 +19,7 @@ from kinebench.soccer.spec.controller import ControlFunction
 Frame = tuple[str, int | None]
 
 
-class NonsenseError(Exception):
+class BadCommandsError(Exception):
     """`control` returned something other than commands."""
 
     def __init__(self, commands: object, count: int) -> None:
@@ -86,7 +86,7 @@ def _in_source(message: str, source: Source, innermost_first: Iterable[Frame]) -
 
 
 def _describe(error: BaseException) -> str:
-    if isinstance(error, NonsenseError):
+    if isinstance(error, BadCommandsError):
         return str(error)
     if isinstance(error, AttributeError) and isinstance(error.obj, Senses | Api):
         return describe_missing(error.obj, str(error.name))

@@ -10,7 +10,7 @@ from typing import Any
 
 from kinebench.soccer.programs.mixer import Mix
 from kinebench.soccer.programs.radio import Radio
-from kinebench.soccer.sensors.sensor import Kind, Use
+from kinebench.soccer.sensors.sensor import ReadingKind, Use
 from kinebench.soccer.spec.robot import Robot
 from kinebench.soccer.world.readings import CHANNELS, Channel, channels_of
 
@@ -18,14 +18,14 @@ _CHANNELS = [each for each in CHANNELS.values() if Use.PROGRAM in each.use]
 # What a scenario needs before `s` has each of the optional readings.
 NEEDS = {each.name: each.requirement for each in _CHANNELS if each.requirement}
 # The lists that hold what has come since the last call.
-ACCUMULATED = ("messages", *(each.name for each in _CHANNELS if each.kind == Kind.SAMPLES))
+ACCUMULATED = ("messages", *(each.name for each in _CHANNELS if each.kind == ReadingKind.SAMPLES))
 
 _VALUES = {
-    Kind.FLAG: "{0} != 0.0",
-    Kind.COUNT: "trunc({0})",
-    Kind.TOTAL: "trunc({0})",
-    Kind.DISTANCE: "{0} if {0} == {0} else None",
-    Kind.BEARING: "{0} if {0} == {0} else None",
+    ReadingKind.FLAG: "{0} != 0.0",
+    ReadingKind.COUNT: "trunc({0})",
+    ReadingKind.TOTAL: "trunc({0})",
+    ReadingKind.DISTANCE: "{0} if {0} == {0} else None",
+    ReadingKind.BEARING: "{0} if {0} == {0} else None",
 }
 # `s` is filled in at every step, so its assignments are written out instead of looped over.
 _READER = """
@@ -85,7 +85,9 @@ def make_getter(channel: Channel, cells: memoryview) -> Any:
 
 @cache
 def _reader_of(channels: tuple[Channel, ...]) -> Any:
-    used = sorted(cell for each in channels if each.kind != Kind.SAMPLES for cell in each.cells)
+    used = sorted(
+        cell for each in channels if each.kind != ReadingKind.SAMPLES for cell in each.cells
+    )
     layout = "".join(f"{8 * (cell - last - 1)}xd" for last, cell in pairwise([-1, *used]))
     variables = ", ".join(f"c{cell}" for cell in used)
     lines = "; ".join(f"s.{each.name} = {_expression(each, 'c{}')}" for each in channels)
@@ -94,7 +96,7 @@ def _reader_of(channels: tuple[Channel, ...]) -> Any:
 
 def _expression(channel: Channel, cell: str) -> str:
     """Python's text for a reading. `cell` is that for one of its floats, with {} for the index."""
-    if channel.kind == Kind.SAMPLES:
+    if channel.kind == ReadingKind.SAMPLES:
         count = channel.cells.start
         return f"cells[{count + 1} : {count + 1} + trunc(cells[{count}])].tolist()"
     value = _VALUES.get(channel.kind, "{0}")

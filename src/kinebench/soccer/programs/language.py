@@ -74,7 +74,7 @@ class Language(ABC):
             return True
 
     def logic_of(self, source: Source) -> str:
-        """It is equal for two versions that differ only in what a running program takes in."""
+        """The code without comments and sliders' numbers. When this changes, a run is outdated."""
         zeros = {name: 0 for name in source.constants if self.can_rewrite(source, name)}
         texts = source.all_texts().values()
         return "".join(self.bare(self.with_constants(x, zeros) if zeros else x) for x in texts)

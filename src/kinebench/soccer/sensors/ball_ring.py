@@ -14,7 +14,15 @@ from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, HISTORY, Model
 from kinebench.soccer.physics.scalars import clamp, in_steps, length, wrap_degrees
 from kinebench.soccer.physics.state import State
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise, uniform
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    Use,
+    reading,
+)
 
 _MAX_GAPS = 15
 
@@ -47,22 +55,27 @@ class RingUnit(Struct):
 
 class RingReadings(Struct):
     ball_angle: float = reading(
-        Kind.BEARING,
+        ReadingKind.BEARING,
         "Degrees to the ball: 0 is ahead, positive is left. None while it is lost.",
         "deg",
         label="ball",
     )
     active_receivers: float = reading(
-        Kind.COUNT, "How many receivers see the ball; 0 while it is lost.", needs="active_gaps"
+        ReadingKind.COUNT,
+        "How many receivers see the ball; 0 while it is lost.",
+        needs="active_gaps",
     )
     ball_distance: float = reading(
-        Kind.DISTANCE, "Between the centres, or None while the ball is lost.", "m", Use.DEVICE
+        ReadingKind.DISTANCE,
+        "Between the centres, or None while the ball is lost.",
+        "m",
+        Use.DEVICE,
     )
     ball_strength: float = reading(
-        Kind.NUMBER, "1 against the robot, falling to 0 at the ring's range.", "", Use.DEVICE
+        ReadingKind.NUMBER, "1 against the robot, falling to 0 at the ring's range.", "", Use.DEVICE
     )
     infrared_direction: float = reading(
-        Kind.BEARING, "The ball's bearing, not rounded to a receiver's.", "deg", Use.BOARD
+        ReadingKind.BEARING, "The ball's bearing, not rounded to a receiver's.", "deg", Use.BOARD
     )
 
 
@@ -83,7 +96,7 @@ class BallSensor(Sensor[RingUnit, RingReadings]):
         "Gives s.active_receivers: 1, plus 1 for each of these gaps that the ball is within",
     )
 
-    def install(self, unit: RingUnit, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: RingUnit, chassis: Chassis, run: SensorRun) -> None:
         unit.spacing, unit.spread = 360 / self.count, math.degrees(self.noise)
         unit.dropout, unit.range = self.dropout, self.range
         unit.log_reach = math.log(max(self.range / chassis.radius, 1.0))

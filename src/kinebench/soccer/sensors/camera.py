@@ -13,7 +13,15 @@ from kinebench.soccer.physics.scalars import length, next_tick, wrap_degrees
 from kinebench.soccer.physics.state import Body
 from kinebench.soccer.sensors.ball_ring import is_hidden
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    Use,
+    reading,
+)
 
 
 class CameraUnit(Struct):
@@ -27,14 +35,17 @@ class CameraUnit(Struct):
 
 class CameraReadings(Struct):
     camera_ball: float = reading(
-        Kind.BEARING, "Degrees to the ball, or None while it is not in view.", "deg"
+        ReadingKind.BEARING, "Degrees to the ball, or None while it is not in view.", "deg"
     )
     camera_goal: float = reading(
-        Kind.BEARING, "The same for the middle of the goal that the robot attacks.", "deg"
+        ReadingKind.BEARING, "The same for the middle of the goal that the robot attacks.", "deg"
     )
-    camera_own_goal: float = reading(Kind.BEARING, "The same for its own goal.", "deg")
+    camera_own_goal: float = reading(ReadingKind.BEARING, "The same for its own goal.", "deg")
     camera_distances: Annotated[Array[float], 3] = reading(
-        Kind.NUMBER, "Metres to the ball, the goal and the robot's own goal.", "m", Use.DEVICE
+        ReadingKind.NUMBER,
+        "Metres to the ball, the goal and the robot's own goal.",
+        "m",
+        Use.DEVICE,
     )
 
 
@@ -48,7 +59,7 @@ class Camera(Sensor[CameraUnit, CameraReadings]):
     noise: float = quantity(ANGLE, "1 deg", "0 deg", "180 deg", "Standard deviation of the bearing")
     frame_time: float = quantity(TIME, "20 ms", "0 ms", "2 s", "Between two frames")
 
-    def install(self, unit: CameraUnit, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: CameraUnit, chassis: Chassis, run: SensorRun) -> None:
         unit.frame_time, unit.attacks = self.frame_time, 1.0
         unit.half_view, unit.spread = math.degrees(self.field_of_view) / 2, math.degrees(self.noise)
         seed_noise(unit.noise, f"{run.seed} camera")

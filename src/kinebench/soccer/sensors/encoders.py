@@ -8,7 +8,14 @@ from kinebench.core.config.settings import number
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.soccer.physics.model import MAX_WHEELS
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    reading,
+)
 
 
 class EncoderUnit(Struct):
@@ -17,7 +24,7 @@ class EncoderUnit(Struct):
 
 class EncoderReadings(Struct):
     encoders: Annotated[Array[float], MAX_WHEELS] = reading(
-        Kind.TOTAL,
+        ReadingKind.TOTAL,
         "Each wheel's count since the start, rising with a positive command.",
         label="encoder",
     )
@@ -29,7 +36,7 @@ class Encoders(Sensor[EncoderUnit, EncoderReadings]):
 
     counts_per_turn: float = number(480, 1, 1_000_000, "Counts in one turn of the wheel")
 
-    def install(self, unit: EncoderUnit, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: EncoderUnit, chassis: Chassis, run: SensorRun) -> None:
         unit.counts_per_turn = self.counts_per_turn
 
     @staticmethod

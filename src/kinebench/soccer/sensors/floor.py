@@ -13,7 +13,15 @@ from kinebench.soccer.physics.model import FIRST_ROBOT
 from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.pitch.markings import depth_in_line
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    Use,
+    reading,
+)
 
 MAX_FLOOR_SENSORS = 32
 _SPOT = 0.006  # the width of the patch that one sensor sees
@@ -31,12 +39,12 @@ class FloorUnit(Struct):
 
 class FloorReadings(Struct):
     floor: Annotated[Array[float], MAX_FLOOR_SENSORS] = reading(
-        Kind.NUMBER,
+        ReadingKind.NUMBER,
         "Each floor sensor's brightness: about 0.25 on the carpet and 0.9 on a white line.",
         use=Use.ALL & ~Use.TRACE,
     )
     brightest_floor: float = reading(
-        Kind.NUMBER,
+        ReadingKind.NUMBER,
         "The highest of the floor sensors' readings.",
         "",
         Use.TRACE,
@@ -64,7 +72,7 @@ class FloorSensors(Sensor[FloorUnit, FloorReadings]):
     def reach(self, radius: float) -> float:
         return 0.8 * radius if self.distance is None else self.distance
 
-    def install(self, unit: FloorUnit, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: FloorUnit, chassis: Chassis, run: SensorRun) -> None:
         unit.count, unit.spread = len(self.angles), self.noise
         unit.carpet, unit.line = self.carpet, self.line
         distance = self.reach(chassis.radius)

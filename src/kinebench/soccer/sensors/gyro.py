@@ -12,7 +12,15 @@ from kinebench.soccer.physics.model import FIRST_ROBOT
 from kinebench.soccer.physics.scalars import clamp, wrap_degrees
 from kinebench.soccer.physics.state import Body
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, Use, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    Use,
+    reading,
+)
 
 SAMPLE_S = 0.001
 _MAX_SAMPLES = 1024  # more than the longest control step holds
@@ -45,21 +53,27 @@ class GyroReadings(Struct):
     """The rates and the accelerations are means since the reading before."""
 
     yaw: float = reading(
-        Kind.HEADING, "The gyro's heading in degrees: 0 at the start, positive is left.", "deg"
+        ReadingKind.HEADING,
+        "The gyro's heading in degrees: 0 at the start, positive is left.",
+        "deg",
     )
     gyro_rates: Annotated[Array[float], _MAX_SAMPLES] = reading(
-        Kind.SAMPLES,
+        ReadingKind.SAMPLES,
         "The gyro's 1000 Hz samples since the last call, in °/s.",
         "deg/s",
         Use.PROGRAM | Use.DEVICE,
         needs="raw_rates",
     )
     gyro_rate: float = reading(
-        Kind.NUMBER, "The samples' mean.", "deg/s", Use.GYM, needs="raw_rates"
+        ReadingKind.NUMBER, "The samples' mean.", "deg/s", Use.GYM, needs="raw_rates"
     )
-    turn_rate: float = reading(Kind.NUMBER, "The gyro's rate of turn.", "deg/s", Use.DEVICE)
-    forward_acceleration: float = reading(Kind.NUMBER, "Along the robot's x.", "m/s^2", Use.BOARD)
-    left_acceleration: float = reading(Kind.NUMBER, "Along the robot's y.", "m/s^2", Use.BOARD)
+    turn_rate: float = reading(ReadingKind.NUMBER, "The gyro's rate of turn.", "deg/s", Use.DEVICE)
+    forward_acceleration: float = reading(
+        ReadingKind.NUMBER, "Along the robot's x.", "m/s^2", Use.BOARD
+    )
+    left_acceleration: float = reading(
+        ReadingKind.NUMBER, "Along the robot's y.", "m/s^2", Use.BOARD
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +98,7 @@ class Gyro(Sensor[GyroUnit, GyroReadings]):
     )
     raw_rates: bool = flag(False, "Gives s.gyro_rates: the samples since the last call, in deg/s")
 
-    def install(self, unit: GyroUnit, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: GyroUnit, chassis: Chassis, run: SensorRun) -> None:
         unit.rate_spread = math.degrees(self.noise)
         unit.angle_spread = math.degrees(self.angle_noise)
         unit.bias = math.degrees(self.bias)

@@ -9,7 +9,14 @@ from kinebench.core.jit.structs import Struct
 from kinebench.core.units import ANGLE, LENGTH
 from kinebench.soccer.physics.ball import ball_is_in
 from kinebench.soccer.physics.model import FIRST_ROBOT, Zone
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    reading,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,14 +31,14 @@ class FrontZone(Section):
 
 
 class NotchReadings(Struct):
-    ball_in_notch: float = reading(Kind.FLAG, "True while the ball is close in front.")
+    ball_in_notch: float = reading(ReadingKind.FLAG, "True while the ball is close in front.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class NotchSensor(Sensor[Zone, NotchReadings], FrontZone):
     """A sensor at the notch, which gives s.ball_in_notch."""
 
-    def install(self, unit: Zone, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: Zone, chassis: Chassis, run: SensorRun) -> None:
         self.build(unit)
 
     @staticmethod

@@ -14,7 +14,14 @@ from kinebench.soccer.physics.pairs import offset_from_wall
 from kinebench.soccer.physics.scalars import length, next_tick
 from kinebench.soccer.physics.state import Body
 from kinebench.soccer.sensors.noise import Noise, normal, seed_noise
-from kinebench.soccer.sensors.sensor import Chassis, Kind, Run, Sensor, Surroundings, reading
+from kinebench.soccer.sensors.sensor import (
+    Chassis,
+    ReadingKind,
+    Sensor,
+    SensorRun,
+    Surroundings,
+    reading,
+)
 
 MAX_RANGERS = 8
 
@@ -43,7 +50,7 @@ class RangerUnit(Struct):
 
 class RangerReadings(Struct):
     ranges: Annotated[Array[float], MAX_RANGERS] = reading(
-        Kind.DISTANCE,
+        ReadingKind.DISTANCE,
         "Metres from the rim to the nearest wall or robot in each beam, or None with no echo.",
         "m",
         label="range",
@@ -65,7 +72,7 @@ class Rangers(Sensor[RangerUnit, RangerReadings]):
     noise: float = quantity(LENGTH, "3 mm", "0 mm", "1 m", "Standard deviation of a reading")
     interval: float = quantity(TIME, "40 ms", "0 ms", "2 s", "Between two measurements")
 
-    def install(self, unit: RangerUnit, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: RangerUnit, chassis: Chassis, run: SensorRun) -> None:
         unit.count, unit.range = len(self.angles), self.range
         unit.cos_half_beam, unit.sin_half_beam = math.cos(self.beam / 2), math.sin(self.beam / 2)
         unit.spread, unit.interval = self.noise, self.interval

@@ -20,7 +20,7 @@ UnitT = TypeVar("UnitT", bound=Struct)
 ReadingsT = TypeVar("ReadingsT", bound=Struct)
 
 
-class Kind(IntEnum):
+class ReadingKind(IntEnum):
     """Every reading is kept as floats. Its kind says how a program and Gymnasium get them."""
 
     NUMBER = auto()
@@ -46,7 +46,7 @@ class Use(Flag):
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    kind: Kind
+    kind: ReadingKind
     meaning: str
     unit: str = ""
     use: Use = Use.ALL
@@ -80,7 +80,7 @@ class Chassis(NamedTuple):
     no_load_speed: float
 
 
-class Run(NamedTuple):
+class SensorRun(NamedTuple):
     seed: str  # of this robot in this run
     dt: float
     period: int  # physics steps between two readings
@@ -94,7 +94,7 @@ class Sensor(Section, Generic[UnitT, ReadingsT]):
     the other is a `reading`: a float or an array of floats, under a name that no other sensor has.
     """
 
-    def install(self, unit: UnitT, chassis: Chassis, run: Run) -> None:
+    def install(self, unit: UnitT, chassis: Chassis, run: SensorRun) -> None:
         """Fill in the unit, which starts as zeros."""
 
     @staticmethod

@@ -23,14 +23,14 @@ _FIELD = ("field.length", "field.width")
 
 
 def faults(scenario: Scenario, files: Files, *, has_start: bool = True) -> Iterator[Remark]:
-    yield from excesses(scenario)
+    yield from limit_faults(scenario)
     yield from _field_faults(scenario)
     yield from _robot_faults(scenario)
     yield from _start_faults(scenario) if has_start else ()
     yield from board_faults(scenario.board, scenario.robot, files)
 
 
-def oddities(scenario: Scenario) -> Iterator[Remark]:
+def warnings_of(scenario: Scenario) -> Iterator[Remark]:
     for name, (low, high) in FIELD_SIZES[scenario.rules.league].items():
         size, league = getattr(scenario.field, name), scenario.rules.league.title()
         if not low - _TOUCHING <= size <= high + _TOUCHING:
@@ -63,7 +63,7 @@ def _idle_motor_keys(robot: Robot) -> Iterator[Remark]:
                 yield Remark((key,), f"{key} has no effect without {need}.")
 
 
-def excesses(scenario: Scenario) -> Iterator[Remark]:
+def limit_faults(scenario: Scenario) -> Iterator[Remark]:
     for count, limit, things, step in (
         (scenario.rows, MAX_ROWS, "control steps", "control_step"),
         (scenario.steps, MAX_STEPS, "physics steps", "physics_step"),

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from kinebench.core.config.settings import Subsection, declarations
 from kinebench.core.jit.structs import Struct
-from kinebench.soccer.sensors.sensor import Kind, Reading, Sensor, Use, reading
+from kinebench.soccer.sensors.sensor import Reading, ReadingKind, Sensor, Use, reading
 from kinebench.soccer.spec.robot import Robot
 
 SENSORS: dict[str, Any] = {
@@ -22,12 +22,15 @@ _IN_S = Use.PROGRAM | Use.DEVICE
 class CommonReadings(Struct):
     """The world sets these itself."""
 
-    time: float = reading(Kind.NUMBER, "Seconds since the start.", "s", _IN_S)
+    time: float = reading(ReadingKind.NUMBER, "Seconds since the start.", "s", _IN_S)
     kickoff: float = reading(
-        Kind.FLAG, "True on the first call, and after the referee has placed the robot.", "", _IN_S
+        ReadingKind.FLAG,
+        "True on the first call, and after the referee has placed the robot.",
+        "",
+        _IN_S,
     )
     battery_voltage: float = reading(
-        Kind.NUMBER, "The battery's, or 0 without one.", "V", Use.DEVICE
+        ReadingKind.NUMBER, "The battery's, or 0 without one.", "V", Use.DEVICE
     )
 
 
@@ -81,7 +84,7 @@ def struct_of(name: str, fields: dict[str, object]) -> Any:
 _RECORDS = {name: records_of(each)[1] for name, each in SENSORS.items()} | {"": CommonReadings}
 _DECLARED = [(key, each, name) for key, each in _RECORDS.items() for name in each.dtype.names or ()]
 # The samples come last, as a board gets a copy of all that lies before them at every step.
-_BY_PLACE = sorted(_DECLARED, key=lambda x: getattr(x[1], x[2]).kind == Kind.SAMPLES)
+_BY_PLACE = sorted(_DECLARED, key=lambda x: getattr(x[1], x[2]).kind == ReadingKind.SAMPLES)
 Readings: Any = struct_of("Readings", {x: each.__annotations__[x] for _, each, x in _BY_PLACE})
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Struct
-from kinebench.soccer.sensors.sensor import Run, Sensor
+from kinebench.soccer.sensors.sensor import Sensor, SensorRun
 from kinebench.soccer.spec.robot import Robot
 from kinebench.soccer.world.readings import SENSORS, records_of, sensors_of, struct_of
 
@@ -20,7 +20,7 @@ class Sensors(Struct):
     units: Units
 
 
-def install_sensors(sensors: Sensors, robot: Robot, run: Run) -> None:
+def install_sensors(sensors: Sensors, robot: Robot, run: SensorRun) -> None:
     sensors.period, sensors.was_placed = run.period, True
     chassis = robot.chassis
     for name, sensor in sensors_of(robot).items():

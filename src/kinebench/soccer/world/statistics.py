@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kinebench.core.recording import Trace
 from kinebench.core.rig import Statistics
-from kinebench.soccer.sensors.sensor import Kind
+from kinebench.soccer.sensors.sensor import ReadingKind
 from kinebench.soccer.world.readings import CHANNELS
 
 Values = NDArray[np.float64]
@@ -16,7 +16,11 @@ Values = NDArray[np.float64]
 _ROBOT = re.compile(r"((?:blue|yellow)\d+_)?(.*)", re.DOTALL)
 _COMMAND = re.compile(r"m\d+|kick")
 _DIRECTIONS = {"heading_deg", "true_ball_angle_deg"}.union(
-    *(each.columns for each in CHANNELS.values() if each.kind in (Kind.BEARING, Kind.HEADING))
+    *(
+        each.columns
+        for each in CHANNELS.values()
+        if each.kind in (ReadingKind.BEARING, ReadingKind.HEADING)
+    )
 )
 _TALLY = re.compile(r"path_m|mean_slip_mps")
 

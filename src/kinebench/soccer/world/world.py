@@ -16,7 +16,7 @@ from kinebench.soccer.physics.scalars import clamp
 from kinebench.soccer.physics.state import Body, State
 from kinebench.soccer.physics.step import step
 from kinebench.soccer.pitch.markings import Markings, draw_markings
-from kinebench.soccer.sensors.sensor import Run
+from kinebench.soccer.sensors.sensor import SensorRun
 from kinebench.soccer.spec.robot import Robot
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.world.build import NEVER, build_model, build_state
@@ -83,7 +83,7 @@ class World:
             spot.x, spot.y = x, y
         for i, robot in enumerate(self.robots):
             period = periods[i] if periods else scenario.steps_per_control
-            install_sensors(data.sensors[i], robot, Run(f"{seed} {i}", scenario.dt, period))
+            install_sensors(data.sensors[i], robot, SensorRun(f"{seed} {i}", scenario.dt, period))
             tally = data.rules.tallies[i]
             tally.touched_ball_at = tally.touched_wall_at = NEVER
 

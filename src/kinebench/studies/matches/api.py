@@ -10,7 +10,7 @@ from kinebench.soccer.spec.controller import ControlFunction
 from kinebench.studies.execution.executor import Execution, Progress
 from kinebench.studies.matches.round_robin import RoundRobin
 from kinebench.studies.matches.schedule import arrange
-from kinebench.studies.matches.series import Series
+from kinebench.studies.matches.series import GameSeries
 from kinebench.targets import FileName, checked_seed, option_documents
 
 Robot = FileName | Spec | ControlFunction
@@ -29,7 +29,7 @@ def match(
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Callable[[Progress], object] | None = None,
-) -> Series | RoundRobin:
+) -> GameSeries | RoundRobin:
     """Play refereed games between two sides, or a round robin of the programs in one folder.
 
         found = kinebench.match(control, "striker", games=20, seconds=60)

@@ -22,7 +22,7 @@ from kinebench.studies.execution.batches import has_function
 from kinebench.studies.execution.executor import Execution, Executor
 from kinebench.studies.matches.played import Pairing, Played, PlayedGames
 from kinebench.studies.matches.round_robin import RoundRobin
-from kinebench.studies.matches.series import Series, SingleGame
+from kinebench.studies.matches.series import GameSeries, SingleGame
 from kinebench.targets import MAX_SEED, FileName, locate_target, source_on
 
 MAX_GAMES = 10_000
@@ -38,7 +38,7 @@ def arrange(
     seed: int,
     execution: Execution,
     source: Files,
-) -> Series | RoundRobin:
+) -> GameSeries | RoundRobin:
     files = Snapshot(source)
     count = checked_count("games", games, 1, MAX_GAMES)
     venue = None if on is None else source_on("soccer", on, _NO_PITCH, files)
@@ -50,7 +50,7 @@ def arrange(
     game = load_game(blue, yellow, venue, options, files)
     if count == 1:
         return SingleGame(game, seed, files)
-    return Series(
+    return GameSeries(
         _play([Pairing(BLUE, YELLOW, game, _nth(seed, n)) for n in range(count)], execution, files)
     )
 

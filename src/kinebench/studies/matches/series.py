@@ -31,7 +31,7 @@ def count_interval(counts: Sequence[float]) -> Interval:
     return mean_interval(values, unseen_result("goals", values, SOCCER))
 
 
-class Series(Games):
+class GameSeries(Games):
     def __init__(self, games_played: PlayedGames) -> None:
         super().__init__(games_played)
         self._game = self.played[0].pairing.game
@@ -105,7 +105,7 @@ class Series(Games):
         return [self.played[n] for n in dict.fromkeys(order[i] for i in (0, len(order) // 2, -1))]
 
 
-class SingleGame(Series):
+class SingleGame(GameSeries):
     """One game is played at once and on this computer, since its whole recording is wanted."""
 
     def __init__(self, game: Game, seed: int, snapshot: Snapshot) -> None:

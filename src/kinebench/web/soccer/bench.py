@@ -28,7 +28,7 @@ from kinebench.soccer.programs.language import Language
 from kinebench.soccer.programs.languages import find_language, language_of
 from kinebench.soccer.programs.source import Source
 from kinebench.soccer.sensors.sensor import Use
-from kinebench.soccer.spec.checks import oddities
+from kinebench.soccer.spec.checks import warnings_of
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.view.scene import make_scene
@@ -83,7 +83,7 @@ class SoccerBench(Bench):
         self.source = None
         scenario, documents = load_settings(path, [], files)
         self._take(scenario)
-        self._warnings = [each.located(documents) for each in oddities(scenario)]
+        self._warnings = [each.located(documents) for each in warnings_of(scenario)]
         params = scenario.params
         self._in_bases = {x for x in params for d in documents[:-1] if d.has(("params", x))}
         self.inherited_params = {

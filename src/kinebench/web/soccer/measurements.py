@@ -20,7 +20,7 @@ _PLAIN = {"power": Number(-100, 100), "turns": Number(0.1, 10_000)}
 
 
 @dataclass(frozen=True)
-class Reading:
+class StopwatchEntry:
     kind: Literal["spin", "drive", "turn", "roll", "bounce"]
     cells: dict[str, str]  # as typed; `power` is in per cent, and lengths in cm unless they say
     way: Literal["forward", "left"] = "forward"
@@ -29,7 +29,7 @@ class Reading:
 @dataclass(frozen=True)
 class SavedForm:
     name: str
-    readings: list[Reading]
+    readings: list[StopwatchEntry]
 
 
 class Measurements(JobHandler):
@@ -44,7 +44,7 @@ class Measurements(JobHandler):
         return self._files.add(name, data)
 
     @request(changes=True)
-    def write_form(self, readings: list[Reading], earlier: SavedForm | None) -> str:
+    def write_form(self, readings: list[StopwatchEntry], earlier: SavedForm | None) -> str:
         """A form that is filled in again replaces the last, unless that was edited since."""
         data = form_text(readings).encode()
         if earlier and self._files.holds(earlier.name, form_text(earlier.readings).encode()):
@@ -53,7 +53,7 @@ class Measurements(JobHandler):
         return self._files.add(f"{LOGS}/stopwatch.toml", data)
 
 
-def form_text(readings: Sequence[Reading]) -> str:
+def form_text(readings: Sequence[StopwatchEntry]) -> str:
     """A refusal's key is the reading's place in the list, and its cell if one is at fault."""
     from kinebench.calibration.soccer.form import read_entry
 
@@ -71,7 +71,7 @@ def form_text(readings: Sequence[Reading]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _value(reading: Reading, key: str) -> tuple[str, object]:
+def _value(reading: StopwatchEntry, key: str) -> tuple[str, object]:
     try:
         number, unit = split_number(reading.cells[key])
         if key in _PLAIN:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.failures import NonsenseError, explain_error, is_sequence
+from kinebench.soccer.programs.failures import BadCommandsError, explain_error, is_sequence
 from kinebench.soccer.programs.interface import ACCUMULATED, Api, Senses
 from kinebench.soccer.programs.python.environment import Environment
 from kinebench.soccer.programs.python.environment.clock import Clock
@@ -33,7 +33,7 @@ class PythonFunction:
         return explain_error(error, time, self._control, None)
 
     def close(self) -> None:
-        """It holds nothing."""
+        """A function has nothing to close."""
 
 
 class PythonFile:
@@ -114,14 +114,14 @@ def _actor(control: ControlFunction, robot_io: RobotIO, clock: Clock) -> Callabl
         try:
             commands = control(s, memory, api)
             if type(commands) is not list and not is_sequence(commands):
-                raise NonsenseError(commands, count)
+                raise BadCommandsError(commands, count)
             try:
                 if pending:
                     command_later(layout.unpack(layout.pack(*commands)))
                 else:
                     pack(*commands)
             except (struct.error, OverflowError):
-                raise NonsenseError(commands, count) from None
+                raise BadCommandsError(commands, count) from None
         except (Exception, SystemExit) as error:
             clock.fail(error)
 

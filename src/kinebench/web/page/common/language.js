@@ -47,7 +47,7 @@ function translateSentence(sentence) {
 
 /** A message that the server has put together. Sentences with no translation stay in English. */
 export function tMessage(message) {
-  const place = message.match(/^[^:]+\.(py|toml|js|ino|cpp|h):\d+: /)?.[0] ?? "";
+  const place = message.match(/^[^:]+\.\w+:\d+: /)?.[0] ?? "";
   const [prose, ...code] = message.slice(place.length).split("\n");
   const sentences = prose.split(/(?<=[.?]) (?=[A-Z])/);
   return [place + sentences.map(translateSentence).join(" "), ...code].join("\n");

@@ -59,7 +59,7 @@ function follow(state, previous) {
 }
 
 export async function restart(isPlaying = true) {
-  await project.ask("look_around"); // so that the very latest text is what runs
+  await project.ask("poll_changes"); // so that the very latest text is what runs
   [recording, started, startedAt] = [null, project.state, performance.now()];
   waitNotice.textContent = started.is_compiled
     ? t("Building the sketch. The very first build takes a minute or two.")
