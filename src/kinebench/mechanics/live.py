@@ -10,18 +10,19 @@ from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Report
 from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace
 from kinebench.core.scene import Scene
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.impacts import ImpactSearch, impact_warning
+from kinebench.mechanics.motion.contact_events import as_events, as_json
+from kinebench.mechanics.motion.placement import Vector, onto_constraints
 from kinebench.mechanics.motion.solution import (
     allowed_errors,
     rows_that_agree,
     solve_at,
     start_integrator,
 )
-from kinebench.mechanics.motion.start import Vector, onto_constraints
 from kinebench.mechanics.motion.trace import balance_at, trace_of
 from kinebench.mechanics.outcome import run_mechanism
-from kinebench.mechanics.solver.integrator import Integrator
+from kinebench.mechanics.solver.integrator import MAX_KEPT_CHANGES, Integrator
 from kinebench.mechanics.view.figure import Figure
+from kinebench.mechanics.view.frames import FRAMES_PER_STEP
 from kinebench.mechanics.view.scene import make_scene
 
 FAN_STEP = 1e-4  # between neighbouring starts, in the first coordinate
@@ -44,6 +45,12 @@ class Preview:
         self.model = integrator.model
         self.figure = Figure(self.model, times[: len(states)], states, mechanism.parameters)
         self.allowed_errors = allowed_errors(integrator, states)
+        # Rows further apart than this would show a quick motion as a slow one.
+        self.longest_row_s = math.inf
+        if integrator.time > 0:
+            steps = max(integrator.steps - integrator.change_count, 1)
+            turning = np.abs(states[:, 1 + 2 * np.flatnonzero(self.model.is_angle)]).max(initial=0)
+            self.longest_row_s = 1 / max(FRAMES_PER_STEP * steps / integrator.time, turning)
 
 
 class LiveMotion:
@@ -51,11 +58,11 @@ class LiveMotion:
         self._mechanism, self._on_report = mechanism, on_report
         self._preview = Preview(mechanism)
         solver = mechanism.solver
-        self._row_s = max(min(SHOWN_ROW_S, solver.output_step), solver.duration / _MOST_ROWS)
-        self._rows = 0
+        row_s = min(SHOWN_ROW_S, solver.output_step, self._preview.longest_row_s)
+        self._row_s = max(row_s, solver.duration / _MOST_ROWS)
+        self._rows = self._event_count = 0
         self._error = self.time = 0.0
         self._is_trusted, self._has_new_scene = True, True
-        self._impacts = ImpactSearch(mechanism)
         start = np.array(mechanism.start)
         # The first is the motion itself, the second its tighter check, and the rest the fan.
         self._latest = [
@@ -81,13 +88,11 @@ class LiveMotion:
         self.time, self._latest[0] = float(motion.times[-1]), motion.states[-1]
         is_last = motion.has_stopped or motion.failure is not None or self.time >= duration
         columns = self._columns(motion.times, motion.states)
-        impact = self._first_impact(columns)
-        events = self._check(motion.times, motion.states, is_last, impact)
-        printed = "" if impact is None else f"Warning: {impact_warning(impact)}\n"
+        events = self._contact_events() + self._check(motion.times, motion.states, is_last)
         block, took_s = np.array(list(columns.values())), time.perf_counter() - began
         scene = self._new_scene(columns)
         report = Report(self.time, list(columns), block, events, scene, took_s, is_last)
-        self._on_report(replace(report, failure=motion.failure, printed=printed))
+        self._on_report(replace(report, failure=motion.failure))
 
     def recording(self) -> Recording:
         """The whole run with the parameters as they stand, as the command would give it.
@@ -112,11 +117,11 @@ class LiveMotion:
     def _begin(self) -> None:
         mechanism, size = self._mechanism, len(self._mechanism.start)
         self._integrators: list[Integrator] = []
+        self._waiting: list[Event] = []
         for i, latest in enumerate(self._latest):
             integrator, state = start_integrator(mechanism, as_check=i == 1), latest[:size]
-            if integrator.model.violations:
-                moved = onto_constraints(integrator.model, state, mechanism.parameters, self.time)
-                state = state if moved is None else moved
+            moved = onto_constraints(integrator.model, state, mechanism.parameters, self.time)
+            state = state if moved is None else moved
             integrator.start(state, mechanism.parameters, mechanism.solver.duration, self.time)
             self._integrators.append(integrator)
         # A hand on a slider does work of its own, which is no error of the solver.
@@ -145,23 +150,22 @@ class LiveMotion:
         self._latest[index] = states[-1]
         return states
 
-    def _first_impact(self, columns: Trace) -> float | None:
-        if self._impacts.time is not None:
-            return None
-        self._impacts.add(columns["time_s"], columns)
-        return self._impacts.time
+    def _contact_events(self) -> list[Event]:
+        """The solver's last step reaches past the last row, so some events have to wait."""
+        main = self._integrators[0]
+        self._waiting += as_events(as_json(main.take_changes(), main.model))
+        due = [each for each in self._waiting if each.time_s <= self.time]
+        self._waiting, room = self._waiting[len(due) :], MAX_KEPT_CHANGES - self._event_count
+        self._event_count += len(due[:room])
+        return due[:room]
 
-    def _check(
-        self, times: Vector, states: Vector, is_last: bool, impact: float | None
-    ) -> list[Event]:
+    def _check(self, times: Vector, states: Vector, is_last: bool) -> list[Event]:
         if not self._is_trusted:
             return []
         agreeing = rows_that_agree(states, self._follow(1, times), self._preview.allowed_errors)
         # Two solutions never meet a stop condition at quite the same time.
-        ends = [] if agreeing >= len(times) - is_last else [float(times[agreeing])]
-        ends += [] if impact is None else [impact]
-        self._is_trusted = not ends
-        return [Event(min(ends), UNTRUSTED)] if ends else []
+        self._is_trusted = agreeing >= len(times) - is_last
+        return [] if self._is_trusted else [Event(float(times[agreeing]), UNTRUSTED)]
 
     def _columns(self, times: Vector, states: Vector) -> Trace:
         parameters, figure = self._mechanism.parameters, self._preview.figure

@@ -1,6 +1,6 @@
 """One run of a mechanism, and all that is kept of it."""
 
-import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from kinebench.core.errors import Failure
-from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace, last_row
+from kinebench.core.recording import UNTRUSTED, WARNING, Event, Recording, Trace, last_row
 from kinebench.mechanics.model.documents import resolved_text
 from kinebench.mechanics.model.spec import RIG, Mechanism
-from kinebench.mechanics.motion.energy_audit import EnergyAudit
-from kinebench.mechanics.motion.impacts import impact_warning
+from kinebench.mechanics.motion.contact_events import as_events, as_json
+from kinebench.mechanics.motion.energy_audit import LONG_RUN_STRIDE, EnergyAudit
 from kinebench.mechanics.motion.solution import (
     Solution,
+    allowed_errors,
     check_times,
     output_times,
     solve_at,
@@ -24,12 +25,11 @@ from kinebench.mechanics.motion.solution import (
 )
 from kinebench.mechanics.motion.trace import balance_at, trace_of
 from kinebench.mechanics.solver.dense_output import Steps
+from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.view.figure import Figure
+from kinebench.mechanics.view.frames import FrameTimes
 from kinebench.mechanics.view.scene import make_scene
-
-FRAME_S = 0.02
-_FEWEST_FRAMES, _MOST_FRAMES = 500, 90_000
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,16 @@ class Outcome:
     def recording(self) -> Recording:
         mechanism, summary = self.mechanism, self.summary
         end, trusted = summary["simulated_s"], summary["trusted_until_s"]
-        # Solved again at a rate fit for the eye. Its steps do not depend on the rows asked for.
-        wanted = math.ceil(end / min(FRAME_S, mechanism.solver.output_step) - 1e-9)
-        times = np.linspace(
-            0, end, 1 + min(max(wanted, _FEWEST_FRAMES), _MOST_FRAMES) if end else 1
-        )
+        # It is solved again for the frames. Its steps do not depend on the rows asked for.
+        frames = FrameTimes(self.model, end, mechanism.solver.output_step)
+        self.follow_steps(frames.add)
+        times = frames.times()
         shown = solve_at(start_integrator(mechanism), times, mechanism)
         rows = shown.times, shown.states, mechanism.parameters
         figure = Figure(self.model, *rows)
+        events = [Event(0.0, WARNING, text=each) for each in summary["warnings"]]
+        events += as_events(summary.get("events", []))
+        events += [Event(trusted, UNTRUSTED)] if trusted < end else []
         return Recording(
             rig=RIG,
             title=mechanism.name,
@@ -73,7 +75,7 @@ class Outcome:
             sources={},
             scene=make_scene(self.model, figure, self.trace),
             trace=self.trace,
-            events=[Event(trusted, UNTRUSTED)] if trusted < end else [],
+            events=sorted(events, key=lambda each: each.time_s),
             summary=summary,
             results=tabulate(summary, mechanism),
             frames=trace_of(self.model, *rows) | figure.columns(*rows),
@@ -84,12 +86,12 @@ def run_mechanism(mechanism: Mechanism) -> Outcome:
     integrator, wanted = start_integrator(mechanism), output_times(mechanism)
     model, parameters, latest = integrator.model, mechanism.parameters, None
     balance = balance_at(model, 0.0, integrator.state, parameters)
-    audit = EnergyAudit(mechanism, model, balance)
+    audit = EnergyAudit(model, parameters, balance)
 
     def on_steps(steps: Steps) -> None:
         nonlocal latest
         # A run that goes on past its first block is too long to keep, and only the audit is left.
-        latest, integrator.stride = steps, audit.stride
+        latest, integrator.stride = steps, LONG_RUN_STRIDE
         audit.add_steps(steps)
 
     times = np.union1d(wanted, check_times(wanted[-1]))
@@ -100,21 +102,20 @@ def run_mechanism(mechanism: Mechanism) -> Outcome:
     rows = np.append(np.searchsorted(solution.times, wanted[wanted < solution.times[last]]), last)
     trace = trace_of(model, solution.times[rows], solution.states[rows], parameters)
     audit.add_errors(trace["energy_error"])
-    summary = _summary(mechanism, solution, trace, audit)
+    summary = _summary(mechanism, integrator, solution, trace, audit)
     kept = latest if latest and len(latest) == solution.steps else None
     return Outcome(mechanism, model, trace, summary, solution.failure, balance, kept)
 
 
 def _summary(
-    mechanism: Mechanism, solution: Solution, trace: Trace, audit: EnergyAudit
+    mechanism: Mechanism,
+    integrator: Integrator,
+    solution: Solution,
+    trace: Trace,
+    audit: EnergyAudit,
 ) -> dict[str, Any]:
     is_interrupted = solution.failure and solution.failure.interrupted
-    trusted = 0.0 if is_interrupted else trusted_until(solution, mechanism)
-    warnings = list(mechanism.warnings)
-    if audit.impacts.time is not None:
-        impact = float(f"{audit.impacts.time:.12g}")  # its step ends some roundings past it
-        trusted = min(trusted, impact)
-        warnings.append(impact_warning(impact))
+    allowed = allowed_errors(integrator, solution.states)
     summary = {
         "mechanism": mechanism.name,
         "method": mechanism.solver.method,
@@ -123,10 +124,15 @@ def _summary(
         "simulated_s": float(solution.times[-1]),
         "stopped": solution.has_stopped,
         "energy_drift": audit.drift,
-        "trusted_until_s": trusted,
-        "warnings": warnings,
+        "relative_energy_drift": audit.relative_drift,
+        "trusted_until_s": 0.0 if is_interrupted else trusted_until(solution, mechanism, allowed),
+        "warnings": list(mechanism.warnings),
         "final": last_row(trace),
     }
+    if integrator.model.contacts:
+        changes = integrator.take_changes()
+        summary["event_count"] = integrator.change_count
+        summary["events"] = as_json(changes, integrator.model)
     return summary | ({"error": str(solution.failure)} if solution.failure else {})
 
 
@@ -137,7 +143,18 @@ def tabulate(summary: dict[str, Any], mechanism: Mechanism) -> list[tuple[str, s
         ("Stopped at" if summary["stopped"] else "Simulated time", f"{end:.10g} s"),
         ("Trusted until", "the end" if trusted == end else f"{trusted:.3g} s"),
         ("Energy drift", f"{summary['energy_drift']:.1e}"),
+        ("Relative drift", f"{summary['relative_energy_drift']:.1e}"),
+        *([("Events", _counted(summary))] if summary.get("events") else []),
         ("Solver", f"{summary['method']}, {summary['tolerance']:g}, {summary['steps']} steps"),
         *([("Parameters", parameters)] if parameters else []),
         *((f"Final {name}", f"{final[name] or 0:.7g}") for name in mechanism.system.state_names),
     ]
+
+
+def _counted(summary: dict[str, Any]) -> str:
+    listed = summary["events"]
+    kinds = Counter(each["kind"] for each in listed)
+    counts = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+    if summary["event_count"] > len(listed):
+        return f"{summary['event_count']}, of which the first are {counts}"
+    return f"{counts}; the last at {listed[-1]['time_s']:.7g} s"

@@ -9,7 +9,7 @@ from numpy.polynomial import chebyshev, legendre
 from kinebench.core.recording import last_row
 from kinebench.core.rig import Statistics
 from kinebench.mechanics.motion.column_pieces import DEGREE, TO_CHEBYSHEV, Columns, Pieces
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.outcome import Outcome
 from kinebench.mechanics.solver.dense_output import Steps
 

@@ -25,7 +25,8 @@ from kinebench.mechanics.live import LiveMotion, Preview
 from kinebench.mechanics.model.expressions import spelled
 from kinebench.mechanics.model.loader import load_mechanism, merged_table
 from kinebench.mechanics.model.spec import RIG, Mechanism
-from kinebench.mechanics.motion.start import Vector, ready
+from kinebench.mechanics.motion.placement import Vector
+from kinebench.mechanics.motion.start import ready
 from kinebench.mechanics.motion.trace import trace_of
 from kinebench.mechanics.printers.latex import as_latex
 from kinebench.mechanics.printers.mathml import as_trees

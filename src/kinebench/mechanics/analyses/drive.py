@@ -47,4 +47,4 @@ def drive_period(mechanism: Mechanism) -> float | None:
 def _drives(mechanism: Mechanism) -> Expr:
     equations = derive(mechanism.system)
     masses = [each for row in equations.mass for each in row]
-    return timed_parts([*masses, *equations.forces, *mechanism.system.constraints], mechanism)
+    return timed_parts([*masses, *equations.forces, *mechanism.system.conditions], mechanism)

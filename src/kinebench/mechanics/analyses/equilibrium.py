@@ -11,7 +11,7 @@ from kinebench.mechanics.analyses.drive import timed_parts
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.model import model_of
 
 _MAX_MOVES = 400
@@ -42,7 +42,7 @@ class EffectivePotential:
         drives = [_timed_terms(each) for each in system.forces]
         forces = [(f - drive) for f, drive in zip(equations.forces, drives, strict=True)]
         masses = [each for row in equations.mass for each in row]
-        if timed_parts([*masses, *forces, *system.constraints], mechanism):
+        if timed_parts([*masses, *forces, *system.conditions], mechanism):
             raise InputError(
                 f"{mechanism.name} has no normal modes, as time appears in its Lagrangian or its "
                 "constraints. Set the drive's amplitude to 0, or try poincare."
@@ -56,7 +56,7 @@ class EffectivePotential:
             "stiffness": [[-f.diff(q) for q in places] for f in steady],
             "drag": [[-f.diff(rate) for rate in system.rates] for f in forces],
             "mass": equations.mass,
-            "violation": [system.constraints],
+            "violation": [system.conditions],
             "jacobian": equations.jacobian,
             "bend": [[x.diff(q) for x in row for q in places] for row in equations.jacobian],
         }

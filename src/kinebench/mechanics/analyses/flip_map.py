@@ -16,8 +16,8 @@ from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.picture import HEADER, HEIGHT, WIDTH, short
 from kinebench.mechanics.analyses.survey import survey
 from kinebench.mechanics.model.spec import Mechanism, symbol
-from kinebench.mechanics.motion.solution import breakdown
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.breakdown import breakdown
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.integrator import Batch, Integrator, Motions
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import DONE, EVENT

@@ -14,8 +14,8 @@ from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.parallel import in_parallel
 from kinebench.mechanics.analyses.survey import Survey, survey
 from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.placement import Vector, onto_constraints
 from kinebench.mechanics.motion.solution import solve_at
-from kinebench.mechanics.motion.start import Vector, onto_constraints
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
 

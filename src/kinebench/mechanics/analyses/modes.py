@@ -13,7 +13,7 @@ from kinebench.mechanics.analyses.drive import is_driven
 from kinebench.mechanics.analyses.equilibrium import Linearised, stable_equilibrium
 from kinebench.mechanics.analyses.modes_picture import MOST_SHOWN, draw_modes
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 
 Shapes = NDArray[Any]  # a row for each mode; complex where the coordinates are out of phase
 

@@ -23,8 +23,8 @@ from kinebench.mechanics.analyses.section import (
 )
 from kinebench.mechanics.analyses.survey import Survey, survey
 from kinebench.mechanics.model.spec import Mechanism
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.motion.solution import solve_at
-from kinebench.mechanics.motion.start import Vector
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
 

@@ -13,7 +13,7 @@ from kinebench.mechanics.model.expressions import parse_expression
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
 from kinebench.mechanics.model.spec import Mechanism, symbol
-from kinebench.mechanics.motion.start import Vector, onto_constraints
+from kinebench.mechanics.motion.placement import Vector, onto_constraints
 from kinebench.mechanics.solver.model import model_of
 
 _CANDIDATES_PER_START = 40

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from kinebench.core.errors import InputError
 from kinebench.mechanics.analyses.options import checked_time
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
 from kinebench.mechanics.solver.state import DONE, STOPPED
 

@@ -8,18 +8,27 @@ import sympy as sp
 from kinebench.mechanics.model.algebra import expanded
 from kinebench.mechanics.model.documents import merged_table
 from kinebench.mechanics.model.expressions import spelled
-from kinebench.mechanics.model.functions import Expr
-from kinebench.mechanics.model.lagrange import derive
+from kinebench.mechanics.model.functions import Expr, Sign
+from kinebench.mechanics.model.lagrange import derive, is_angle_in
 from kinebench.mechanics.model.spec import Mechanism, System, symbol
 
 
 def likely_slips(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str]:
+    system, table = mechanism.system, merged_table(mechanism.documents)
     yield from _about_gravity(mechanism)
-    given = {spelled(k): x for k, x in merged_table(mechanism.documents)["coordinates"].items()}
-    for name, turns in zip(mechanism.system.coordinate_names, is_angle, strict=True):
-        start = given[name].get("start")
-        if turns and isinstance(start, int | float) and abs(start) > math.tau and start % 1 == 0:
+    given = {spelled(k): x for k, x in table["coordinates"].items()}
+    for name, turns in zip(system.coordinate_names, is_angle, strict=True):
+        if turns and _is_like_degrees(start := given[name].get("start")):
             yield f'{name} starts at {start:g} radians. Write "{start:g} deg" or "{start:g} rad".'
+    for key, value in table.get("parameters", {}).items():
+        if _is_like_degrees(value) and is_angle_in(system, symbol(spelled(key))):
+            yield f'{key} is {value:g} radians. Write "{value:g} deg" or "{value:g} rad".'
+    if any(each.has(*system.rates) for each in sp.Tuple(*derive(system).momenta).atoms(Sign)):
+        yield "the energies have a corner in a rate. Dry friction belongs under [forces]."
+
+
+def _is_like_degrees(raw: object) -> bool:
+    return isinstance(raw, int | float) and abs(raw) > math.tau and raw % 1 == 0
 
 
 def _about_gravity(mechanism: Mechanism) -> Iterator[str]:

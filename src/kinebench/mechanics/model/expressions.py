@@ -32,11 +32,12 @@ _TOKEN = re.compile(
     |(?P<number>(?:[0-9]+(?:\.(?![*/^])[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?|[½¼¾])
     |(?P<name>{_LETTERS}(?:\.{_LETTERS})?['′’″]*)
     |(?P<superscript>[{_SUPERSCRIPTS}]+)
-    |(?P<sign>\.?\*\*|\.?[*/^]|==?|[-+(),−–·⋅×∗÷√°])
+    |(?P<sign>\.?\*\*|\.?[*/^]|==?|[<>]=?|[≤≥]|[-+(),−–·⋅×∗÷√°])
     |(?P<stray>.)""",
     re.VERBOSE | re.DOTALL,
 )
 _SIGNS = {"**": "^", "==": "=", "−": "-", "–": "-", "÷": "/", **dict.fromkeys("·⋅×∗", "*")}
+_SIGNS |= {"<=": "<", "≤": "<", ">=": ">", "≥": ">"}
 _OPERATIONS = {sp.Add, sp.Mul, sp.Pow, sp.Abs, sp.exp, *FUNCTIONS.values()}
 _NOT_REAL = "this has no real value. Look for a 0 or a wrong sign."
 _FRACTIONS = {"½": sp.Rational(1, 2), "¼": sp.Rational(1, 4), "¾": sp.Rational(3, 4)}
@@ -70,9 +71,13 @@ def parse_expression(text: str, names: Mapping[str, Expr], is_equation: bool = F
 
     An equation may have two sides, and gives the left minus the right.
     """
-    if len(text) > MAX_LENGTH:
-        raise BadValueError(f"is over {MAX_LENGTH} letters long. Split it over points.")
-    return _Parser(text, names, is_equation).whole()
+    return _Parser(text, names, "=" * is_equation).whole()[0]
+
+
+def parse_relation(text: str, names: Mapping[str, Expr]) -> tuple[Expr, bool]:
+    """What is to stay zero, or else at least zero, and whether it is the latter."""
+    value, relation = _Parser(text, names, "=<>").whole()
+    return -value if relation == "<" else value, relation != "="
 
 
 def _tokens(text: str) -> Iterator[_Token]:
@@ -102,21 +107,26 @@ def _workable(value: Expr) -> Expr:
 
 
 class _Parser:
-    def __init__(self, text: str, names: Mapping[str, Expr], is_equation: bool) -> None:
-        self._text, self._names, self._is_equation = text, names, is_equation
+    def __init__(self, text: str, names: Mapping[str, Expr], relations: str) -> None:
+        if len(text) > MAX_LENGTH:
+            raise BadValueError(f"is over {MAX_LENGTH} letters long. Split it over points.")
+        self._text, self._names, self._relations = text, names, relations
         self._waiting = list(_tokens(text))[::-1]
         self._last = self._waiting[-1]
         self._depth = 0
 
-    def whole(self) -> Expr:
-        value = self._sum()
-        if self._is_equation and (sign := self._take("=")):
-            value = self._checked(value - self._sum(), sign)
+    def whole(self) -> tuple[Expr, str]:
+        """The left side less the right, and the sign between them."""
+        value, relation = self._sum(), "="
+        if sign := self._take(*self._relations):
+            value, relation = self._checked(value - self._sum(), sign), sign.kind
+        if relation != "=" and self._next.kind in ("<", ">"):
+            raise self._fault(self._next, 'write two constraints, as in ["x >= 0", "x <= 1"].')
         if self._next.kind == ")":
             raise self._fault(self._next, "this ) closes nothing. Remove it, or add a ( before it.")
         if self._next.kind != "end":
             raise self._out_of_place()
-        return value
+        return value, relation
 
     @property
     def _next(self) -> _Token:
@@ -208,7 +218,7 @@ class _Parser:
             return self._names[name]
         if name == "pi":
             return sp.pi
-        if self._next.text == "=" and not self._is_equation:
+        if self._next.text == "=" and not self._relations:
             raise self._fault(token, f'leave out the "{token.text} =". Give only the right side.')
         mend = unknown_function if self._next.text in ("(", "[") else unknown_name
         raise self._fault(token, f"{token.text} is not known here. {mend(name, self._names)}")

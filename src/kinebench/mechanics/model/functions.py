@@ -22,6 +22,17 @@ class Kinked(sp.Function):  # type: ignore[misc]
 class Sign(Kinked):
     on_numbers = sp.sign
 
+    @classmethod
+    def eval(cls, *arguments: Expr) -> Expr | None:
+        """sign(−2u) is −sign(u), so that one surface has one sign however it is written."""
+        [inside] = arguments
+        if inside.is_number:
+            return sp.sign(inside)
+        factor, rest = inside.as_coeff_Mul()
+        if factor != 1:
+            return sp.sign(factor) * cls(rest)
+        return -cls(-inside) if inside.could_extract_minus_sign() else None
+
     def fdiff(self, index: int = 1) -> Expr:
         return sp.S.Zero
 

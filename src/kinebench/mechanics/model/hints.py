@@ -19,6 +19,9 @@ _MISTAKEN_FOR = {
     "start": "initial value q0 x0",
     "rate": "v v0 velocity speed omega",
     "inertia": "I J",
+    "restitution": "e bounce elasticity",
+    "friction": "mu mu_k kinetic_friction",
+    "static_friction": "mu_s",
 }
 _KEYS = {
     **dict.fromkeys(("T", "K", "L", "kinetic", "kinetic_energy"), _LAGRANGIAN),
@@ -64,15 +67,14 @@ def unknown_name(name: str, names: Collection[str]) -> str:
         return f"Did you mean {product}?"
     if name.endswith("_dot_dot"):
         return "An expression may hold rates, but no accelerations."
+    if name.endswith("_force") and "constraint" in name:
+        return "Only [forces] and stop_when may use a constraint's force. The first is number 1."
     if name == "e":
         return "For a power of e, write exp(x)."
     if name.startswith("d") and f"{name[1:]}_dot" in names:
         return _RATES
     if name.endswith("_dot") and name.removesuffix("_dot") in names:
-        return (
-            "Only coordinates and points have rates, and only energies and forces may use them. "
-            "Rolling, x' = r*phi', is the constraint x = r*phi."
-        )
+        return "Only coordinates and points have rates, and a point's own keys cannot use them."
     if "." in name and not any(each.startswith(name[: name.index(".") + 1]) for each in names):
         return "A point may use only the points above it."
     if match := nearest(name, names):

@@ -1,14 +1,15 @@
 """From positions to the equations of motion, in the form M·q″ = f + Jᵀλ with J·q″ = −c."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy as sp
 
 from kinebench.mechanics.model.algebra import expanded, rate_of, shorter, tidy
-from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.functions import Expr, Sign
 from kinebench.mechanics.model.sizes import written_size
-from kinebench.mechanics.model.spec import TIME_SYMBOL, Point, System
+from kinebench.mechanics.model.spec import TIME_SYMBOL, Point, System, force_names, symbol
 
 Matrix = tuple[tuple[Expr, ...], ...]
 _MAX_TIDIED_TERMS = 100  # nobody reads a longer sum, and tidying it takes a second
@@ -21,13 +22,18 @@ class Equations:
     lagrangian: Expr
     momenta: tuple[Expr, ...]
     mass: Matrix  # M = ∂²L/∂q′²
-    forces: tuple[Expr, ...]  # f: all else of Euler–Lagrange, with damping and driving forces
-    jacobian: Matrix  # J = ∂g/∂q, a row for each constraint g
-    constraint_rates: tuple[Expr, ...]  # g′
+    forces: tuple[Expr, ...]  # f: the sum of the next two, and the constraints' friction
+    own_forces: tuple[Expr, ...]  # all else of Euler–Lagrange, with the flow of mass
+    applied: tuple[Expr, ...]  # damping and [forces]
+    multipliers: tuple[Expr, ...]  # λ, a symbol for each constraint g
+    reactions: dict[str, Expr]  # the constraints' forces, by the names of their columns
+    jacobian: Matrix  # J = ∂g/∂q, or ∂g/∂q′ where g holds rates
+    constraint_rates: tuple[Expr, ...]  # g′, or g itself where it holds rates
     curvatures: tuple[Expr, ...]  # c = g″ − J·q″
     hamiltonian: Expr  # h = Σ q′·∂L/∂q′ − L
-    power: Expr  # h′, but for the work of constraints that move
-    energy: Expr  # T + V, or else h
+    own_power: Expr  # h′, but for the work of the applied forces and the constraints
+    stored: Expr | None  # V less its terms in the rates, which do no work
+    energy: Expr  # T and that, or else h
 
 
 @lru_cache(maxsize=32)
@@ -43,30 +49,96 @@ def derive(system: System) -> Equations:
         lagrangian = system.lagrangian - system.potential
 
     momenta = [_derivative(lagrangian, rate) for rate in rates]
-    applied = [
-        force - system.dissipation.diff(rate)
+    flows = _flow_forces(system)
+    own_forces = tuple(
+        _cancelled(_derivative(lagrangian, q) - _rate(momentum, names) + flow, rates)
+        for q, momentum, flow in zip(system.coordinates, momenta, flows, strict=True)
+    )
+    # A constraint on rates follows d'Alembert: its force lies along ∂g/∂q′.
+    constraint_rates = tuple(g if g.has(*rates) else rate_of(g, names) for g in system.conditions)
+    jacobian = tuple(
+        tuple(map(g.diff, rates if g.has(*rates) else system.coordinates))
+        for g in system.conditions
+    )
+    multipliers = tuple(symbol(f"multiplier {i + 1}") for i in range(len(jacobian)))
+    reactions = _reactions(jacobian, multipliers, names)
+    in_multipliers = in_terms_of(reactions, system)
+    applied = tuple(
+        sp.S(force.xreplace(in_multipliers)) - system.dissipation.diff(rate)
         for force, rate in zip(system.forces, rates, strict=True)
-    ]
-    forces = [
-        _cancelled(_derivative(lagrangian, q) - _rate(momentum, names), rates) + force
-        for q, momentum, force in zip(system.coordinates, momenta, applied, strict=True)
-    ]
+    )
+    frictions = _constraint_friction(system, multipliers)
     hamiltonian = _cancelled(_dot(momenta, rates) - lagrangian, rates)
-    constraint_rates = tuple(rate_of(each, names) for each in system.constraints)
+    stored = potential
+    if potential is not None and potential.has(*rates):
+        stored = expanded(potential - _dot([potential.diff(each) for each in rates], rates))
     return Equations(
         kinetic=kinetic,
         potential=potential,
         lagrangian=lagrangian,
         momenta=tuple(momenta),
         mass=tuple(tuple(_derivative(momentum, rate) for rate in rates) for momentum in momenta),
-        forces=tuple(forces),
-        jacobian=tuple(tuple(g.diff(q) for q in system.coordinates) for g in system.constraints),
+        forces=tuple(map(sp.Add, own_forces, applied, frictions)),
+        own_forces=own_forces,
+        applied=applied,
+        multipliers=multipliers,
+        reactions=reactions,
+        jacobian=jacobian,
         constraint_rates=constraint_rates,
         curvatures=tuple(rate_of(each, names) for each in constraint_rates),
         hamiltonian=hamiltonian,
-        power=_dot(applied, rates) - _derivative(lagrangian, TIME_SYMBOL),
-        energy=hamiltonian if kinetic is None else kinetic + potential,
+        own_power=_dot(flows, rates) - _derivative(lagrangian, TIME_SYMBOL),
+        stored=stored,
+        energy=hamiltonian if kinetic is None else kinetic + stored,
     )
+
+
+def in_terms_of(reactions: dict[str, Expr], system: System) -> dict[Expr, Expr]:
+    """What the names of the constraints' forces stand for, unless a parameter has taken one."""
+    return {symbol(name): x for name, x in reactions.items() if name not in system.parameter_names}
+
+
+def _reactions(
+    jacobian: Matrix, multipliers: tuple[Expr, ...], names: tuple[str, ...]
+) -> dict[str, Expr]:
+    # λ·|∇g| does not depend on how the constraint is scaled.
+    sizes = [x * sp.sqrt(_dot(row, row)) for x, row in zip(multipliers, jacobian, strict=True)]
+    sums = [_dot(multipliers, column) for column in zip(*jacobian, strict=True)]
+    return dict(zip(force_names(len(jacobian), names), sizes + sums, strict=True))
+
+
+def _flow_forces(system: System) -> list[Expr]:
+    """What turns Lagrange's equations into Newton's for a mass that varies.
+
+    As they stand, they hold −m′·v, as if the mass came from rest, and a false force from ∂m/∂q.
+    """
+    forces = [sp.S.Zero] * len(system.coordinates)
+    for point in (each for each in system.points if each.flow and system.lagrangian is None):
+        turn = sp.S.Zero if point.angle is None else point.angle
+        for i, q in enumerate(system.coordinates):
+            forces[i] += point.mass.diff(q) * system.gravity * point.y
+            for inertia, place in (
+                (point.mass, point.x),
+                (point.mass, point.y),
+                (point.inertia, turn),
+            ):
+                speed, gain = (rate_of(x, system.coordinate_names) for x in (place, inertia))
+                forces[i] -= inertia.diff(q) * speed**2 / 2
+                forces[i] += gain * speed * place.diff(q) if point.flow == "own" else 0
+    return forces
+
+
+def _constraint_friction(system: System, multipliers: tuple[Expr, ...]) -> list[Expr]:
+    """Coulomb's law while each slides: −μ·N along the slip."""
+    forces = [sp.S.Zero] * len(system.coordinates)
+    for constraint, multiplier in zip(system.constraints, multipliers, strict=True):
+        if friction := constraint.friction:
+            slips, size = friction.slips, friction.kinetic * constraint.normal_force(multiplier)
+            for slip in slips:
+                share = Sign(slip) if len(slips) == 1 else slip / sp.sqrt(_dot(slips, slips))
+                for i, rate in enumerate(system.rates):
+                    forces[i] -= size * share * slip.diff(rate)
+    return forces
 
 
 def velocity_of(point: Point, system: System) -> tuple[Expr, Expr]:
@@ -74,16 +146,20 @@ def velocity_of(point: Point, system: System) -> tuple[Expr, Expr]:
 
 
 def angles_of(system: System) -> list[bool]:
-    """Whether each coordinate is an angle: one that stands alone in a sine, or turns a body."""
-    equations = derive(system)
+    return [is_angle_in(system, each) for each in system.coordinates]
+
+
+def is_angle_in(system: System, name: Expr) -> bool:
+    """An angle is what stands alone in a sine, or turns a body."""
+    return any(each.diff(name) in (1, -1, 2, -2) for each in _turned(system) if each.has(name))
+
+
+@lru_cache(maxsize=32)
+def _turned(system: System) -> list[Expr]:
     places = [each for point in system.points for each in (point.x, point.y)]
-    sources = sp.Tuple(equations.lagrangian, *system.forces, *system.constraints, *places)
+    sources = sp.Tuple(derive(system).lagrangian, *system.forces, *system.conditions, *places)
     turned = [each.args[0] for each in sources.atoms(sp.sin, sp.cos, sp.tan)]
-    turned += [point.angle for point in system.points if point.angle is not None]
-    return [
-        any(each.diff(q) in (1, -1, 2, -2) for each in turned if each.has(q))
-        for q in system.coordinates
-    ]
+    return turned + [point.angle for point in system.points if point.angle is not None]
 
 
 def _kinetic_energy(point: Point, system: System) -> Expr:
@@ -114,5 +190,5 @@ def _cancelled(expression: Expr, rates: list[Expr]) -> Expr:
     return sp.Add(*([tidied] if is_worth_it else moving), rest)
 
 
-def _dot(one: list[Expr], other: list[Expr]) -> Expr:
+def _dot(one: Sequence[Expr], other: Sequence[Expr]) -> Expr:
     return sp.Add(*(a * b for a, b in zip(one, other, strict=True)))

@@ -1,6 +1,7 @@
 """From a mechanism's files and options to a checked mechanism."""
 
 import dataclasses
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -12,10 +13,11 @@ from kinebench.core.config import catalog
 from kinebench.core.config.document import Document, Key
 from kinebench.core.config.layers import apply, read_chain
 from kinebench.core.config.settings import declarations
-from kinebench.core.config.values import number_and_unit
+from kinebench.core.config.values import number_and_unit, shown
 from kinebench.core.errors import BadValueError, suggest
 from kinebench.core.files.inputs import Files
 from kinebench.mechanics.model.algebra import rate_of
+from kinebench.mechanics.model.constraints import ConstraintReader
 from kinebench.mechanics.model.documents import MergedTables, merged_table, with_parameters
 from kinebench.mechanics.model.expressions import parse_expression, spelled
 from kinebench.mechanics.model.functions import Expr
@@ -28,8 +30,10 @@ from kinebench.mechanics.model.spec import (
     Point,
     SolverSettings,
     System,
+    force_names,
     symbol,
 )
+from kinebench.mechanics.model.unit_check import check_units
 
 __all__ = ["ORIGIN", "load_mechanism", "merged_table"]
 
@@ -42,13 +46,18 @@ ORIGIN = "origin"
 _TOP_KEYS = (
     *("format", "rig", "extends", "about", "notes", *declarations(SolverSettings)),
     *("gravity", "potential", "dissipation", "lagrangian", "constraints", "stop_when"),
+    "restitution",
     *("parameters", "coordinates", "points", "forces"),
 )
 _COLUMNS = re.compile(r"time_s|energy(_error)?|(kinetic|potential)_energy|.*constraint\d*_force")
 _TOO_INVOLVED = (
     "would have derivatives too long to work out. Nest fewer functions, or multiply fewer factors."
 )
-_POINT_KEYS = ("x", "y", "mass", "inertia", "angle", "rod", "spring")
+_POINT_KEYS = ("x", "y", "mass", "inertia", "angle", "flow", "rod", "spring")
+_FLOWS = (
+    'Add flow = "own" if what it gains or loses moves with it, as leaking sand does (a rocket\'s '
+    'thrust then goes in [forces]), or flow = "rest" if that is at rest, as a raindrop\'s mist is.'
+)
 
 Names = dict[str, Expr]
 
@@ -81,16 +90,23 @@ class _Reader:
         start = self._start(parameters)
         self._variables |= {symbol(name + end) for name in start for end in ("", "_dot")}
         system, names = self._system(tuple(start), tuple(parameters))
-        return Mechanism(
+        mechanism = Mechanism(
             name=name,
             system=system,
             parameters=parameters,
             start=tuple(value for pair in start.values() for value in pair),
             stop_when=self._stop_condition(names),
             solver=self._solver_settings(),
+            is_given=tuple(
+                part in table
+                for table in self._tables.root["coordinates"].values()
+                for part in ("start", "rate")
+            ),
             notes=str(self._tables.root.get("notes", "")),
             documents=tuple(self._documents),
         )
+        check_units(mechanism, self._tables)
+        return mechanism
 
     def _stop_condition(self, names: Names) -> Expr | None:
         condition = self._expression(("stop_when",), names, default=None)
@@ -106,6 +122,10 @@ class _Reader:
                 key: x for key, x in document.table.items() if key in declarations(SolverSettings)
             }
             solver = apply(solver, dataclasses.replace(document, table=own), Files())
+        is_out_of_scale = solver.rows > MAX_ROWS or solver.duration < solver.output_step
+        if is_out_of_scale and "output_step" not in self._tables.root:
+            step = float(f"1e{math.floor(math.log10(solver.duration)) - 3}")
+            solver = dataclasses.replace(solver, output_step=step)
         if solver.rows > MAX_ROWS:
             fault = f"gives {solver.rows:,} rows, over the limit of {MAX_ROWS - 1:,}."
             raise self._tables.refusal(
@@ -170,6 +190,14 @@ class _Reader:
                 raise self._tables.refusal(
                     ("forces", key), f"is not a coordinate. {suggest(key, coordinates)}"
                 )
+        restitution = self._expression(("restitution",), moving, default=sp.S.One)
+        formula = partial(self._formula, names=moving, is_equation=False)
+        reader = ConstraintReader(coordinates, points, moving, restitution, formula)
+        constraints = self._tables.read(("constraints",), reader.read_all)
+        if any(explodes(each.expression, self._variables) for each in constraints):
+            raise self._tables.refusal(("constraints",), _TOO_INVOLVED)
+        loaded = moving | {x: symbol(x) for x in force_names(len(constraints), coordinates)}
+        self._variables |= {loaded[name] for name in loaded.keys() - moving.keys()}
         system = System(
             coordinate_names=coordinates,
             parameter_names=parameters,
@@ -179,13 +207,19 @@ class _Reader:
             dissipation=self._expression(("dissipation",), moving),
             lagrangian=lagrangian,
             forces=tuple(
-                self._expression(("forces", forces.get(x, x)), moving) for x in coordinates
+                self._expression(("forces", forces.get(x, x)), loaded) for x in coordinates
             ),
-            constraints=self._tables.read(
-                ("constraints",), lambda raw: self._constraints(raw, placed, len(coordinates))
-            ),
+            constraints=constraints,
+            restitution=restitution,
         )
-        return system, moving
+        if lagrangian is None:
+            self._require_flows(system)
+        return system, loaded
+
+    def _require_flows(self, system: System) -> None:
+        for key, point in zip(self._tables.root["points"], system.points, strict=True):
+            if point.flow is None and point.mass.has(TIME_SYMBOL, *system.coordinates):
+                raise self._tables.refusal(("points", key, "mass"), f"varies. {_FLOWS}")
 
     def _point(self, key: str, names: Names) -> Point:
         """It adds its own x and y to `names`, for the points after it."""
@@ -210,6 +244,7 @@ class _Reader:
             parent=spelled(referred[-1]) if referred else None,
             rods=self._tables.read((*at, "rod"), self._joined),
             springs=self._tables.read((*at, "spring"), self._joined),
+            flow=self._tables.read((*at, "flow"), _flow),
         )
         if point.inertia != 0 and point.angle is None:
             raise self._tables.refusal(
@@ -249,20 +284,18 @@ class _Reader:
 
         return self._tables.read(at, read)
 
-    def _constraints(self, raw: object, names: Names, coordinates: int) -> tuple[Expr, ...]:
-        listed = [] if raw is None else raw if isinstance(raw, list) else [raw]
-        if len(listed) >= coordinates:
-            raise BadValueError(
-                "leaves nothing free to move. Give fewer than there are coordinates."
-            )
-        return tuple(self._formula(each, names, is_equation=True) for each in listed)
-
     def _formula(self, raw: object, names: Names, is_equation: bool) -> Expr:
         text = raw if isinstance(raw, str) else repr(number_and_unit(raw)[0])
         expression = _parsed(text, tuple(names.items()), is_equation)
         if explodes(expression, self._variables):
             raise BadValueError(_TOO_INVOLVED)
         return expression
+
+
+def _flow(raw: object) -> str | None:
+    if raw not in (None, "own", "rest"):
+        raise BadValueError(f"is {shown(raw)}. {_FLOWS}")
+    return None if raw is None else str(raw)
 
 
 @lru_cache(maxsize=64)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 import sympy as sp
 
@@ -13,34 +12,21 @@ from kinebench.core import units
 from kinebench.core.config.document import Document
 from kinebench.core.config.values import Quantity, number_and_unit, shown
 from kinebench.core.errors import BadValueError, shorten
+from kinebench.mechanics.model import unit_table
 from kinebench.mechanics.model.expressions import parse_expression, spelled
+from kinebench.mechanics.model.unit_table import NAME, TIME, Dimension, unit_of
 
-_KINDS = (units.LENGTH, units.MASS, units.TIME, units.ANGLE, units.TURN_RATE, units.SPEED)
-_OTHER_UNITS = {
-    **dict.fromkeys(("N", "Н", "J", "Дж", "W", "Вт", "Pa", "Па", "Nm", "Нм", "Ns"), 1.0),
-    **dict.fromkeys(("newton", "newtons", "joule", "joules", "Kg", "KG"), 1.0),
-    **dict.fromkeys(("kN", "кН", "kJ", "кДж", "kPa", "кПа"), 1e3),
-    **dict.fromkeys(("mN", "мН", "mJ", "мДж"), 1e-3),
-    **dict.fromkeys(("MN", "МН", "MPa", "МПа"), 1e6),
-    **dict.fromkeys(("um", "μm", "µm", "мкм", "mg", "мг"), 1e-6),
-    **dict.fromkeys(("Hz", "Гц"), 1.0),  # turns a second, so a force needs its own 2*pi
-    **dict.fromkeys(("kgf", "кгс"), 9.80665),
-    "%": 0.01,
-}
 _ACCELERATION = units.Kind(
     "acceleration", {"m/s^2": 1.0, "cm/s^2": 0.01, "ft/s^2": 0.3048, "N/kg": 1.0}
 )
 _KIND_OF_KEY = {
-    "gravity": _ACCELERATION,
-    "x": units.LENGTH,
-    "y": units.LENGTH,
-    "mass": units.MASS,
-    "inertia": units.INERTIA,
-    "angle": units.ANGLE,
+    "gravity": (_ACCELERATION, unit_table.ACCELERATION),
+    "x": (units.LENGTH, unit_table.LENGTH),
+    "y": (units.LENGTH, unit_table.LENGTH),
+    "mass": (units.MASS, unit_table.MASS),
+    "inertia": (units.INERTIA, unit_table.INERTIA),
+    "angle": (units.ANGLE, unit_table.NUMBER),
 }
-_NAME = r"[^\W\d_]+"
-_PLAIN_POWERS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−º", "0123456789--°")
-_FACTOR = re.compile(rf"\s*([*·⋅./]?)\s*({_NAME}|[°%]|\([^()]+\))(?:\^?(-?\d)(?!\d))?")
 # Apart from the 10³ of 2×10³, these belong to an expression, and must not be read as digits.
 _RAISED_NUMBER = re.compile(r"[-+−\s]*[\d.,]*[⁰¹²³⁴-⁹⁻½¼¾]")
 _DECIMAL_COMMA = re.compile(r"[-+−\s]*\d+,\d")
@@ -53,17 +39,24 @@ def read_amount(raw: object, known: Mapping[str, float], name: str = "") -> floa
     `name` is that of the parameter that is being read.
     """
     number, unit = _value_and_unit(raw, known)
-    size = _size_of(unit)
-    if size is None:
+    if (found := unit_of(unit)) is None:
         raise BadValueError(
             f'is {shown(raw)}, but "{shorten(unit)}" is not a known unit. Give it in SI.'
         )
+    size = found.size
     if _may_be_a_product(unit, known, name):
         mend = f'Write "{number:g}*{unit}" for the product, or else {number * size:g}, in SI.'
         raise BadValueError(f'is {shown(raw)}, where "{unit}" could mean a unit or not. {mend}')
     if not math.isfinite(number * size):
         raise BadValueError(f"is {shown(raw)}, which is too large.")
     return number * size
+
+
+def dimension_of(raw: object, known: Mapping[str, float]) -> Dimension | None:
+    """That of an amount's unit, or None for a bare number."""
+    unit = _value_and_unit(raw, known)[1]
+    found = unit_of(unit) if unit else None
+    return found.dimension if found else None
 
 
 def read_rate(raw: object, known: Mapping[str, float]) -> float:
@@ -77,7 +70,10 @@ def in_si(key: str, raw: object) -> object:
     with suppress(BadValueError):
         number, unit = number_and_unit(raw)
         if key in _KIND_OF_KEY and unit[:1].isalpha():
-            value = units.to_si(_KIND_OF_KEY[key], number, unit)
+            kind, dimension = _KIND_OF_KEY[key]
+            value, other = units.to_si(kind, number, unit), unit_of(unit)
+            if value is None and other and other.dimension == dimension:
+                return number * other.size
             return raw if value is None else value
     return raw
 
@@ -104,9 +100,9 @@ def _reads_as_a_unit(text: str, known: Mapping[str, float]) -> bool:
     """`text` follows a number. `2 m` has a unit, but `2*m`, `2/m` and `2 pi` are expressions."""
     names = [spelled(each) for each in re.findall(r"[^\W\d]\w*", text)]
     has_values = all(each in known or each == "pi" for each in names)
-    if _size_of(text) is not None:
+    if unit_of(text) is not None:
         return not (text.startswith("/") and has_values)
-    return bool(re.match(_NAME, text)) and "(" not in text and not has_values
+    return bool(re.match(NAME, text)) and "(" not in text and not has_values
 
 
 def _may_be_a_product(unit: str, known: Mapping[str, float], name: str) -> bool:
@@ -117,37 +113,8 @@ def _may_be_a_product(unit: str, known: Mapping[str, float], name: str) -> bool:
     if len(factors) > 1:
         return "g" in factors
     is_of_one_family = name[:1].lower() == unit
-    return is_of_one_family or (unit != "g" and _size_of(unit) != 1)
-
-
-@lru_cache(maxsize=256)
-def _size_of(unit: str) -> float | None:
-    """`kg*m^2`, `1/s` or `N/(m/s)`."""
-    unit = re.sub(r"^1?\s*/", "rad/", unit.strip(" .").replace("**", "^").translate(_PLAIN_POWERS))
-    size, at, is_past_a_slash = 1.0, 0, False
-    while at < len(unit):
-        part = _FACTOR.match(unit, at)
-        if not part or (at == 0 and part[1]) or len(unit) > 40:
-            return None
-        factor = _size_of(part[2][1:-1]) if part[2][0] == "(" else _size_of_name(part[2])
-        # In N/m*cm, nobody can tell whether the cm divides.
-        if factor is None or (is_past_a_slash and part[1] != "/" and factor != 1):
-            return None
-        is_past_a_slash |= part[1] == "/"
-        try:
-            size *= factor ** (int(part[3] or 1) * (-1 if part[1] == "/" else 1))
-        except ArithmeticError:
-            return None
-        at = part.end()
-    return size
-
-
-def _size_of_name(name: str) -> float | None:
-    if name in _OTHER_UNITS:
-        return _OTHER_UNITS[name]
-    if len(name) <= 2 and name != name.lower():  # Mm is no mm, and G no g
-        return None
-    return next(filter(None, (kind.factor(name) for kind in _KINDS)), None)
+    found = unit_of(unit)
+    return is_of_one_family or (unit != "g" and not (found and found.size == 1))
 
 
 @dataclass(frozen=True)
@@ -157,7 +124,12 @@ class Seconds(Quantity):
     def read(self, raw: object, document: Document) -> float:
         number, unit = _value_and_unit(raw, {})
         # Seconds are kept to the last digit, so that a run ends at the very time asked for.
-        seconds = number if unit in ("", "s") else self.si(f"{number!r} {unit}")
+        if unit in ("", "s"):
+            seconds = number
+        elif (found := unit_of(unit)) and found.dimension == TIME:
+            seconds = float(f"{number * found.size:.15g}")
+        else:
+            seconds = self.si(f"{number!r} {unit}")
         if not self.si(self.low) <= seconds <= self.si(self.high):
             raise BadValueError(f"is {shown(raw)}. Give a value from {self.allowed()}.")
         return seconds

@@ -1,6 +1,7 @@
 """A mechanism: checked, frozen and in SI units."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Literal
@@ -10,7 +11,7 @@ import sympy as sp
 from kinebench.core.config.document import Document
 from kinebench.core.config.settings import Section, choice, number, setting
 from kinebench.core.units import TIME
-from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.functions import Absolute, Expr
 from kinebench.mechanics.model.quantities import Seconds
 
 RIG = "mechanics"
@@ -28,9 +29,9 @@ TIME_SYMBOL = symbol("t")
 class SolverSettings(Section):
     """How the motion is worked out."""
 
-    duration: float = setting(Seconds(TIME, "10 s", "1e-15 s", "1e12 s"), 10, "Simulated time")
+    duration: float = setting(Seconds(TIME, "10 s", "1e-30 s", "1e18 s"), 10, "Simulated time")
     output_step: float = setting(
-        Seconds(TIME, "0.02 s", "1e-18 s", "1e12 s"), 0.02, "Between the rows of the trace"
+        Seconds(TIME, "0.02 s", "1e-33 s", "1e18 s"), 0.02, "Between the rows of the trace"
     )
     tolerance: float = number(1e-10, 1e-15, 0.1, "The error allowed in one step")
     method: str = choice(("taylor", "dormand-prince"), "The lab's ode45 is dormand-prince")
@@ -54,6 +55,29 @@ class Point:
     parent: str | None  # the last point that its position refers to
     rods: tuple[str, ...] | None  # what it is drawn joined to; None leaves that to a guess
     springs: tuple[str, ...] | None
+    flow: str | None = None  # how the mass that it gains or loses moves: "own" or "rest"
+
+
+@dataclass(frozen=True)
+class Friction:
+    kinetic: Expr
+    static: Expr
+    slips: tuple[Expr, ...]  # the speed of sliding, or its two parts in a plane
+    steepness: Expr  # the normal force for a multiplier of 1
+
+
+@dataclass(frozen=True)
+class Constraint:
+    expression: Expr  # it stays 0, or at least 0 if it is one-sided; an equation may hold rates
+    is_one_sided: bool = False
+    restitution: Expr = sp.S.One
+    friction: Friction | None = None
+    text: str = field(default="", compare=False, repr=False)
+
+    def normal_force(self, multiplier: Expr) -> Expr:
+        """The force with which its friction is pressed."""
+        size = multiplier if self.is_one_sided else Absolute(multiplier)
+        return size * (self.friction.steepness if self.friction else 1)
 
 
 @dataclass(frozen=True)
@@ -68,7 +92,8 @@ class System:
     dissipation: Expr
     lagrangian: Expr | None
     forces: tuple[Expr, ...]
-    constraints: tuple[Expr, ...]
+    constraints: tuple[Constraint, ...]
+    restitution: Expr = sp.S.One  # at a step in the potential
 
     def __repr__(self) -> str:
         return _written(self)
@@ -86,9 +111,23 @@ class System:
         return [symbol(name) for name in self.parameter_names]
 
     @property
+    def conditions(self) -> list[Expr]:
+        return [each.expression for each in self.constraints]
+
+    @property
+    def has_equalities(self) -> bool:
+        return any(not each.is_one_sided for each in self.constraints)
+
+    @property
     def state_names(self) -> list[str]:
         """In the lab's order: θ, θ′, φ, φ′."""
         return [each for name in self.coordinate_names for each in (name, f"{name}_dot")]
+
+
+def force_names(constraints: int, coordinate_names: Sequence[str]) -> list[str]:
+    """The columns with each constraint's force, and with their sum on each coordinate."""
+    sums = [f"{name}_constraint_force" for name in coordinate_names] if constraints else []
+    return [*(f"constraint{i + 1}_force" for i in range(constraints)), *sums]
 
 
 @lru_cache(maxsize=32)
@@ -105,6 +144,7 @@ class Mechanism:
     start: tuple[float, ...]  # in the order of `state_names`
     stop_when: Expr | None
     solver: SolverSettings
+    is_given: tuple[bool, ...] = ()  # whether the file gives each value of the start
     notes: str = ""
     warnings: tuple[str, ...] = ()
     rig: Literal["mechanics"] = "mechanics"

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Trace
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.motion.trace import trace_of
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinebench.core.errors import INTERRUPTED, Failure
+from kinebench.core.errors import Failure
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.start import NO_VALUE, Vector, singularity
+from kinebench.mechanics.motion.breakdown import breakdown
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.dense_output import Steps
-from kinebench.mechanics.solver.integrator import MAX_STEPS, Integrator
+from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import model_of
-from kinebench.mechanics.solver.state import CHATTERING, DONE, EVENT, STOPPED, TOO_MANY_STEPS
+from kinebench.mechanics.solver.state import DONE, EVENT, STOPPED
 
 TRUSTED_ERROR = 1e-3
-_HUGE_GROWTH = 1e4
 _CHECK_CHUNKS = 10
 
 
@@ -35,6 +35,7 @@ def start_integrator(mechanism: Mechanism, *, as_check: bool = False) -> Integra
         integrator = Integrator(model, max(min(solver.tolerance * 1e-4, 1e-9), 1e-17))
     else:
         integrator = Integrator(model, solver.tolerance, solver.method)
+    integrator.stop_at_touches()
     integrator.start(mechanism.start, mechanism.parameters, solver.duration)
     return integrator
 
@@ -72,9 +73,8 @@ def check_times(duration: float) -> Vector:
 _CHECK_SHARES = np.concatenate([np.geomspace(1e-6, 0.02, 100), np.linspace(0.02, 1, 300)[1:-1]])
 
 
-def trusted_until(solution: Solution, mechanism: Mechanism) -> float:
+def trusted_until(solution: Solution, mechanism: Mechanism, allowed: Vector) -> float:
     check, times = start_integrator(mechanism, as_check=True), solution.times
-    allowed = allowed_errors(check, solution.states)
     # In parts, since a chaotic run needs no checking after it has gone astray.
     edges = np.searchsorted(times, np.linspace(0, times[-1], _CHECK_CHUNKS + 1)[1:], side="right")
     for first, end in zip([0, *edges], edges, strict=False):
@@ -94,6 +94,7 @@ def allowed_errors(integrator: Integrator, states: Vector) -> Vector:
     places = states[:, 0 : 2 * len(is_angle) : 2]
     # One that stands still has only rounding for a range.
     ranges = np.maximum(np.ptp(places, axis=0), 1e-9 * np.abs(places).max())
+    ranges = np.maximum(ranges, integrator.creep / TRUSTED_ERROR)
     return TRUSTED_ERROR * np.where(is_angle, 1.0, ranges)
 
 
@@ -101,29 +102,3 @@ def rows_that_agree(states: Vector, tighter: Vector, allowed: Vector) -> int:
     gaps = np.abs(states[: len(tighter)] - tighter[: len(states)])[:, 0 : 2 * len(allowed) : 2]
     astray = np.flatnonzero(~(gaps <= allowed))
     return int(astray[0]) // len(allowed) if len(astray) else len(gaps)
-
-
-def breakdown(mechanism: Mechanism, status: int, time: float, state: Vector) -> Failure:
-    """Why a solution went no further than this."""
-    if status == STOPPED:
-        return INTERRUPTED
-    cause = _cause(mechanism, status, time, state[: len(mechanism.start)])
-    return Failure(f"at {time:.9g} s, {cause}", mechanism.name)
-
-
-def _cause(mechanism: Mechanism, status: int, time: float, state: Vector) -> str:
-    if status == TOO_MANY_STEPS:
-        mend = "Shorten the run, or soften the stiffest spring or damper."
-        return f"the run turns out to need over the limit of {MAX_STEPS:,} steps. {mend}"
-    if status == CHATTERING:
-        mend = "For dry friction, write tanh(v/0.001) in place of sign(v)."
-        return (
-            f"the step collapses: the motion sticks where a sign() switches back and forth. {mend}"
-        )
-    if fault_at := singularity(model_of(mechanism), time, state, mechanism.parameters, limit=1e-6):
-        return f"the step collapses: {fault_at[0][-1]} {fault_at[1]}"
-    largest = int(np.abs(state).argmax())
-    if abs(state[largest]) > _HUGE_GROWTH * max(1.0, *map(abs, mechanism.start)):
-        growth = f"{mechanism.system.state_names[largest]} has reached {state[largest]:.3g}"
-        return f"the solution blows up: {growth}. Check the signs, or add a stop_when."
-    return f"the step collapses, as just after this {NO_VALUE}"

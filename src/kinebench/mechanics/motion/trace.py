@@ -7,7 +7,7 @@ import numpy as np
 
 from kinebench.core.recording import Trace
 from kinebench.mechanics.model.lagrange import derive
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.graph import Node
 from kinebench.mechanics.solver.model import Model
 
@@ -40,6 +40,22 @@ def balance_at(model: Model, time: float, state: Vector, parameters: Mapping[str
     return float(model.evaluate([_columns(model)["energy_error"]], time, state, parameters)[0])
 
 
+def balance_and_scale(
+    model: Model, times: Vector, states: Vector, parameters: Mapping[str, float]
+) -> Vector:
+    """A line with the energy less the work done, and then the kinetic energy and any work."""
+    if model.projected:
+        states = model.evaluate(model.projected, times, states, parameters).T
+    return model.evaluate(_audited(model), times, states, parameters)
+
+
+@lru_cache(maxsize=32)
+def _audited(model: Model) -> list[Node]:
+    columns = _columns(model)
+    kinetic = columns.get("kinetic_energy") or model.squared(model.states[1::2]) * 0.5
+    return [columns["energy_error"], kinetic, *list(model.slopes)[len(model.states) :]]
+
+
 @lru_cache(maxsize=32)
 def _columns(model: Model) -> dict[str, Node]:
     states = dict(zip(model.system.state_names, model.states, strict=True))
@@ -53,24 +69,24 @@ def _balance(model: Model) -> Node:
 
 
 def _outputs(model: Model) -> dict[str, Node]:
-    system, equations, graph = model.system, derive(model.system), model.graph
+    system, equations = model.system, derive(model.system)
     formulas = {"energy": equations.energy}
     if equations.kinetic is not None:
-        formulas |= {"kinetic_energy": equations.kinetic, "potential_energy": equations.potential}
+        formulas |= {"kinetic_energy": equations.kinetic, "potential_energy": equations.stored}
     formulas |= {
         f"{each.name}_{axis}": getattr(each, axis) for each in system.points for axis in "xy"
     }
+    formulas |= equations.reactions
     outputs = dict(zip(formulas, model.nodes_of(list(formulas.values())), strict=True))
-    pulls = [
-        [each * multiplier for each in row]
-        for row, multiplier in zip(model.jacobian, model.multipliers, strict=True)
-    ]
-    for number, (row, multiplier) in enumerate(
-        zip(model.jacobian, model.multipliers, strict=True), 1
+    for number, (constraint, multiplier) in enumerate(
+        zip(system.constraints, equations.multipliers, strict=True), 1
     ):
-        # λ·|∇g| does not depend on how the constraint is scaled.
-        steepness = graph.call("sqrt", graph.sum(each * each for each in row))
-        outputs[f"constraint{number}_force"] = multiplier * steepness
-    for i, name in enumerate(system.coordinate_names if pulls else ()):
-        outputs[f"{name}_constraint_force"] = graph.sum(row[i] for row in pulls)
+        if friction := constraint.friction:
+            [pressure] = model.nodes_of([multiplier * friction.steepness])
+            first, *second = forces = model.contact_graph.friction_along(friction.slips)
+            size = model.graph.call("sqrt", model.graph.dot(forces, forces)) if second else first
+            outputs |= {
+                f"constraint{number}_normal": pressure,
+                f"constraint{number}_friction": size,
+            }
     return outputs

@@ -28,7 +28,7 @@ def with_brackets_named(system: System) -> tuple[System, dict[Expr, Expr]]:
         changed(system, "potential", "dissipation", "lagrangian"),
         points=points,
         forces=tuple(map(named, system.forces)),
-        constraints=tuple(map(named, system.constraints)),
+        constraints=tuple(changed(each, "expression") for each in system.constraints),
         parameter_names=(*system.parameter_names, *(each.name for each in names.values())),
     )
     return result, {name: bracket for bracket, name in names.items()}

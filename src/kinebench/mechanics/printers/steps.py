@@ -75,7 +75,7 @@ class _Derivation:
         return lines or [Line(self._all_coordinates(dots), Bracket(listed(names)))]
 
     def constraints(self) -> list[Line]:
-        return [Line(self._written(each), self._written(0)) for each in self._system.constraints]
+        return [Line(self._written(each), self._written(0)) for each in self._system.conditions]
 
     def energies(self) -> list[Line]:
         equations = self._equations

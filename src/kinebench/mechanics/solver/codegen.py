@@ -9,7 +9,7 @@ A small system has every order written out, which is fastest. A large one gets a
 orders, which compiles far sooner.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kinebench.mechanics.solver.graph import Node, needed_for
 from kinebench.mechanics.solver.instructions import Code, Value
@@ -39,9 +39,14 @@ done:
 }}"""
 
 
-def write_values(code: Code, name: str, inputs: Sequence[Node], outputs: Sequence[Node]) -> None:
-    """`name(in, out, scratch)` writes the outputs' values."""
-    _Writer(code, name, inputs, needed_for(outputs, with_series=False), outputs).finish()
+def write_values(
+    code: Code, name: str, inputs: Sequence[Node], outputs: Mapping[int, Node]
+) -> None:
+    """`name(in, out, scratch)` writes each output's value at its place."""
+    writer = _Writer(code, name, inputs, list(outputs.values()), [])
+    for place, node in outputs.items():
+        code.store(writer.first[node], "%out", place)
+    writer.finish()
 
 
 def write_series(
@@ -80,11 +85,12 @@ class _Writer:
         self.code, self.nodes = code, nodes
         self.first: dict[Node, str] = {}
         self._inverses: dict[Node, str] = {}
-        effort = "optnone noinline" if len(nodes) > _MAX_OPTIMISED_NODES else ""
+        needed = needed_for(nodes, with_series=False)
+        effort = "optnone noinline" if len(needed) > _MAX_OPTIMISED_NODES else ""
         head = f"define void @{name}(ptr noalias %in, ptr noalias %out, ptr noalias %scratch)"
         code.lines += [f"{head} nounwind {effort} {{", "start:"]
         places = {node: i for i, node in enumerate(inputs)}
-        for node in nodes:
+        for node in needed:
             given = places.get(node)
             self.first[node] = self._value(node) if given is None else code.read("%in", given)
         code.write([self.first[node] for node in rows], "%out", 0)
@@ -127,6 +133,8 @@ class _Writer:
                 inverse = code.select(code.operate("fcmp oeq", arguments[1], 0.0), 0.0, inverse)
             self._inverses[node] = inverse
             return code.operate("fmul", arguments[0], inverse)
+        if node.op == "hold":
+            return arguments[0]
         if node.op == "abs":
             return code.call("fabs", arguments[0])
         if node.detail == "sign":

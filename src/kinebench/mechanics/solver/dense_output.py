@@ -15,12 +15,13 @@ class Steps:
     starts: Floats
     ends: Floats
     terms: Floats  # by step, state and power of the share of the step that has passed
+    modes: Floats  # by step
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def __getitem__(self, which: NDArray[np.intp] | slice) -> "Steps":
-        return Steps(self.starts[which], self.ends[which], self.terms[which])
+        return Steps(self.starts[which], self.ends[which], self.terms[which], self.modes[which])
 
     def rows_at(self, shares: Floats) -> tuple[Floats, Floats]:
         """The times and the states of all steps at their first share, then their second, and so on.
@@ -34,4 +35,7 @@ class Steps:
         else:
             states = (self.terms @ powers.transpose(1, 2, 0)).transpose(1, 2, 0)
         times = self.starts + (self.ends - self.starts) * shares
-        return times.ravel(), states.reshape(size, -1).T
+        rows = states.reshape(size, -1).T
+        if self.modes.size:
+            rows = np.hstack([rows, np.tile(self.modes, (len(shares), 1))])
+        return times.ravel(), rows

@@ -1,16 +1,27 @@
-"""Kinks, events and guards: what may end a step early, read off their Taylor series."""
+"""Kinks, events, contacts and guards: what may end a step early, read off their Taylor series."""
 
 import math
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.mechanics.solver.state import NONE, Integration, expand, polynomial
+from kinebench.mechanics.solver.contact_state import ACTIVE
+from kinebench.mechanics.solver.state import (
+    NO_MASS,
+    NONE,
+    SPARE_ROW,
+    Integration,
+    expand,
+    polynomial,
+)
+
+_SAME_INSTANT = 1e-10  # as a share of the step
+_DEEPEST_TOUCH = 0.05  # of the band about zero; a turning point further past zero is a crossing
 
 
 @kernel
 def limit_by_guards(run: Integration, step: float) -> float:
     """The step, shortened until no guard changes by more than it may."""
     for i in range(run.guard_count):
-        row = run.row_count - run.guard_count + i
+        row = run.first_guard + i
         allowed = max(run.guard_floors[i], run.guard_shares[i] * abs(run.step_series[0, row]))
         while step > run.shortest_guarded and reach(run, row, step) > allowed:
             step *= 0.7
@@ -24,7 +35,7 @@ def limit_by_series(run: Integration, step: float) -> float:
     The states' own series say nothing of these: sign(sin(40*t)) is a constant to them.
     """
     series, order = run.step_series, run.step_order
-    for row in range(run.state_count, run.row_count - run.guard_count):
+    for row in range(run.state_count, run.first_guard):
         last = abs(series[order, row])
         before_last = abs(series[order - 1, row])
         while step > run.shortest_guarded and order > 2:
@@ -46,30 +57,88 @@ def reach(run: Integration, row: int, step: float) -> float:
 
 @kernel
 def first_crossing(run: Integration, step: float) -> tuple[float, int]:
-    """The step up to the first kink or event in it, and which that is."""
-    first = NONE
-    for i in range(run.kink_count + run.event_count):
-        if run.signs[i] != 0.0:
-            time = crossing(run, run.state_count + i, run.signs[i], step)
-            if time <= step:
-                step, first = time, i
+    """The step up to the first kink, event or contact in it, and which of the watched that is."""
+    first, events_end = NONE, run.kink_count + run.event_count
+    for i in range(events_end, events_end + 2 * run.contacts.count):
+        time = end_of_mode(run, run.state_count + i, step)
+        if time <= step:
+            step, first = time, i
+    for i in range(events_end):
+        row, sign, is_event = run.state_count + i, run.signs[i], i >= run.kink_count
+        if sign == 0.0 or (is_event and is_at_a_pole(run, row, step)):
+            continue
+        # An event that comes with an impact or a lift-off goes first.
+        reached = step * (1.0 + _SAME_INSTANT) if is_event and first >= events_end else step
+        time = crossing(run, row, sign, reached, 0.0)
+        if is_event and run.touch_share > 0.0:
+            turn = touch(run, i, reached)
+            time = turn if turn <= reached else time
+        if time <= reached:
+            step, first = min(time, step), i
     return step, first
 
 
 @kernel
-def crossing(run: Integration, row: int, sign: float, step: float) -> float:
-    """The first time at which sign·u goes below zero, or more than `step`.
+def is_at_a_pole(run: Integration, row: int, step: float) -> bool:
+    if step > run.shortest_guarded:
+        return False
+    series, order = run.step_series, run.step_order
+    return not abs(series[order, row]) * step**order <= abs(series[0, row]) + abs(
+        series[1, row] * step
+    )
+
+
+@kernel
+def end_of_mode(run: Integration, row: int, step: float) -> float:
+    """When a row that may start at zero goes below it. Dividing by tᵏ leaves a plain root."""
+    series, order, leading = run.step_series, run.step_order, 0
+    while leading <= order and series[leading, row] == 0.0:
+        leading += 1
+    if leading > order:
+        return math.inf
+    if series[leading, row] < 0.0:
+        return 0.0
+    for k in range(order + 1):
+        series[k, SPARE_ROW] = series[k + leading, row] if k + leading <= order else 0.0
+    return crossing(run, SPARE_ROW, 1.0, step, 0.0)
+
+
+@kernel
+def touch(run: Integration, index: int, step: float) -> float:
+    """When an event turns back at zero, as near to it as the solution's error allows."""
+    series, row, sign = run.step_series, run.state_count + index, run.signs[index]
+    if run.steps == 0 or series[0, row] * series[2, row] <= 0.0:  # it is not rising to a pole
+        run.event_sizes[index] = max(run.event_sizes[index], abs(series[0, row]))
+    band = run.touch_share * run.event_sizes[index]
+    time = 0.0 if sign * series[0, row] <= band else crossing(run, row, sign, step, band)
+    if time > step:
+        return math.inf
+    value, slope = polynomial(run, row, time)
+    bend = 0.0
+    for k in range(run.step_order, 1, -1):
+        bend = bend * time + k * (k - 1) * series[k, row]
+    wait = -slope / bend
+    is_turning = sign * slope < 0.0 < sign * bend
+    if not (is_turning and sign * (value + slope * wait / 2) >= -_DEEPEST_TOUCH * band):
+        return math.inf
+    last_slope = polynomial(run, row, time + wait)[1]
+    return time + wait - last_slope / bend if abs(last_slope) < 0.01 * abs(slope) else math.inf
+
+
+@kernel
+def crossing(run: Integration, row: int, sign: float, step: float, floor: float) -> float:
+    """The first time at which sign·u goes below `floor`, or more than `step`.
 
     With a bound on |u″|, each stride goes as far as u is sure to keep its sign. So it closes in
     quickly on a root from the near side, and skips no dip, however narrow.
     """
     series, order = run.step_series, run.step_order
-    if sign * series[0, row] > reach(run, row, step):
+    if sign * series[0, row] - floor > reach(run, row, step):
         return math.inf
     bend = 1e-300
     for k in range(order, 1, -1):
         bend = bend * step + k * (k - 1) * abs(series[k, row])
-    level = min(sign * series[0, row], 0.0)  # just after a crossing, rounding may leave it below
+    level = min(sign * series[0, row], floor)  # just after a crossing, rounding may leave it below
     time, nudge = 0.0, 2e-16 * max(step, abs(run.inputs[0]))
     while time < step:
         value, slope = polynomial(run, row, time)
@@ -88,42 +157,64 @@ def crossing(run: Integration, row: int, sign: float, step: float) -> float:
 def set_sign(run: Integration, index: int, sign: float) -> None:
     run.signs[index] = sign
     if index < run.kink_count:
-        run.inputs[1 + run.state_count + index] = sign
+        run.inputs[1 + run.size + index] = sign
 
 
 @kernel
-def pass_kink(run: Integration, index: int) -> None:
-    """An event that holds a sign() may jump across zero here, with no root to find."""
-    terms, first = run.series, run.kink_count
-    for i in range(first, first + run.event_count):
-        run.before_kink[i] = terms[0, run.state_count + i]
-    set_sign(run, index, -run.signs[index])
-    expand(run)
-    settle_signs(run)
-    for i in range(first, first + run.event_count):
-        value = terms[0, run.state_count + i]
-        if value != run.before_kink[i] and value * run.signs[i] < 0.0:
+def fire(run: Integration, index: int) -> None:
+    if index - run.kink_count < run.stop_count:
+        run.event = index - run.kink_count
+    else:
+        run.fault = NO_MASS
+
+
+@kernel
+def note_events(run: Integration) -> None:
+    for i in range(run.kink_count, run.kink_count + run.event_count):
+        run.before_change[i] = run.series[0, run.state_count + i]
+
+
+@kernel
+def pass_jumps(run: Integration) -> None:
+    """At a kink or an impact, an event may jump onto zero or across it, with no root to find."""
+    for i in range(run.kink_count, run.kink_count + run.event_count):
+        before, value = run.before_change[i], run.series[0, run.state_count + i]
+        band = run.touch_share * max(run.event_sizes[i], abs(before))
+        if value != before and value * run.signs[i] < 0.0:
             set_sign(run, i, -run.signs[i])
-            run.event = i - first
+            if run.stops_at_jumps or abs(before) <= band:
+                fire(run, i)
+        if run.signs[i] != 0.0 and abs(value) <= band < abs(before):
+            fire(run, i)
 
 
 @kernel
-def settle_signs(run: Integration) -> None:
-    """Give each kink and event the sign that it is about to have. Kinks may be nested."""
-    for _ in range(run.kink_count + 2):
+def pass_poles(run: Integration) -> None:
+    """An event that has changed sign unseen, and comes toward zero, has been through a pole."""
+    for i in range(run.kink_count, run.kink_count + run.event_count):
+        value, slope = run.series[0, run.state_count + i], run.series[1, run.state_count + i]
+        if i != run.flipped and value * run.signs[i] < 0.0 < slope * run.signs[i]:
+            set_sign(run, i, -run.signs[i])
+
+
+@kernel
+def settle_signs(run: Integration, count: int) -> None:
+    """Give the first `count` kinks and events the signs that they are about to have."""
+    for _ in range(run.kink_count + 2):  # kinks may be nested
         # Values first: those at exactly zero go where the others' signs drive them.
-        if not (correct_signs(run, 0) or correct_signs(run, run.order)):
+        if not (correct_signs(run, count, 0) or correct_signs(run, count, run.order)):
             return
         expand(run)
 
 
 @kernel
-def correct_signs(run: Integration, depth: int) -> bool:
+def correct_signs(run: Integration, count: int, depth: int) -> bool:
     terms, changed = run.series, False
-    for i in range(run.kink_count + run.event_count):
+    for i in range(count):
         if i == run.flipped or (run.signs[i] != 0.0 and (depth > 0 or i >= run.kink_count)):
             continue
-        for k in range(depth + 1):
+        # What a contact holds at zero has only rounding for its later terms.
+        for k in range(1 if i >= run.kink_count and has_active_contact(run) else depth + 1):
             term = terms[k, run.state_count + i]
             if term != 0.0:
                 if term * run.signs[i] <= 0.0:
@@ -131,3 +222,11 @@ def correct_signs(run: Integration, depth: int) -> bool:
                     changed = True
                 break
     return changed
+
+
+@kernel
+def has_active_contact(run: Integration) -> bool:
+    is_active = False
+    for i in range(run.contacts.count):
+        is_active |= run.inputs[run.contacts.each[i].mode + ACTIVE] != 0.0
+    return is_active

@@ -21,10 +21,11 @@ _JITTER = 1e-14  # some dozens of roundings
 
 @dataclass(eq=False)
 class Node:
-    """`op` is number, input, time, state, add, mul, div, ratio, slope, abs or call.
+    """`op` is number, input, time, state, add, mul, div, ratio, slope, abs, hold or call.
 
     A ratio is a div that gives 0 over 0. A slope is t·u′, and an abs has its sign as a second
-    argument. A call has the function's name as its `detail`.
+    argument. A hold keeps the value that its argument has at a step's start. A call has the
+    function's name as its `detail`.
     """
 
     graph: "Graph" = field(repr=False)
@@ -80,6 +81,7 @@ class Graph:
         key = op, arguments, detail
         if key not in self._made:
             varies = op in ("time", "state") or any(each.varies for each in arguments)
+            varies &= op != "hold"
             self.nodes.append(Node(self, len(self.nodes), op, arguments, detail, varies))
             self._made[key] = self.nodes[-1]
         return self._made[key]
@@ -105,6 +107,21 @@ class Graph:
     def sum(self, terms: Iterable[Node]) -> Node:
         return reduce(operator.add, terms, self.number(0))
 
+    def dot(self, one: Sequence[Node], other: Sequence[Node]) -> Node:
+        return self.sum(a * b for a, b in zip(one, other, strict=True))
+
+    def held(self, node: Node) -> Node:
+        return self.make("hold", node) if node.varies else node
+
+    def size(self, node: Node) -> Node:
+        """The absolute value at a step's start."""
+        return self.make("call", self.held(node), detail="fabs")
+
+    def inverse(self, node: Node) -> Node:
+        """1 over the value at a step's start, or 0 if that is 0."""
+        is_there = self.size(self.call("sign", self.held(node)))
+        return is_there / (self.held(node) + (self.number(1) - is_there))
+
     def in_order(self, outputs: tuple[Node, ...]) -> list[Node]:
         """The nodes that the outputs need. Finding them takes as long as a short trace."""
         if outputs not in self._orders:
@@ -127,10 +144,10 @@ class Graph:
             return self._power(*expression.args)
         arguments = [self.of(each) for each in expression.args]
         if expression.func in (Greater, Lesser):
-            a, b = arguments
-            return (a + b + self._absolute(a - b) * (1 if expression.func is Greater else -1)) * 0.5
+            apart = self._absolute(expression.args[0] - expression.args[1])
+            return (self.sum(arguments) + apart * (1 if expression.func is Greater else -1)) * 0.5
         if expression.func in (Absolute, sp.Abs):
-            return self._absolute(arguments[0])
+            return self._absolute(expression.args[0])
         if expression.func in (Sign, sp.sign):
             return self._sign(arguments[0])
         return self.call(expression.func.__name__, *arguments)
@@ -197,8 +214,9 @@ class Graph:
             return self.make("call", node, detail="sign")
         return self.switches.setdefault(node, self.make("input", detail=("sign", node.index)))
 
-    def _absolute(self, node: Node) -> Node:
-        return self.make("abs", node, self._sign(node))
+    def _absolute(self, inside: Expr) -> Node:
+        """It shares its sign with its own derivative, so that both turn at the same instant."""
+        return self.make("abs", self.of(inside), self.of(Sign(inside)))
 
     def _guard(self, node: Node, floor: float, share: float) -> None:
         if node.varies:
@@ -264,6 +282,7 @@ _NUMPY_CALLS: dict[str, Callable[..., Any]] = {
     },
 }
 _NUMPY_OPS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "div": np.divide}
+_NUMPY_OPS |= {"hold": np.asarray}
 
 
 def _overflows(base: Expr) -> bool:
@@ -279,12 +298,12 @@ def _is_divisor(factor: Expr) -> bool:
 
 
 def needed_for(outputs: Iterable[Node], *, with_series: bool) -> list[Node]:
-    """The nodes that the outputs need, each after its arguments."""
+    """The nodes whose values or whose series the outputs need, each after its arguments."""
     found, waiting = set(), list(outputs)
     while waiting:
         if (node := waiting.pop()) not in found:
             found.add(node)
-            waiting += node.arguments
+            waiting += () if with_series and node.op == "hold" else node.arguments
             waiting += [each for pair in node.chain for each in pair] if with_series else []
     return sorted(found, key=lambda node: node.index)
 

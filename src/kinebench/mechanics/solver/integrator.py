@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 from kinebench.core.errors import InputError
 from kinebench.core.jit.kernels import compiled
 from kinebench.core.jit.structs import allocate, record
+from kinebench.mechanics.model.contacts import ContactKind
 from kinebench.mechanics.solver import loop
+from kinebench.mechanics.solver.contact_state import MODE_SIZE, Change
 from kinebench.mechanics.solver.dense_output import Steps
-from kinebench.mechanics.solver.dormand_prince import INTERPOLATION_ORDER
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.native import register_native_call
 from kinebench.mechanics.solver.state import (
     BUSY,
     DONE,
     LANES,
+    MAX_IMPLICIT_STATES,
     MAX_WATCHED,
     NONE,
     STOPPED,
@@ -29,6 +31,7 @@ from kinebench.mechanics.solver.state import (
 from kinebench.mechanics.solver.taylor import order_for
 
 MAX_STEPS = 20_000_000
+MAX_KEPT_CHANGES = 10_000
 # In operations of the graph: some hundredths of a second, and what a step costs beside its series.
 _FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
 
@@ -36,6 +39,7 @@ _NO_LOG = np.empty(0)
 
 Floats = NDArray[np.float64]
 Motions = NDArray[np.void]  # with the fields of `Motion`
+Changes = NDArray[np.void]  # with the fields of `Change`
 
 
 @cache
@@ -50,7 +54,8 @@ class _Lanes:
     def __init__(
         self, model: Model, tolerance: float, method: str, most_steps: int, count: int
     ) -> None:
-        self.model, self.size, self._most_steps = model, len(model.slopes), most_steps
+        self.model, self._most_steps = model, most_steps
+        self.size = len(model.slopes) + len(model.modes)
         self._advance, order = compiled_advance(), order_for(tolerance)
         if len(model.watched) > MAX_WATCHED:
             raise InputError(f"The equations and the stop condition have {TOO_MANY_WATCHED}")
@@ -63,15 +68,38 @@ class _Lanes:
         run.scratch = self._scratch.ctypes.data
         run.first_inputs = self._runs["inputs"].ctypes.data
         run.first_series = self._runs["series"].ctypes.data
-        run.state_count, run.row_count = self.size, self.size + len(model.watched)
+        run.state_count, run.size = len(model.slopes), self.size
+        run.row_count = run.state_count + len(model.watched)
         run.kink_count, run.event_count = len(model.kinks), len(model.events)
-        run.guard_count = len(model.guards)
+        run.stop_count, run.stops_at_jumps = model.stop_count, model.stops_at_jumps
+        run.guard_count, run.may_be_singular = len(model.guards), bool(model.determinant)
+        run.first_guard = run.row_count - len(model.guards) - len(model.determinant)
+        run.may_be_stiff = model.is_damped and run.state_count <= MAX_IMPLICIT_STATES
         run.order, run.tolerance, run.uses_dormand_prince = order, tolerance, method != "taylor"
         run.needs_series = method == "taylor" or bool(model.watched)
         for i, is_angle in enumerate(model.is_angle):
             run.is_angle[2 * i] = is_angle
         for i, guard in enumerate(model.guards):
             run.guard_floors[i], run.guard_shares[i] = guard.floor, guard.share
+        if model.contacts:
+            run.measures_code = code["measures"]
+            self._describe_contacts()
+
+    def _describe_contacts(self) -> None:
+        model, run, contacts = self.model, self._run, self._run.contacts
+        contacts.count, contacts.coordinate_count = len(model.contacts), len(model.mass)
+        contacts.momenta_input = 1 + self.size + len(model.kinks) + len(model.parameters)
+        walls = {
+            x.constraint: i for i, x in enumerate(model.contacts) if x.kind == ContactKind.WALL
+        }
+        for i, contact in enumerate(model.contacts):
+            each = contacts.each[i]
+            each.kind, each.row, each.width = contact.kind, contacts.row_count, len(contact.motions)
+            each.mode = 1 + run.state_count + MODE_SIZE * i
+            each.series = run.first_guard - 2 * (len(model.contacts) - i)
+            each.wall = walls.get(contact.constraint, NONE)
+            each.keeps_momentum, each.keeps_energy = contact.keeps_momentum, contact.keeps_energy
+            contacts.row_count += each.width
 
     def _reset(self, parameters: Mapping[str, float], horizon: float) -> None:
         run, first = self._run, 1 + self.size + len(self.model.kinks)
@@ -90,8 +118,13 @@ class Integrator(_Lanes):
     ) -> None:
         super().__init__(model, tolerance, method, most_steps, 1)
         self.status, self._motions = DONE, allocate(Motion)
+        self._run.contacts.keeps_changes = True
         self.stride = 1  # `on_steps` gets one in so many steps
         self._motion, self._state = record(Motion, self._motions), self._motions["state"][0]
+
+    def stop_at_touches(self) -> None:
+        """Let an event count where it comes to zero and turns back, too."""
+        self._run.touch_share = min(max(100 * self._run.tolerance, 1e-12), 1e-5)
 
     def start(
         self, state: ArrayLike, parameters: Mapping[str, float], horizon: float, time: float = 0.0
@@ -100,6 +133,8 @@ class Integrator(_Lanes):
         values = np.asarray(state)
         self._motion.time, self._state[: len(values)], self._state[len(values) :] = time, values, 0
         self._start_time = time
+        self._changes: list[Changes] = []
+        self.change_count = self._untaken = 0
         self._reset(parameters, horizon)
 
     def states_at(
@@ -128,14 +163,26 @@ class Integrator(_Lanes):
         """One call of the kernel. True when it is done."""
         run, log = self._run, _NO_LOG
         run.logged, run.logged_terms, run.log_stride = 0, 0, self.stride
+        modes_start = 2 + run.state_count * (1 + run.order)
+        width = modes_start + len(self.model.modes)
         if on_steps:
-            run.logged_terms = 1 + (INTERPOLATION_ORDER if run.uses_dormand_prince else run.order)
-            log = np.empty(loop.STEPS_PER_CALL * (2 + self.size * run.logged_terms))
+            run.logged_terms, log = 1 + run.order, np.empty(loop.STEPS_PER_CALL * width)
         is_done: bool = self._advance(self._runs, self._motions, times, states.ravel(), log)
+        if count := run.contacts.change_count:
+            if self._untaken < MAX_KEPT_CHANGES:
+                self._changes.append(self._runs["contacts"]["changes"][0, :count].copy())
+            self.change_count, self._untaken = self.change_count + count, self._untaken + count
+            run.contacts.change_count = 0
         if on_steps and run.logged:
-            rows = log[: run.logged].reshape(-1, 2 + self.size * run.logged_terms)
-            on_steps(Steps(rows[:, 0], rows[:, 1], rows[:, 2:].reshape(len(rows), self.size, -1)))
+            rows = log[: run.logged].reshape(-1, width)
+            terms = rows[:, 2:modes_start].reshape(len(rows), run.state_count, -1)
+            on_steps(Steps(rows[:, 0], rows[:, 1], terms, rows[:, modes_start:]))
         return is_done
+
+    def take_changes(self) -> Changes:
+        """The contacts' impacts and changes of mode since the last call, up to a limit."""
+        parts, self._changes, self._untaken = self._changes, [], 0
+        return np.concatenate(parts)[:MAX_KEPT_CHANGES] if parts else np.zeros(0, Change.dtype)
 
     def _is_out_of_reach(self, time: float) -> bool:
         """The pace so far is a forecast, unless an event may come or the energy may change."""
@@ -160,6 +207,14 @@ class Integrator(_Lanes):
     @property
     def state(self) -> Floats:
         return np.array(self._state[: self.size])
+
+    @property
+    def creep(self) -> Floats:
+        """How far rounding may move each coordinate that a contact holds still."""
+        contacts, count = self._runs["contacts"][0], len(self.model.mass)
+        accelerations = contacts["peak_load"] * contacts["measures"]["acceleration_units"][:count]
+        creep: Floats = 1e-15 * accelerations * (self.time - self._start_time) ** 2
+        return creep
 
     @property
     def steps(self) -> int:

@@ -3,26 +3,38 @@
 import math
 from collections.abc import Sequence
 
-from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.core.jit.structs import Array
+from kinebench.mechanics.solver.contact_modes import begin_contacts, change_modes
+from kinebench.mechanics.solver.contact_state import MAX_CHANGES, MAX_CONTACT_ROWS
+from kinebench.mechanics.solver.contact_watch import find_timescale, watch_contacts
 from kinebench.mechanics.solver.dormand_prince import check_dormand_prince, try_dormand_prince
 from kinebench.mechanics.solver.events import (
+    fire,
     first_crossing,
     limit_by_guards,
     limit_by_series,
-    pass_kink,
+    note_events,
+    pass_jumps,
+    pass_poles,
     set_sign,
     settle_signs,
 )
+from kinebench.mechanics.solver.radau import FIRST_TRIAL, plan_implicit_step, postpone_implicit_step
+from kinebench.mechanics.solver.singular_poses import clear_of_pose, plan_bridge
 from kinebench.mechanics.solver.state import (
+    BRIDGE,
     BUSY,
     CHATTERING,
     COLLAPSED,
     DONE,
+    DORMAND_PRINCE,
     EVENT,
     LANES,
     NO_VALUE,
     NONE,
+    RADAU,
+    TAYLOR,
     TOO_MANY_STEPS,
     Integration,
     Motion,
@@ -35,6 +47,8 @@ from kinebench.mechanics.solver.taylor import check_taylor, taylor_reach, try_ta
 STEPS_PER_CALL = 5000  # then Python gets a turn, to notice Ctrl-C
 _MAX_TRIES = 200
 _MAX_STALLS = 1000
+_NEVER = 2**62
+_FULL_LOG = MAX_CHANGES - 2 * MAX_CONTACT_ROWS
 _CLOCK_RESOLUTION = 1e-15  # as a share of the time
 
 
@@ -79,6 +93,8 @@ def advance(
         has_stepped = first.status == BUSY and first.tries == 0
         if has_stepped and first.logged_terms > 0 and first.steps % first.log_stride == 0:
             log_step(first, log)
+        if first.contacts.change_count > _FULL_LOG:
+            break
     return False
 
 
@@ -89,18 +105,25 @@ def begin(run: Integration, motion: Motion, index: int) -> None:
         run.inputs[1 + i], run.peaks[i] = motion.state[i], -1.0  # so even 0 is a new peak
         run.is_from_zero &= motion.state[i] == 0.0
     run.wanted_step = 1e-4 * (run.horizon - motion.time)
-    run.flipped = run.event = NONE
+    run.flipped = run.event = run.fault = run.crossed = NONE
+    run.start_time, run.step_kind = motion.time, TAYLOR
+    run.pose_distance = run.bridge_error = math.inf
     run.steps = run.stalls = run.tries = run.delivered = 0
     for i in range(run.kink_count + run.event_count):
         set_sign(run, i, 0.0)
+        run.event_sizes[i] = 0.0
+    postpone_implicit_step(run, FIRST_TRIAL if run.may_be_stiff else _NEVER)
+    if run.contacts.count > 0:
+        weigh(run)
+        begin_contacts(run)
     expand(run)
-    settle_signs(run)
+    settle_signs(run, run.kink_count + run.event_count)
 
 
 @kernel
 def end(run: Integration, motion: Motion) -> None:
     motion.status, motion.time = run.status, run.inputs[0]
-    for i in range(run.state_count):
+    for i in range(run.size):
         motion.state[i] = run.inputs[1 + i]
 
 
@@ -108,18 +131,20 @@ def end(run: Integration, motion: Motion) -> None:
 def deliver(run: Integration, times: Sequence[float], states: Array[float]) -> None:
     while run.delivered < len(times) and times[run.delivered] <= run.inputs[0]:
         time = times[run.delivered]
-        at = (run.motion * len(times) + run.delivered) * run.state_count
+        at = (run.motion * len(times) + run.delivered) * run.size
         for i in range(run.state_count):
             if time == run.inputs[0]:
                 states[at + i] = run.inputs[1 + i]
             else:
                 states[at + i] = polynomial(run, i, time - run.step_start)[0]
+        for i in range(run.state_count, run.size):
+            states[at + i] = run.inputs[1 + i] if time == run.inputs[0] else run.start[i]
         run.delivered += 1
 
 
 @kernel
 def log_step(run: Integration, log: Array[float]) -> None:
-    """Log the step's start, its end, and each state's polynomial in the share of the step."""
+    """Log the step's start and end, each state's polynomial in its share, and the modes."""
     at, terms = run.logged + 2, run.logged_terms
     log[at - 2], log[at - 1] = run.step_start, run.inputs[0]
     for i in range(run.state_count):
@@ -128,7 +153,9 @@ def log_step(run: Integration, log: Array[float]) -> None:
             row[k] = run.step_series[k, i] * scale if k <= run.step_order else 0.0
             scale *= run.inputs[0] - run.step_start
         at += terms
-    run.logged = at
+    for i in range(run.state_count, run.size):
+        log[at + i - run.state_count] = run.start[i]
+    run.logged = at + run.size - run.state_count
 
 
 @kernel
@@ -137,6 +164,8 @@ def status_of(run: Integration, rows: int) -> int:
         return COLLAPSED if run.crossed == NONE else CHATTERING
     if run.delivered == rows:
         return DONE
+    if run.fault != NONE:
+        return run.fault
     if run.event != NONE:
         return EVENT
     return TOO_MANY_STEPS if run.steps > run.most_steps else BUSY
@@ -145,11 +174,26 @@ def status_of(run: Integration, rows: int) -> int:
 @kernel
 def plan_step(run: Integration) -> None:
     """What all tries of a step share: its start, its series and how far that reaches."""
-    time = run.step_start = run.inputs[0]
-    for i in range(run.state_count):
+    run.step_start = run.inputs[0]
+    for i in range(run.size):
         run.start[i] = run.inputs[1 + i]
     weigh(run)
-    order, limit = run.order, math.inf
+    if run.steps >= run.next_implicit:
+        plan_implicit_step(run)
+    if run.step_kind != RADAU:
+        plan_explicit_step(run)
+    if run.contacts.count > 0 and run.status == BUSY:
+        if run.step_kind == RADAU:
+            run.contacts.timescale = run.step_limit
+        else:
+            find_timescale(run)
+        watch_contacts(run)
+
+
+@kernel
+def plan_explicit_step(run: Integration) -> None:
+    order, limit, time = run.order, math.inf, run.step_start
+    run.step_kind = DORMAND_PRINCE if run.uses_dormand_prince else TAYLOR
     if run.needs_series:
         order, limit = taylor_reach(run)
         if order == 0:
@@ -162,6 +206,8 @@ def plan_step(run: Integration) -> None:
                 for i in range(LANES):
                     run.step_series[k, first + i] = run.series[k, first + i]
     run.step_order, run.step_limit = order, limit
+    if run.may_be_singular:
+        plan_bridge(run)
 
 
 @kernel
@@ -170,14 +216,17 @@ def try_step(run: Integration) -> None:
     time = run.step_start
     step, run.crossed = min(run.wanted_step, run.step_limit, run.horizon - time), NONE
     if run.row_count > run.state_count:
-        step = limit_by_series(run, limit_by_guards(run, step))
-        step, run.crossed = first_crossing(run, step)
+        if run.step_kind != BRIDGE:
+            step = limit_by_guards(run, step)
+        if run.step_kind <= DORMAND_PRINCE:
+            step = limit_by_series(run, step)
+        step, run.crossed = first_crossing(run, clear_of_pose(run, step))
     end = run.horizon if step >= run.horizon - time else time + step
     if run.tries == _MAX_TRIES or (end == time and run.crossed == NONE):
         run.status = COLLAPSED
         return
     run.inputs[0] = end
-    if run.uses_dormand_prince:
+    if run.step_kind == DORMAND_PRINCE:
         try_dormand_prince(run, max(end - time, 1e-100))
     else:
         try_taylor(run, end - time)
@@ -185,12 +234,12 @@ def try_step(run: Integration) -> None:
 
 @kernel
 def check_step(run: Integration) -> None:
-    """Go back for a shorter try, or else pass the kink or the event that the step ended on."""
+    """Go back for a shorter try, or else pass what the step ended on."""
     step, wanted, crossed = run.inputs[0] - run.step_start, run.wanted_step, run.crossed
-    if run.uses_dormand_prince:
+    if run.step_kind == DORMAND_PRINCE:
         is_good = check_dormand_prince(run, max(step, 1e-100))
     else:
-        is_good = check_taylor(run, step)
+        is_good = run.step_kind == RADAU or check_taylor(run, step)
     if not is_good:
         run.tries += 1
         run.inputs[0] = run.step_start
@@ -198,13 +247,36 @@ def check_step(run: Integration) -> None:
             run.inputs[1 + i] = run.start[i]
         return
     run.steps, run.tries, run.flipped = run.steps + 1, 0, crossed
-    run.stalls = run.stalls + 1 if step < run.shortest_guarded else 0
+    is_stall = step < run.shortest_guarded
     if crossed != NONE:  # it was cut short for no fault of its own
         run.wanted_step = wanted
-    if crossed >= run.kink_count:
+    if crossed >= run.kink_count + run.event_count:  # bounces pile up, and then they end
+        is_stall = step <= 10 * _CLOCK_RESOLUTION * run.inputs[0]
+    run.stalls = run.stalls + 1 if is_stall else 0
+    if crossed != NONE or run.kink_count + run.event_count > 0:
+        pass_crossing(run)
+
+
+@linked_kernel
+def pass_crossing(run: Integration) -> None:
+    crossed, count = run.crossed, run.kink_count + run.event_count
+    if 0 <= crossed < count:
         set_sign(run, crossed, -run.signs[crossed])
-        run.event = crossed - run.kink_count
-    if 0 <= crossed < run.kink_count:
-        pass_kink(run, crossed)
-    elif run.kink_count + run.event_count > 0:
-        settle_signs(run)
+    if run.kink_count <= crossed < count:
+        fire(run, crossed)
+    elif crossed != NONE:
+        note_events(run)
+        if crossed < run.kink_count:
+            expand(run)
+            settle_signs(run, run.kink_count)
+        if run.contacts.count > 0:
+            change_modes(run)
+        pass_jumps(run)
+        for i in range(run.kink_count, count):
+            if run.signs[i] == 0.0:  # a short step will show which way it leaves zero
+                run.wanted_step = min(run.wanted_step, 1e-4 * (run.horizon - run.start_time))
+        if run.step_kind == RADAU:  # a quick transient follows
+            run.step_kind = TAYLOR
+            postpone_implicit_step(run, FIRST_TRIAL)
+    pass_poles(run)
+    settle_signs(run, count)

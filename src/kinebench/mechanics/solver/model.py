@@ -1,23 +1,27 @@
 """A system's equations as a graph, solved for the accelerations, and compiled when first needed."""
 
+import math
+import operator
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
-from kinebench.mechanics.model.functions import Expr, Sign
-from kinebench.mechanics.model.lagrange import angles_of, derive
+from kinebench.mechanics.model.contacts import ContactKind, split_forces
+from kinebench.mechanics.model.functions import Absolute, Expr, Sign
+from kinebench.mechanics.model.lagrange import angles_of, derive, in_terms_of
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, System, symbol
 from kinebench.mechanics.solver.codegen import write_series, write_values
+from kinebench.mechanics.solver.contact_graph import ContactGraph
+from kinebench.mechanics.solver.elimination import Factors, Response, Rows, moved, solve_independent
 from kinebench.mechanics.solver.graph import Graph, Node, evaluate
 from kinebench.mechanics.solver.instructions import Code, WideCode
 from kinebench.mechanics.solver.native import Library
 from kinebench.mechanics.solver.state import Integration
 
-Rows = list[list[Node]]
 _CHUNK_VALUES = 4_000_000
 
 
@@ -30,7 +34,7 @@ def model_of(mechanism: Mechanism, events: Sequence[Expr] = ()) -> "Model":
 def _in_powers(system: System) -> tuple[Expr, ...]:
     """Parameters that are exponents. They are built in, as x^2 needs another rule than x^2.5."""
     equations = derive(system)
-    powers = sp.Tuple(equations.lagrangian, *equations.forces, *system.constraints).atoms(sp.Pow)
+    powers = sp.Tuple(equations.lagrangian, *equations.forces, *system.conditions).atoms(sp.Pow)
     return tuple(each for each in system.parameters if any(power.exp.has(each) for power in powers))
 
 
@@ -42,7 +46,11 @@ def _model(
 
 
 class Model:
-    """The state is θ, θ′, φ, φ′, … and then, if anything does work on the system, that work."""
+    """The state is θ, θ′, φ, φ′, … and then, if anything does work on the system, that work.
+
+    A solution's rows have the contacts' modes after that. `jacobian`, `violations` and `drifts` are
+    those of the constraints that are equations, of which those on rates have no violation.
+    """
 
     def __init__(
         self, system: System, events: Sequence[Expr], built_in: Mapping[Expr, float]
@@ -58,27 +66,99 @@ class Model:
         self.parameters = [graph.make("input", detail=name) for name in system.parameter_names]
         self.states = [graph.make("state", detail=name) for name in system.state_names]
         graph.symbols |= {symbol(node.detail): node for node in self.parameters + self.states}
+        self.contact_graph = ContactGraph(system, graph, self._built_in)
+        self.contacts, self.modes = self.contact_graph.contacts, self.contact_graph.modes
 
         self.mass = [self.nodes_of(row) for row in equations.mass]
-        self.jacobian = [self.nodes_of(row) for row in equations.jacobian]
-        self.violations = self.nodes_of(system.constraints)
-        self.drifts = self.nodes_of(equations.constraint_rates)
-        rates = self.states[1::2]
-        self.accelerations, self.multipliers = self._solve(
-            self.nodes_of(equations.forces), self.nodes_of(equations.curvatures)
-        )
-        self.slopes = dict(zip(self.states, _interleaved(rates, self.accelerations), strict=True))
-        moving = self.nodes_of([each.diff(TIME_SYMBOL) for each in system.constraints])
-        power = self.nodes_of([equations.power])[0] - self._dot(self.multipliers, moving)
-        if not power.is_number(0):
-            self.slopes[graph.make("state", detail="work done")] = power
-        # A jump in the potential gives no force, but steps end there so that it is noticed.
-        self.nodes_of(list(sp.ordered(equations.lagrangian.atoms(Sign))))
-        self.events = self.nodes_of(events)
-        self.projected = self._projection() if system.constraints else []
+        equal = [i for i, each in enumerate(system.constraints) if not each.is_one_sided]
+        placing = [i for i in equal if not system.conditions[i].has(*system.rates)]
+        self.jacobian = [self.nodes_of(equations.jacobian[i]) for i in equal]
+        self.place_jacobian = [self.nodes_of(equations.jacobian[i]) for i in placing]
+        self.violations = self.nodes_of([system.conditions[i] for i in placing])
+        self.drifts = self.nodes_of([equations.constraint_rates[i] for i in equal])
+        self._old_momenta = [graph.make("input", detail=("momentum", q)) for q in system.rates]
+        self._solve(equal)
+
+        masses = [each.mass for each in system.points if each.flow and system.lagrangian is None]
+        self.stop_count = len(events)
+        self.stops_at_jumps = any(each.has(Sign) for each in events)
+        self.events = self.nodes_of([self._as_event(each) for each in (*events, *masses)])
+        self.projected = self._projection() if system.constraints or self.contacts else []
+        contact_rows, self._measures = self.contact_graph.watched(), self._measured()
+        self.determinant = self._determinant()
         # Later nodes are only for showing, so their kinks and guards are no concern of the solver.
         self.kinks, self.guards = dict(graph.switches), list(graph.guards.values())
-        self.watched = [*self.kinks, *self.events, *(guard.node for guard in self.guards)]
+        self.watched = [*self.kinks, *self.events, *contact_rows]
+        self.watched += [*(guard.node for guard in self.guards), *self.determinant]
+
+    def _solve(self, equal: list[int]) -> None:
+        system, graph, equations = self.system, self.graph, derive(self.system)
+        rates, (applied, _) = self.states[1::2], split_forces(system)
+        self.is_damped = any(each.has(*system.rates) for each in applied)
+        self._forces = self.nodes_of([*map(sp.Add, equations.own_forces, applied)])
+        curvatures = self.nodes_of([equations.curvatures[i] for i in equal])
+        self._response = Response(graph, self.mass, self.jacobian)
+        self._free, reactions = self._response.solve(self._forces, curvatures)
+        accelerations, multipliers = self.contact_graph.solve(self._response, self._free, reactions)
+        graph.symbols |= dict(zip(equations.multipliers, multipliers, strict=True))
+        self.slopes = dict(zip(self.states, _interleaved(rates, accelerations), strict=True))
+
+        # A constraint does work only by what moves it: J·q′ = −(g′ at rest).
+        at_rest = dict.fromkeys(system.rates, sp.S.Zero)
+        moving = self.nodes_of([equations.constraint_rates[i].xreplace(at_rest) for i in equal])
+        work = (force * rate for force, rate in zip(applied, system.rates, strict=True))
+        [power] = self.nodes_of([sp.Add(equations.own_power, *work)])
+        power -= graph.dot([multipliers[i] for i in equal], moving)
+        if self.contacts or not power.is_number(0):
+            self.slopes[graph.make("state", detail="work done")] = power + self.contact_graph.power(
+                rates
+            )
+
+    def _as_event(self, expression: Expr) -> Expr:
+        """atan2 gets a kink at its cut, so that no step runs on along the wrong branch."""
+        named = expression.xreplace(in_terms_of(derive(self.system).reactions, self.system))
+        return named.replace(sp.atan2, lambda y, x: Sign(y) * sp.atan2(Absolute(y), x))
+
+    def _determinant(self) -> list[Node]:
+        """That of the equations, as a share of its value at a step's start, if it may vanish."""
+        diagonal = (row[i] for i, row in enumerate(derive(self.system).mass))
+        if not (self.jacobian or any(each.has(sp.sin, sp.cos) for each in diagonal)):
+            return []
+        shares = [x / self.graph.held(x) for x in self._response.pivots if x.varies]
+        return [reduce(operator.mul, shares)] if shares else []
+
+    def _measured(self) -> dict[int, Node]:
+        if not self.contacts:
+            return {}
+        system, graph, equations = self.system, self.graph, derive(self.system)
+        rates, pushes = self.states[1::2], self._response.free.solve(self._forces)
+        loads = graph.size(graph.dot(self._forces, pushes)) + graph.size(self.squared(self._free))
+        totals: dict[str, Node | list[Node]] = {
+            "energy": self.nodes_of([equations.hamiltonian])[0],
+            "speed": graph.call("sqrt", graph.size(self.squared(rates))),
+            "acceleration_units": [
+                graph.inverse(graph.call("sqrt", graph.size(row[i])))
+                for i, row in enumerate(self.mass)
+            ],
+        }
+        if any(each.kind == ContactKind.STEP for each in self.contacts):
+            momenta = self.nodes_of(equations.momenta)
+            lost = [old - new for old, new in zip(self._old_momenta, momenta, strict=True)]
+            kick, _ = self._response.solve(lost, self.drifts)
+            heavy = [each for each in system.points if each.mass != 0 and not system.lagrangian]
+            places = self.nodes_of([x for each in heavy for x in (each.x, each.y)])
+            totals |= {
+                "momenta": momenta,
+                "carried": [*map(operator.add, rates, kick)],
+                "pose": graph.sum(
+                    x * math.sqrt(i) for i, x in enumerate(places + self.violations, 2)
+                ),
+            }
+        return self.contact_graph.measures(totals, loads)
+
+    def squared(self, vector: Sequence[Node]) -> Node:
+        """v·M·v, which for the rates is twice the kinetic energy."""
+        return self.graph.dot(vector, [self.graph.dot(row, vector) for row in self.mass])
 
     def nodes_of(self, expressions: Sequence[Expr]) -> list[Node]:
         return [self.graph.of(sp.S(each).xreplace(self._built_in)) for each in expressions]
@@ -95,91 +175,60 @@ class Model:
         table = np.atleast_2d(np.asarray(states, dtype=float))
         times = np.broadcast_to(np.asarray(time, dtype=float), len(table))
         result = np.empty((len(outputs), len(table)))
+        columns = [*self.slopes, *self.modes]
         size = max(1, _CHUNK_VALUES // len(self.graph.nodes))
         for start in range(0, len(table), size):
             part = slice(start, start + size)
             given: dict[Node, Any] = {node: parameters[node.detail] for node in self.parameters}
-            given |= {self.time: times[part], **dict(zip(self.slopes, table[part].T, strict=False))}
+            given |= dict.fromkeys(columns, 0.0) | {self.time: times[part]}
+            given |= zip(columns, table[part].T, strict=False)
             for line, values in zip(result, evaluate(outputs, given, jitter), strict=True):
                 line[part] = values
         return result if np.ndim(states) == 2 else result[:, 0]
 
     def library(self, order: int, lanes: int = 1) -> Library:
-        """Has `series` for all the lanes at once, and `slopes` and `projection` for any one."""
+        """Has `series` for all the lanes at once, and the other functions for any one."""
         if (order, lanes) not in self._libraries:
-            inputs = [self.time, *self.slopes, *self.kinks.values(), *self.parameters]
+            inputs = [self.time, *self.slopes, *self.modes, *self.kinks.values()]
+            inputs += [*self.parameters, *self._old_momenta]
             stride = Integration.dtype.itemsize // 8
             series, values = Code() if lanes == 1 else WideCode(lanes, stride), Code()
             write_series(series, inputs, self.slopes, self.watched, order)
-            write_values(values, "slopes", inputs, list(self.slopes.values()))
-            write_values(values, "projection", inputs, self.projected)
+            write_values(values, "slopes", inputs, dict(enumerate(self.slopes.values())))
+            write_values(
+                values, "projection", inputs, dict(enumerate(self.projected[: len(self.slopes)]))
+            )
+            write_values(values, "measures", inputs, self._measures)
             self._libraries[order, lanes] = Library(series.lines + values.lines)
         return self._libraries[order, lanes]
 
-    def _solve(self, forces: list[Node], curvatures: list[Node]) -> tuple[list[Node], list[Node]]:
-        """q″ and λ from M·q″ = f + Jᵀλ and J·q″ = −c.
-
-        Adding Jᵀ(J·q″ + c), which is zero, lends inertia to a coordinate that has only constraints.
-        """
-        if not self.jacobian:
-            return _Factors(self.mass).solve(forces), []
-        columns = [list(column) for column in zip(*self.jacobian, strict=True)]
-        inertia = self.graph.sum(row[i] for i, row in enumerate(self.mass))
-        weight = inertia / self.graph.sum(self._dot(row, row) for row in self.jacobian)
-        stiffened = _Factors(
-            [
-                [m + self._dot(a, b) * weight for m, b in zip(row, columns, strict=True)]
-                for row, a in zip(self.mass, columns, strict=True)
-            ]
-        )
-        free = stiffened.solve(
-            [f - self._dot(a, curvatures) * weight for f, a in zip(forces, columns, strict=True)]
-        )
-        responses = [stiffened.solve(row) for row in self.jacobian]
-        coupling = _Factors([[self._dot(row, each) for each in responses] for row in self.jacobian])
-        multipliers = coupling.solve(
-            [-(c + self._dot(row, free)) for row, c in zip(self.jacobian, curvatures, strict=True)]
-        )
-        return self._moved(free, responses, multipliers), multipliers
-
     def _projection(self) -> list[Node]:
-        """One Gauss–Newton step toward g = 0 and g′ = 0, by the smallest change."""
-        normal = _Factors([[self._dot(a, b) for b in self.jacobian] for a in self.jacobian])
-        places, rates = (
-            self._moved(self.states[first::2], self.jacobian, normal.solve([-x for x in errors]))
-            for first, errors in enumerate((self.violations, self.drifts))
+        """One Gauss–Newton step toward g = 0 and g′ = 0, for the active contacts too."""
+        rows = self.contact_graph.rows
+        walls = [x for x in rows if self.contacts[x.contact].kind <= ContactKind.STEP]
+        places = self._nearest(
+            self.states[0::2],
+            self.place_jacobian + [[x.active * each for each in x.gradient] for x in walls],
+            self.violations + [x.gap for x in walls],
         )
-        return [*_interleaved(places, rates), *list(self.slopes)[len(self.states) :]]
+        rates = self._nearest(
+            self.states[1::2],
+            self.jacobian + [[x.active * each for each in x.gradient] for x in rows],
+            self.drifts + [x.rate for x in rows],
+        )
+        return [*_interleaved(places, rates), *list(self.slopes)[len(self.states) :], *self.modes]
 
-    def _moved(self, start: list[Node], directions: Rows, amounts: list[Node]) -> list[Node]:
-        return [x + self._dot([row[i] for row in directions], amounts) for i, x in enumerate(start)]
-
-    def _dot(self, one: Sequence[Node], other: Sequence[Node]) -> Node:
-        return self.graph.sum(a * b for a, b in zip(one, other, strict=True))
+    def _nearest(self, values: list[Node], gradients: Rows, errors: list[Node]) -> list[Node]:
+        """The values after the smallest change that takes the errors away."""
+        graph = self.graph
+        normal = [[graph.dot(a, b) for b in gradients] for a in gradients]
+        if not self.contacts:
+            return moved(values, gradients, Factors(normal).solve([-x for x in errors]))
+        scales = [graph.inverse(row[i]) for i, row in enumerate(normal)]
+        matrix = [[x * scale for x in row] for row, scale in zip(normal, scales, strict=True)]
+        right = [-x * scale for x, scale in zip(errors, scales, strict=True)]
+        return moved(values, gradients, solve_independent(graph, matrix, right)[0])
 
 
 def _interleaved(one: Sequence[Node], other: Sequence[Node]) -> Iterator[Node]:
     return (each for pair in zip(one, other, strict=True) for each in pair)
-
-
-class _Factors:
-    """A symmetric matrix after Gaussian elimination. A symbolic inverse would grow far faster."""
-
-    def __init__(self, matrix: Rows) -> None:
-        self._upper = [list(row) for row in matrix]
-        self._ratios: dict[tuple[int, int], Node] = {}
-        upper = self._upper
-        for i in range(len(upper)):
-            for j in range(i + 1, len(upper)):
-                self._ratios[i, j] = ratio = upper[i][j] / upper[i][i]
-                for k in range(j, len(upper)):
-                    upper[j][k] -= ratio * upper[i][k]
-
-    def solve(self, right: Sequence[Node]) -> list[Node]:
-        x = list(right)
-        for (i, j), ratio in self._ratios.items():
-            x[j] -= ratio * x[i]
-        x = [each / self._upper[i][i] for i, each in enumerate(x)]
-        for (i, j), ratio in reversed(self._ratios.items()):
-            x[i] -= ratio * x[j]
-        return x

@@ -6,7 +6,7 @@ from typing import Any
 from kinebench.core.jit.kernels import kernel
 from kinebench.mechanics.solver.instructions import DECLARATIONS
 
-_FUNCTIONS = ("series", "slopes", "projection")
+_FUNCTIONS = ("series", "slopes", "projection", "measures")
 
 
 class Library:

@@ -4,23 +4,32 @@ from typing import Annotated
 
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
+from kinebench.mechanics.solver.contact_state import MAX_MODES, Contacts
 from kinebench.mechanics.solver.native import address_of, call_native
 
 LANES = 4  # in a batch; more are no faster
 MAX_STATES = 50
-MAX_WATCHED = 200  # kinks, events and guards together
+MAX_WATCHED = 200  # kinks, events, contacts and guards together
 TOO_MANY_WATCHED = f"over {MAX_WATCHED} kinks, fractions and exponentials. Use fewer."
 MAX_ROWS = MAX_STATES + MAX_WATCHED + LANES  # with room for a whole last vector
-MAX_INPUTS = 512
+MAX_INPUTS = 768
 MAX_ORDER = 22
+SPARE_ROW = MAX_ROWS - 1
+RADAU_STAGES = 5
+MAX_IMPLICIT_STATES = 32
 _TINY = 1e-4  # of the largest state
 
 DONE, BUSY, EVENT, NO_VALUE, COLLAPSED, CHATTERING, TOO_MANY_STEPS, STOPPED = range(8)
+INSIDE, NO_MODES, JUMP, NO_MASS = range(8, 12)
+TAYLOR, DORMAND_PRINCE, RADAU, BRIDGE = range(4)  # the kinds of step
 NONE = -1
 
 Vector = Annotated[Array[float], MAX_STATES]
+WithModes = Annotated[Array[float], MAX_STATES + MAX_MODES]
+_STAGES_SIZE = RADAU_STAGES * MAX_IMPLICIT_STATES
 Watched = Annotated[Array[float], MAX_WATCHED]
-# By order and row. The rows are the states, then what is inside kinks, then events, then guards.
+# By order and row. The rows are the states, what is inside kinks, the events, two for each contact,
+# the guards, and perhaps the determinant.
 Series = Annotated[Array[float], (MAX_ORDER + 1, MAX_ROWS)]
 
 
@@ -32,8 +41,23 @@ class Motion(Struct):
     """A start, until a lane has solved it, and then where and why that ended."""
 
     time: float
-    state: Vector
+    state: WithModes
     status: int
+
+
+class Implicit(Struct):
+    """What implicit steps work with."""
+
+    wait: int  # explicit steps between two trials
+    marked_time: float  # where that wait began
+    marked_steps: int
+    explicit_step: float  # the mean since then
+    step: float
+    changes: Annotated[Array[float], _STAGES_SIZE]
+    right: Annotated[Array[float], _STAGES_SIZE]
+    pivots: Annotated[Array[int], _STAGES_SIZE]
+    jacobian: Annotated[Array[float], (MAX_IMPLICIT_STATES, MAX_IMPLICIT_STATES)]
+    matrix: Annotated[Array[float], (_STAGES_SIZE, _STAGES_SIZE)]
 
 
 class Integration(Struct):
@@ -42,19 +66,28 @@ class Integration(Struct):
     series_code: int  # addresses of machine code
     slopes_code: int
     projection_code: int  # 0 with no constraints
+    measures_code: int
     scratch: int
     first_inputs: int  # addresses in the first lane
     first_series: int
     state_count: int
+    size: int  # of a row of the solution: the states and the modes
     kink_count: int
     event_count: int
+    stop_count: int  # the events after these are masses, which must not run out
     guard_count: int
-    row_count: int  # all four together
+    first_guard: int
+    row_count: int
     order: int
     tolerance: float
     uses_dormand_prince: bool
     needs_series: bool
+    may_be_stiff: bool
+    may_be_singular: bool
+    stops_at_jumps: bool  # an event that jumps across zero counts
+    touch_share: float  # of an event's size, within which a turning point counts; or 0
     most_steps: int
+    start_time: float
     horizon: float  # no step goes past this time
     shortest_guarded: float  # a guard shortens no step below this
     is_from_zero: bool  # so the start says nothing of the motion's size
@@ -65,18 +98,24 @@ class Integration(Struct):
     taken: int  # how many motions the lanes have begun, as the first one counts for all
     motion: int  # the index of its own
     status: int
-    # What the machine code reads: the time, the states, the kinks' signs, the parameters.
+    # What the machine code reads: the time, the states, the modes, the kinks' signs, the parameters
+    # and the momenta from before a step.
     inputs: Annotated[Array[float], MAX_INPUTS]
     signs: Watched  # of the kinks and then of the events
     flipped: int  # the last of those to change sign
     event: int  # the one that has just happened, until it is cleared
-    before_kink: Watched  # the events' values
+    fault: int  # the status that it ends with, once its rows are delivered
+    before_change: Watched  # the events' values
+    event_sizes: Watched
     peaks: Vector
     unit: float  # what stands for 1 when errors are weighed
     weights: Vector  # 1 over the size against which each state's error is measured
     wanted_step: float
     steps: int
     stalls: int
+    next_implicit: int  # the step at which an implicit one is tried
+    pose_distance: float  # the time to a singular pose
+    bridge_error: float
     delivered: int
     logged_terms: int  # of each state's polynomial; 0 if no steps are logged
     log_stride: int
@@ -84,15 +123,18 @@ class Integration(Struct):
 
     # The step that is being tried, or the last one. It ends at the inputs' time.
     step_start: float
+    step_kind: int
     step_order: int
     step_series: Series  # in the time since its start
     step_limit: float
     tries: int
-    crossed: int  # the kink or event that it ends on
+    crossed: int  # the kink, event or contact that it ends on
     series: Series  # at the inputs
-    start: Vector
+    start: WithModes
     spare: Vector
     stages: Annotated[Array[Stage], 7]
+    contacts: Contacts
+    implicit: Implicit
 
 
 @kernel

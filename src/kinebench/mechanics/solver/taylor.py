@@ -3,10 +3,11 @@
 import math
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.mechanics.solver.state import Integration, polynomial, project
+from kinebench.mechanics.solver.state import BRIDGE, Integration, polynomial, project
 
 # Below this, the residual shows the rounding of the equations and not the step's error.
 _RESIDUAL_FLOOR = 1e-13
+_BRIDGE_FLOOR = 1e-6  # beside a singular pose, that rounding is far larger
 _RESIDUAL_ALLOWANCE = 16.0
 # While a system waits at zero for a push, all its motion may be the rounding of that push.
 _WAITING_SIZE = 1e-4
@@ -65,6 +66,7 @@ def check_taylor(run: Integration, step: float) -> bool:
         residual += abs(run.series[1, i] - slopes[i]) * run.weights[i]
     if run.is_from_zero:
         residual *= min(run.unit / _WAITING_SIZE, 1.0)
-    is_good = residual * step <= _RESIDUAL_ALLOWANCE * max(run.tolerance, _RESIDUAL_FLOOR)
+    floor = _BRIDGE_FLOOR if run.step_kind == BRIDGE else _RESIDUAL_FLOOR
+    is_good = residual * step <= _RESIDUAL_ALLOWANCE * max(run.tolerance, floor)
     run.wanted_step = step * (4.0 if is_good else 0.5)
     return is_good

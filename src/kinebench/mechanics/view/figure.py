@@ -12,7 +12,7 @@ from kinebench.core.recording import Trace
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.loader import ORIGIN
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Point
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.model import Model
 
 LETTERS_INSIDE = 2  # a longer name stands beside its mass

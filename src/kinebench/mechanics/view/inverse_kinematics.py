@@ -3,7 +3,7 @@
 import numpy as np
 
 from kinebench.mechanics.model.spec import Mechanism
-from kinebench.mechanics.motion.start import Vector, onto_constraints
+from kinebench.mechanics.motion.placement import Vector, onto_constraints
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.view.figure import Bob
 
@@ -37,5 +37,5 @@ def nearest_pose(
         is_nearer = np.sum(misses(tried[None]) ** 2) < np.sum(here**2)
         places, damping = (tried, damping / 3) if is_nearer else (places, damping * 5)
     state = np.column_stack([places, np.zeros(count)]).ravel()
-    held = onto_constraints(model, state, mechanism.parameters) if model.violations else state
+    held = onto_constraints(model, state, mechanism.parameters)
     return state if held is None else held

@@ -8,7 +8,8 @@ import numpy as np
 
 from kinebench.core.scene import Chart, Node, Scene, Series, Shape, Signal, Trail
 from kinebench.mechanics.model.loader import ORIGIN
-from kinebench.mechanics.motion.start import Vector
+from kinebench.mechanics.motion.contact_events import LABELS
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.view.figure import LETTERS_INSIDE, Bob, Figure, Link
 
@@ -42,6 +43,7 @@ def make_scene(model: Model, figure: Figure, columns: Collection[str], fan: int 
         trails=tuple(Trail(x.name, f"{x.name}:x", f"{x.name}:y", colours[x.name]) for x in traced),
         actors=Node(children=(*ghosts, *links, Node(tuple(pivot)), *bobs)),
         charts=tuple(_charts(model, figure, columns)),
+        calls=LABELS if model.contacts else (),
         is_plotted_whole=True,
     )
 
@@ -190,7 +192,7 @@ def _charts(model: Model, figure: Figure, columns: Collection[str]) -> Iterator[
     )
     yield Chart("Error in the energy balance", joules, (Series("ΔE", "energy_error"),))
     forces = tuple(
-        Series(str(n + 1), f"constraint{n + 1}_force") for n in range(len(model.violations))
+        Series(str(n + 1), f"constraint{n + 1}_force") for n in range(len(model.system.constraints))
     )
     if forces:
         yield Chart("Constraint forces", "", forces)

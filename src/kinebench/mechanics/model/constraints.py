@@ -1,0 +1,142 @@
+"""Reading a constraint: an equation, a one-sided condition, or a table that adds friction."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from kinebench.core.errors import BadValueError
+from kinebench.mechanics.model.algebra import expanded, rate_of
+from kinebench.mechanics.model.expressions import parse_relation
+from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.hints import unknown_key
+from kinebench.mechanics.model.spec import TIME_SYMBOL, Constraint, Friction, Point, symbol
+
+_KEYS = ("holds", "restitution", "friction", "static_friction", "slip")
+_NEEDS_SLIP = (
+    "has friction, but does not tell what slides on what. Add the speed of sliding, as in "
+    "slip = \"x' - R*phi'\" for a wheel, or write it of a point that touches, as in foot.y >= 0."
+)
+
+
+@dataclass(frozen=True)
+class _Touch:
+    """A point that a constraint pushes on, with the constraint's gradient in that point's place."""
+
+    point: Point
+    normal: tuple[Expr, Expr]
+    is_alone: bool  # the constraint holds nothing else that moves
+
+
+@dataclass(frozen=True)
+class ConstraintReader:
+    coordinate_names: tuple[str, ...]
+    points: tuple[Point, ...]
+    names: Mapping[str, Expr]
+    restitution: Expr
+    formula: Callable[[object], Expr]
+
+    def read_all(self, raw: object) -> tuple[Constraint, ...]:
+        listed = [] if raw is None else raw if isinstance(raw, list) else [raw]
+        constraints = tuple(
+            self._read(each if isinstance(each, Mapping) else {"holds": each}) for each in listed
+        )
+        if sum(not each.is_one_sided for each in constraints) >= len(self.coordinate_names):
+            raise BadValueError(
+                "leaves nothing free to move. Give fewer equations than there are coordinates."
+            )
+        return constraints
+
+    @property
+    def _coordinates(self) -> list[Expr]:
+        return [symbol(name) for name in self.coordinate_names]
+
+    @property
+    def _rates(self) -> list[Expr]:
+        return [symbol(f"{name}_dot") for name in self.coordinate_names]
+
+    def _read(self, table: Mapping[str, object]) -> Constraint:
+        for key in table:
+            if key not in _KEYS:
+                raise BadValueError(f"has the unknown key {key}. {unknown_key(key, _KEYS)}")
+        if not isinstance(text := table.get("holds"), str):
+            raise BadValueError('needs a condition in quotes, as in { holds = "y >= 0" }.')
+        expression, is_one_sided = parse_relation(text, self.names)
+        self._check(text, expression, is_one_sided)
+        if "restitution" in table and not is_one_sided:
+            raise BadValueError(f'gives "{text}" a restitution, but only >= or <= has impacts.')
+        bounce = self.formula(table["restitution"]) if "restitution" in table else self.restitution
+        constraint = Constraint(expression, is_one_sided, bounce, text=text)
+        if not table.keys() & {"friction", "static_friction", "slip"}:
+            return constraint
+        if "friction" not in table or expression.has(*self._rates):
+            fault = "needs a friction, and a condition with no rates, beside a slip or a static one"
+            raise BadValueError(f'at "{text}" {fault}.')
+        return replace(constraint, friction=self._friction(table, text, expression))
+
+    def _check(self, text: str, expression: Expr, is_one_sided: bool) -> None:
+        rates = self._rates
+        if not expression.has(*self._coordinates, *rates):
+            raise BadValueError(f'has "{text}", which holds no coordinate.')
+        if is_one_sided and expression.has(*rates):
+            raise BadValueError(f'has "{text}", but a one-sided constraint can hold no rates.')
+        if any(expression.diff(each).has(*rates) for each in rates if expression.has(each)):
+            mend = "Rolling is \"x' = R*phi'\", and a skate \"y'*cos(a) = x'*sin(a)\"."
+            raise BadValueError(f'has "{text}", which is not linear in the rates. {mend}')
+
+    def _friction(self, table: Mapping[str, object], text: str, gap: Expr) -> Friction | None:
+        kinetic = self.formula(table["friction"])
+        static = self.formula(table.get("static_friction", table["friction"]))
+        touches = [*self._named_touches(text), *self._free_touches(gap)]
+        alone = [each for each in touches if each.is_alone]
+        a, b = (alone or touches)[0].normal if touches else (sp.S.One, sp.S.Zero)
+        steepness = sp.sqrt(a**2 + b**2)
+        if "slip" in table:
+            return Friction(kinetic, static, self._slips(table["slip"]), steepness)
+        movers = [x for x in self.points if self._coordinates_of(x) & gap.free_symbols]
+        if len(movers) == 1 and len(self._coordinates_of(movers[0])) == 1 and not movers[0].inertia:
+            return None  # it meets the wall head on, so nothing slides
+        if not alone or alone[0].point.inertia != 0:
+            raise BadValueError(f'at "{text}" {_NEEDS_SLIP}')
+        point = alone[0].point
+        vx, vy = (rate_of(each, self.coordinate_names) for each in (point.x, point.y))
+        return Friction(kinetic, static, ((b * vx - a * vy) / steepness,), steepness)
+
+    def _slips(self, raw: object) -> tuple[Expr, ...]:
+        slips = tuple(map(self.formula, raw if isinstance(raw, list) else [raw]))
+        if len(slips) not in (1, 2) or not all(each.has(*self._rates) for each in slips):
+            raise BadValueError("needs a slip that holds rates: one speed, or two for a plane.")
+        return slips
+
+    def _coordinates_of(self, point: Point) -> set[Expr]:
+        return set(sp.Tuple(point.x, point.y).free_symbols) & set(self._coordinates)
+
+    def _named_touches(self, text: str) -> Iterator[_Touch]:
+        """The points that the text names, with those first that move along both axes."""
+        moving = [each for each in self.points if self._coordinates_of(each)]
+        axes = {each: [symbol(f"{each.name}.{axis}") for axis in "xy"] for each in moving}
+        places = {
+            s: x for each in moving for s, x in zip(axes[each], (each.x, each.y), strict=True)
+        }
+        gap, _ = parse_relation(text, {**self.names, **{each.name: each for each in places}})
+        named = [each for each in moving if gap.has(*axes[each])]
+        is_alone = len(named) == 1 and not gap.has(*self._coordinates)
+        for point in sorted(named, key=lambda each: -len(self._coordinates_of(each))):
+            a, b = (sp.S(gap.diff(each).xreplace(places)) for each in axes[point])
+            yield _Touch(point, (a, b), is_alone)
+
+    def _free_touches(self, gap: Expr) -> Sequence[_Touch]:
+        """The points that two coordinates place, so that the gap is a function of their place."""
+        touches, used = [], gap.free_symbols & set(self._coordinates)
+        for point in sorted(self.points, key=lambda each: each.mass == 0):
+            if len(own := self._coordinates_of(point)) != 2 or not own & used:
+                continue
+            (xu, yu, gu), (xv, yv, gv) = (
+                [each.diff(q) for each in (point.x, point.y, gap)] for q in sp.ordered(own)
+            )
+            if expanded(determinant := xu * yv - xv * yu) != 0:
+                normal = (yv * gu - yu * gv) / determinant, (xu * gv - xv * gu) / determinant
+                is_carried = sp.Tuple(point.x, point.y).has(TIME_SYMBOL)
+                touches.append(_Touch(point, normal, used <= own and not is_carried))
+        is_clear = sum(each.is_alone and each.point.mass != 0 for each in touches) <= 1
+        return touches if is_clear else [replace(each, is_alone=False) for each in touches]

@@ -1,0 +1,97 @@
+"""Linear equations solved on the graph. A symbolic inverse would grow far faster."""
+
+from collections.abc import Sequence
+
+from kinebench.mechanics.solver.graph import Graph, Node
+
+Rows = list[list[Node]]
+_DEPENDENT = 1e-10  # a pivot below this is rounding
+
+
+class Factors:
+    """A symmetric matrix after Gaussian elimination."""
+
+    def __init__(self, matrix: Rows) -> None:
+        upper = [list(row) for row in matrix]
+        self._ratios: dict[tuple[int, int], Node] = {}
+        for i in range(len(upper)):
+            for j in range(i + 1, len(upper)):
+                self._ratios[i, j] = ratio = upper[i][j] / upper[i][i]
+                for k in range(j, len(upper)):
+                    upper[j][k] -= ratio * upper[i][k]
+        self.pivots = [row[i] for i, row in enumerate(upper)]
+
+    def solve(self, right: Sequence[Node]) -> list[Node]:
+        x = list(right)
+        for (i, j), ratio in self._ratios.items():
+            x[j] -= ratio * x[i]
+        x = [each / pivot for each, pivot in zip(x, self.pivots, strict=True)]
+        for (i, j), ratio in reversed(self._ratios.items()):
+            x[i] -= ratio * x[j]
+        return x
+
+
+class Response:
+    """q″ and λ from M·q″ = f + Jᵀλ and J·q″ = −c, for any f and c.
+
+    Adding Jᵀ(J·q″ + c), which is zero, lends inertia to a coordinate that has only constraints.
+    """
+
+    def __init__(self, graph: Graph, mass: Rows, jacobian: Rows) -> None:
+        self._graph, self._jacobian, dot = graph, jacobian, graph.dot
+        if not jacobian:
+            self.free = Factors(mass)
+            self.pivots = self.free.pivots
+            return
+        self._columns = [list(column) for column in zip(*jacobian, strict=True)]
+        inertia = graph.sum(row[i] for i, row in enumerate(mass))
+        self._weight = weight = inertia / graph.sum(dot(row, row) for row in jacobian)
+        self.free = Factors(
+            [
+                [m + dot(a, b) * weight for m, b in zip(row, self._columns, strict=True)]
+                for row, a in zip(mass, self._columns, strict=True)
+            ]
+        )
+        self._responses = [self.free.solve(row) for row in jacobian]
+        self._coupling = Factors([[dot(row, x) for x in self._responses] for row in jacobian])
+        self.pivots = self.free.pivots + self._coupling.pivots
+
+    def solve(
+        self, forces: Sequence[Node], curvatures: Sequence[Node] | None = None
+    ) -> tuple[list[Node], list[Node]]:
+        if not self._jacobian:
+            return self.free.solve(forces), []
+        dot, bends = self._graph.dot, curvatures or [self._graph.number(0)] * len(self._jacobian)
+        pairs = zip(forces, self._columns, strict=True)
+        free = self.free.solve([f - dot(a, bends) * self._weight for f, a in pairs])
+        multipliers = self._coupling.solve(
+            [-(c + dot(row, free)) for row, c in zip(self._jacobian, bends, strict=True)]
+        )
+        return moved(free, self._responses, multipliers), multipliers
+
+
+def moved(start: Sequence[Node], directions: Rows, amounts: Sequence[Node]) -> list[Node]:
+    return [x + x.graph.dot([row[i] for row in directions], amounts) for i, x in enumerate(start)]
+
+
+def solve_independent(graph: Graph, matrix: Rows, right: Sequence[Node]) -> tuple[list[Node], Node]:
+    """The solution, with 0 for each row that depends on earlier ones, and the determinant's sign.
+
+    The diagonal must be about 1. Which rows count is settled at the start of each step.
+    """
+    rows = [[*row, each] for row, each in zip(matrix, right, strict=True)]
+    inverses, sign = [], graph.number(1)
+    for i, row in enumerate(rows):
+        counts = (graph.call("sign", graph.size(row[i]) - _DEPENDENT) + 1) * 0.5
+        pivot = row[i] * counts + (graph.number(1) - counts)
+        inverses.append(counts / pivot)
+        sign *= graph.call("sign", graph.held(pivot))
+        for later in rows[i + 1 :]:
+            ratio = later[i] * inverses[i]
+            later[i + 1 :] = [
+                a - ratio * b for a, b in zip(later[i + 1 :], row[i + 1 :], strict=True)
+            ]
+    x: list[Node] = []
+    for i in reversed(range(len(rows))):
+        x.insert(0, (rows[i][-1] - graph.dot(rows[i][i + 1 : -1], x)) * inverses[i])
+    return x, sign

@@ -1,0 +1,61 @@
+"""The times at which a motion is drawn, so that a quick one cannot pass for a slow one.
+
+They are evenly spaced, with more wherever the solver's steps are shorter than that spacing.
+"""
+
+import math
+
+import numpy as np
+
+from kinebench.mechanics.motion.placement import Vector
+from kinebench.mechanics.solver.dense_output import Steps
+from kinebench.mechanics.solver.model import Model
+
+FRAME_S = 0.02
+FRAMES_PER_STEP = 4  # a step is about a fifth of a period
+_FEWEST_FRAMES, _MOST_EVEN_FRAMES, _MOST_FRAMES = 500, 30_000, 88_000
+_WIDEST_TURN = 0.3  # in radians, between two frames
+_MOST_PER_STEP = 200_000
+_FINEST = 1e-7  # as a share of the run; a replay's times have seven digits
+
+
+class FrameTimes:
+    def __init__(self, model: Model, end: float, output_step: float) -> None:
+        wanted = math.ceil(end / min(FRAME_S, output_step) - 1e-9)
+        count = min(max(wanted, _FEWEST_FRAMES), _MOST_EVEN_FRAMES) if end else 0
+        self._even, self._spacing = np.linspace(0, end, 1 + count), end / max(count, 1)
+        self._angles = 2 * np.flatnonzero(model.is_angle)
+        self._room, self._states = _MOST_FRAMES - count, len(model.states)
+        self._rows = np.empty((0, 1 + self._states))  # the time and the state of each added frame
+
+    def add(self, steps: Steps) -> None:
+        lengths = steps.ends - steps.starts
+        turns = np.abs(steps.terms[:, self._angles, 1:]).sum(axis=2).max(axis=1, initial=0.0)
+        counts = np.clip(np.nan_to_num(turns) / _WIDEST_TURN, FRAMES_PER_STEP, _MOST_PER_STEP)
+        # With contacts, every step's start is shown, so that a ball is seen to reach the floor.
+        counts = np.where(lengths < counts * self._spacing, counts, steps.modes.size > 0)
+        counts = np.minimum(counts, lengths / (_FINEST * self._even[-1] or 1.0)).astype(int)
+        which = np.repeat(np.arange(len(steps)), counts)
+        shares = (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / counts[which]
+        for first in range(0, len(which), _MOST_FRAMES):
+            part = slice(first, first + _MOST_FRAMES)
+            times, states = steps[which[part]].rows_at(shares[None, part])
+            self._rows = np.vstack(
+                [self._rows, np.column_stack([times, states[:, : self._states]])]
+            )
+            if len(self._rows) > self._room:
+                self._rows = self._extremes()
+
+    def times(self) -> Vector:
+        """Added frames replace the even ones that they nearly meet."""
+        end, times = self._even[-1], np.union1d(self._even[:-1], self._rows[:, 0])
+        return np.append(times[np.diff(times, append=end) > _FINEST * end], end)
+
+    def _extremes(self) -> Vector:
+        """With too many to show, each state's highest and lowest in each short stretch are kept."""
+        rows, stretches = self._rows, self._room // (4 * self._states)
+        stretch = (rows[:, 0] / self._even[-1] * stretches).astype(int)
+        edges = np.flatnonzero(np.diff(stretch, prepend=-1, append=stretches + 1))
+        orders = (np.lexsort((values, stretch)) for values in rows[:, 1:].T)
+        kept: Vector = rows[np.unique([each[[edges[:-1], edges[1:] - 1]] for each in orders])]
+        return kept
