@@ -198,3 +198,38 @@ def test_the_orbit_obeys_keplers_laws():
     assert gap(trace["planet_x"], axis * (np.cos(anomalies) - eccentricity)) < 1e-8
     assert gap(trace["r"] ** 2 * trace["theta_dot"], 4) < 1e-8
     assert gap(trace["theta"][-1], 4 * pi) < 1e-8
+
+
+def test_the_thrown_ball_rests_at_the_limit_of_its_bounces():
+    [rest] = [x for x in kinebench.run("bouncing-ball").summary["events"] if x["kind"] == "rest"]
+    assert abs(rest["time_s"] - sqrt(2 / G) * 1.8 / 0.2) < 1e-7
+
+
+def test_the_cradles_outer_balls_swing_as_one_pendulum():
+    trace, k = trace_of("newtons-cradle"), sin(radians(35) / 2)
+    sn = ellipj(sqrt(G / 0.4) * trace["time_s"] - ellipk(k**2), k**2)[0]
+    assert gap(trace["a1"] + trace["a5"], 2 * np.arcsin(k * sn)) < 1e-8
+    assert gap([trace[name] for name in ("a2", "a3", "a4")], 0) < 1e-10
+
+
+def test_the_ladder_keeps_the_speed_with_which_it_left_the_wall():
+    assert (
+        gap(trace_of("sliding-ladder")["x_dot"][-1], sqrt(G * 4 * sin(radians(75)) ** 3) / 3) < 1e-8
+    )
+    assert np.ptp(trace_of("sliding-ladder", mu=0.135)["theta"]) < 1e-12
+
+
+def test_the_belt_carries_its_block_to_the_static_limit():
+    slip = kinebench.run("stick-slip").summary["events"][0]
+    assert gap(slip["time_s"], 0.5 * G / 20 / 0.1) < 1e-9
+
+
+def test_the_bowling_ball_rolls_at_five_sevenths():
+    assert gap(trace_of("bowling-ball")["x_dot"][-1], 2 * 5 / 7) < 1e-9
+
+
+def test_the_sleigh_follows_its_hyperbolic_tangent():
+    """With k² = 1 + I/(m·a²) and V² = v² + k²·a²·ω², the speed is V·tanh(V·(t − t₀)/(k²·a))."""
+    trace, top = trace_of("chaplygin-sleigh"), sqrt(1 + 3 * 0.25 * 0.04)
+    speed = trace["x_dot"] * np.cos(trace["theta"]) + trace["y_dot"] * np.sin(trace["theta"])
+    assert gap(speed, top * np.tanh(top * trace["time_s"] / 1.5 - np.arctanh(1 / top))) < 1e-8

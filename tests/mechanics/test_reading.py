@@ -188,7 +188,7 @@ def test_any_name_is_the_users_own(name):
         ({"coordinates": {"x": {"omega": 1}}}, "Did you mean rate?"),
         ({"points": {"A": {"x": "x", "I": 1}}}, "Did you mean inertia?"),
         ({"parameters": {"m": 1, "k": "x'"}}, "no coordinate or rate"),
-        ({"coordinates": {"x": {}, "y": {}}, "constraints": ["x' = y'"]}, "Rolling"),
+        ({"coordinates": {"x": {}, "y": {}}, "constraints": ["x'^2 = y'"]}, "Rolling"),
         ({"potential": "+".join(f"abs(x - {i})" for i in range(201))}, "over 200 kinks"),
         ({"V": "x"}, "Did you mean potential?"),
         ({"points": {"A": {"x": "x", "z": "x"}}}, "write a lagrangian"),

@@ -187,12 +187,11 @@ def test_a_kink(solve, potential, method):
     assert (result.summary["trusted_until_s"], result.summary["warnings"]) == (2, [])
 
 
-@pytest.mark.parametrize("lagrangian", ["x'^2/2 - sign(x - 1)", "(2 + sign(t - 1))*x'^2"])
-def test_an_impact_that_is_left_out_ends_the_trust(solve, lagrangian, capsys):
-    summary = solve(lagrangian, x=(0, 1)).summary
-    assert 0.9 < summary["trusted_until_s"] <= 1
-    assert "impact" in summary["warnings"][0]
-    assert capsys.readouterr().err.count("Warning: the energy jumps") == 1
+@pytest.mark.parametrize(
+    ("lagrangian", "speed"), [("x'^2/2 - sign(x - 1)", -1), ("(2 + sign(t - 1))*x'^2", 1 / 3)]
+)
+def test_a_jump_in_the_lagrangian_gives_its_impulse(solve, lagrangian, speed):
+    assert final(solve(lagrangian, x=(0, 1)), "x_dot") == approx(speed)
 
 
 @both_methods
@@ -353,20 +352,6 @@ def test_a_stop_on_a_constraint(solve, method):
     result = solve(stop_when="x", method=method, **ON_A_ROD)
     assert final(result, "time_s") == approx(ellipk(0.5) / math.sqrt(9.81), abs=1e-8)
     assert (final(result), final(result, "y")) == approx((0, -1), abs=1e-8)
-
-
-@both_methods
-@pytest.mark.parametrize(
-    ("start", "sticks_at"),
-    [(1.05, 5 * math.pi), (1.0, 5 * math.pi), (0.05, 0), (0.39, 2 * math.pi)],
-)
-def test_dry_friction_stops_the_run_where_it_sticks(solve, start, sticks_at, method):
-    keys = {"forces": {"x": "-0.1*sign(x')"}, "method": method}
-    message, result = failure_of(solve, "x'^2/2 - x^2/2", 30, x=(start, 0), **keys)
-    assert result.summary["steps"] < 5000
-    assert "tanh" in message
-    assert final(result, "time_s") == approx(sticks_at, abs=1e-5)
-    assert abs(final(result)) == approx(abs(start - 0.2 * sticks_at / math.pi), abs=1e-7)
 
 
 @both_methods

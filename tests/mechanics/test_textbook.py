@@ -8,9 +8,6 @@ from pytest import approx
 from scipy.special import ellipk
 
 import kinebench
-from kinebench.core.live import Orders
-from kinebench.core.recording import UNTRUSTED, Event
-from kinebench.mechanics.live import LiveMotion
 
 TOP = """
 lagrangian = "I1/2*(θ'^2 + φ'^2*sin(θ)^2) + I3/2*(ψ' + φ'*cos(θ))^2 - M*g*l*cos(θ)"
@@ -74,19 +71,3 @@ def test_a_disc_rolls_in_a_bowl_as_a_pendulum_half_as_long_again(load):
 def test_a_heavy_pulley_slows_atwoods_machine_by_half_its_mass(load):
     acceleration = 9.81 * (0.3 - 0.2) / (0.3 + 0.2 + 0.1 / 2)
     assert kinebench.run(load(ATWOOD)).summary["simulated_s"] == approx(acceleration**-0.5)
-
-
-@pytest.mark.parametrize("stride", [0.001, 0.7])
-def test_a_live_run_warns_once_of_an_impact_that_it_leaves_out(load, stride):
-    steps = "sign(x - 0.105) + sign(x - 0.205)"
-    mechanism, reports = (
-        load(f"""lagrangian = "x'^2/2"\npotential = "{steps}"\ncoordinates.x.rate = 1"""),
-        [],
-    )
-    live = LiveMotion(mechanism, 0, reports.append)
-    while live.time < 0.3:
-        live.order(Orders(live.time + stride))
-    assert "".join(each.printed for each in reports).count("Warning: the energy jumps") == 1
-    assert [x for each in reports for x in each.events] == [
-        Event(approx(0.1, abs=0.005), UNTRUSTED)
-    ]

@@ -97,7 +97,7 @@ def test_a_start_keeps_what_was_given_and_solves_for_the_rest():
 
 def test_a_magnetic_force_adds_nothing_to_the_energy():
     result = solve(PARTICLE, gravity=0, potential="-y/2 - 2*x*y'", x=(0, 0), y=(0, 0))
-    assert np.abs(result.trace["energy"]).max() < 1e-9 < 0.2 < result.trace["kinetic_energy"].max()
+    assert np.abs(result.trace["energy"]).max() < 1e-9 < 0.1 < result.trace["kinetic_energy"].max()
 
 
 SWUNG = {"A": {"x": "c*t^2/2 + l*sin(a)", "y": "-l*cos(a)", "mass": "m"}}

@@ -87,3 +87,4 @@ class Scene:
     legend: tuple[tuple[str, str], ...] = ()  # label and colour
     calls: tuple[tuple[str, str], ...] = ()  # the kinds of event to list, with their labels
     is_plotted_whole: bool = False  # charts span the whole run, and belong in its picture
+    frequency: float = 0.0  # of its quickest motion, in Hz; an animation slows down to show it

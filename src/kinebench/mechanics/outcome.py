@@ -116,6 +116,8 @@ def _summary(
 ) -> dict[str, Any]:
     is_interrupted = solution.failure and solution.failure.interrupted
     allowed = allowed_errors(integrator, solution.states)
+    places = solution.states[:, 0 : len(mechanism.start) : 2]
+    is_still = (np.ptp(places, axis=0) <= integrator.creep).all()  # its energies are rounding
     summary = {
         "mechanism": mechanism.name,
         "method": mechanism.solver.method,
@@ -124,7 +126,7 @@ def _summary(
         "simulated_s": float(solution.times[-1]),
         "stopped": solution.has_stopped,
         "energy_drift": audit.drift,
-        "relative_energy_drift": audit.relative_drift,
+        "relative_energy_drift": 0.0 if is_still else audit.relative_drift,
         "trusted_until_s": 0.0 if is_interrupted else trusted_until(solution, mechanism, allowed),
         "warnings": list(mechanism.warnings),
         "final": last_row(trace),

@@ -33,6 +33,8 @@ class MechanicsRig(Rig[Mechanism]):
     fit_target = "kinebench.calibration.mechanics.target:MechanismTarget"
     measures: ClassVar = {
         "energy_drift": Measure("Energy drift", BAD, is_about_solver=True),
+        "relative_energy_drift": Measure("Relative drift", BAD, is_about_solver=True),
+        "event_count": Measure("Events"),
         "trusted_until_s": Measure("Trusted until, s", GOOD, is_about_solver=True),
         "steps": Measure("Solver steps", BAD, is_about_solver=True),
         "simulated_s": Measure("Time, s"),
@@ -64,7 +66,7 @@ class MechanicsRig(Rig[Mechanism]):
         return list(spec.documents[last_file:])
 
     def setting_names(self, spec: Mechanism) -> Collection[str]:
-        return [*declarations(type(spec.solver)), *_EXPRESSIONS]
+        return [*declarations(type(spec.solver)), *_EXPRESSIONS, "restitution"]
 
     def has_constant(self, spec: Mechanism, name: str, files: Files) -> bool:
         return spelled(name) in spec.parameters

@@ -30,6 +30,7 @@ class Linearised:
     drag: Vector  # its symmetric part damps, and the rest is gyroscopic
     stiffness: Vector
     negligible: float  # a stiffness that cannot be told from 0
+    multipliers: Vector  # of the constraints
 
 
 class EffectivePotential:
@@ -86,10 +87,14 @@ class EffectivePotential:
         if len(jacobian):
             directions = directions @ np.linalg.svd(jacobian * sizes)[2][len(jacobian) :].T
             # A taut rod's force turns as it swings, and that is all a pendulum's stiffness.
-            multipliers = np.linalg.lstsq((jacobian * sizes).T, -force * sizes, rcond=None)[0]
             bends = self.values("bend", place).reshape(-1, len(place), len(place))
-            stiffness = stiffness - np.tensordot(multipliers, bends, 1)
+            stiffness = stiffness - np.tensordot(self.multipliers(place), bends, 1)
         return directions, directions.T @ force, directions.T @ stiffness @ directions
+
+    def multipliers(self, place: Vector) -> Vector:
+        sizes, force = self.sizes(place), self.values("force", place)
+        jacobian = self.matrix("jacobian", place) * sizes
+        return np.asarray(np.linalg.lstsq(jacobian.T, -force * sizes, rcond=None)[0])
 
     def moved(self, place: Vector, move: Vector, *, strictly: bool) -> Vector | None:
         """The place after the move, back on the constraints, if that is lower down."""
@@ -148,7 +153,8 @@ def stable_equilibrium(mechanism: Mechanism, progress: Progress) -> Linearised:
             directions.T @ np.nan_to_num(potential.matrix(name, place)) @ directions
             for name in ("mass", "drag")
         )
-        return Linearised(place, directions, mass, drag, stiffness, 100 * negligible)
+        reactions = potential.multipliers(place)
+        return Linearised(place, directions, mass, drag, stiffness, 100 * negligible, reactions)
     raise InputError(
         f"{mechanism.name} has no stable equilibrium downhill from its start: the potential falls "
         "without end, or its lowest point is a corner. Add a restoring force, or start elsewhere."

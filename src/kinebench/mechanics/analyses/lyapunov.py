@@ -80,11 +80,20 @@ def _follow(pilot: Survey, seconds: float, seed: int, report: Progress) -> _Grow
     model, sizes = model_of(mechanism), _sizes(pilot)
     integrators = [Integrator(model, _TOLERANCE) for _ in range(2)]
 
+    def in_modes(state: Vector, time: float) -> Vector:
+        """A neighbour rests on what the motion rests on, or it would only hop there."""
+        if not model.contacts:
+            return state
+        row = np.concatenate([state, modes])
+        return model.evaluate(model.projected[: len(state)], time, row, mechanism.parameters)
+
     def beside(state: Vector, distance: float) -> Vector:
         moved: Vector = state + distance * sizes * random.standard_normal(len(sizes))
-        held = onto_constraints(model, moved, mechanism.parameters) if model.violations else None
+        held = onto_constraints(model, in_modes(moved, 0.0), mechanism.parameters)
         return moved if held is None else held
 
+    integrators[0].start(mechanism.start, mechanism.parameters, seconds)
+    modes = integrators[0].states_at([0.0])[0, len(sizes) :]
     state = beside(np.array(mechanism.start), _START_SPREAD)
     direction = (beside(state, _GAP) - state) / sizes
     times, logarithms, interval = [0.0], [0.0], pilot.mean_step
@@ -96,20 +105,22 @@ def _follow(pilot: Survey, seconds: float, seed: int, report: Progress) -> _Grow
         direction = direction * (gap / (np.linalg.norm(direction) or 1.0))
         end, reached = min(times[-1] + min(interval, longest), seconds), []
         # The chord between two states on the constraints leaves them only to second order.
-        for integrator, each in zip(integrators, (state, state + direction * sizes), strict=True):
+        neighbour = in_modes(state + direction * sizes, times[-1])
+        for integrator, each in zip(integrators, (state, neighbour), strict=True):
             integrator.start(each, mechanism.parameters, seconds, times[-1])
             solution = solve_at(integrator, np.array([end]), mechanism)
             if solution.failure:
                 return _Growth(np.array(times), np.array(logarithms), solution.failure)
-            reached.append(solution.states[-1, : len(sizes)])
-        apart = (reached[1] - reached[0]) / sizes
+            reached.append(solution.states[-1])
+        apart = (reached[1] - reached[0])[: len(sizes)] / sizes
         growth = math.log(max(float(np.linalg.norm(apart)) / gap, 1e-12))
         interval = end - times[-1]
         if not -_MOST_GROWTH / 2 < growth < _MOST_GROWTH and interval > shortest:
             interval /= 2
             continue
         interval *= min(2.0, (4.0 if growth > 0 else 2.5) / max(abs(growth), 1e-9))
-        state, direction = reached[0], apart if apart.any() else direction
+        state, modes = np.split(reached[0], [len(sizes)])
+        direction = apart if apart.any() else direction
         times.append(end)
         logarithms.append(logarithms[-1] + growth)
     return _Growth(np.array(times), np.array(logarithms), None)

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from kinebench.core.errors import InputError
 from kinebench.mechanics.analyses.analysis import Analysis, Progress
 from kinebench.mechanics.analyses.drive import is_driven
-from kinebench.mechanics.analyses.equilibrium import Linearised, stable_equilibrium
+from kinebench.mechanics.analyses.equilibrium import Linearised
 from kinebench.mechanics.analyses.modes_picture import MOST_SHOWN, draw_modes
+from kinebench.mechanics.analyses.resting_contacts import about_contacts
+from kinebench.mechanics.model.contacts import ContactKind, contacts_of
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.motion.placement import Vector
 
@@ -20,7 +22,8 @@ Shapes = NDArray[Any]  # a row for each mode; complex where the coordinates are 
 
 def modes(mechanism: Mechanism, progress: Progress, *, jobs: int | None = None) -> Analysis:
     names = mechanism.system.coordinate_names
-    linear = stable_equilibrium(mechanism, progress)
+    contacts = contacts_of(mechanism.system)
+    linear, mechanism = about_contacts(mechanism, progress)
     frequencies, shapes = _solve(linear, mechanism.name)
     is_gyroscopic = np.iscomplexobj(shapes)
     amplitudes = np.abs(shapes) if is_gyroscopic else shapes
@@ -48,6 +51,7 @@ def modes(mechanism: Mechanism, progress: Progress, *, jobs: int | None = None) 
         results.append((f"Mode {i + 1}", f"{frequency:.6g} rad/s, {pace}; {', '.join(parts)}"))
     is_damped = np.abs(linear.drag + linear.drag.T).max() > 1e-9 * np.abs(linear.drag).max()
     left_out = ["damping"] * bool(is_damped) + ["the driving force"] * is_driven(mechanism)
+    left_out += ["dry friction"] * any(each.kind >= ContactKind.FRICTION for each in contacts)
     if left_out:
         results.append(("Left out", " and ".join(left_out)))
 

@@ -15,8 +15,8 @@ def checked_time(label: str, value: object, mechanism: Mechanism) -> float:
         seconds = read_amount(value, mechanism.parameters)
     except BadValueError as error:
         raise InputError(f"{label} {error}") from None
-    if not (math.isfinite(seconds) and 1e-15 <= seconds <= 1e12):
-        raise InputError(f"{label} is {shown(value)}. Give a time from 1e-15 s to 1e12 s.")
+    if not (math.isfinite(seconds) and 1e-30 <= seconds <= 1e18):
+        raise InputError(f"{label} is {shown(value)}. Give a time from 1e-30 s to 1e18 s.")
     return seconds
 
 

@@ -22,6 +22,7 @@ from kinebench.mechanics.analyses.section import (
     starts_of_same_energy,
 )
 from kinebench.mechanics.analyses.survey import Survey, survey
+from kinebench.mechanics.model.contacts import ContactKind
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.motion.solution import solve_at
@@ -65,7 +66,7 @@ def poincare(
         interval = drive_period(mechanism)
         if interval is None:
             _require_two_freedoms(mechanism)
-    keeps_energy = len(model.slopes) == len(names) and not is_driven(mechanism)
+    keeps_energy = _keeps_energy(mechanism) and not is_driven(mechanism)
     count = checked_count("orbits", _ORBITS if orbits is None else orbits, 1, 1000)
     if orbits is not None and orbits > 1 and not keeps_energy:
         fault = f"share the start's energy, which {mechanism.name} does not keep"
@@ -92,7 +93,7 @@ def poincare(
         follow = partial(_crossings, pilot, limit, surface, most)
     found = in_parallel(follow, starts, progress, jobs)
 
-    is_damped = system.dissipation != 0 or any(f.has(*system.rates) for f in system.forces)
+    is_damped = model.is_damped or bool(model.contacts)
     settling = _SETTLING * limit if is_damped and is_driven(mechanism) else 0.0
     tables = [each.rows[each.rows[:, 0] >= settling] for each in found]
     rows = np.vstack(tables)
@@ -132,8 +133,17 @@ def _tolerance(mechanism: Mechanism) -> float:
     return min(mechanism.solver.tolerance, _LOOSEST)
 
 
+def _keeps_energy(mechanism: Mechanism) -> bool:
+    """Elastic walls and steps in the potential take none."""
+    model = model_of(mechanism)
+    if model.does_work or any(each.kind >= ContactKind.FRICTION for each in model.contacts):
+        return False
+    nodes = model.nodes_of([each.restitution for each in model.contacts])
+    return bool((model.evaluate(nodes, 0.0, mechanism.start, mechanism.parameters) == 1).all())
+
+
 def _require_two_freedoms(mechanism: Mechanism) -> None:
-    if len(mechanism.system.coordinates) - len(mechanism.system.constraints) < 2:
+    if len(mechanism.system.coordinates) - len(model_of(mechanism).violations) < 2:
         raise InputError(
             f"{mechanism.name} has one degree of freedom and no periodic drive, so a section shows "
             "less than the phase plot of a run. Add a drive.",

@@ -76,7 +76,7 @@ def starts_of_same_energy(pilot: Survey, section: Surface, count: int) -> list[V
     if section.slot is not None and section.slot % 2 == 0:
         states[:, section.slot] = section.level
         states[:, section.slot + 1] = np.abs(states[:, section.slot + 1])
-    if model.violations:
+    if mechanism.system.constraints:
         held = (onto_constraints(model, each, parameters) for each in states[: 4 * count])
         states = np.array([each for each in held if each is not None]).reshape(-1, len(low))
 

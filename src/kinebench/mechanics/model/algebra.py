@@ -40,6 +40,20 @@ def tidy(expression: Expr, rates: Sequence[Expr]) -> Expr:
     return sp.Add(*(_shortest(terms) * of_rates for of_rates, terms in groups.items()))
 
 
+def without_cancellation(expression: Expr) -> Expr:
+    """1 − cos u as 2·sin²(u/2), which keeps its digits where it nears zero."""
+    if not expression.has(sp.cos):
+        return expression
+    terms = set(sp.Add.make_args(expression))
+    for wave in sp.ordered(expression.atoms(sp.cos)):
+        for term in sp.ordered(terms) if expression.is_Add else ():
+            if term.has(wave) and not (size := -term / wave).has(wave) and size in terms:
+                return expression - term - size + 2 * size * sp.sin(wave.args[0] / 2) ** 2
+    if expression.is_Add or expression.is_Mul:
+        return expression.func(*map(without_cancellation, expression.args))
+    return expression
+
+
 def shorter(*forms: Expr) -> Expr:
     return min(forms, key=written_size)
 

@@ -94,7 +94,9 @@ def _steps(system: System) -> Iterator[Contact]:
     equations = derive(system)
     pairs = zip(system.constraints, equations.constraint_rates, strict=True)
     held = [x for each, rate in pairs if not each.is_one_sided for x in (each.expression, rate)]
-    signs = sp.Tuple(equations.lagrangian, *equations.momenta, *held).atoms(Sign)
+    heavy = [each for each in system.points if each.mass != 0 and system.lagrangian is None]
+    places = [x for each in heavy for x in (each.x, each.y)]
+    signs = sp.Tuple(equations.lagrangian, *equations.momenta, *held, *places).atoms(Sign)
     for sign in sorted(sp.ordered(signs), key=written_size):  # an inner one comes first
         [inside] = sign.args
         if inside.has(*system.rates) or not inside.has(TIME_SYMBOL, *system.coordinates):

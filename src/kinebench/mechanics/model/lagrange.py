@@ -24,6 +24,7 @@ class Equations:
     mass: Matrix  # M = ∂²L/∂q′²
     forces: tuple[Expr, ...]  # f: the sum of the next two, and the constraints' friction
     own_forces: tuple[Expr, ...]  # all else of Euler–Lagrange, with the flow of mass
+    flows: tuple[Expr, ...]  # that flow's part
     applied: tuple[Expr, ...]  # damping and [forces]
     multipliers: tuple[Expr, ...]  # λ, a symbol for each constraint g
     reactions: dict[str, Expr]  # the constraints' forces, by the names of their columns
@@ -80,6 +81,7 @@ def derive(system: System) -> Equations:
         mass=tuple(tuple(_derivative(momentum, rate) for rate in rates) for momentum in momenta),
         forces=tuple(map(sp.Add, own_forces, applied, frictions)),
         own_forces=own_forces,
+        flows=tuple(flows),
         applied=applied,
         multipliers=multipliers,
         reactions=reactions,

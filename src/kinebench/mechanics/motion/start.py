@@ -22,7 +22,7 @@ from kinebench.mechanics.solver.state import MAX_WATCHED, TOO_MANY_WATCHED
 _NOTICEABLE = 1e-6  # as a share of the largest coordinate, or of the largest rate
 _DEEPEST = 1e-3  # in a wall, as a share too: as much as rounding to three digits gives
 # How far a start moves off a singular pose. At a cusp, the masses move by the square of that.
-_WHILE_MOVING, _FROM_REST = 1e-11, 1e-4
+_WHILE_MOVING, _FROM_REST = 1e-11, (1e-7, 1e-4)
 
 
 def ready(mechanism: Mechanism) -> Mechanism:
@@ -85,17 +85,31 @@ def _off_singular_pose(at: Placement, state: Vector) -> Vector:
     direction = massless_direction(at, state)
     if direction is None or at.model.system.has_equalities:
         return state
-    rates = state[1::2]
-    moves = [_WHILE_MOVING * rates / np.abs(rates).max()] if rates.any() else []
-    moves += [sign * _FROM_REST * direction for sign in (1, -1) if not rates.any()]
-    energy = at.model.nodes_of([derive(at.model.system).hamiltonian])
-    for move in moves:
-        moved = state.copy()
-        moved[0::2] += move
-        is_downhill = rates.any() or at.values(energy, moved) < at.values(energy, state)
-        if is_downhill and massless_direction(at, moved) is None:
-            return moved
-    return state
+    moved, rates = state.copy(), state[1::2]
+    if rates.any():
+        # A rate that moves no mass has no momentum, and is gone at once if anything else moves.
+        rest = rates - direction * (direction @ rates)
+        moved[1::2] = rest if rest.any() else rates
+        moved[0::2] += _WHILE_MOVING * moved[1::2] / np.abs(moved[1::2]).max()
+    else:
+        moved[0::2] += _way_down(at, state, direction)
+    return state if massless_direction(at, moved) is not None else moved
+
+
+def _way_down(at: Placement, state: Vector, direction: Vector) -> Vector:
+    """The shortest move downhill after which the mass matrix is more than rounding."""
+    model, along = at.model, np.column_stack([direction, 0 * direction]).ravel()
+    energy = model.nodes_of([derive(model.system).hamiltonian])
+    near, far = _FROM_REST
+    ways = [
+        x for x in (1, -1) if at.values(energy, state + x * far * along) < at.values(energy, state)
+    ]
+    if not ways:
+        return 0 * direction
+    masses, pose = [row[i] for i, row in enumerate(model.mass)], state + ways[0] * near * along
+    jittered = model.evaluate(masses, 0.0, pose, at.parameters, np.random.default_rng(0))
+    is_exact = np.allclose(jittered, at.values(masses, pose), rtol=1e-10, atol=0)
+    return ways[0] * (near if is_exact else far) * direction
 
 
 def _faults(mechanism: Mechanism, at: Placement, start: Vector) -> Iterator[tuple[Key, str]]:

@@ -27,12 +27,16 @@ class EquationOfMotion:
 
 def motions_of(system: System, multipliers: list[Expr]) -> list[EquationOfMotion]:
     equations = derive(system)
-    motions = []
+    motions, named = [], dict(zip(equations.multipliers, multipliers, strict=True))
     for i, (inertias, force) in enumerate(zip(equations.mass, equations.forces, strict=True)):
         reactions = (
             each * row[i] for each, row in zip(multipliers, equations.jacobian, strict=True)
         )
-        motions.append(_cancelled(EquationOfMotion(inertias, sp.Add(force, *reactions)), system))
+        motions.append(
+            _cancelled(
+                EquationOfMotion(inertias, sp.Add(force.xreplace(named), *reactions)), system
+            )
+        )
     return motions
 
 

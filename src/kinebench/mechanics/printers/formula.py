@@ -69,12 +69,14 @@ Formula = Name | Number | Mark | Row | Bracket | Fraction | Power | Root | Call 
 ONE = Number("1")
 PLUS, MINUS, EQUALS, COMMA = Mark("+"), Mark("−"), Mark("="), Mark(",")
 NEGATIVE = Mark("−", is_prefix=True)
+AT_LEAST, AT_MOST, LABEL = Mark("≥"), Mark("≤"), Mark(":")
 
 
 @dataclass(frozen=True)
 class Line:
     left: Formula
     right: Formula
+    relation: Mark = EQUALS
 
 
 def row(*parts: Formula) -> Formula:

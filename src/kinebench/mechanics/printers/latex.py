@@ -26,6 +26,7 @@ from kinebench.mechanics.printers.steps import lab_steps
 
 _MAX_WIDTH = 72
 _MARKS = {"−": "-", "·": r"\cdot", "(": r"\bigl(", ")": r"\bigr)", "/": r"\big/"}
+_MARKS |= {"≥": r"\ge", "≤": r"\le", ":": r"\colon\quad"}
 _OTHER_GREEK = {"Ξ": r"\Xi", "Π": r"\Pi", "Σ": r"\Sigma", "Υ": r"\Upsilon", "ς": r"\varsigma"}
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[fleqn]{amsmath}

@@ -23,8 +23,8 @@ _SLASH = Mark("/")
 def pieces_of(line: Line) -> list[Formula]:
     """Each but the first begins with its +, −, = or /."""
     pieces: list[list[Formula]] = [[]]
-    for part in _opened(row(line.left, EQUALS, line.right)):
-        if part in (PLUS, MINUS, EQUALS, _SLASH):
+    for part in _opened(row(line.left, line.relation, line.right)):
+        if part in (PLUS, MINUS, EQUALS, line.relation, _SLASH):
             pieces.append([])
         pieces[-1].append(part)
     return [row(*each) for each in pieces]

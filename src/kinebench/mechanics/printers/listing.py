@@ -8,6 +8,8 @@ from itertools import count
 import sympy as sp
 from sympy.printing.str import StrPrinter
 
+from kinebench.core.errors import InputError
+from kinebench.mechanics.model.contacts import contacts_of
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
 from kinebench.mechanics.model.sizes import written_size
@@ -59,6 +61,12 @@ class Listing:
 
 def listing_of(mechanism: Mechanism, syntax: Syntax) -> Listing:
     system = mechanism.system
+    if contacts := contacts_of(system):
+        raise InputError(
+            f"{mechanism.name} cannot be written as rhs(t, y): its equations change their mode at "
+            f"{contacts[0].name}, which one smooth function cannot say. Run it here, or read the "
+            "equations of each mode as text or LaTeX."
+        )
     matrix, vector = _linear_system(mechanism)
     entries = [*(each for row in matrix for each in row), *vector]
     shared: list[tuple[Expr, Expr]] = []

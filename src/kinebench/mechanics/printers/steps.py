@@ -1,4 +1,4 @@
-"""The lab's five steps, from positions to the first-order system."""
+"""The lab's five steps, from positions to the first-order system, and the modes of any contact."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,9 @@ from kinebench.mechanics.printers.brackets import with_brackets_named
 from kinebench.mechanics.printers.equations import motions_of, solved
 from kinebench.mechanics.printers.factors import factored
 from kinebench.mechanics.printers.formula import (
+    AT_LEAST,
     EQUALS,
+    LABEL,
     MINUS,
     NEGATIVE,
     PLUS,
@@ -29,6 +31,7 @@ from kinebench.mechanics.printers.formula import (
 )
 from kinebench.mechanics.printers.layout import Layout, accelerations_of
 from kinebench.mechanics.printers.letters import name_of
+from kinebench.mechanics.printers.modes import mode_lines
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ def _steps(system: System) -> tuple[Step, ...]:
         Step("Energies", tuple(lab.energies())),
         Step("Euler–Lagrange equations", (*lab.euler_lagrange(), *lab.constraints())),
         Step("First-order system", tuple(lab.first_order())),
+        *([Step("Contact modes", modes)] if (modes := lab.modes()) else []),
     )
 
 
@@ -60,8 +64,15 @@ class _Derivation:
         stem = self._unused("lambda", "mu", "Lambda", "multiplier").stem
         count = len(system.constraints)
         self._multipliers = [symbol(f"{stem}{i + 1 if count > 1 else ''}") for i in range(count)]
-        self._written = Layout(system, self._multipliers, brackets)
+        self._layout = Layout(system, self._multipliers, brackets)
+        self._named = dict(zip(self._equations.multipliers, self._multipliers, strict=True))
         self._motions = motions_of(system, self._multipliers)
+
+    def _written(self, expression: Expr) -> Formula:
+        return self._layout(sp.S(expression).xreplace(self._named))
+
+    def modes(self) -> tuple[Line, ...]:
+        return tuple(mode_lines(self._system, self._written))
 
     def places(self, dots: int) -> list[Line]:
         system, lines = self._system, []
@@ -75,7 +86,14 @@ class _Derivation:
         return lines or [Line(self._all_coordinates(dots), Bracket(listed(names)))]
 
     def constraints(self) -> list[Line]:
-        return [Line(self._written(each), self._written(0)) for each in self._system.conditions]
+        return [
+            Line(
+                self._written(x.expression),
+                self._written(0),
+                AT_LEAST if x.is_one_sided else EQUALS,
+            )
+            for x in self._system.constraints
+        ]
 
     def energies(self) -> list[Line]:
         equations = self._equations
@@ -99,8 +117,17 @@ class _Derivation:
             lines.append(Line(self._unused("R", "D", "Dissipation"), self._factored(dissipation)))
         return lines + [
             Line(Name("Q", name), self._written(force))
-            for name, force in zip(self._system.coordinate_names, self._system.forces, strict=True)
+            for name, force in zip(self._system.coordinate_names, self._other_forces(), strict=True)
             if force != 0
+        ]
+
+    def _other_forces(self) -> list[Expr]:
+        """All that is in neither the Lagrangian nor Rayleigh's function, but the reactions."""
+        equations, system = self._equations, self._system
+        parts = equations.forces, equations.own_forces, equations.flows, system.rates
+        return [
+            whole - own + flow + system.dissipation.diff(rate)
+            for whole, own, flow, rate in zip(*parts, strict=True)
         ]
 
     def euler_lagrange(self) -> list[Line]:
@@ -119,10 +146,19 @@ class _Derivation:
         if accelerations is None:
             lines += self._matrix_form()
         # Each constraint, differentiated twice, is the equation that settles its multiplier.
+        # A one-sided one has that equation only while it is closed.
         return lines + [
-            Line(self._times_accelerations(gradient), self._written(-curvature))
-            for gradient, curvature in zip(
-                self._equations.jacobian, self._equations.curvatures, strict=True
+            Line(
+                row(
+                    *(Name("closed"), LABEL) * each.is_one_sided, self._times_accelerations(slopes)
+                ),
+                self._written(-curvature),
+            )
+            for each, slopes, curvature in zip(
+                self._system.constraints,
+                self._equations.jacobian,
+                self._equations.curvatures,
+                strict=True,
             )
         ]
 

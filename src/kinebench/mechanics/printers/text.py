@@ -33,6 +33,7 @@ _COLUMNS = 99
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PLAIN_MARKS = str.maketrans({"−": "-", "–": "-", "·": "*", "′": "'", "″": "''", "√": "sqrt"})
+_PLAIN_MARKS |= str.maketrans({"≥": ">=", "≤": "<="})
 
 
 def as_text(mechanism: Mechanism, is_ascii: bool = False) -> str:
@@ -45,7 +46,7 @@ def as_text(mechanism: Mechanism, is_ascii: bool = False) -> str:
 
 
 def line_as_text(line: Line) -> str:
-    return _Writer(is_ascii=False).text(row(line.left, EQUALS, line.right))
+    return _Writer(is_ascii=False).text(row(line.left, line.relation, line.right))
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,8 @@ class _Writer:
             case Number(digits):
                 return digits
             case Mark(text):
-                is_spaced = formula in (PLUS, MINUS, EQUALS) or text == "/"
-                return f" {text} " if is_spaced else text + " " * (text == ",")
+                is_spaced = formula in (PLUS, MINUS, EQUALS) or text in "/≥≤"
+                return f" {text} " if is_spaced else text + " " * (text in ",:")
             case Row(parts):
                 return self._row(parts)
             case Bracket(inside, pair):

@@ -83,9 +83,8 @@ def is_at_a_pole(run: Integration, row: int, step: float) -> bool:
     if step > run.shortest_guarded:
         return False
     series, order = run.step_series, run.step_order
-    return not abs(series[order, row]) * step**order <= abs(series[0, row]) + abs(
-        series[1, row] * step
-    )
+    size = abs(series[0, row]) + abs(series[1, row] * step)
+    return not abs(series[order, row]) * step**order <= 0.01 * size
 
 
 @kernel

@@ -10,6 +10,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
+from kinebench.mechanics.model.algebra import without_cancellation
 from kinebench.mechanics.model.contacts import ContactKind, split_forces
 from kinebench.mechanics.model.functions import Absolute, Expr, Sign
 from kinebench.mechanics.model.lagrange import angles_of, derive, in_terms_of
@@ -69,7 +70,7 @@ class Model:
         self.contact_graph = ContactGraph(system, graph, self._built_in)
         self.contacts, self.modes = self.contact_graph.contacts, self.contact_graph.modes
 
-        self.mass = [self.nodes_of(row) for row in equations.mass]
+        self.mass = [self.nodes_of([*map(without_cancellation, row)]) for row in equations.mass]
         equal = [i for i, each in enumerate(system.constraints) if not each.is_one_sided]
         placing = [i for i in equal if not system.conditions[i].has(*system.rates)]
         self.jacobian = [self.nodes_of(equations.jacobian[i]) for i in equal]
@@ -109,7 +110,8 @@ class Model:
         work = (force * rate for force, rate in zip(applied, system.rates, strict=True))
         [power] = self.nodes_of([sp.Add(equations.own_power, *work)])
         power -= graph.dot([multipliers[i] for i in equal], moving)
-        if self.contacts or not power.is_number(0):
+        self.does_work = not power.is_number(0)
+        if self.contacts or self.does_work:
             self.slopes[graph.make("state", detail="work done")] = power + self.contact_graph.power(
                 rates
             )

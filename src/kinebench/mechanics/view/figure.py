@@ -9,11 +9,13 @@ import numpy as np
 import sympy as sp
 
 from kinebench.core.recording import Trace
-from kinebench.mechanics.model.functions import Expr
+from kinebench.mechanics.model.algebra import rate_of
+from kinebench.mechanics.model.functions import Expr, Sign
 from kinebench.mechanics.model.loader import ORIGIN
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Point
 from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.solver.model import Model
+from kinebench.mechanics.view.walls import walls_of
 
 LETTERS_INSIDE = 2  # a longer name stands beside its mass
 _POSES = 300
@@ -22,6 +24,7 @@ _MARGINS = 0.15, 0.09  # the sides need room for the axis's numbers
 _FLATTEST = 0.45  # the height's least share of the width, and the other way round
 _RUNAWAY = 20  # times the extent until then, reached in the last moments: a blow-up
 _TRACK_POINTS = 121
+_SEEN = 0.02  # the least swing that counts as one, as a share of the picture's width
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,22 @@ class Figure:
         if any(len(name) > LETTERS_INSIDE for name in self.hanging):  # its name is below it
             bottom -= _NAME_ROOM * max(right - left, top - bottom)
         self.bounds = left, bottom, right, top
+        self.walls = list(walls_of(model, self.bounds, states[0], parameters))
+        with np.errstate(all="ignore"):
+            self.frequency = self._frequency(times[:sampled], states[:sampled], parameters)
+
+    def _frequency(self, times: Vector, states: Vector, parameters: Mapping[str, float]) -> float:
+        """About how many times a second the quickest thing that can be seen goes to and fro."""
+        names, size = self._model.system.coordinate_names, self.bounds[2] - self.bounds[0]
+        places, turning = self._places(times, states, parameters), [0.0]
+        for bob in self.bobs if len(times) > 1 else ():
+            rates = [rate_of(x, names) for x in (bob.x, bob.y, bob.angle or sp.S.Zero)]
+            values = self._model.evaluate(self._model.nodes_of(rates), times, states, parameters)
+            # Rows are denser where the motion is quick, so each counts by its time.
+            vx, vy, spin = np.average(np.nan_to_num(values) ** 2, 1, np.gradient(times))
+            spread = float(np.std(places[bob.name]))
+            turning += [math.sqrt(spin), math.sqrt(vx + vy) / max(spread, _SEEN * size)]
+        return max(filter(math.isfinite, turning)) / math.tau
 
     def columns(
         self, times: Vector, states: Vector, parameters: Mapping[str, float], prefix: str = ""
@@ -154,7 +173,7 @@ class Figure:
 
     def _links(self, times: Vector, states: Vector, parameters: Mapping[str, float]) -> list[Link]:
         system = self._model.system
-        if not system.constraints:  # or a mass that happens to rest would seem held by a rod
+        if not system.has_equalities:  # or a mass that happens to rest would seem held by a rod
             states = states * np.random.default_rng(0).uniform(0.98, 1.0, states.shape)
         places = self._places(times, states, parameters)
         angles = self._angles(times, states, parameters)
@@ -174,7 +193,9 @@ class Figure:
             is_elastic = potential != 0 and not any(
                 x.exp.is_negative for x in potential.atoms(sp.Pow)
             )
-            rods = tuple(rigid if self._model.system.constraints else rigid[:1])
+            # A step is no spring, and neither is a magnetic field.
+            is_elastic &= not potential.has(Sign, *self._model.system.rates)
+            rods = tuple(rigid if self._model.system.has_equalities else rigid[:1])
             springs = (point.parent or ORIGIN,) if is_elastic and not rods else ()
         return [Link(x, point.name, False) for x in rods] + [
             Link(x, point.name, True) for x in springs

@@ -39,12 +39,13 @@ def make_scene(model: Model, figure: Figure, columns: Collection[str], fan: int 
     traced = [bob for bob in moving if bob.name not in starts] or moving
     return Scene(
         bounds=figure.bounds,
-        backdrop=Node((*_board(figure, unit), *_tracks(figure, unit))),
+        backdrop=Node((*_board(figure, unit), *_tracks(figure, unit), *_walls(figure, unit))),
         trails=tuple(Trail(x.name, f"{x.name}:x", f"{x.name}:y", colours[x.name]) for x in traced),
         actors=Node(children=(*ghosts, *links, Node(tuple(pivot)), *bobs)),
         charts=tuple(_charts(model, figure, columns)),
         calls=LABELS if model.contacts else (),
         is_plotted_whole=True,
+        frequency=figure.frequency,
     )
 
 
@@ -102,6 +103,11 @@ def _tracks(figure: Figure, unit: float) -> Iterator[Shape]:
             y = points[0][1] - (4.7 * unit if _is_cart(figure, name) else 0)
             points = (left + 10 * unit, y), (right, y)  # clear of the axis's numbers
         yield Shape("line", points, stroke=_TRACK, width=0.6 * unit)
+
+
+def _walls(figure: Figure, unit: float) -> Iterator[Shape]:
+    for wall in figure.walls:
+        yield Shape("line", tuple(map(tuple, wall.tolist())), stroke=_SUPPORT, width=0.7 * unit)
 
 
 def _at(name: str, prefix: str) -> tuple[float | Signal, float | Signal]:
