@@ -10,6 +10,7 @@ from kinebench.calibration.logs import Column, Family
 from kinebench.core.units import ANGLE, LENGTH, TURN_RATE
 from kinebench.mechanics.model.lagrange import angles_of
 from kinebench.mechanics.model.spec import Mechanism, System
+from kinebench.mechanics.motion.placement import Placement
 from kinebench.mechanics.solver.graph import Node
 from kinebench.mechanics.solver.model import Model, model_of
 
@@ -65,9 +66,16 @@ def observed(mechanism: Mechanism, names: Sequence[str], time: Floats, states: F
 
 
 def on_constraints(mechanism: Mechanism, time: Floats, states: Floats) -> Floats:
-    """Each state moved onto the constraints by the smallest change."""
+    """Each state moved onto the constraints by the smallest change, and mirrored out of walls."""
     model, count = model_of(mechanism), states.shape[1]
-    for _ in range(30 if model.projected else 0):
+    for wall in Placement(model, mechanism.parameters).walls * 2:
+        gap, *normal = model.evaluate(
+            [wall.gap, *wall.gradient], time, states, mechanism.parameters
+        )
+        depth = np.minimum(gap, 0) / np.maximum(np.sum(np.square(normal), axis=0), 1e-300)
+        states = states.copy()
+        states[:, 0::2] -= 2 * (depth * np.array(normal)).T
+    for _ in range(30 if model.jacobian else 0):
         moved = model.evaluate(model.projected[:count], time, states, mechanism.parameters).T
         change, states = np.abs(moved - states), moved
         if not (change > 1e-12 * (1 + np.abs(moved))).any():

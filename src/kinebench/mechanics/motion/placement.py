@@ -57,10 +57,11 @@ class Placement:
             moved = self._met(state, _PLACES, errors, jacobian, is_free[0::2])
             if moved is None:
                 return None
+            gaps = self.values([each.gap for each in walls], moved)
             near = np.flatnonzero((self.clearances(moved) < _TOUCHING) & with_walls)
-            if not (more := [walls[i] for i in near if walls[i] not in touched]):
+            if not (more := [i for i in near if walls[i] not in touched]):
                 break
-            touched += more
+            touched.append(walls[min(more, key=lambda i: gaps[i])])  # leaving it may free the rest
         free = is_free[1::2]
         moved = self._met(moved, _RATES, model.drifts, model.jacobian, free)
         if moved is None or not free.any():

@@ -22,7 +22,7 @@ from kinebench.mechanics.solver.state import MAX_WATCHED, TOO_MANY_WATCHED
 _NOTICEABLE = 1e-6  # as a share of the largest coordinate, or of the largest rate
 _DEEPEST = 1e-3  # in a wall, as a share too: as much as rounding to three digits gives
 # How far a start moves off a singular pose. At a cusp, the masses move by the square of that.
-_WHILE_MOVING, _FROM_REST = 1e-11, (1e-7, 1e-4)
+_WHILE_MOVING, _FROM_REST = 1e-11, (1e-14, 1e-4)
 
 
 def ready(mechanism: Mechanism) -> Mechanism:

@@ -58,7 +58,7 @@ _HELD_SLACK = 1e4  # for a motion that the equations hold at zero, in however il
 @linked_kernel
 def begin_contacts(run: Integration) -> None:
     contacts = run.contacts
-    contacts.peak_load = contacts.peak_speed = 0.0
+    contacts.peak_load = contacts.peak_speed = contacts.coming_load = 0.0
     for i in range(contacts.count):
         contact = contacts.each[i]
         for j in range(MODE_SIZE):

@@ -95,6 +95,7 @@ class Contacts(Struct):
     measures: Measures
     peak_load: float
     peak_speed: float
+    coming_load: float  # the largest that the present series foresee
     timescale: float  # over which the terms of a series are compared
     impulses: Annotated[Array[Impulse], MAX_CONTACT_ROWS]
     kick: Coordinates  # the change of the rates that those give

@@ -31,18 +31,23 @@ _PLANAR_STOP, _PLANAR_START = 100.0, 10_000.0
 
 @linked_kernel
 def measure(run: Integration) -> None:
-    """Work out the measures, and from them what each contact takes for zero."""
+    evaluate(run, run.measures_code, run.contacts.measures.momenta)
+    _set_thresholds(run)
+
+
+@linked_kernel
+def _set_thresholds(run: Integration) -> None:
+    """What each contact takes for zero."""
     contacts, measures = run.contacts, run.contacts.measures
-    evaluate(run, run.measures_code, measures.momenta)
     load, span = max(contacts.peak_load, measures.load), run.horizon - run.start_time
-    speed = max(contacts.peak_speed, measures.speed)
+    speed, coming = max(contacts.peak_speed, measures.speed), max(load, contacts.coming_load)
     for i in range(contacts.count):
         contact = contacts.each[i]
         acceleration_unit = steepness = length = force = margin = 0.0
         for j in range(contact.row, contact.row + contact.width):
             row = measures.rows[j]
             acceleration_unit = max(acceleration_unit, row.acceleration_unit)
-            force, margin = max(force, load * row.force_unit), margin + abs(row.force)
+            force, margin = max(force, coming * row.force_unit), margin + abs(row.force)
             for k in range(contacts.coordinate_count):
                 steepness += abs(row.gradient[k])
                 length += abs(row.gradient[k]) * max(run.peaks[2 * k], abs(run.inputs[1 + 2 * k]))
@@ -52,7 +57,7 @@ def measure(run: Integration) -> None:
         contact.least_rate = _RATE_SHARE * (
             speed * acceleration_unit + math.sqrt(acceleration * length)
         )
-        contact.least_acceleration = _FORCE_SHARE * acceleration
+        contact.least_acceleration = _FORCE_SHARE * coming * acceleration_unit
         contact.least_margin = _FORCE_SHARE * force
         if contact.kind == FRICTION:  # its margin is h² − μ²
             contact.least_margin *= abs(row.strength) + margin + contact.least_margin
@@ -62,17 +67,44 @@ def measure(run: Integration) -> None:
 def find_timescale(run: Integration) -> None:
     """The time within which the series of the states and of the contacts all converge."""
     order, time = taylor_reach(run)
-    time, first = min(time, run.horizon - run.start_time), run.contacts.each[0].series
-    for row in range(first, first + 2 * run.contacts.count):
+    contacts, first = run.contacts, run.contacts.each[0].series
+    contacts.timescale = min(time, run.horizon - run.start_time)
+    for row in range(first, first + 2 * contacts.count):
         last = abs(run.series[order, row])
         for _ in range(60 if last > 0.0 else 0):
-            size = 0.0
-            for k in range(order, -1, -1):
-                size = size * time + abs(run.series[k, row])
-            if not last * time**order > 1e-3 * size:
+            if not last * contacts.timescale**order > 1e-3 * _size_of(run, row, 0, order):
                 break
-            time *= 0.5
-    run.contacts.timescale = time
+            contacts.timescale *= 0.5
+    contacts.coming_load = _coming_load(run, order)
+    _set_thresholds(run)
+
+
+@kernel
+def _coming_load(run: Integration, order: int) -> float:
+    """The forces may all be zero just now, and their later terms have rounding even so."""
+    contacts, measures, load = run.contacts, run.contacts.measures, 0.0
+    for k in range(contacts.coordinate_count):
+        if measures.acceleration_units[k] > 0.0:
+            change = _size_of(run, 2 * k + 1, 1, order)
+            load = max(load, change / measures.acceleration_units[k])
+    for i in range(contacts.count):
+        contact = contacts.each[i]
+        unit, force = (
+            measures.rows[contact.row].force_unit,
+            _size_of(run, contact.series + 1, 0, order),
+        )
+        if unit > 0.0 and is_active(run, contact):
+            load = max(load, (math.sqrt(force) if contact.kind == FRICTION else force) / unit)
+    return load
+
+
+@kernel
+def _size_of(run: Integration, row: int, first: int, order: int) -> float:
+    """The sum of a series' terms from `first` on, over the timescale."""
+    size = 0.0
+    for k in range(order, first - 1, -1):
+        size = size * run.contacts.timescale + abs(run.series[k, row])
+    return size
 
 
 @kernel

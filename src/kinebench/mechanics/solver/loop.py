@@ -250,9 +250,11 @@ def check_step(run: Integration) -> None:
     is_stall = step < run.shortest_guarded
     if crossed != NONE:  # it was cut short for no fault of its own
         run.wanted_step = wanted
-    if crossed >= run.kink_count + run.event_count:  # bounces pile up, and then they end
-        is_stall = step <= 10 * _CLOCK_RESOLUTION * run.inputs[0]
-    run.stalls = run.stalls + 1 if is_stall else 0
+    is_contact = crossed >= run.kink_count + run.event_count  # bounces pile up, and then they end
+    if not is_stall:
+        run.stalls = 0
+    elif not is_contact or step <= 10 * _CLOCK_RESOLUTION * run.inputs[0]:
+        run.stalls += 1
     if crossed != NONE or run.kink_count + run.event_count > 0:
         pass_crossing(run)
 
