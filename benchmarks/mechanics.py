@@ -5,6 +5,7 @@ import math
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -151,6 +152,64 @@ def races():
         yield race(name, our_batch, heyoka_batch(1e-8), 1)
 
 
+BALL = {
+    "gravity": 9.81,
+    "restitution": 0.999,
+    "constraints": ["y >= 0"],
+    "coordinates": {"y": {"start": 1}},
+    "points": {"A": {"x": 0, "y": "y", "mass": 1}},
+}
+FALL = math.sqrt(2 / 9.81)
+IMPACTS = FALL * (2 * np.cumsum(0.999 ** np.arange(1000)) - 1)
+BOUNCES_END = IMPACTS[-1] + 0.1
+
+
+def bounces_by_scipy(method: str) -> np.ndarray:
+    def height(t, y):
+        return y[0]
+
+    height.terminal, height.direction = True, -1
+    impacts, state = [0.0], (1.0, 0.0)
+    while len(impacts) <= len(IMPACTS):
+        span, options = (impacts[-1], BOUNCES_END), {"rtol": 1e-10, "atol": 1e-12}
+        flight = solve_ivp(
+            lambda t, y: (y[1], -9.81), span, state, method, events=height, **options
+        )
+        impacts.append(flight.t[-1])
+        state = 0.0, -0.999 * flight.y[1, -1]
+    return np.array(impacts[1:])
+
+
+def bounce_races(folder: Path):
+    """1,000 bounces. The error is the largest in the times of the impacts."""
+    path = folder / "ball.toml"
+    path.write_text(tomlkit.dumps(BALL | {"duration": BOUNCES_END, "output_step": 1}), "utf-8")
+    mechanism = kinebench.load(path)
+    integrator = Integrator(model_of(mechanism), 1e-10)
+
+    def solver():
+        integrator.start(mechanism.start, mechanism.parameters, BOUNCES_END)
+        integrator.states_at([BOUNCES_END])
+        return integrator.take_changes()["time"]
+
+    def whole():
+        return np.array([each["time_s"] for each in kinebench.run(path).summary["events"]])
+
+    jobs = {"The solver": solver, "A whole `kinebench.run`": whole}
+    peers = {method: partial(bounces_by_scipy, method) for method in ("RK45", "DOP853")}
+    errors = {name: np.abs(job() - IMPACTS).max() for name, job in (jobs | peers).items()}
+    times = best_times(jobs | peers, rounds=5)
+    peer = min(peers, key=times.get)
+    for name in jobs:
+        ratio = times[peer] / times[name]
+        yield [
+            f"{name}, and SciPy's {peer} with events",
+            *(f"{1e3 * times[each]:.2f} ms, {errors[each]:.1e} s" for each in (name, peer)),
+            f"{ratio:.3g}",
+            verdict("30 or more", ratio >= 30 and errors[name] <= max(errors[peer], 1e-10)),
+        ]
+
+
 def chain(links: int) -> dict:
     def place(i, axis, reach):
         return f"P{i - 1}.{axis} {reach}(q{i})" if i else f"0 {reach}(q0)"
@@ -183,9 +242,14 @@ def main() -> None:
     print_table(header, list(races()))
     if not HAS_HEYOKA:
         print("heyoka is not installed, so its rows are left out.\n")
+    with tempfile.TemporaryDirectory() as folder:
+        header[:2] = "1,000 bounces", "Our time and error"
+        print_table(header, list(bounce_races(Path(folder))))
+    stiff = {"lagrangian": "1e-6*x'^2/2 - x^2/2", "dissipation": "5*x'^2", "duration": 100}
     edited = {"extends": "double-pendulum", "points": {"B": {"x": "A.x + 1.5*l*sin(phi)"}}}
     waits = [
         wait_for("From an edited expression to its recording", edited, 2),
+        wait_for("A stiff damper, likewise", stiff | {"coordinates": {"x": {"start": 1}}}, 1),
         wait_for("A chain of ten links: derived, run for 100 s and recorded", chain(10), 30),
     ]
     print_table(["Job", "Time", "Target"], waits)

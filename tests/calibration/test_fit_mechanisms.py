@@ -153,3 +153,14 @@ def test_a_range_holds_a_value_and_says_so(folder):
     result = fit(folder, PENDULUM, {"time_s": TIME, "theta": swing(TIME)}, ["l", "b=0..0.15"])
     assert result.summary["values"]["b"]["value"] == pytest.approx(0.15)
     assert "limit of its range" in result.summary["values"]["b"]["advice"]
+
+
+def test_a_video_of_a_bouncing_ball_gives_its_restitution(folder):
+    time, launch = np.arange(0, 5, 1 / 30), math.sqrt(2 * G * 1.2)
+    speeds = launch * 0.75 ** np.arange(60)
+    since = time[:, None] + launch / G - (np.cumsum(speeds) - speeds) * 2 / G
+    height = np.maximum(speeds * since - G * since**2 / 2, 0).max(axis=1)
+    ball = """gravity = 9.81\nrestitution = "e"\nconstraints = ["y >= 0"]\nparameters.e = 0.5
+    coordinates.y.start = 1\npoints.A = { x = 0, y = "y", mass = 1 }"""
+    result = fit(folder, ball, {"time_s": time, "y (m)": blurred(height, 0.003)}, "e")
+    assert_recovers(result, {"e": 0.75}, 0.003)

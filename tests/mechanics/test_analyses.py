@@ -335,3 +335,27 @@ def test_the_command(folder):
     for path in ("map.mp4", "nowhere/map.png"):
         refused = command("analyze", "flip-map", "double-pendulum", "--size", "2000", "--out", path)
         assert refused.returncode == 2
+
+
+BALL = """
+gravity = 9
+coordinates = { x = { start = %s }, y = { start = %s } }
+points.A = { x = "x", y = "y", mass = 3 }
+"""
+
+
+def test_a_taut_string_has_a_pendulums_mode_and_a_far_wall_has_no_part(written):
+    string = """constraints = [{ holds = "x^2 + y^2 <= 4", friction = 0.1 }, "x >= -1"]"""
+    result = quietly("modes", written(string + BALL % (1.2, -1.6)))
+    assert result.summary["frequencies_rad_s"] == pytest.approx([math.sqrt(4.5)])
+    assert ("Left out", "dry friction") in result.results
+    with pytest.raises(InputError, match="ends at a wall"):
+        quietly("modes", written(string.replace("-1", "1") + BALL % (1.2, -1.6)))
+
+
+@pytest.mark.parametrize(("slope", "is_chaotic"), [(1, False), (0.5, True)])
+def test_a_ball_in_a_wedge_is_chaotic_unless_that_is_square(written, slope, is_chaotic):
+    wedge = written(f'constraints = ["y >= {slope}*x", "y >= -{slope}*x"]' + BALL % (0.1, 1))
+    exponent = quietly("lyapunov", wedge, seconds=300, starts=2).summary["largest_per_s"]
+    assert (exponent > 0.1) == is_chaotic
+    assert quietly("poincare", wedge, seconds=20).summary["orbits"] == 24

@@ -207,6 +207,15 @@ def test_walls_that_crush_a_ball_end_the_run_when_they_meet():
     assert final(result, "time_s", "x") == approx((2, 2))
 
 
+def test_a_motion_that_chatters_ends_near_its_limit():
+    """In V = |x| with friction, each swing is 2/3 as wide as the last."""
+    message, result = failure(
+        SLIDER, 30, potential="abs(x)", forces={"x": "-0.2*sign(x')"}, x=(1, 0)
+    )
+    assert "chatters" in message
+    assert final(result, "time_s") == approx(sqrt(2.5) * 5 / 3 / (1 - sqrt(2 / 3)), abs=1e-3)
+
+
 def test_a_mass_that_would_jump_ends_the_run():
     message, _ = failure({"A": {"x": "x + sign(t - 1)", "y": 0, "mass": 1}}, x=(0, 1))
     assert "at 1 s" in message

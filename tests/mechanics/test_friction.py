@@ -51,7 +51,7 @@ def test_each_way_to_write_friction_sticks(keys):
 
 
 def test_drag_beside_friction_does_not_stir_what_has_stuck():
-    result = solve(SLIDER, x=(0, 1), forces={"x": "0.3*sin(t)^2*0 - sign(x') - x'*abs(x')"})
+    result = solve(SLIDER, x=(0, 1), forces={"x": "-sign(x') - x'*abs(x')"})
     assert times_of(result, "stick") == approx([pi / 4])
     assert final(result, "x") == approx(np.log(2) / 2)
 
@@ -175,8 +175,8 @@ def test_painleves_rod_is_named_and_not_guessed(spin):
 
 def test_a_rod_that_slides_into_the_paradox_keeps_its_run_so_far():
     tip = {"P": {"x": "x - cos(a)", "y": "y - sin(a)"}}
-    keys = {"constraints": [rough("P.y >= 0")], "parameters": {"mu": 3}, "x": (0, -30)}
-    message, result = failure(body("1/3") | tip, a=(1.5, 0), y=(None, 0), **keys)
+    keys = {"constraints": [rough("P.y >= 0")], "parameters": {"mu": 3}, "x": (0, -300)}
+    message, result = failure(body("1/3") | tip, a=(0.4, 1), y=(None, cos(0.4)), **keys)
     assert "Painlevé" in message
     a = final(result, "a")
     assert 1 + 3 * cos(a) ** 2 - 9 * sin(a) * cos(a) == approx(0, abs=0.01)

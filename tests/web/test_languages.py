@@ -225,8 +225,10 @@ def scene_texts(scene):
     yield from (label for _, label in game["calls"])
     for chart in (*scene["charts"], *game["charts"][:2]):
         yield from (chart["title"], chart["unit"], *(each["label"] for each in chart["series"]))
-    for name in ("double-pendulum", "four-bar-linkage"):
-        for chart in scene_of(kinebench.run(name, seconds=1))["charts"]:
+    for name in ("double-pendulum", "bouncing-ball"):
+        motion = scene_of(kinebench.run(name, seconds=1))
+        yield from (label for _, label in motion["calls"])
+        for chart in motion["charts"]:
             yield from (chart["title"], chart["unit"])
 
 

@@ -1,6 +1,7 @@
 """A run as one picture: the title, the scene with its trails, its charts, and the results."""
 
 import math
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,6 +32,7 @@ _LABEL, _FIGURE, _PHRASE = Font(26, _DIM_INK), Font(42, _INK, bold=True), Font(3
 _GHOST_OPACITY = 0.4
 _LONGEST_FIGURE = 14  # letters; a longer result is a phrase
 _MOST_RESULT_ROWS = 3
+_NOTICE_LETTERS, _MOST_NOTICE_LINES = 115, 10
 
 _Result = tuple[float, str, str]  # left edge, label, text
 
@@ -49,11 +51,12 @@ def write_picture(recording: Recording, path: Path) -> None:
     height = viewport.height_at(width, *(_PLOTTED_SCENE_HEIGHTS if charts else _SCENE_HEIGHTS))
     room = Bbox.from_bounds(_LEFT, key_bottom + _KEY_HEIGHT, width, height)
     stage_top = round(room.y1) + _GAP
-    heading_height = _TITLE_HEIGHT + _ERROR_HEIGHT * ("error" in recording.summary)
+    notices = _notices(recording)
+    heading_height = _TITLE_HEIGHT + _ERROR_HEIGHT * len(notices)
 
     canvas = Canvas(_WIDTH, stage_top + heading_height, _PAPER)
     canvas.box(0, key_bottom, stage_right, stage_top, STAGE)
-    _draw_heading(canvas, recording)
+    _draw_heading(canvas, recording.title, notices)
     _draw_stage(canvas, recording, viewport, room)
     if beside:
         cell = Bbox.from_extents(stage_right, key_bottom, _RIGHT, stage_top)
@@ -92,13 +95,21 @@ def _cells(count: int, top: float) -> Iterator[Bbox]:
         yield Bbox.from_bounds(column * width, bottom + 20, width, _CHART_HEIGHT - 20)
 
 
-def _draw_heading(canvas: Canvas, recording: Recording) -> None:
+def _notices(recording: Recording) -> list[str]:
+    """The lines of the error and the warnings, without the code that they may quote."""
+    summary = recording.summary
+    texts = [f"The run stopped early. {summary['error']}"] if "error" in summary else []
+    texts += [f"Warning: {each}" for each in summary.get("warnings", ())]
+    lines = [x for each in texts for x in textwrap.wrap(each.partition("\n")[0], _NOTICE_LETTERS)]
+    return lines[:_MOST_NOTICE_LINES]
+
+
+def _draw_heading(canvas: Canvas, title: str, notices: list[str]) -> None:
     y = canvas.height - _TITLE_HEIGHT / 2
-    canvas.write(_LEFT, y, _TITLE.shortened(recording.title, _RIGHT - _LEFT), _TITLE)
-    if "error" in recording.summary:
-        reason = str(recording.summary["error"]).partition("\n")[0]
-        text = _ERROR.shortened(f"The run stopped early. {reason}", _RIGHT - _LEFT)
-        canvas.write(_LEFT, y - _ERROR_HEIGHT - 24, text, _ERROR)
+    canvas.write(_LEFT, y, _TITLE.shortened(title, _RIGHT - _LEFT), _TITLE)
+    for number, line in enumerate(notices, 1):
+        text = _ERROR.shortened(line, _RIGHT - _LEFT)
+        canvas.write(_LEFT, y - number * _ERROR_HEIGHT - 24, text, _ERROR)
 
 
 def _draw_time_key(

@@ -49,15 +49,17 @@ def playable(recording: Recording) -> dict[str, object]:
         "events": recording.events,
         "results": recording.results,
         "error": recording.summary.get("error"),
+        "warnings": recording.summary.get("warnings", []),
         "columns": list(recording.shown),
-        "packed": _packed(recording.shown),
+        "packed": _packed(recording.shown, is_thinned=recording.frames is not None),
     }
 
 
-def _packed(trace: Trace) -> str:
+def _packed(trace: Trace, *, is_thinned: bool) -> str:
     """Column after column, as deflated 32-bit floats, with rows thinned to what an eye can use."""
     time = trace["time_s"]
-    by_time = int(_SHORTEST_ROW_S / (time[1] - time[0]) + 1e-6) if len(time) > 1 else 1
+    is_dense = len(time) > 1 and not is_thinned
+    by_time = int(_SHORTEST_ROW_S / (time[1] - time[0]) + 1e-6) if is_dense else 1
     stride = max(1, by_time, math.ceil(len(time) / _MAX_ROWS))
     rows = np.append(np.arange(0, len(time) - 1, stride), len(time) - 1)
     packer = zlib.compressobj(level=1)

@@ -30,6 +30,7 @@ _GIF = _Format(width=640, rate=20, longest_s=60)
 _MP4 = _Format(width=800, rate=25, longest_s=300)
 
 _SHORTEST_S = 0.5  # a mechanism may have any time scale, and one this quick is slowed down
+_QUICKEST_HZ = 5.5  # on the screen; with fewer frames to a swing, it would look like another
 _TRAIL_S = 2.0
 _TRAIL_OPACITIES = np.linspace(0.15, 0.9, 6)
 _PALETTE_FRAMES = 7
@@ -82,6 +83,9 @@ class _Clip:
         self._speed: float = max(1, math.ceil((end - start) / form.longest_s - 1e-6))
         if self._scene.is_plotted_whole and 0 < end - start < _SHORTEST_S:
             self._speed = 10.0 ** math.floor(math.log10(end - start))
+        if self._speed * self._scene.frequency > _QUICKEST_HZ:
+            self._speed = 10.0 ** math.floor(math.log10(_QUICKEST_HZ / self._scene.frequency))
+            end = min(end, start + self._speed * form.longest_s)
         step = self._speed / form.rate
         count = math.ceil((end - start) / step - 1e-6) + 1
         self.times = [min(start + number * step, end) for number in range(count)]
@@ -123,7 +127,7 @@ class _Clip:
         texts = ["–" if math.isnan(count) else f"{count:g}" for count in counts]
         if self._scene.is_plotted_whole:  # in seconds, as on its charts
             decimals = max(0, 2 - math.floor(math.log10(self._speed)))
-            return [*texts, f"{time:.{decimals}f} s"]
+            return [*texts, f"{time:.{decimals}f} s" if decimals < 9 else f"{time:.2e} s"]
         return [*texts, clock(time, self.times[-1], decimals=1)]
 
     def _draw_heading(self, recording: Recording) -> list[tuple[float, float, Font]]:
@@ -132,7 +136,7 @@ class _Clip:
         x, y = self._room.x1, self._room.y1 + 1.4 * em
         bold, dim = Font(em, CAPTION, bold=True), Font(0.9 * em, DIM_CAPTION)
         if self._speed != 1:
-            x -= canvas.write(x, y, f"×{self._speed}", bold, anchor=1) + em
+            x -= canvas.write(x, y, f"×{self._speed:g}", bold, anchor=1) + em
         labels = [*((c.label, c.colour or CAPTION) for c in self._scene.counters), ("", CAPTION)]
         slots = []
         for (label, colour), last in zip(

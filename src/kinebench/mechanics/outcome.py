@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kinebench.core.errors import Failure
-from kinebench.core.recording import UNTRUSTED, WARNING, Event, Recording, Trace, last_row
+from kinebench.core.recording import UNTRUSTED, Event, Recording, Trace, last_row
 from kinebench.mechanics.model.documents import resolved_text
 from kinebench.mechanics.model.spec import RIG, Mechanism
 from kinebench.mechanics.motion.contact_events import as_events, as_json
@@ -64,8 +64,7 @@ class Outcome:
         shown = solve_at(start_integrator(mechanism), times, mechanism)
         rows = shown.times, shown.states, mechanism.parameters
         figure = Figure(self.model, *rows)
-        events = [Event(0.0, WARNING, text=each) for each in summary["warnings"]]
-        events += as_events(summary.get("events", []))
+        events = as_events(summary.get("events", []))
         events += [Event(trusted, UNTRUSTED)] if trusted < end else []
         return Recording(
             rig=RIG,

@@ -2,7 +2,7 @@
 
 import { clamp, el, fill, icon } from "./dom.js";
 import { Track } from "./track.js";
-import { resultList, speedList, Viewer } from "./viewer.js";
+import { paceOf, resultList, setPace, speedList, Viewer } from "./viewer.js";
 
 const recording = JSON.parse(document.getElementById("recording").textContent);
 const track = await Track.unpack(recording);
@@ -12,7 +12,8 @@ let isPlaying = false;
 let isStale = true;
 
 const playButton = el("button.primary", { onclick: () => play(!isPlaying) });
-const speed = speedList("Speed");
+const pace = paceOf(recording.scene, track.end - track.start);
+const speed = setPace(speedList("Speed"), pace);
 const redraw = () => (isStale = true);
 const wholeTrail = el("input", { type: "checkbox", onchange: redraw });
 
@@ -47,8 +48,8 @@ const KEYS = {
   " ": () => play(!isPlaying),
   ",": () => stepBy(-1),
   ".": () => stepBy(1),
-  ArrowLeft: () => seek(time - 1),
-  ArrowRight: () => seek(time + 1),
+  ArrowLeft: () => seek(time - pace),
+  ArrowRight: () => seek(time + pace),
   Home: () => seek(track.start),
   End: () => seek(track.end),
 };
@@ -68,6 +69,7 @@ document.body.append(
     "main.run-view",
     el("header", el("h1", recording.title), viewer.counters),
     recording.error && el("pre.problem", { role: "alert" }, recording.error),
+    recording.warnings.map((text) => el("pre.problem", `Warning: ${text}`)),
     el(".stage-box", viewer.stage.canvas, viewer.calls.latest),
     el(".transport", playButton, speed, viewer.timeline.element),
     el("footer", viewer.legend, el("label", wholeTrail, "Whole path")),

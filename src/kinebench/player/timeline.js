@@ -1,6 +1,6 @@
-// The bar for scrubbing through a run, with a mark at each goal.
+// The bar for scrubbing through a run, with a mark at each goal or impact.
 
-import { minutes } from "./calls.js";
+import { minutes, seconds } from "./calls.js";
 import { el, freshContext, setText } from "./dom.js";
 
 export class Timeline {
@@ -22,7 +22,9 @@ export class Timeline {
   /** The bar reaches to `end`, which may lie beyond what has been simulated so far. */
   draw(scene, track, time, end) {
     Object.assign(this.#slider, { min: track.start, max: end, value: time });
-    setText(this.#clock, scene.calls.length ? minutes(time) : `${time.toFixed(2)} ${this.unit}`);
+    const isGame = scene.calls.length > 0 && !scene.is_plotted_whole;
+    const reading = scene.is_plotted_whole ? seconds(time) : time.toFixed(2);
+    setText(this.#clock, isGame ? minutes(time) : `${reading} ${this.unit}`);
     const { context, width, height } = freshContext(this.#marks);
     const xOf = (t) => (width * (t - track.start)) / (end - track.start || 1);
     context.fillStyle = getComputedStyle(this.#marks).color;
@@ -33,6 +35,10 @@ export class Timeline {
     ]) {
       context.globalAlpha = alpha;
       context.fillRect(0, height / 2 - 2, xOf(until), 4);
+    }
+    const marked = new Map(isGame ? [] : scene.calls);
+    for (const { kind, time_s } of marked.size ? track.events : []) {
+      if (marked.has(kind)) context.fillRect(xOf(time_s) - 0.5, 4, 1, height - 8);
     }
     for (const { column, colour } of scene.counters) {
       context.fillStyle = colour ?? context.fillStyle;

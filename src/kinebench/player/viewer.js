@@ -8,9 +8,27 @@ import { Timeline } from "./timeline.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10];
 
+const QUICKEST_HZ = 10; // on the screen; a swing of fewer frames would pass for a slow one
+
 export function speedList(label) {
-  const options = SPEEDS.map((n) => el("option", { value: n, selected: n === 1 }, `${n}×`));
-  return el("select", { "aria-label": label }, options);
+  return setPace(el("select", { "aria-label": label }), 1);
+}
+
+/** Simulated seconds in a real one. A mechanism may have any time scale. */
+export function paceOf(scene, duration) {
+  if (!scene.is_plotted_whole || !duration) return 1;
+  const wanted = Math.min(Math.max(1, duration / 100), 2 * duration, QUICKEST_HZ / scene.frequency);
+  return 10 ** Math.floor(Math.log10(wanted));
+}
+
+/** The list offers speeds around this one, and keeps the place of its choice. */
+export function setPace(list, pace) {
+  const chosen = list.length ? list.selectedIndex : SPEEDS.indexOf(1);
+  const speeds = SPEEDS.map((n) => +(n * pace).toPrecision(2));
+  const text = (n) => `${n > 1e4 ? n.toExponential() : n}×`;
+  list.replaceChildren(...speeds.map((n) => el("option", { value: n }, text(n))));
+  list.selectedIndex = chosen;
+  return list;
 }
 
 export function resultList(results) {
@@ -54,6 +72,7 @@ export class Viewer {
     fill(this.legend, scene.legend.map(key));
     this.#charts = scene.charts.map((chart) => new Chart(chart, scene.is_plotted_whole, translate));
     this.charts.replaceChildren(...this.#charts.map((chart) => chart.element));
+    if (scene.is_plotted_whole) this.charts.prepend(this.calls.list);
   }
 
   draw(track, time, { scene = this.scene, end = track.end, ...extras } = {}) {

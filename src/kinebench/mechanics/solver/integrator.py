@@ -18,6 +18,7 @@ from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.native import register_native_call
 from kinebench.mechanics.solver.state import (
     BUSY,
+    CHATTERING,
     DONE,
     LANES,
     MAX_IMPLICIT_STATES,
@@ -34,6 +35,7 @@ MAX_STEPS = 20_000_000
 MAX_KEPT_CHANGES = 10_000
 # In operations of the graph: some hundredths of a second, and what a step costs beside its series.
 _FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
+_STALL_STEPS, _STALLED_SHARE = 200_000, 1e-4  # so many steps add so little to the time
 
 _NO_LOG = np.empty(0)
 
@@ -132,7 +134,7 @@ class Integrator(_Lanes):
         """Begin anew from a state at a time. No step will go past the time `horizon`."""
         values = np.asarray(state)
         self._motion.time, self._state[: len(values)], self._state[len(values) :] = time, values, 0
-        self._start_time = time
+        self._start_time, self._mark = time, (0, time)
         self._changes: list[Changes] = []
         self.change_count = self._untaken = 0
         self._reset(parameters, horizon)
@@ -152,6 +154,8 @@ class Integrator(_Lanes):
             while not self._take_steps(wanted, states, on_steps):
                 if self._is_out_of_reach(wanted[-1]):
                     run.most_steps = 0
+                if self._has_stalled(wanted[-1]):
+                    run.fault = CHATTERING
             self.status = run.status
         except KeyboardInterrupt:
             self.status = STOPPED
@@ -192,6 +196,16 @@ class Integrator(_Lanes):
         if model.events or not keeps_energy or work < _FORECAST_AFTER:
             return False
         return run.steps * (time - began) > run.most_steps * (run.inputs[0] - began)
+
+    def _has_stalled(self, time: float) -> bool:
+        """Switches that follow each other ever faster have all but stopped the clock."""
+        run, (steps, then) = self._run, self._mark
+        if run.steps < steps + _STALL_STEPS or not (self.model.kinks or self.model.contacts):
+            return False
+        now = run.inputs[0]
+        self._mark = run.steps, now
+        is_far = (time - now) * _STALL_STEPS > (now - then) * run.most_steps
+        return is_far and now - then < _STALLED_SHARE * (now - self._start_time)
 
     def pass_event(self) -> tuple[int, float]:
         """After the status EVENT: its index and its sign from now on. The run may then go on."""

@@ -32,7 +32,8 @@ const KEYS = [
   ["dissipation", "Rayleigh's function, such as c*theta'^2/2."],
   ["[forces]", "A generalised force for each coordinate."],
   ["lagrangian", "Replaces the masses, if you have it already."],
-  ["constraints", "A list of expressions that stay zero."],
+  ["constraints", "A list of equations, or of walls such as y >= 0."],
+  ["restitution", "The share of its speed that a body keeps in an impact."],
   ["stop_when", "The run ends when this changes sign."],
 ];
 const HOW_TO_MEASURE = [
