@@ -79,6 +79,12 @@ OWN = {
         parameters = { a = 2, b = 0.3 }
         coordinates = { x = { start = 0.6 }, y = {} }
     """,
+    "rocket": """
+        gravity = 9.81
+        forces.y = 300
+        coordinates.y.start = 0
+        points.A = { x = 0, y = "y", mass = "20 - t", flow = "own" }
+    """,
     "constrained": """
         gravity = "g"
         constraints = ["x^2 + y^2 - L^2"]
@@ -87,6 +93,8 @@ OWN = {
         points.A = { x = "x", y = "y", mass = "m" }
     """,
 }
+WITH_CONTACT = ["bouncing-ball", "bowling-ball", "newtons-cradle", "sliding-ladder", "stick-slip"]
+SMOOTH = [name for name in catalog.entries("mechanisms") if name not in WITH_CONTACT]
 UNCONSTRAINED = [
     "double-pendulum",
     "cart-and-pole",
@@ -94,7 +102,7 @@ UNCONSTRAINED = [
     "awkward-names",
     "functions",
 ]
-EVERY_KIND = [*UNCONSTRAINED, "triple-pendulum", "constrained", "four-bar-linkage"]
+EVERY_KIND = [*UNCONSTRAINED, "triple-pendulum", "constrained", "four-bar-linkage", "stick-slip"]
 
 
 @pytest.fixture
@@ -200,7 +208,7 @@ def test_mathml_is_core_and_comes_in_short_pieces(mechanism, monkeypatch):
         assert re.sub("[()/]", "", "".join(pieces)) == re.sub("[()/]", "", leaves(whole))
 
 
-@each_of([*catalog.entries("mechanisms"), "awkward-names", "functions", "every-function"])
+@each_of([*SMOOTH, "rocket", "awkward-names", "functions", "every-function"])
 def test_the_python_function_gives_the_same_motion_as_a_run(mechanism):
     names = python_of(mechanism)
     solution = solve_ivp(names["rhs"], (0, 0.5), names["START"], "DOP853", rtol=1e-10, atol=1e-12)
@@ -231,6 +239,27 @@ def test_the_latex_document_compiles(mechanism, folder):
     (folder / "steps.tex").write_text(as_latex(mechanism), "ascii")
     line = ["pdflatex", "-interaction=batchmode", "-draftmode", "steps.tex"]
     subprocess.run(line, capture_output=True, check=True, timeout=60)
+
+
+@each_of(WITH_CONTACT)
+def test_a_function_that_would_miss_a_contact_is_refused(mechanism):
+    for export in (as_python, as_matlab):
+        with pytest.raises(kinebench.InputError, match="cannot be written as rhs"):
+            export(mechanism)
+
+
+def test_contacts_show_their_modes():
+    text = command("derive", "bouncing-ball").stdout
+    for line in (
+        "m x″ = −μ λ₁ sign(x′) − λ₂",
+        "closed: y = 0, λ₁ ≥ 0",
+        "impact: Δ y′ = −(e + 1) y′",
+        "stuck: x′ = 0, |F| ≤ |μ λ₁|",
+    ):
+        assert line in text
+    mechanism = kinebench.load("bouncing-ball")
+    assert as_latex(mechanism).isascii()
+    assert "closed: y = 0, lambda_1 >= 0" in as_text(mechanism, is_ascii=True)
 
 
 def test_an_ascii_console_gets_plain_text():

@@ -87,7 +87,7 @@ class Figure:
         """About how many times a second the quickest thing that can be seen goes to and fro."""
         names, size = self._model.system.coordinate_names, self.bounds[2] - self.bounds[0]
         places, turning = self._places(times, states, parameters), [0.0]
-        for bob in self.bobs if len(times) > 1 else ():
+        for bob in self.bobs if np.ptp(times) else ():
             rates = [rate_of(x, names) for x in (bob.x, bob.y, bob.angle or sp.S.Zero)]
             values = self._model.evaluate(self._model.nodes_of(rates), times, states, parameters)
             # Rows are denser where the motion is quick, so each counts by its time.
