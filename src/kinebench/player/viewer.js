@@ -11,7 +11,8 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10];
 const QUICKEST_HZ = 10; // on the screen; a swing of fewer frames would pass for a slow one
 
 export function speedList(label) {
-  return setPace(el("select", { "aria-label": label }), 1);
+  const options = SPEEDS.map((n) => el("option", { selected: n === 1 }));
+  return setPace(el("select", { "aria-label": label }, options), 1);
 }
 
 /** Simulated seconds in a real one. A mechanism may have any time scale. */
@@ -23,11 +24,11 @@ export function paceOf(scene, duration) {
 
 /** The list offers speeds around this one, and keeps the place of its choice. */
 export function setPace(list, pace) {
-  const chosen = list.length ? list.selectedIndex : SPEEDS.indexOf(1);
-  const speeds = SPEEDS.map((n) => +(n * pace).toPrecision(2));
-  const text = (n) => `${n > 1e4 ? n.toExponential() : n}×`;
-  list.replaceChildren(...speeds.map((n) => el("option", { value: n }, text(n))));
-  list.selectedIndex = chosen;
+  SPEEDS.forEach((share, i) => {
+    const speed = +(share * pace).toPrecision(2);
+    list.options[i].value = speed;
+    list.options[i].text = `${speed > 1e4 ? speed.toExponential() : speed}×`;
+  });
   return list;
 }
 

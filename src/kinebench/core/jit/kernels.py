@@ -51,10 +51,7 @@ def compiled(
     """
     import numba
     from numba.core.compiler_lock import global_compiler_lock
-    from numba.extending import register_jitable
 
-    while _unregistered:
-        register_jitable(**_OPTIONS, forceinline=True, no_cfunc_wrapper=True)(_unregistered.pop())
     signature = tuple(numba.typeof(_example_of(each)) for each in arguments)
     with global_compiler_lock:
         _link_reachable(function, set())
@@ -65,8 +62,22 @@ def compiled(
     return entry_point
 
 
+@cache
+def address_of_linked(function: Callable[..., Any]) -> int:
+    """For a linked kernel that few runs need, so that the others do not wait for its compiling."""
+    from numba.core.compiler_lock import global_compiler_lock
+
+    with global_compiler_lock:
+        _link_reachable(function, set())
+        return _link(function)
+
+
 def _link_reachable(function: Callable[..., Any], seen: set[object]) -> None:
     """Link what `function` can reach and no more, callees first."""
+    from numba.extending import register_jitable
+
+    while _unregistered:
+        register_jitable(**_OPTIONS, forceinline=True, no_cfunc_wrapper=True)(_unregistered.pop())
     for name in function.__code__.co_names:
         callee = function.__globals__.get(name)
         if inspect.isfunction(callee) and callee in _kernels and callee not in seen:
@@ -77,7 +88,7 @@ def _link_reachable(function: Callable[..., Any], seen: set[object]) -> None:
 
 
 @cache
-def _link(function: Callable[..., Any]) -> None:
+def _link(function: Callable[..., Any]) -> int:
     """Callers name it as a C function, so their cached code finds it at any address."""
     import llvmlite.binding
     import numba
@@ -99,6 +110,7 @@ def _link(function: Callable[..., Any]) -> None:
         external(*arguments)
 
     overload(function, jit_options={**_OPTIONS, "forceinline": True}, strict=False)(lambda *_: call)
+    return int(code.address)
 
 
 class _CodeCache:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import sympy as sp
 
@@ -10,7 +11,7 @@ from kinebench.mechanics.model.documents import merged_table
 from kinebench.mechanics.model.expressions import spelled
 from kinebench.mechanics.model.functions import Expr, Sign
 from kinebench.mechanics.model.lagrange import derive, is_angle_in
-from kinebench.mechanics.model.spec import Mechanism, System, symbol
+from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, System, symbol
 
 
 def likely_slips(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str]:
@@ -23,8 +24,13 @@ def likely_slips(mechanism: Mechanism, is_angle: Sequence[bool]) -> Iterator[str
     for key, value in table.get("parameters", {}).items():
         if _is_like_degrees(value) and is_angle_in(system, symbol(spelled(key))):
             yield f'{key} is {value:g} radians. Write "{value:g} deg" or "{value:g} rad".'
-    if any(each.has(*system.rates) for each in sp.Tuple(*derive(system).momenta).atoms(Sign)):
+    if _has_corner_in_a_rate(system):
         yield "the energies have a corner in a rate. Dry friction belongs under [forces]."
+
+
+@lru_cache(maxsize=32)
+def _has_corner_in_a_rate(system: System) -> bool:
+    return any(each.has(*system.rates) for each in sp.Tuple(*derive(system).momenta).atoms(Sign))
 
 
 def _is_like_degrees(raw: object) -> bool:
@@ -48,8 +54,10 @@ def _about_weights(mechanism: Mechanism) -> Iterator[str]:
     system, gravity = mechanism.system, mechanism.system.gravity
     masses = sp.Tuple(*(each.mass for each in system.points))
     weights = (gravity * each.mass * each.y for each in system.points)
-    values = zip(system.parameters, mechanism.parameters.values(), strict=True)
-    if gravity.subs(values).is_negative:
+    values = {
+        x: sp.Float(mechanism.parameters[x.name]) for x in gravity.free_symbols - {TIME_SYMBOL}
+    }
+    if gravity.xreplace(values).is_negative:
         yield "gravity is below 0, so it pulls upward. It already counts along −y."
     elif not any(masses):
         yield 'nothing falls, as no point has a mass. Add one, such as mass = "m".'
@@ -59,6 +67,7 @@ def _about_weights(mechanism: Mechanism) -> Iterator[str]:
         yield "the weight counts twice, by gravity and in the potential. Leave one of them out."
 
 
+@lru_cache(maxsize=256)
 def _is_in_potential(weight: Expr, system: System) -> bool:
     """Whether all of a weight's terms that vary stand in the potential too.
 

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sympy as sp
 
@@ -54,7 +55,7 @@ def read_amount(raw: object, known: Mapping[str, float], name: str = "") -> floa
 
 def dimension_of(raw: object, known: Mapping[str, float]) -> Dimension | None:
     """That of an amount's unit, or None for a bare number."""
-    unit = _value_and_unit(raw, known)[1]
+    unit = _split(raw, tuple(known))[1] if isinstance(raw, str) else ""
     found = unit_of(unit) if unit else None
     return found.dimension if found else None
 
@@ -81,6 +82,15 @@ def in_si(key: str, raw: object) -> object:
 def _value_and_unit(raw: object, known: Mapping[str, float]) -> tuple[float, str]:
     if not isinstance(raw, str):
         return number_and_unit(raw)
+    amount, unit = _split(raw, tuple(known))
+    if isinstance(amount, str):
+        amount = parse_expression(amount, {name: sp.Float(x, 17) for name, x in known.items()})
+    return float(amount), unit
+
+
+@lru_cache(maxsize=1024)
+def _split(raw: str, known: tuple[str, ...]) -> tuple[float | str, str]:
+    """The number, or else the text of an expression, and the unit."""
     try:
         number, unit = number_and_unit(raw)
     except BadValueError:
@@ -90,13 +100,10 @@ def _value_and_unit(raw: object, known: Mapping[str, float]) -> tuple[float, str
         if not _RAISED_NUMBER.match(raw) and _reads_as_a_unit(unit, known):
             return number, unit
     text, *rest = _SPACE_BEFORE_A_UNIT.split(raw, maxsplit=1)
-    if not (rest and _reads_as_a_unit(rest[0], known)):
-        text, rest = raw, [""]
-    values = {name: sp.Float(x, 17) for name, x in known.items()}
-    return float(parse_expression(text, values)), rest[0].strip()
+    return (text, rest[0].strip()) if rest and _reads_as_a_unit(rest[0], known) else (raw, "")
 
 
-def _reads_as_a_unit(text: str, known: Mapping[str, float]) -> bool:
+def _reads_as_a_unit(text: str, known: Collection[str]) -> bool:
     """`text` follows a number. `2 m` has a unit, but `2*m`, `2/m` and `2 pi` are expressions."""
     names = [spelled(each) for each in re.findall(r"[^\W\d]\w*", text)]
     has_values = all(each in known or each == "pi" for each in names)

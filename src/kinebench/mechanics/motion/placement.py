@@ -30,7 +30,9 @@ class Placement:
         return [each for each in rows if contacts[each.contact].kind == ContactKind.WALL]
 
     def values(self, nodes: Sequence[Node], state: Vector) -> Vector:
-        return self.model.evaluate(nodes, self.time, state, self.parameters)
+        return (
+            self.model.evaluate(nodes, self.time, state, self.parameters) if nodes else np.empty(0)
+        )
 
     def matrix(self, rows: Rows, state: Vector) -> Vector:
         flat = self.values([each for row in rows for each in row], state)

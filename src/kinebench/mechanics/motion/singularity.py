@@ -1,5 +1,7 @@
 """Why the accelerations cannot be solved for in some pose."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from kinebench.core.config.document import Key
@@ -12,11 +14,11 @@ _NUDGE = 1e-3
 
 def singularity(at: Placement, state: Vector, limit: float = _SINGULAR) -> tuple[Key, str] | None:
     """The key to blame and the fault, or None in a regular pose."""
-    normal, normal_nearby = (_inertia(at, each)[1] for each in (state, _nudged(state)))
-    if len(normal) and _weakest_direction(normal, normal_nearby, limit) is not None:
+    mass, normal = _inertia(at, state)
+    if _weakest_direction(normal, lambda: _inertia(at, _nudged(state))[1], limit) is not None:
         fault = "repeat or contradict each other, or lock here. Drop one, or start elsewhere."
         return ("constraints",), fault
-    direction = massless_direction(at, state, limit)
+    direction = _weakest_direction(mass, lambda: _inertia(at, _nudged(state))[0], limit)
     if direction is None:
         return None
     names = at.model.system.coordinate_names
@@ -29,9 +31,9 @@ def singularity(at: Placement, state: Vector, limit: float = _SINGULAR) -> tuple
     return ("coordinates", last), f"has no inertia, so the mass matrix is singular. {mend}"
 
 
-def massless_direction(at: Placement, state: Vector, limit: float = _SINGULAR) -> Vector | None:
-    mass, mass_nearby = (_inertia(at, each)[0] for each in (state, _nudged(state)))
-    return _weakest_direction(mass, mass_nearby, limit)
+def massless_direction(at: Placement, state: Vector) -> Vector | None:
+    mass, _ = _inertia(at, state)
+    return _weakest_direction(mass, lambda: _inertia(at, _nudged(state))[0], _SINGULAR)
 
 
 def _nudged(state: Vector) -> Vector:
@@ -47,13 +49,15 @@ def _inertia(at: Placement, state: Vector) -> tuple[Vector, Vector]:
         return mass, jacobian @ jacobian.T
 
 
-def _weakest_direction(matrix: Vector, nearby: Vector, limit: float) -> Vector | None:
-    if not np.isfinite(matrix).all():
+def _weakest_direction(matrix: Vector, nearby: Callable[[], Vector], limit: float) -> Vector | None:
+    if not (matrix.size and np.isfinite(matrix).all()):
         return None
     diagonal = np.abs(np.diag(matrix))
     # sin(π)² is not quite 0. But a planet's m is as small beside its m·r², and stays so nearby.
     is_small = diagonal <= limit**2 * diagonal.max()
-    has_vanished = (diagonal == 0) | (is_small & (diagonal <= _NUDGE * np.abs(np.diag(nearby))))
+    has_vanished = diagonal == 0
+    if is_small.any():
+        has_vanished |= is_small & (diagonal <= _NUDGE * np.abs(np.diag(nearby())))
     if has_vanished.any():
         axis: Vector = np.eye(len(matrix))[has_vanished.argmax()]
         return axis

@@ -30,16 +30,23 @@ def ready(mechanism: Mechanism) -> Mechanism:
     _require_workable_contacts(mechanism)
     at = Placement(model_of(mechanism), mechanism.parameters)
     placed = _placed(mechanism, at)
-    start = _off_singular_pose(at, placed)
-    if fault := next(_faults(mechanism, at, start), None):
+    start, singular = placed, singularity(at, placed)
+    if singular:
+        start = _off_singular_pose(at, placed)
+        singular = singularity(at, start)
+    if fault := next(_faults(mechanism, at, start, singular), None):
         raise refusal(mechanism.documents, *fault)
+    warnings = _about_moves(mechanism, placed) if mechanism.system.constraints else []
+    warnings += likely_slips(mechanism, at.model.is_angle)
+    return replace(mechanism, start=tuple(start.tolist()), warnings=tuple(warnings))
+
+
+def _about_moves(mechanism: Mechanism, placed: Vector) -> list[str]:
     given, names = np.array(mechanism.start), mechanism.system.state_names
     sizes = np.resize([np.abs([given[i::2], placed[i::2]]).max() for i in (0, 1)], len(given))
     has_moved = (np.abs(placed - given) > _NOTICEABLE * sizes) & (mechanism.is_given or True)
     moved = ", ".join(f"{names[i]} = {placed[i]:.6g}" for i in np.flatnonzero(has_moved))
-    warnings = [f"the start was moved onto the constraints: {moved}."] if moved else []
-    warnings += likely_slips(mechanism, at.model.is_angle)
-    return replace(mechanism, start=tuple(start.tolist()), warnings=tuple(warnings))
+    return [f"the start was moved onto the constraints: {moved}."] if moved else []
 
 
 def _require_workable_contacts(mechanism: Mechanism) -> None:
@@ -112,7 +119,9 @@ def _way_down(at: Placement, state: Vector, direction: Vector) -> Vector:
     return ways[0] * (near if is_exact else far) * direction
 
 
-def _faults(mechanism: Mechanism, at: Placement, start: Vector) -> Iterator[tuple[Key, str]]:
+def _faults(
+    mechanism: Mechanism, at: Placement, start: Vector, singular: tuple[Key, str] | None
+) -> Iterator[tuple[Key, str]]:
     model, system = at.model, mechanism.system
     if len(model.watched) > MAX_WATCHED:
         yield ("coordinates",), f"have equations with {TOO_MANY_WATCHED}"
@@ -120,8 +129,8 @@ def _faults(mechanism: Mechanism, at: Placement, start: Vector) -> Iterator[tupl
     for point, mass in zip(system.points, masses, strict=True):
         if mass < 0:
             yield ("points", point.name, "mass"), "is below 0."
-    if fault := singularity(at, start):
-        yield fault
+    if singular:
+        yield singular
     if not np.isfinite(at.values(list(model.slopes.values()), start)).all():
         fault_text = f"start where {NO_VALUE} Choose another start, or check the parameters."
         yield ("coordinates",), fault_text

@@ -17,7 +17,7 @@ from kinebench.mechanics.solver.contact_state import (
     TURNING,
     ContactState,
 )
-from kinebench.mechanics.solver.state import NO_MODES, NONE, Integration, evaluate
+from kinebench.mechanics.solver.state import NO_MODES, NONE, RADAU, Integration, evaluate
 from kinebench.mechanics.solver.taylor import taylor_reach
 
 # As shares of the motion's own sizes.
@@ -169,6 +169,10 @@ def margin_order(run: Integration, series: Array[float], order: int, contact: Co
 def watch_contacts(run: Integration) -> None:
     """Leave in the step's series only what must stay above zero, with its rounding taken out."""
     contacts, series, order = run.contacts, run.step_series, run.step_order
+    if run.step_kind == RADAU:
+        contacts.timescale = run.step_limit
+    else:
+        find_timescale(run)
     measure(run)
     contacts.peak_load = max(contacts.peak_load, contacts.measures.load)
     contacts.peak_speed = max(contacts.peak_speed, contacts.measures.speed)

@@ -8,14 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kinebench.core.errors import InputError
-from kinebench.core.jit.kernels import compiled
+from kinebench.core.jit.kernels import address_of_linked, compiled
 from kinebench.core.jit.structs import allocate, record
 from kinebench.mechanics.model.contacts import ContactKind
 from kinebench.mechanics.solver import loop
+from kinebench.mechanics.solver.contact_modes import begin_contacts, change_modes
 from kinebench.mechanics.solver.contact_state import MODE_SIZE, Change
+from kinebench.mechanics.solver.contact_watch import watch_contacts
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.native import register_native_call
+from kinebench.mechanics.solver.radau import plan_implicit_step
+from kinebench.mechanics.solver.singular_poses import plan_bridge
 from kinebench.mechanics.solver.state import (
     BUSY,
     CHATTERING,
@@ -36,6 +40,7 @@ MAX_KEPT_CHANGES = 10_000
 # In operations of the graph: some hundredths of a second, and what a step costs beside its series.
 _FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
 _STALL_STEPS, _STALLED_SHARE = 200_000, 1e-4  # so many steps add so little to the time
+_SHARED_BYTES = (Integration.dtype.fields or {})["implicit"][1]  # the rest is only scratch
 
 _NO_LOG = np.empty(0)
 
@@ -74,9 +79,12 @@ class _Lanes:
         run.row_count = run.state_count + len(model.watched)
         run.kink_count, run.event_count = len(model.kinks), len(model.events)
         run.stop_count, run.stops_at_jumps = model.stop_count, model.stops_at_jumps
-        run.guard_count, run.may_be_singular = len(model.guards), bool(model.determinant)
+        run.guard_count = len(model.guards)
         run.first_guard = run.row_count - len(model.guards) - len(model.determinant)
-        run.may_be_stiff = model.is_damped and run.state_count <= MAX_IMPLICIT_STATES
+        if model.is_damped and run.state_count <= MAX_IMPLICIT_STATES:
+            run.implicit_step_code = address_of_linked(plan_implicit_step)
+        if model.determinant:
+            run.bridge_code = address_of_linked(plan_bridge)
         run.order, run.tolerance, run.uses_dormand_prince = order, tolerance, method != "taylor"
         run.needs_series = method == "taylor" or bool(model.watched)
         for i, is_angle in enumerate(model.is_angle):
@@ -85,6 +93,9 @@ class _Lanes:
             run.guard_floors[i], run.guard_shares[i] = guard.floor, guard.share
         if model.contacts:
             run.measures_code = code["measures"]
+            run.begin_contacts_code = address_of_linked(begin_contacts)
+            run.watch_contacts_code = address_of_linked(watch_contacts)
+            run.change_modes_code = address_of_linked(change_modes)
             self._describe_contacts()
 
     def _describe_contacts(self) -> None:
@@ -225,10 +236,9 @@ class Integrator(_Lanes):
     @property
     def creep(self) -> Floats:
         """How far rounding may move each coordinate that a contact holds still."""
-        contacts, count = self._runs["contacts"][0], len(self.model.mass)
-        accelerations = contacts["peak_load"] * contacts["measures"]["acceleration_units"][:count]
-        creep: Floats = 1e-15 * accelerations * (self.time - self._start_time) ** 2
-        return creep
+        contacts, seconds = self._run.contacts, self.time - self._start_time
+        units = np.array(contacts.measures.acceleration_units[: len(self.model.mass)])
+        return units * (1e-15 * contacts.peak_load * seconds**2)
 
     @property
     def steps(self) -> int:
@@ -253,7 +263,8 @@ class Batch(_Lanes):
         Rows after an event or a failure have no values. `report` is told the share begun.
         """
         self._reset(parameters, times[-1])
-        self._runs[1:] = self._runs[0]
+        lanes = self._runs.view(np.uint8).reshape(LANES, -1)[:, :_SHARED_BYTES]
+        lanes[1:] = lanes[0]
         ends = np.zeros(len(starts), Motion.dtype)
         ends["state"][:, : starts.shape[1]] = starts
         states = np.full((len(starts), len(times), self.size), np.nan)

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 
 from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.core.jit.structs import Array
-from kinebench.mechanics.solver.contact_modes import begin_contacts, change_modes
 from kinebench.mechanics.solver.contact_state import MAX_CHANGES, MAX_CONTACT_ROWS
-from kinebench.mechanics.solver.contact_watch import find_timescale, watch_contacts
 from kinebench.mechanics.solver.dormand_prince import check_dormand_prince, try_dormand_prince
 from kinebench.mechanics.solver.events import (
     fire,
@@ -20,8 +18,8 @@ from kinebench.mechanics.solver.events import (
     set_sign,
     settle_signs,
 )
-from kinebench.mechanics.solver.radau import FIRST_TRIAL, plan_implicit_step, postpone_implicit_step
-from kinebench.mechanics.solver.singular_poses import clear_of_pose, plan_bridge
+from kinebench.mechanics.solver.radau import FIRST_TRIAL, postpone_implicit_step
+from kinebench.mechanics.solver.singular_poses import clear_of_pose
 from kinebench.mechanics.solver.state import (
     BRIDGE,
     BUSY,
@@ -38,6 +36,7 @@ from kinebench.mechanics.solver.state import (
     TOO_MANY_STEPS,
     Integration,
     Motion,
+    call_kernel,
     expand,
     polynomial,
     weigh,
@@ -112,10 +111,10 @@ def begin(run: Integration, motion: Motion, index: int) -> None:
     for i in range(run.kink_count + run.event_count):
         set_sign(run, i, 0.0)
         run.event_sizes[i] = 0.0
-    postpone_implicit_step(run, FIRST_TRIAL if run.may_be_stiff else _NEVER)
+    postpone_implicit_step(run, FIRST_TRIAL if run.implicit_step_code != 0 else _NEVER)
     if run.contacts.count > 0:
         weigh(run)
-        begin_contacts(run)
+        call_kernel(run, run.begin_contacts_code)
     expand(run)
     settle_signs(run, run.kink_count + run.event_count)
 
@@ -179,15 +178,11 @@ def plan_step(run: Integration) -> None:
         run.start[i] = run.inputs[1 + i]
     weigh(run)
     if run.steps >= run.next_implicit:
-        plan_implicit_step(run)
+        call_kernel(run, run.implicit_step_code)
     if run.step_kind != RADAU:
         plan_explicit_step(run)
     if run.contacts.count > 0 and run.status == BUSY:
-        if run.step_kind == RADAU:
-            run.contacts.timescale = run.step_limit
-        else:
-            find_timescale(run)
-        watch_contacts(run)
+        call_kernel(run, run.watch_contacts_code)
 
 
 @kernel
@@ -206,8 +201,8 @@ def plan_explicit_step(run: Integration) -> None:
                 for i in range(LANES):
                     run.step_series[k, first + i] = run.series[k, first + i]
     run.step_order, run.step_limit = order, limit
-    if run.may_be_singular:
-        plan_bridge(run)
+    if run.bridge_code != 0:
+        call_kernel(run, run.bridge_code)
 
 
 @kernel
@@ -272,7 +267,7 @@ def pass_crossing(run: Integration) -> None:
             expand(run)
             settle_signs(run, run.kink_count)
         if run.contacts.count > 0:
-            change_modes(run)
+            call_kernel(run, run.change_modes_code)
         pass_jumps(run)
         for i in range(run.kink_count, count):
             if run.signs[i] == 0.0:  # a short step will show which way it leaves zero

@@ -67,6 +67,11 @@ class Integration(Struct):
     slopes_code: int
     projection_code: int  # 0 with no constraints
     measures_code: int
+    begin_contacts_code: int  # addresses of the kernels that only some systems need
+    watch_contacts_code: int
+    change_modes_code: int
+    implicit_step_code: int
+    bridge_code: int
     scratch: int
     first_inputs: int  # addresses in the first lane
     first_series: int
@@ -82,8 +87,6 @@ class Integration(Struct):
     tolerance: float
     uses_dormand_prince: bool
     needs_series: bool
-    may_be_stiff: bool
-    may_be_singular: bool
     stops_at_jumps: bool  # an event that jumps across zero counts
     touch_share: float  # of an event's size, within which a turning point counts; or 0
     most_steps: int
@@ -135,6 +138,15 @@ class Integration(Struct):
     stages: Annotated[Array[Stage], 7]
     contacts: Contacts
     implicit: Implicit
+
+
+_INPUTS_OFFSET = (Integration.dtype.fields or {})["inputs"][1]
+
+
+@kernel
+def call_kernel(run: Integration, code: int) -> None:
+    """Call a linked kernel that takes the run, by its address."""
+    call_native(code, address_of(run.inputs) - _INPUTS_OFFSET, 0, 0)
 
 
 @kernel

@@ -1,11 +1,12 @@
 // The stage, with the counters and options above it and the controls under it.
 
 import { clamp, el, fill, icon } from "../../../player/dom.js";
-import { speedList } from "../../../player/viewer.js";
+import { paceOf, setPace, speedList } from "../../../player/viewer.js";
 import { on } from "../common/events.js";
 import { t } from "../common/language.js";
 import { whenChanged } from "../common/throttle.js";
 import { button, iconButton, MODIFIER, named, option } from "../common/widgets.js";
+import * as project from "../files/project.js";
 import * as run from "./run-controller.js";
 
 const speeds = speedList(t("Speed"));
@@ -27,11 +28,19 @@ export function runPanel(rig) {
   const showPlaying = whenChanged((isPlaying) =>
     fill(toggle, icon(isPlaying ? "pause" : "play"), t(isPlaying ? "Pause" : "Run")),
   );
+  const showPace = whenChanged((pace) => {
+    setPace(speeds, pace);
+    changeSpeed(0);
+  });
   on("run change", () => {
     caption.textContent = run.recording ? t("Recording: {0}", run.recording) : "";
     options.hidden = Boolean(run.recording);
     restart.hidden = !run.isOutdated();
     showPlaying(playback.isPlaying);
+    if (viewer.scene)
+      showPace(
+        paceOf(viewer.scene, run.recording ? playback.track.end : project.setting("duration")),
+      );
   });
   const step = iconButton("step", named(t("Step"), `${t("Step")} (.)`), run.step);
   const reset = iconButton("reset", named(t("Reset"), `${t("Reset")} (R)`), run.reset);
