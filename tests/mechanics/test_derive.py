@@ -14,7 +14,7 @@ import kinebench
 from kinebench.core.config import catalog
 from kinebench.mechanics.model.functions import FUNCTIONS, TAKE_TWO
 from kinebench.mechanics.printers import mathml
-from kinebench.mechanics.printers.formula import EQUALS, row
+from kinebench.mechanics.printers.formula import row
 from kinebench.mechanics.printers.latex import as_latex
 from kinebench.mechanics.printers.matlab import as_matlab
 from kinebench.mechanics.printers.python import as_python
@@ -200,7 +200,9 @@ def leaves(tree):
 def test_mathml_is_core_and_comes_in_short_pieces(mechanism, monkeypatch):
     lines = [line for step in lab_steps(mechanism) for line in step.lines]
     in_pieces = json.loads(json.dumps([mathml.as_trees(line) for line in lines]))
-    monkeypatch.setattr(mathml, "pieces_of", lambda line: [row(line.left, EQUALS, line.right)])
+    monkeypatch.setattr(
+        mathml, "pieces_of", lambda line: [row(line.left, line.relation, line.right)]
+    )
     for line, trees in zip(lines, in_pieces, strict=True):
         pieces, [whole] = list(map(leaves, trees)), mathml.as_trees(line)
         assert whole[0] == "math"
@@ -253,13 +255,13 @@ def test_contacts_show_their_modes():
     for line in (
         "m x″ = −μ λ₁ sign(x′) − λ₂",
         "closed: y = 0, λ₁ ≥ 0",
-        "impact: Δ y′ = −(e + 1) y′",
+        "impact: jump(y′) = −(e + 1) y′",
         "stuck: x′ = 0, |F| ≤ |μ λ₁|",
     ):
         assert line in text
     mechanism = kinebench.load("bouncing-ball")
     assert as_latex(mechanism).isascii()
-    assert "closed: y = 0, lambda_1 >= 0" in as_text(mechanism, is_ascii=True)
+    assert "closed: y = 0, lambda1 >= 0" in as_text(mechanism, is_ascii=True)
 
 
 def test_an_ascii_console_gets_plain_text():

@@ -154,12 +154,11 @@ def test_a_barrier_is_found_late_in_a_long_run():
     path = written(lagrangian, 10_000, coordinates=starts)
     summary = kinebench.run(path).summary
     assert summary["steps"] > 5000
-    assert (summary["trusted_until_s"], summary["energy_drift"]) == approx((9000, 2))
+    assert summary["final"]["y"] == approx(8000)
 
 
 @pytest.mark.parametrize("output_step", [0.02, 0.7, 10])
-def test_a_barrier_that_is_crossed_between_two_rows_ends_the_trust(output_step):
+def test_a_barrier_between_two_rows_is_not_crossed(output_step):
     path = written("x'^2/2 - sign(x - 1.51) + sign(x - 1.511)", 10, output_step=output_step)
     summary = kinebench.run(path).summary
-    assert (summary["trusted_until_s"], summary["energy_drift"]) == approx((1.51, 2))
-    assert "jumps after 1.51 s" in summary["warnings"][0]
+    assert (summary["trusted_until_s"], summary["final"]["x"]) == approx((10, 2 * 1.51 - 10))

@@ -219,3 +219,29 @@ def test_a_click_changes_nothing_and_a_drag_only_what_it_moves(bench, team, boun
     ].values()
     assert (float(theta["start"].split()[0]), theta["rate"]) == (approx(200, abs=2), 0)
     assert x == {"start": 0, "rate": 1}
+
+
+def test_impacts_are_listed_as_they_come_and_a_click_goes_to_one(bench):
+    tab = bench("bouncing-ball")
+    tab.set_speed("Max")
+    expect(tab.clock).to_have_text("6.00 s")
+    expect(tab.page.locator(".steps li")).to_have_count(6)
+    expect(tab.page.locator(".calls .rest")).to_have_count(1)
+    tab.page.locator(".calls button").first.click()
+    expect(tab.clock).to_have_text("0.45 s")
+
+
+def test_a_mass_with_no_flow_still_opens_and_is_told_its_line(bench, team):
+    text = """rig = "mechanics"\n[coordinates]\ny = {}\n[points.A]\ny = "y"\nmass = "9 - t/2"\n"""
+    (team / "sand.toml").write_text(text, "utf-8")
+    tab = bench("sand.toml", waits=False)
+    expect(tab.editor).to_contain_text("9 - t/2")
+    expect(tab.page.get_by_text('Add flow = "own"').first).to_be_visible()
+
+
+def test_a_quick_spring_plays_slowed_down(bench, team):
+    (team / "quick.toml").write_text(
+        SPRING.replace("0 N/m", "1e5 N/m").replace("1 h", "9 s"), "utf-8"
+    )
+    speeds = bench("quick.toml").page.get_by_label("Speed", exact=True)
+    expect(speeds).to_have_value("0.1")

@@ -8,6 +8,7 @@ import { Timeline } from "./timeline.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 5, 10];
 
+const LONGEST_S = 10_000; // that anyone would watch in real time
 const QUICKEST_HZ = 10; // on the screen; a swing of fewer frames would pass for a slow one
 
 export function speedList(label) {
@@ -18,8 +19,8 @@ export function speedList(label) {
 /** Simulated seconds in a real one. A mechanism may have any time scale. */
 export function paceOf(scene, duration) {
   if (!scene.is_plotted_whole || !duration) return 1;
-  const wanted = Math.min(Math.max(1, duration / 100), 2 * duration, QUICKEST_HZ / scene.frequency);
-  return 10 ** Math.floor(Math.log10(wanted));
+  const wanted = duration > LONGEST_S ? duration / 10 : Math.min(1, 2 * duration);
+  return 10 ** Math.floor(Math.log10(Math.min(wanted, QUICKEST_HZ / scene.frequency)));
 }
 
 /** The list offers speeds around this one, and keeps the place of its choice. */

@@ -1,6 +1,6 @@
 """Reading a constraint: an equation, a one-sided condition, or a table that adds friction."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -125,11 +125,14 @@ class ConstraintReader:
             a, b = (sp.S(gap.diff(each).xreplace(places)) for each in axes[point])
             yield _Touch(point, (a, b), is_alone)
 
-    def _free_touches(self, gap: Expr) -> Sequence[_Touch]:
-        """The points that two coordinates place, so that the gap is a function of their place."""
-        touches, used = [], gap.free_symbols & set(self._coordinates)
-        for point in sorted(self.points, key=lambda each: each.mass == 0):
-            if len(own := self._coordinates_of(point)) != 2 or not own & used:
+    def _free_touches(self, gap: Expr) -> Iterator[_Touch]:
+        """The masses that two coordinates of their own place, which makes the gap one of theirs."""
+        used = gap.free_symbols & set(self._coordinates)
+        masses = [each for each in self.points if each.mass != 0]
+        for point in masses:
+            own = self._coordinates_of(point)
+            is_shared = any(own & self._coordinates_of(each) for each in masses if each != point)
+            if len(own) != 2 or is_shared or not own & used:
                 continue
             (xu, yu, gu), (xv, yv, gv) = (
                 [each.diff(q) for each in (point.x, point.y, gap)] for q in sp.ordered(own)
@@ -137,6 +140,4 @@ class ConstraintReader:
             if expanded(determinant := xu * yv - xv * yu) != 0:
                 normal = (yv * gu - yu * gv) / determinant, (xu * gv - xv * gu) / determinant
                 is_carried = sp.Tuple(point.x, point.y).has(TIME_SYMBOL)
-                touches.append(_Touch(point, normal, used <= own and not is_carried))
-        is_clear = sum(each.is_alone and each.point.mass != 0 for each in touches) <= 1
-        return touches if is_clear else [replace(each, is_alone=False) for each in touches]
+                yield _Touch(point, normal, used <= own and not is_carried)

@@ -97,7 +97,7 @@ class Placement:
                 return None
             change = mobility * np.linalg.lstsq(jacobian * mobility, -error, rcond=None)[0]
             size = np.abs(change).max()
-            moved[part::2] += change * min(1.0, limit / size) if size else 0.0
+            moved[part::2] += change * (limit / size if size > limit else 1.0)
             if size <= 1e-15 * np.abs(moved[part::2]).max():
                 break
         allowed = 1e-10 * np.abs(jacobian).max() * (np.abs(moved).max() or 1.0)

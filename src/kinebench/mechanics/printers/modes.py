@@ -17,6 +17,7 @@ from kinebench.mechanics.printers.formula import (
     LABEL,
     NEGATIVE,
     Bracket,
+    Call,
     Formula,
     Line,
     Name,
@@ -57,22 +58,22 @@ def _of_wall(wall: Contact, system: System, written: Written) -> Iterator[Line]:
 
 
 def _rebound(label: str, contact: Contact, system: System, written: Written) -> Line:
-    """Δ is the jump of what follows it, and a rate with no Δ is that from before."""
+    """The rate on the right side is that from before the jump."""
     rate = rate_of(contact.motions[0], system.coordinate_names)
     jump = row(NEGATIVE, _factor(written(1 + contact.restitution)), _factor(written(rate)))
-    return Line(_mode(label, Name("Delta"), _factor(written(rate))), jump)
+    return Line(_mode(label, Call("jump", written(rate))), jump)
 
 
 def _of_step(step: Contact, system: System, written: Written) -> Iterator[Line]:
-    [inside], change, impulse = step.motions, Name("Delta"), symbol("Lambda")
+    [inside], impulse = step.motions, symbol("Lambda")
     yield Line(_mode("step", written(inside)), _ZERO)
     for name, slope in zip(system.coordinate_names, step.directions[0], strict=True):
         kick = written(slope * impulse)
         if step.keeps_momentum:
-            yield Line(_mode("crossed", change, Name("p", name)), kick)
+            yield Line(_mode("crossed", Call("jump", Name("p", name))), kick)
     if step.keeps_energy and any(step.directions[0]):
         work = written(-impulse * rate_of(inside, ()))
-        yield Line(_mode("crossed", change, Name("H")), work)
+        yield Line(_mode("crossed", Call("jump", Name("H"))), work)
         yield _rebound("reflected", step, system, written)
 
 

@@ -41,7 +41,7 @@ class Response:
         self._graph, self._jacobian, dot = graph, jacobian, graph.dot
         if not jacobian:
             self.free = Factors(mass)
-            self.pivots = self.free.pivots
+            self.constraint_pivots: list[Node] = []
             return
         self._columns = [list(column) for column in zip(*jacobian, strict=True)]
         inertia = graph.sum(row[i] for i, row in enumerate(mass))
@@ -54,7 +54,7 @@ class Response:
         )
         self._responses = [self.free.solve(row) for row in jacobian]
         self._coupling = Factors([[dot(row, x) for x in self._responses] for row in jacobian])
-        self.pivots = self.free.pivots + self._coupling.pivots
+        self.constraint_pivots = self._coupling.pivots
 
     def solve(
         self, forces: Sequence[Node], curvatures: Sequence[Node] | None = None

@@ -124,9 +124,9 @@ class Model:
     def _determinant(self) -> list[Node]:
         """That of the equations, as a share of its value at a step's start, if it may vanish."""
         diagonal = (row[i] for i, row in enumerate(derive(self.system).mass))
-        if not (self.jacobian or any(each.has(sp.sin, sp.cos) for each in diagonal)):
-            return []
-        shares = [x / self.graph.held(x) for x in self._response.pivots if x.varies]
+        has_poles = any(each.has(sp.sin, sp.cos) for each in diagonal)
+        pivots = self._response.constraint_pivots + self._response.free.pivots * has_poles
+        shares = [x / self.graph.held(x) for x in pivots if x.varies]
         return [reduce(operator.mul, shares)] if shares else []
 
     def _measured(self) -> dict[int, Node]:
