@@ -34,7 +34,7 @@ class MechanicsRig(Rig[Mechanism]):
     measures: ClassVar = {
         "energy_drift": Measure("Energy drift", BAD, is_about_solver=True),
         "relative_energy_drift": Measure("Relative drift", BAD, is_about_solver=True),
-        "event_count": Measure("Events"),
+        "event_count": Measure("Contact events"),
         "trusted_until_s": Measure("Trusted until, s", GOOD, is_about_solver=True),
         "steps": Measure("Solver steps", BAD, is_about_solver=True),
         "simulated_s": Measure("Time, s"),

@@ -44,6 +44,12 @@ def _dtype_of(declared: Any) -> np.dtype[Any]:
     return np.dtype({float: np.float64, int: np.int64, bool: np.bool_}[declared])
 
 
+def offset_of(declared: type[Struct], field: str) -> int:
+    """In bytes, from the record's start."""
+    assert declared.dtype.fields
+    return int(declared.dtype.fields[field][1])
+
+
 def allocate(declared: type[Struct]) -> NDArray[Any]:
     """One zeroed record, in an array of length 1, which is how it crosses into a kernel."""
     return np.zeros(1, declared.dtype)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from kinebench.core.jit.structs import offset_of
 from kinebench.mechanics.model.algebra import rate_of
 from kinebench.mechanics.model.contacts import (
     IS_HELD,
@@ -222,7 +223,7 @@ class ContactGraph:
                 "response": self._responses[j],
                 "grip": self._grips[row.contact],
             }
-            first = _offset(Measures, "rows") + j * size
+            first = offset_of(Measures, "rows") // 8 + j * size
             placed |= {first + at: node for at, node in _placed(RowMeasures, values).items()}
         return placed
 
@@ -235,11 +236,6 @@ class ContactGraph:
         return graph.dot([*map(graph.size, slopes)], [*map(graph.inverse, normals)])
 
 
-def _offset(record: type[Measures | RowMeasures], field: str) -> int:
-    assert record.dtype.fields
-    return int(record.dtype.fields[field][1]) // 8
-
-
 def _placed(
     record: type[Measures | RowMeasures], values: dict[str, Node | list[Node]]
 ) -> dict[int, Node]:
@@ -247,7 +243,7 @@ def _placed(
         at: node
         for field, nodes in values.items()
         for at, node in enumerate(
-            nodes if isinstance(nodes, list) else [nodes], _offset(record, field)
+            nodes if isinstance(nodes, list) else [nodes], offset_of(record, field) // 8
         )
         if not node.is_number(0)
     }

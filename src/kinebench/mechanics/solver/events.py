@@ -3,7 +3,7 @@
 import math
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.mechanics.solver.contact_state import ACTIVE
+from kinebench.mechanics.solver.contact_state import ACTIVE, STEP
 from kinebench.mechanics.solver.state import (
     NO_MASS,
     NONE,
@@ -61,6 +61,9 @@ def first_crossing(run: Integration, step: float) -> tuple[float, int]:
     first, events_end = NONE, run.kink_count + run.event_count
     for i in range(events_end, events_end + 2 * run.contacts.count):
         time = end_of_mode(run, run.state_count + i, step)
+        is_gap = (i - events_end) % 2 == 0 and run.contacts.each[(i - events_end) // 2].kind <= STEP
+        if is_gap and 0.0 < time < step:
+            time = without_overshoot(run, time)
         if time <= step:
             step, first = time, i
     for i in range(events_end):
@@ -100,6 +103,13 @@ def end_of_mode(run: Integration, row: int, step: float) -> float:
     for k in range(order + 1):
         series[k, SPARE_ROW] = series[k + leading, row] if k + leading <= order else 0.0
     return crossing(run, SPARE_ROW, 1.0, step, 0.0)
+
+
+@kernel
+def without_overshoot(run: Integration, time: float) -> float:
+    """A crossing is found a rounding late, which would add a little speed to every bounce."""
+    value, slope = polynomial(run, SPARE_ROW, time)
+    return time - min(value / slope, 1e-9 * time) if value < 0.0 and slope < 0.0 else time
 
 
 @kernel

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from kinebench.core.errors import InputError
 from kinebench.core.jit.kernels import address_of_linked, compiled
-from kinebench.core.jit.structs import allocate, record
+from kinebench.core.jit.structs import allocate, offset_of, record
 from kinebench.mechanics.model.contacts import ContactKind
 from kinebench.mechanics.solver import loop
 from kinebench.mechanics.solver.contact_modes import begin_contacts, change_modes
@@ -40,7 +40,7 @@ MAX_KEPT_CHANGES = 10_000
 # In operations of the graph: some hundredths of a second, and what a step costs beside its series.
 _FORECAST_AFTER, _CHECKS_WORK = 10_000_000, 50
 _STALL_STEPS, _STALLED_SHARE = 200_000, 1e-4  # so many steps add so little to the time
-_SHARED_BYTES = (Integration.dtype.fields or {})["implicit"][1]  # the rest is only scratch
+_SHARED_BYTES = offset_of(Integration, "implicit")  # the rest is only scratch
 
 _NO_LOG = np.empty(0)
 
@@ -237,8 +237,8 @@ class Integrator(_Lanes):
     def creep(self) -> Floats:
         """How far rounding may move each coordinate that a contact holds still."""
         contacts, seconds = self._run.contacts, self.time - self._start_time
-        units = np.array(contacts.measures.acceleration_units[: len(self.model.mass)])
-        return units * (1e-15 * contacts.peak_load * seconds**2)
+        units: Floats = np.array(contacts.measures.acceleration_units[: len(self.model.mass)])
+        return units * (1e-15 * contacts.peak_load * seconds * seconds)
 
     @property
     def steps(self) -> int:

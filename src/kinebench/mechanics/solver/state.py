@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.core.jit.structs import Array, Struct
+from kinebench.core.jit.structs import Array, Struct, offset_of
 from kinebench.mechanics.solver.contact_state import MAX_MODES, Contacts
 from kinebench.mechanics.solver.native import address_of, call_native
 
@@ -140,7 +140,7 @@ class Integration(Struct):
     implicit: Implicit
 
 
-_INPUTS_OFFSET = (Integration.dtype.fields or {})["inputs"][1]
+_INPUTS_OFFSET = offset_of(Integration, "inputs")
 
 
 @kernel
