@@ -77,7 +77,7 @@ document.body.append(
   el(
     "aside",
     resultList(recording.results),
-    viewer.calls.list,
+    !recording.scene.is_plotted_whole && viewer.calls.list, // a mechanism's is among its charts
     viewer.charts,
     [...Object.entries(recording.sources), ["Scenario", recording.scenario]].map(listing),
   ),
