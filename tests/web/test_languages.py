@@ -389,7 +389,7 @@ def test_the_languages_have_the_same_keys():
 
 def test_every_kind_of_quantity_is_among_the_sample_messages(messages):
     code = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
-    kinds = re.findall(r'(?m)^[A-Z_]+ = ReadingKind\(\s*"(.+?)"', code)
+    kinds = re.findall(r'(?m)^[A-Z_]+ = Kind\(\s*"(.+?)"', code)
     assert "length" in kinds
     assert [x for x in kinds if not any(f"unit of {x} (" in each for each in messages)] == []
 
