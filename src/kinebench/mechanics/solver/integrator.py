@@ -81,6 +81,10 @@ class _Lanes:
         run.stop_count, run.stops_at_jumps = model.stop_count, model.stops_at_jumps
         run.guard_count = len(model.guards)
         run.first_guard = run.row_count - len(model.guards) - len(model.determinant)
+        if model.watched:
+            run.shorten_step_code = address_of_linked(loop.shorten_step)
+        if model.kinks or model.events or model.contacts:
+            run.pass_crossing_code = address_of_linked(loop.pass_crossing)
         if model.is_damped and run.state_count <= MAX_IMPLICIT_STATES:
             run.implicit_step_code = address_of_linked(plan_implicit_step)
         if model.determinant:

@@ -116,7 +116,8 @@ def begin(run: Integration, motion: Motion, index: int) -> None:
         weigh(run)
         call_kernel(run, run.begin_contacts_code)
     expand(run)
-    settle_signs(run, run.kink_count + run.event_count)
+    if run.kink_count + run.event_count > 0:  # with nothing crossed, this only settles their signs
+        call_kernel(run, run.pass_crossing_code)
 
 
 @kernel
@@ -209,14 +210,10 @@ def plan_explicit_step(run: Integration) -> None:
 def try_step(run: Integration) -> None:
     """Move the inputs as far as the method and all that is watched allow."""
     time = run.step_start
-    step, run.crossed = min(run.wanted_step, run.step_limit, run.horizon - time), NONE
+    run.trial_step, run.crossed = min(run.wanted_step, run.step_limit, run.horizon - time), NONE
     if run.row_count > run.state_count:
-        if run.step_kind != BRIDGE:
-            step = limit_by_guards(run, step)
-        if run.step_kind <= DORMAND_PRINCE:
-            step = limit_by_series(run, step)
-        step, run.crossed = first_crossing(run, clear_of_pose(run, step))
-    end = run.horizon if step >= run.horizon - time else time + step
+        call_kernel(run, run.shorten_step_code)
+    end = run.horizon if run.trial_step >= run.horizon - time else time + run.trial_step
     if run.tries == _MAX_TRIES or (end == time and run.crossed == NONE):
         run.status = COLLAPSED
         return
@@ -225,6 +222,17 @@ def try_step(run: Integration) -> None:
         try_dormand_prince(run, max(end - time, 1e-100))
     else:
         try_taylor(run, end - time)
+
+
+@linked_kernel
+def shorten_step(run: Integration) -> None:
+    """Cut the trial step to what the watched rows allow, and note the one that it ends on."""
+    step = run.trial_step
+    if run.step_kind != BRIDGE:
+        step = limit_by_guards(run, step)
+    if run.step_kind <= DORMAND_PRINCE:
+        step = limit_by_series(run, step)
+    run.trial_step, run.crossed = first_crossing(run, clear_of_pose(run, step))
 
 
 @kernel
@@ -251,7 +259,7 @@ def check_step(run: Integration) -> None:
     elif not is_contact or step <= 10 * _CLOCK_RESOLUTION * run.inputs[0]:
         run.stalls += 1
     if crossed != NONE or run.kink_count + run.event_count > 0:
-        pass_crossing(run)
+        call_kernel(run, run.pass_crossing_code)
 
 
 @linked_kernel

@@ -67,7 +67,9 @@ class Integration(Struct):
     slopes_code: int
     projection_code: int  # 0 with no constraints
     measures_code: int
-    begin_contacts_code: int  # addresses of the kernels that only some systems need
+    shorten_step_code: int  # addresses of the kernels that only some systems need
+    pass_crossing_code: int
+    begin_contacts_code: int
     watch_contacts_code: int
     change_modes_code: int
     implicit_step_code: int
@@ -130,6 +132,7 @@ class Integration(Struct):
     step_order: int
     step_series: Series  # in the time since its start
     step_limit: float
+    trial_step: float
     tries: int
     crossed: int  # the kink, event or contact that it ends on
     series: Series  # at the inputs
