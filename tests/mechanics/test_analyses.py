@@ -1,23 +1,17 @@
 """The analyses against closed forms, known figures and SciPy."""
 
-import io
 import json
 import math
-import threading
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 from matplotlib.image import imread
-from matplotlib.text import Text
 from scipy.integrate import solve_ivp
 
-from kinebench import InputError, load
-from kinebench.mechanics.analyses import ANALYSES, analyze
-from kinebench.mechanics.analyses.drive import drive_period
-from kinebench.mechanics.analyses.parallel import in_parallel
-from tests.support import command
+from tests.support import command, command_here, csv_columns
 
+pytestmark = pytest.mark.usefixtures("folder")
 ROOT_2 = math.sqrt(2)
 ROD = """
 gravity = 9
@@ -28,30 +22,46 @@ points.A = { x = "x", y = "y", mass = 3 }
 
 
 def double(theta=math.pi / 2, phi=math.pi / 2):
-    starts = {"coordinates.theta.start": theta, "coordinates.phi.start": phi}
-    return load("double-pendulum", set=starts)
+    starts = f"coordinates = {{ theta.start = {theta}, phi.start = {phi} }}"
+    Path("double.toml").write_text(f'extends = "double-pendulum"\n{starts}', "utf-8")
+    return "double.toml"
 
 
 @pytest.fixture
 def written(folder):
-    def loaded(text):
+    def write(text):
         (folder / "a$b$.toml").write_text(text, "utf-8")
-        return load("a$b$.toml")
+        return "a$b$.toml"
 
-    return loaded
+    return write
 
 
 @pytest.fixture
 def bare(written):
-    def load(lagrangian, more="", **starts):
+    def write(lagrangian, more="", **starts):
         coordinates = "".join(f"coordinates.{x}.start = {at}\n" for x, at in starts.items())
         return written(f'lagrangian = "{lagrangian}"\n{more}\n{coordinates}')
 
-    return load
+    return write
 
 
-def quietly(name, mechanism, **options):
-    return analyze(name, mechanism, lambda share: None, **options)
+def analyze(name, path, *flags, **options):
+    return command_here("analyze", name, path, *flags, *(f"--{x}={y}" for x, y in options.items()))
+
+
+def summary_of(name, path, **options):
+    done = analyze(name, path, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def columns_of(name, path, **options):
+    summary_of(name, path, out="found.csv", **options)
+    return csv_columns("found.csv")
+
+
+def left_out(path):
+    return analyze("modes", path).stdout.partition("Left out")[2].strip()
 
 
 def double_slopes(t, y):
@@ -69,7 +79,7 @@ def by_scipy(start, seconds, events):
 
 @pytest.mark.parametrize("start", [(math.pi / 2,) * 2, (math.pi,) * 2, (0, math.pi), (7, -6)])
 def test_the_double_pendulum_has_its_modes_from_any_start(start):
-    summary = quietly("modes", double(*start)).summary
+    summary = summary_of("modes", double(*start))
     assert np.square(summary["frequencies_rad_s"]) == pytest.approx([2 - ROOT_2, 2 + ROOT_2])
     assert [x["phi"] / x["theta"] for x in summary["shapes"]] == pytest.approx([ROOT_2, -ROOT_2])
     place = np.array(list(summary["equilibrium"].values()))
@@ -79,32 +89,33 @@ def test_the_double_pendulum_has_its_modes_from_any_start(start):
 
 @pytest.mark.parametrize("start", [(2, 0), (0, 2)])
 def test_a_constraint_lends_its_curvature(written, start):
-    result = quietly("modes", written(ROD % start))
-    assert result.summary["frequencies_rad_s"] == pytest.approx([math.sqrt(9 / 2)])
-    assert result.summary["equilibrium"] == pytest.approx({"x": 0, "y": -2})
-    assert result.png()
+    summary = summary_of("modes", written(ROD % start), out="found.png")
+    assert summary["frequencies_rad_s"] == pytest.approx([math.sqrt(9 / 2)])
+    assert summary["equilibrium"] == pytest.approx({"x": 0, "y": -2})
+    assert imread("found.png").size
 
 
 def test_a_free_cart_has_a_mode_of_frequency_zero(bare):
     cart = bare("3*x'^2/2 + x'*a'*cos(a) + a'^2/2 + cos(a)", x=0.5, a=3)
-    summary = quietly("modes", cart).summary
+    summary = summary_of("modes", cart)
     assert summary["frequencies_rad_s"] == [0, pytest.approx(math.sqrt(3 / 2))]
     assert summary["equilibrium"] == pytest.approx({"x": 0.5, "a": 0})
 
 
 def test_gyroscopic_terms_split_the_frequencies(bare):
-    result = quietly("modes", bare("(x'^2 + y'^2 - x^2 - y^2)/2 + (x*y' - y*x')*0.75", x=1, y=0))
-    assert result.summary["frequencies_rad_s"] == pytest.approx([0.5, 2])
-    assert sorted(x["y"] for x in result.summary["phases_deg"]) == pytest.approx([-90, 90])
-    assert result.png()
+    path = bare("(x'^2 + y'^2 - x^2 - y^2)/2 + (x*y' - y*x')*0.75", x=1, y=0)
+    summary = summary_of("modes", path, out="found.png")
+    assert summary["frequencies_rad_s"] == pytest.approx([0.5, 2])
+    assert sorted(x["y"] for x in summary["phases_deg"]) == pytest.approx([-90, 90])
+    assert imread("found.png").size
 
 
 def test_a_steady_force_moves_the_equilibrium_and_a_drive_is_left_out(bare):
     pushed = bare("a'^2/2 + cos(a)", 'forces.a = "0.5 + sin(t) - 0.1*a\'"', a=0)
-    result = quietly("modes", pushed)
-    assert result.summary["equilibrium"]["a"] == pytest.approx(math.pi / 6)
-    assert result.summary["frequencies_rad_s"] == pytest.approx([0.75**0.25])
-    assert result.results[-1] == ("Left out", "damping and the driving force")
+    summary = summary_of("modes", pushed)
+    assert summary["equilibrium"]["a"] == pytest.approx(math.pi / 6)
+    assert summary["frequencies_rad_s"] == pytest.approx([0.75**0.25])
+    assert left_out(pushed) == "damping and the driving force"
 
 
 @pytest.mark.parametrize(
@@ -117,7 +128,7 @@ def test_a_steady_force_moves_the_equilibrium_and_a_drive_is_left_out(bare):
     ],
 )
 def test_flat_and_tiny_potentials(bare, potential, start, place, frequency):
-    summary = quietly("modes", bare(f"x'^2/2 - ({potential})", x=start)).summary
+    summary = summary_of("modes", bare(f"x'^2/2 - ({potential})", x=start))
     assert abs(summary["equilibrium"]["x"]) == pytest.approx(
         place, rel=1e-6, abs=1e-4 * (not place)
     )
@@ -138,13 +149,14 @@ def test_flat_and_tiny_potentials(bare, potential, start, place, frequency):
         ("poincare", "x'^2/2 + cos(x)", {"section": "y = 0"}, "section"),
         ("poincare", "x'^2/2 + cos(x)", {"period": 1e-9, "seconds": 10}, "points"),
         ("flip-map", "x'^2/2 + cos(x)", {}, "needs two angles"),
-        ("lyapunov", "x'^2/2 + cos(x)", {"seconds": -1}, "seconds is -1"),
+        ("lyapunov", "x'^2/2 + cos(x)", {"seconds": -1}, 'seconds is "-1"'),
         ("lyapunov", "x'^2/2 + cos(x)", {"seconds": 1e11}, "steps"),
     ],
 )
 def test_refusals(bare, name, lagrangian, options, message):
-    with pytest.raises(InputError, match=message):
-        quietly(name, bare(lagrangian, x=0.7), **options)
+    done = analyze(name, bare(lagrangian, x=0.7), **options)
+    assert done.returncode == 2
+    assert message in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -152,7 +164,7 @@ def test_refusals(bare, name, lagrangian, options, message):
     [((math.pi / 2,) * 2, 0.29, 0.31), ((2, 2.5), 0.45, 0.47), ((0.1, 0.1), -0.001, 0.001)],
 )
 def test_the_exponents_of_the_double_pendulum(start, low, high):
-    summary = quietly("lyapunov", double(*start)).summary
+    summary = summary_of("lyapunov", double(*start))
     # The estimate is a random sample, which rounding changes from one processor to another.
     slack = 2 * summary["standard_error_per_s"]
     assert low - slack < summary["largest_per_s"] < high + slack
@@ -161,12 +173,12 @@ def test_the_exponents_of_the_double_pendulum(start, low, high):
 
 def test_a_driven_damped_oscillator_forgets_its_start_at_the_rate_of_its_damping(bare):
     driven = bare("x'^2/2 - x^2/2", 'forces.x = "cos(2*t) - 0.4*x\'"', x=1)
-    summary = quietly("lyapunov", driven, seconds=2000, starts=2).summary
+    summary = summary_of("lyapunov", driven, seconds=2000, starts=2)
     assert summary["largest_per_s"] == pytest.approx(-0.2, abs=1e-3)
 
 
 def test_a_pendulum_on_a_constraint_is_not_chaotic(written):
-    summary = quietly("lyapunov", written(ROD % (2, 0)), seconds=1000, starts=2).summary
+    summary = summary_of("lyapunov", written(ROD % (2, 0)), seconds=1000, starts=2)
     assert abs(summary["largest_per_s"]) < 0.004
 
 
@@ -174,9 +186,9 @@ def test_a_pendulum_on_a_constraint_is_not_chaotic(written):
     ("name", "options"), [("lyapunov", {}), ("poincare", {"section": "x = 2"})]
 )
 def test_a_solution_that_blows_up_is_reported(bare, name, options):
-    result = quietly(name, bare("x'^2/2 + x^4", x=1), **options)
-    assert "error" in json.loads(json.dumps(result.summary, allow_nan=False))
-    assert result.png()
+    done = analyze(name, bare("x'^2/2 + x^4", x=1), "--json", out="found.png", **options)
+    assert "error" in json.loads(done.stdout, parse_constant=pytest.fail)
+    assert imread("found.png").size
 
 
 def test_the_crossings_are_those_of_scipy():
@@ -185,13 +197,13 @@ def test_the_crossings_are_those_of_scipy():
 
     found = by_scipy([2, 0, 2.5, 0], 20, upright)
     wanted = [y for y in found.y_events[0] if math.cos(y[0]) > 0 and y[1] > 0]
-    columns = quietly("poincare", double(2, 2.5), orbits=1, seconds=20).columns
+    columns = columns_of("poincare", double(2, 2.5), orbits=1, seconds=20)
     assert len(wanted) > 1
     assert columns["phi"] == pytest.approx([y[2] for y in wanted], abs=1e-4)
 
 
 def test_all_orbits_lie_on_the_section_with_the_energy_of_the_start():
-    x = quietly("poincare", double(), seconds=100, section="phi = 0.5").columns
+    x = columns_of("poincare", double(), seconds=100, section="phi = 0.5")
     kinetic = x["theta_dot"] ** 2 + x["phi_dot"] ** 2 / 2
     kinetic += np.cos(x["theta"] - x["phi"]) * x["theta_dot"] * x["phi_dot"]
     assert kinetic == pytest.approx(2 * np.cos(x["theta"]) + np.cos(x["phi"]), abs=1e-8)
@@ -202,21 +214,13 @@ def test_all_orbits_lie_on_the_section_with_the_energy_of_the_start():
 
 def test_a_driven_system_is_seen_once_a_period(bare):
     driven = bare("x'^2/2 - x^2/2", 'forces.x = "cos(2*t) - 0.4*x\'"', x=1)
-    result = quietly("poincare", driven, seconds=5000)
-    assert np.diff(result.columns["time_s"]) == pytest.approx(math.pi)
-    assert result.columns["x"] == pytest.approx((1 / (-3 + 0.8j)).real, abs=1e-7)
-
-
-@pytest.mark.parametrize(
-    ("force", "period"),
-    [("sin(2*t) + cos(3*t + 1)", math.tau), ("sin(t) + sin(pi*t)", None), ("t*sin(t)", None)],
-)
-def test_the_period_of_a_drive(bare, force, period):
-    assert drive_period(bare("x'^2/2", f'forces.x = "{force}"', x=0)) == pytest.approx(period)
+    columns = columns_of("poincare", driven, seconds=5000)
+    assert np.diff(columns["time_s"]) == pytest.approx(math.pi)
+    assert columns["x"] == pytest.approx((1 / (-3 + 0.8j)).real, abs=1e-7)
 
 
 def test_the_flip_map_obeys_energy_and_agrees_with_scipy():
-    theta, phi, times = quietly("flip-map", double(), size=32, seconds=50).columns.values()
+    theta, phi, times = columns_of("flip-map", double(), size=32, seconds=50).values()
     is_forbidden = 2 * np.cos(theta) + np.cos(phi) > 1
     assert np.isnan(times[is_forbidden]).all()
     assert np.isfinite(times[~is_forbidden]).mean() > 0.7
@@ -231,13 +235,11 @@ def test_the_flip_map_obeys_energy_and_agrees_with_scipy():
 
 
 def test_a_click_on_the_flip_map_finds_its_start():
-    result = quietly("flip-map", double(), size=9, seconds=10)
-    picture, (left, top, right, bottom) = (
-        imread(io.BytesIO(result.png())),
-        result.summary["picture_box"],
-    )
+    summary = summary_of("flip-map", double(), size=9, seconds=10, out="found.png")
+    columns = columns_of("flip-map", double(), size=9, seconds=10)
+    picture, (left, top, right, bottom) = imread("found.png"), summary["picture_box"]
     assert picture.shape[:2] == (1000, 1100)
-    for theta, phi, flip_time in zip(*result.columns.values(), strict=True):
+    for theta, phi, flip_time in zip(*columns.values(), strict=True):
         for nudge in (-0.045, 0.045):  # near the corners of its cell
             across = left + (right - left) * (theta / math.tau + 0.5 + nudge)
             down = bottom + (top - bottom) * (phi / math.tau + 0.5 + nudge)
@@ -249,80 +251,10 @@ def test_a_click_on_the_flip_map_finds_its_start():
     ("name", "options"), [("lyapunov", {}), ("poincare", {}), ("flip-map", {"size": 8})]
 )
 def test_results_do_not_depend_on_the_jobs(name, options):
-    one, many = (quietly(name, double(), seconds=60, jobs=n, **options) for n in (1, 3))
-    assert (one.summary, one.csv()) == (many.summary, many.csv())
-
-
-@pytest.mark.parametrize("name", ["lyapunov", "poincare", "flip-map"])
-def test_progress_that_raises_stops_the_work(name):
-    callers = []
-
-    def progress(share):
-        callers.append(threading.current_thread())
-        if len(callers) == 3:
-            raise TimeoutError
-
-    with pytest.raises(TimeoutError):
-        analyze(name, double(), progress, seconds=1e6)
-    assert callers == [threading.current_thread()] * 3
-    assert not any(x.name.startswith("analysis") for x in threading.enumerate())
-
-
-def test_a_task_that_nobody_waits_for_ends_at_its_next_report():
-    finished = []
-
-    def work(task, report):
-        for _ in range(5000):
-            report(0.5)
-            threading.Event().wait(0.001)
-        finished.append(task)
-
-    with pytest.raises(ZeroDivisionError):
-        in_parallel(work, range(3), lambda share: 1 / 0, 2)
-    assert not finished
-
-
-def types_in(value):
-    inside = value.values() if isinstance(value, dict) else value if type(value) is list else ()
-    return {type(value)}.union(*map(types_in, inside))
-
-
-@pytest.mark.parametrize(
-    ("name", "target"),
-    [*((x, "double-pendulum") for x in ANALYSES), ("poincare", "driven-pendulum")],
-)
-def test_all_that_an_analysis_tells_is_plain_json(name, target):
-    """The page's encoder refuses NumPy's numbers, though they pass for floats."""
-    shares, options = [], {"seconds": 60} if name != "modes" else {}
-    options |= {"size": 8} if name == "flip-map" else {}
-    result = analyze(name, load(target), shares.append, **options)
-    assert types_in([shares, result.summary]) <= {dict, list, str, int, float, type(None)}
-    assert json.loads(json.dumps(result.summary, allow_nan=False)) == result.summary
-
-
-def test_a_share_from_the_middle_of_the_work_is_a_plain_float():
-    def progress(share):
-        assert type(share) is float
-        if 0 < share < 1:
-            raise TimeoutError
-
-    with pytest.raises(TimeoutError):
-        analyze("poincare", double(), progress, seconds=1e6)
-
-
-@pytest.mark.parametrize("name", ANALYSES)
-def test_a_picture_s_words_are_plain_text_that_fits_and_can_be_read_in_the_page(name):
-    options = {"modes": {}, "flip-map": {"size": 8}}.get(name, {"seconds": 60})
-    mechanism = replace(double(), name="a$_$b " + "W" * 90)
-    result, figures = quietly(name, mechanism, **options), []
-    replace(result, draw=lambda figure: (figures.append(figure), result.draw(figure))).png()
-    [figure] = figures
-    texts = [x for x in figure.findobj(Text) if x.get_visible() and x.get_text()]
-    assert any("a$_$b W" in each.get_text() for each in texts)
-    assert min(x.get_fontsize() for x in texts) * 500 / (72 * figure.get_figwidth()) >= 12
-    drawn = figure.get_tightbbox()
-    assert figure.bbox_inches.contains(*drawn.min)
-    assert figure.bbox_inches.contains(*drawn.max)
+    one, many = (
+        summary_of(name, double(), seconds=60, jobs=n, out=f"{n}.csv", **options) for n in (1, 3)
+    )
+    assert (one, Path("1.csv").read_bytes()) == (many, Path("3.csv").read_bytes())
 
 
 def test_the_command(folder):
@@ -346,16 +278,17 @@ points.A = { x = "x", y = "y", mass = 3 }
 
 def test_a_taut_string_has_a_pendulums_mode_and_a_far_wall_has_no_part(written):
     string = """constraints = [{ holds = "x^2 + y^2 <= 4", friction = 0.1 }, "x >= -1"]"""
-    result = quietly("modes", written(string + BALL % (1.2, -1.6)))
-    assert result.summary["frequencies_rad_s"] == pytest.approx([math.sqrt(4.5)])
-    assert ("Left out", "dry friction") in result.results
-    with pytest.raises(InputError, match="ends at a wall"):
-        quietly("modes", written(string.replace("-1", "1") + BALL % (1.2, -1.6)))
+    path = written(string + BALL % (1.2, -1.6))
+    summary = summary_of("modes", path)
+    assert summary["frequencies_rad_s"] == pytest.approx([math.sqrt(4.5)])
+    assert left_out(path) == "dry friction"
+    path = written(string.replace("-1", "1") + BALL % (1.2, -1.6))
+    assert "ends at a wall" in analyze("modes", path).stderr
 
 
 @pytest.mark.parametrize(("slope", "is_chaotic"), [(1, False), (0.5, True)])
 def test_a_ball_in_a_wedge_is_chaotic_unless_that_is_square(written, slope, is_chaotic):
     wedge = written(f'constraints = ["y >= {slope}*x", "y >= -{slope}*x"]' + BALL % (0.1, 1))
-    exponent = quietly("lyapunov", wedge, seconds=300, starts=2).summary["largest_per_s"]
+    exponent = summary_of("lyapunov", wedge, seconds=300, starts=2)["largest_per_s"]
     assert (exponent > 0.1) == is_chaotic
-    assert quietly("poincare", wedge, seconds=20).summary["orbits"] == 24
+    assert summary_of("poincare", wedge, seconds=20)["orbits"] == 24

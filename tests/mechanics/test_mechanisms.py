@@ -1,6 +1,7 @@
 """The catalogue's mechanisms, against closed forms and equations worked out without Kinebench."""
 
-import tomllib
+import json
+from importlib.resources import files
 from math import cos, pi, radians, sin, sqrt
 
 import numpy as np
@@ -10,11 +11,10 @@ from scipy.optimize import brentq
 from scipy.special import ellipj, ellipk
 
 import kinebench
-from kinebench.core.config import catalog
-from kinebench.web.server import translations
+from tests.support import catalogue
 
 G = 9.81
-FILES = sorted((catalog.ROOT / "mechanisms").glob("*.toml"))
+LOCALES = files("kinebench") / "web" / "page" / "locales"
 
 
 def trace_of(name, seconds=None, **parameters):
@@ -50,15 +50,15 @@ def chain(inertias, weights):
     return accelerations
 
 
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_a_mechanism_runs_as_it_is_and_is_described_in_each_language(file):
-    summary = kinebench.run(file.stem).summary
+@pytest.mark.parametrize("name", catalogue("mechanisms"))
+def test_a_mechanism_runs_as_it_is_and_is_described_in_each_language(name):
+    summary = kinebench.run(name).summary
     assert "error" not in summary
     assert not summary["warnings"]
     assert summary["energy_drift"] < 1e-6
-    about = tomllib.loads(file.read_text("utf-8"))["about"]
+    about = catalogue("mechanisms")[name]["about"]
     for language in ("ru", "fr"):
-        assert about in translations(language)
+        assert any(about in json.loads(x.read_bytes()) for x in (LOCALES / language).iterdir())
 
 
 def test_the_simple_pendulum_follows_the_elliptic_sine():

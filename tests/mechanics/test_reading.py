@@ -4,7 +4,6 @@ import contextlib
 import json
 import math
 import re
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,12 +13,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import kinebench
-from kinebench.core.errors import BadValueError
-from kinebench.mechanics.model.expressions import parse_expression
-from kinebench.mechanics.model.functions import FUNCTIONS
-from kinebench.mechanics.model.spec import symbol
-from kinebench.mechanics.motion import solution
-from tests.support import command
+from tests.mechanics.functions import TEXTS
+from tests.support import McapFile, command
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -56,7 +51,6 @@ SPRING = {
     "parameters": {"m": 1, "g": 9.81, "h": 3, "k": 4},
     "coordinates": {"x": {"start": 1}},
 }
-NAMES = {name: symbol(name) for name in ("m", "l", "x", "x_dot", "theta", "theta_dot")}
 
 
 def written(table, name="system.toml"):
@@ -140,7 +134,10 @@ def test_a_fault_is_shown_at_its_column(text, column, mend):
     ],
 )
 def test_pasted_text_reads_as_meant(pasted, plain):
-    assert parse_expression(pasted, NAMES) == parse_expression(plain, NAMES)
+    table = {"lagrangian": "x'^2 + theta'^2", "parameters": {"m": 2, "l": 3}}
+    table["coordinates"] = {"x": {"start": 0.7}, "theta": {}}
+    one, other = (kinebench.load(written(table), set={"forces.x": x}) for x in (pasted, plain))
+    assert one == other
 
 
 @pytest.mark.parametrize(
@@ -337,7 +334,8 @@ def test_extends():
 def test_a_recordings_text_reads_back():
     table = {"extends": "double-pendulum", "forces": {"θ": "0.1*cos(t)"}, "stop_when": "φ"}
     result = kinebench.run(written(table), seconds=5, params={"l": "70 cm"})
-    again = kinebench.run(written(result._recording.scenario, "again.toml"))
+    result.save("run.mcap")
+    again = kinebench.run(written(McapFile("run.mcap").scenario, "again.toml"))
     assert again.summary["final"] == result.summary["final"]
 
 
@@ -383,20 +381,6 @@ def test_each_limit_refuses_before_the_work_is_done(changes):
     assert re.search(r"\bover\b|\btoo (large|long)|no real value", refusal(spring, **changes))
 
 
-ATOMS = st.sampled_from(["x", "x'", "t", "m", "0", "1", "2", "-1", "0.5", "pi", "1e200", "99"])
-EXPRESSIONS = st.recursive(
-    ATOMS,
-    lambda inner: st.one_of(
-        st.builds("({}){}({})".format, inner, st.sampled_from("+-*/^"), inner),
-        st.builds("{}({})".format, st.sampled_from(sorted(FUNCTIONS)), inner),
-        st.builds("{}({}, {})".format, st.sampled_from(["atan2", "min", "max"]), inner, inner),
-    ),
-    max_leaves=6,
-)
-SCRAPS = st.lists(
-    st.sampled_from([*"xmθ'.()^*/-,²⁻√½190e° ", "cm", "sin", "exp"]), max_size=12
-).map("".join)
-TEXTS = EXPRESSIONS | SCRAPS | st.text(max_size=8)
 VALUES = st.recursive(
     TEXTS | st.floats() | st.integers() | st.booleans() | st.dates(),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXTS, inner, max_size=2),
@@ -408,13 +392,6 @@ KEYS = [
     *("forces.x", "coordinates", "coordinates.x", "coordinates.x.start", "coordinates.x.rate"),
     *("points", "points.A", "points.A.x", "points.A.mass", "points.A.rod", "points.A.angle"),
 ]
-
-
-@settings(max_examples=300)
-@given(TEXTS)
-def test_any_text_is_parsed_or_refused(text):
-    with contextlib.suppress(BadValueError):
-        parse_expression(text, NAMES | {"t": symbol("t")})
 
 
 @settings(max_examples=200)
@@ -429,14 +406,6 @@ def test_any_file_is_loaded_or_refused(key, value, is_in_file):
         inner[last] = value
     with contextlib.suppress(kinebench.InputError):
         kinebench.load(written(table), set={} if is_in_file else {key: value})
-
-
-@settings(max_examples=40)
-@given(st.sampled_from(["potential", "forces.x", "stop_when"]), EXPRESSIONS)
-def test_any_expression_runs_or_says_why_not(monkeypatch, key, text):
-    monkeypatch.setattr(solution, "Integrator", partial(solution.Integrator, most_steps=10_000))
-    with contextlib.suppress(kinebench.InputError, kinebench.RunError):
-        kinebench.run(written(SPRING), set={key: text})
 
 
 def test_names_in_any_alphabet_need_no_quotes(folder):

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 import tomlkit
 from pytest import approx
-from scipy.integrate import quad, solve_ivp
+from scipy.integrate import solve_ivp
 from scipy.special import ellipk
 
 import kinebench
-from kinebench.mechanics.solver import codegen
+from tests.mechanics.functions import FUNCTIONS
 
 both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
 
@@ -229,36 +229,6 @@ def test_the_trace_ends_exactly_at_the_end(solve, seconds, step, rows, method):
     trace = solve("x'^2/2 - x^2/2", seconds, x=(1, 0), output_step=step, method=method).trace
     assert (len(trace["time_s"]), trace["time_s"][-1]) == (rows, seconds)
     assert trace["x"] == approx(np.cos(trace["time_s"]), abs=1e-8)
-
-
-FUNCTIONS = {
-    **{f"{x}(U)": getattr(math, x) for x in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **{f"{x}(U)": getattr(math, x) for x in ("asin", "acos", "atan", "asinh", "atanh")},
-    **{f"{x}(U)": getattr(math, x) for x in ("exp", "log", "sqrt")},
-    "cot(U) + sec(U) - csc(U)": lambda u: (math.cos(u) - 1) / math.sin(u) + 1 / math.cos(u),
-    "coth(U) + sech(U) - csch(U)": lambda u: (math.cosh(u) - 1) / math.sinh(u) + 1 / math.cosh(u),
-    "acot(U) + asec(1/U) + acsc(2/U)": lambda u: math.atan(1 / u) + math.acos(u) + math.asin(u / 2),
-    "acoth(1/U) + asech(U) + acsch(U)": lambda u: (
-        math.atanh(u) + math.acosh(1 / u) + math.asinh(1 / u)
-    ),
-    "acosh(1 + U)": lambda u: math.acosh(1 + u),
-    "atan2(U, 0.5 - U) + atan2(1, U)": lambda u: math.atan2(u, 0.5 - u) + math.atan2(1, u),
-    "abs(U - 0.5) + sign(U - 0.6)": lambda u: abs(u - 0.5) + np.sign(u - 0.6),
-    "min(U, 0.6) + max(U^2, 0.3)": lambda u: min(u, 0.6) + max(u * u, 0.3),
-    "U^U + U^-1.5 + 2^U": lambda u: u**u + u**-1.5 + 2**u,
-}
-
-
-@pytest.mark.parametrize("code", ["unrolled", "looped"])
-@pytest.mark.parametrize("text", FUNCTIONS)
-def test_each_function(solve, monkeypatch, text, code):
-    monkeypatch.setattr(codegen, "_MAX_UNROLLED_PRODUCTS", math.inf if code == "unrolled" else -1)
-    # The coordinate's name keeps the two kinds of code apart in the cache of models.
-    force = text.replace("U", "(0.2 + t/5)")
-    result = solve(f"{code}'^2/2", 3, forces={code: force}, **{code: (0, 0)})
-    impulse, _ = quad(lambda t: FUNCTIONS[text](0.2 + t / 5), 0, 3, points=[1.5, 1.7386128, 2])
-    assert final(result, f"{code}_dot") == approx(impulse, abs=1e-8)
-    assert result.summary["steps"] < 100  # with wrong terms, tiny steps would still be right
 
 
 @pytest.mark.parametrize("text", [each for each in FUNCTIONS if "sign" not in each])

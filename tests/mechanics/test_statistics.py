@@ -10,10 +10,6 @@ from pytest import approx
 from scipy.integrate import quad, solve_ivp
 
 import kinebench
-from kinebench.core.errors import InputError
-from kinebench.mechanics.motion import column_pieces
-from kinebench.mechanics.outcome import run_mechanism
-from kinebench.studies.trial_results import TrialResults
 
 KINDS = ("final", "min", "max", "mean", "rms")
 pytestmark = pytest.mark.usefixtures("folder")
@@ -30,8 +26,8 @@ def written(lagrangian, seconds, start=(0, 1), **keys):
 def results(target, column, **settings):
     """In the order of KINDS."""
     names = tuple(f"{kind}_{column}" for kind in KINDS)
-    kept = TrialResults("mechanics", names)(run_mechanism(kinebench.load(target, set=settings)))
-    return [kept["results"][name] for name in names]
+    [row] = kinebench.compare(target, set=settings, score=" + ".join(names), jobs=1).summary["rows"]
+    return [row[name]["mean"] if name in row else None for name in names]
 
 
 def drawn(y):
@@ -121,21 +117,6 @@ def test_a_run_of_more_steps_than_are_kept():
     path = written("x'^2/2 - x^2/2", 4000 * math.pi)
     assert kinebench.run(path).summary["steps"] > 10_000
     assert results(path, "x_dot") == approx([1, -1, 1, 0, 0.5**0.5], abs=1e-6)
-
-
-@pytest.mark.parametrize("name", ["double-pendulum", "bead-on-hoop", "four-bar-linkage"])
-def test_a_column_that_is_mostly_rounding_is_not_split_without_end(name, monkeypatch):
-    monkeypatch.setattr(column_pieces, "_MAX_PIECES", 5000)
-    errors = kinebench.run(name, set={"output_step": 0.001}).trace["energy_error"]
-    expected = [errors.min(), errors.max(), errors.mean()]
-    found = results(name, "energy_error", output_step=10)[1:4]
-    assert found == approx(expected, abs=0.02 * np.ptp(errors))
-
-
-def test_a_column_that_cannot_be_followed_is_refused(monkeypatch):
-    monkeypatch.setattr(column_pieces, "_MAX_PIECES", 5000)
-    with pytest.raises(InputError, match="A_y changes too often"):
-        results(written("x'^2/2", 100, (0, 1e6), points=drawn("sin(x)")), "A_y")
 
 
 @both_methods

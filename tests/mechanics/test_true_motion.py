@@ -14,6 +14,7 @@ from scipy.integrate import solve_ivp
 from scipy.special import ellipj, ellipk
 
 import kinebench
+from tests.export.toy import decode
 from tests.mechanics.systems import (
     PARTICLE,
     SLIDER,
@@ -231,3 +232,13 @@ def test_a_nucleon_bounces_between_walls_a_few_fermi_apart():
     keys = {"constraints": ["x <= R", "x >= -R"], "parameters": {"R": "5 fm"}}
     result = solve({"A": {"x": "x", "y": 0, "mass": "1 amu"}}, 2.025e-20, x=(0, 1e7), **keys)
     assert (result.summary["event_count"], final(result, "x") * 1e15) == (20, approx(2.5))
+
+
+def test_a_video_of_a_quick_motion_is_slowed_and_shows_each_swing():
+    """Three swings at 20 Hz would be one pose in a GIF's 20 frames a second."""
+    path = written(SLIDER, 0.15, potential="(40*pi*x)^2/2", x=(1, 0))
+    kinebench.run(path).save("run.gif")
+    frames = decode("run.gif")[0][:, 60:].astype(float)  # below the clock
+    assert len(frames) == 31
+    swing_later, half_later = (np.abs(frames[i] - frames[20]).mean() for i in (30, 25))
+    assert swing_later < half_later / 2

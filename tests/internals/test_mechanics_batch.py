@@ -1,4 +1,7 @@
-"""Many starts at once: against closed forms, and against the same starts one by one."""
+"""Many starts at once: against closed forms, and against the same starts one by one.
+
+The analyses show only what they sum up from a batch, so these call the solver itself.
+"""
 
 import math
 
