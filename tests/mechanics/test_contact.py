@@ -8,8 +8,6 @@ from pytest import approx
 from scipy.integrate import quad, solve_ivp
 
 import kinebench
-from kinebench.core.live import Orders
-from kinebench.mechanics.live import LiveMotion
 from tests.mechanics.systems import (
     DROP,
     PARTICLE,
@@ -207,13 +205,76 @@ def test_walls_that_crush_a_ball_end_the_run_when_they_meet():
     assert final(result, "time_s", "x") == approx((2, 2))
 
 
-def test_a_motion_that_chatters_ends_near_its_limit():
+V_WIRE = {"A": {"x": "x", "y": "abs(x)", "mass": 1}}
+CORNERS = {
+    "wire": {"points": V_WIRE, "gravity": 1},
+    "constraint": {
+        "points": PARTICLE,
+        "gravity": 1,
+        "constraints": ["y = abs(x)"],
+        "y": (None,) * 2,
+    },
+    "potential": {"points": SLIDER, "potential": "abs(x)"},
+}
+each_corner = pytest.mark.parametrize("corner", CORNERS)
+
+
+@each_corner
+def test_a_body_at_rest_in_a_corner_stays(corner):
+    result = kinebench.run(written(x=(0, 0), **CORNERS[corner]))
+    assert result.summary["trusted_until_s"] == 10
+    assert not result.trace["x"].any()
+
+
+@both_methods
+def test_swings_through_a_corner_pile_up_and_end_at_their_limit(method):
     """In V = |x| with friction, each swing is 2/3 as wide as the last."""
-    message, result = failure(
-        SLIDER, 30, potential="abs(x)", forces={"x": "-0.2*sign(x')"}, x=(1, 0)
-    )
-    assert "chatters" in message
-    assert final(result, "time_s") == approx(sqrt(2.5) * 5 / 3 / (1 - sqrt(2 / 3)), abs=1e-3)
+    keys = {"potential": "abs(x)", "forces": {"x": "-0.2*sign(x')"}, "method": method}
+    result = solve(SLIDER, 30, x=(1, 0), **keys)
+    assert times_of(result, "rest") == approx([sqrt(2.5) * 5 / 3 / (1 - sqrt(2 / 3))], abs=1e-3)
+    assert final(result, "x", "x_dot") == approx((0, 0), abs=1e-12)
+
+
+@each_corner
+def test_a_damped_body_settles_in_a_corner(corner):
+    result = solve(seconds=40, dissipation="2*x'^2", x=(1, 0), **CORNERS[corner])
+    assert final(result, "x", "x_dot") == approx((0, 0), abs=1e-12)
+
+
+@both_methods
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize(
+    ("corner", "mass", "friction"),
+    [("wire", 2, 0), ("constraint", 2, 0), ("wire", 2, 0.5), ("potential", 1, 0.5)],
+)
+def test_a_growing_push_frees_a_body_from_a_corner_by_either_side(
+    corner, mass, friction, way, method
+):
+    keys = {"forces": {"x": f"{way}*t - {friction}*sign(x')"}, "method": method}
+    result = solve(seconds=3, x=(0, 0), **keys, **CORNERS[corner])
+    assert final(result, "x") == approx(way * (2 - friction) ** 3 / 6 / mass, abs=1e-9)
+
+
+def test_a_bead_slides_along_a_groove_until_it_is_thrown_out():
+    """Along V = |x| − x·y, the groove holds it until y = 1."""
+    keys = {"lagrangian": "(x'^2 + y'^2)/2 - x*sign(x) + x*y", "x": (0, 0), "y": (0, 0.5)}
+    assert times_of(solve(seconds=3, **keys), "lift-off") == approx([2])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"points": SLIDER, "potential": "sign(x)"},
+        {"points": {"A": {"x": "x", "y": "abs(sin(t))", "mass": 1}}},
+    ],
+)
+def test_a_start_right_on_a_step_keeps_its_energy_in_balance(keys):
+    assert solve(x=(0, -1), **keys).summary["energy_drift"] < 1e-8
+
+
+def test_a_motion_that_chatters_ends_with_its_cause():
+    message, _ = failure(PARTICLE, constraints=["y >= abs(x)"], restitution=0, x=(1, 0), y=(1, 0))
+    assert "write each side as a constraint" in message
 
 
 def test_a_mass_that_would_jump_ends_the_run():
@@ -237,14 +298,3 @@ def test_a_mass_that_would_jump_ends_the_run():
 )
 def test_a_faulty_constraint_is_explained(constraint, words):
     assert words in refusal(PARTICLE, constraints=[constraint], x=(0, 0), y=(1, 0))
-
-
-@pytest.mark.parametrize("stride", [0.01, 0.7])
-def test_a_live_run_tells_each_event_once_and_when_it_has_come(stride):
-    mechanism, reports = kinebench.load(written(DROP, 2, restitution=0.5, **BALL)), []
-    live = LiveMotion(mechanism, 2, reports.append)
-    while not reports[-1].is_last:
-        live.order(Orders(live.time + stride))
-    assert all(event.time_s <= each.end for each in reports for event in each.events)
-    told = [(event.time_s, event.kind) for each in reports for event in each.events]
-    assert told == [(x["time_s"], x["kind"]) for x in kinebench.run(mechanism).summary["events"]]

@@ -14,6 +14,7 @@ from kinebench.mechanics.motion.contact_events import as_events, as_json
 from kinebench.mechanics.motion.placement import Vector, onto_constraints
 from kinebench.mechanics.motion.solution import (
     allowed_errors,
+    first_state,
     rows_that_agree,
     solve_at,
     start_integrator,
@@ -127,7 +128,7 @@ class LiveMotion:
         # A hand on a slider does work of its own, which is no error of the solver.
         main = self._integrators[0]
         self._balance = (
-            balance_at(main.model, self.time, main.state, mechanism.parameters) - self._error
+            balance_at(main.model, self.time, first_state(main), mechanism.parameters) - self._error
         )
 
     def _retune(self, values: dict[str, float]) -> None:

@@ -18,6 +18,7 @@ from kinebench.mechanics.motion.solution import (
     Solution,
     allowed_errors,
     check_times,
+    first_state,
     output_times,
     solve_at,
     start_integrator,
@@ -84,7 +85,7 @@ class Outcome:
 def run_mechanism(mechanism: Mechanism) -> Outcome:
     integrator, wanted = start_integrator(mechanism), output_times(mechanism)
     model, parameters, latest = integrator.model, mechanism.parameters, None
-    balance = balance_at(model, 0.0, integrator.state, parameters)
+    balance = balance_at(model, 0.0, first_state(integrator), parameters)
     audit = EnergyAudit(model, parameters, balance)
 
     def on_steps(steps: Steps) -> None:
@@ -101,6 +102,7 @@ def run_mechanism(mechanism: Mechanism) -> Outcome:
     rows = np.append(np.searchsorted(solution.times, wanted[wanted < solution.times[last]]), last)
     trace = trace_of(model, solution.times[rows], solution.states[rows], parameters)
     audit.add_errors(trace["energy_error"])
+    audit.add_long_steps(solution)
     summary = _summary(mechanism, integrator, solution, trace, audit)
     kept = latest if latest and len(latest) == solution.steps else None
     return Outcome(mechanism, model, trace, summary, solution.failure, balance, kept)

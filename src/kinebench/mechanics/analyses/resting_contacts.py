@@ -8,7 +8,7 @@ import sympy as sp
 from kinebench.core.errors import InputError
 from kinebench.mechanics.analyses.analysis import Progress
 from kinebench.mechanics.analyses.equilibrium import Linearised, stable_equilibrium
-from kinebench.mechanics.model.contacts import ContactKind, split_forces
+from kinebench.mechanics.model.contacts import ContactKind, contacts_of, split_forces
 from kinebench.mechanics.model.spec import Constraint, Mechanism
 from kinebench.mechanics.motion.placement import Placement
 from kinebench.mechanics.solver.model import model_of
@@ -21,7 +21,7 @@ def about_contacts(mechanism: Mechanism, progress: Progress) -> tuple[Linearised
     system, model = mechanism.system, model_of(mechanism)
     if any(each.has(*system.rates) for each in system.conditions):
         raise InputError(f"{mechanism.name} has no normal modes, as a constraint holds rates.")
-    if not model.contacts:
+    if not contacts_of(system):
         return stable_equilibrium(mechanism, progress), mechanism
     at = Placement(model, mechanism.parameters)
     walls = [i for i, each in enumerate(system.constraints) if each.is_one_sided]
@@ -40,7 +40,7 @@ def about_contacts(mechanism: Mechanism, progress: Progress) -> tuple[Linearised
             break
         closed -= pulling
     gaps = zip(walls, at.clearances(state), strict=True)
-    steps = [x.motions[0] for x in model.contacts if x.kind == ContactKind.STEP]
+    steps = [x.motions[0] for x in contacts_of(system) if x.kind == ContactKind.STEP]
     sides = [at.values(model.nodes_of(steps), x) for x in (state, np.array(mechanism.start))]
     if any(x < _TOUCHING and i not in closed for i, x in gaps) or (sides[0] * sides[1] <= 0).any():
         raise InputError(

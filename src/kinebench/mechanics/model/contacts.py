@@ -9,7 +9,7 @@ active, μ is whatever holds its gap or its slip at zero. Otherwise μ is 0, or 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import lru_cache
 
@@ -23,6 +23,7 @@ from kinebench.mechanics.model.sizes import written_size
 from kinebench.mechanics.model.spec import TIME_SYMBOL, System, symbol
 
 IS_HELD = symbol("is held")  # 1 until a friction slides, and then 0
+_MOST_WITH_JUMPS = 12  # rows, whose equations grow with the cube of their number
 
 
 class ContactKind(IntEnum):
@@ -44,6 +45,7 @@ class Contact:
     constraint: int | None = None  # the one that it is, or that presses it
     keeps_momentum: bool = True  # across a step
     keeps_energy: bool = True
+    is_force_jump: bool = False  # a step with no impulse, which is a contact only to rest on
 
 
 @lru_cache(maxsize=32)
@@ -60,11 +62,18 @@ def split_forces(system: System) -> tuple[tuple[Expr, ...], tuple[Contact, ...]]
     switches = list(_switches([*frictions, *loads], system))
     for each in frictions + loads:
         _require_linear(each, system)
-    return tuple(forces), (*_walls(system), *_steps(system), *switches, *loads, *frictions)
+    walls, steps, others = list(_walls(system)), list(_steps(system)), switches + loads + frictions
+    # Only a motion that loses energy settles in a corner, and a plain kink is quicker to pass.
+    if walls or frictions or sp.Tuple(*forces).has(*system.rates):
+        jumps = [x for x in _force_jumps(forces, system) if all(x.name != y.name for y in steps)]
+        if sum(len(x.motions) for x in walls + steps + jumps + others) <= _MOST_WITH_JUMPS:
+            steps = sorted(steps + jumps, key=lambda each: written_size(each.motions[0]))
+    return tuple(forces), (*walls, *steps, *others)
 
 
 def contacts_of(system: System) -> tuple[Contact, ...]:
-    return split_forces(system)[1]
+    """Those that the equations of motion cannot show, unlike a force's jump."""
+    return tuple(each for each in split_forces(system)[1] if not each.is_force_jump)
 
 
 def without_multipliers(expression: Expr, multipliers: Sequence[Expr]) -> Expr:
@@ -102,15 +111,37 @@ def _steps(system: System) -> Iterator[Contact]:
         if inside.has(*system.rates) or not inside.has(TIME_SYMBOL, *system.coordinates):
             continue
         flows = {each.flow for each in system.points if each.mass.has(sign)} - {None}
-        yield Contact(
-            ContactKind.STEP,
-            f"the step at {str(inside).replace('**', '^')} = 0",
-            (inside,),
-            (_gradient(inside, system.coordinates),),
-            restitution=system.restitution,
-            keeps_momentum="own" not in flows,
-            keeps_energy=not flows,
+        yield replace(
+            _step(inside, system), keeps_momentum="own" not in flows, keeps_energy=not flows
         )
+
+
+def _step(inside: Expr, system: System) -> Contact:
+    name = f"the step at {str(inside).replace('**', '^')} = 0"
+    normal = _gradient(inside, system.coordinates)
+    return Contact(ContactKind.STEP, name, (inside,), (normal,), restitution=system.restitution)
+
+
+def _force_jumps(applied: list[Expr], system: System) -> Iterator[Contact]:
+    """Where a force jumps, as at the bottom of V = |x|."""
+    forces = sp.Tuple(*derive(system).own_forces, *applied)
+    for sign in sp.ordered(forces.atoms(Sign)):
+        [inside] = sign.args
+        is_place = inside.has(*system.coordinates) and not inside.has(*system.rates)
+        if is_place and any(_has_jump(each, sign) for each in forces if each.has(sign)):
+            step = _step(inside, system)
+            yield replace(step, keeps_momentum=False, keeps_energy=False, is_force_jump=True)
+
+
+def _has_jump(force: Expr, sign: Expr) -> bool:
+    """False for a force such as that of V = max(0, x)², which is zero where the sign changes."""
+    at_zero = {}
+    for kink in force.atoms(Absolute, Greater, Lesser):
+        a, b = sp.ordered(kink.args) if len(kink.args) == 2 else (sp.S.Zero, *kink.args)
+        if Sign(a - b) in (sign, -sign):
+            at_zero[kink] = a
+    ahead, back = (force.xreplace(at_zero | {sign: x}) for x in (sp.S.One, -sp.S.One))
+    return bool(expanded(sp.S(ahead - back).subs(sign.args[0], 0)) != 0)
 
 
 def _of_constraints(system: System) -> Iterator[Contact]:

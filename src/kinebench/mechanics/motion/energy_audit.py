@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from kinebench.mechanics.motion.placement import Vector
+from kinebench.mechanics.motion.solution import Solution
 from kinebench.mechanics.motion.trace import balance_and_scale
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model
@@ -13,6 +14,7 @@ from kinebench.mechanics.solver.model import Model
 _MIDDLE = np.array([[0.5]])  # at a step's ends, a sign() may have either value
 # A step changes the error by about the tolerance, so some may be passed over.
 _ENOUGH_STEPS = 500  # of a block
+_ENOUGH_ROWS = 50
 LONG_RUN_STRIDE = 20
 
 
@@ -28,7 +30,16 @@ class EnergyAudit:
 
     def add_steps(self, steps: Steps) -> None:
         some = steps[:: math.ceil(len(steps) / _ENOUGH_STEPS)]
-        lines = balance_and_scale(self._model, *some.rows_at(_MIDDLE), self._parameters)
+        self._add_states(*some.rows_at(_MIDDLE))
+
+    def add_long_steps(self, solution: Solution) -> None:
+        """The few long steps that hold most of a motion may be among those passed over."""
+        if solution.steps > _ENOUGH_STEPS:
+            stride = -math.ceil(len(solution.times) / _ENOUGH_ROWS)
+            self._add_states(solution.times[::stride], solution.states[::stride])
+
+    def _add_states(self, times: Vector, states: Vector) -> None:
+        lines = balance_and_scale(self._model, times, states, self._parameters)
         with np.errstate(invalid="ignore"):
             self.add_errors(lines[0] - self._balance)
         self._scale = _largest(lines[1:], self._scale)

@@ -40,6 +40,13 @@ def start_integrator(mechanism: Mechanism, *, as_check: bool = False) -> Integra
     return integrator
 
 
+def first_state(integrator: Integrator) -> Vector:
+    """With its contacts' modes, which say on which side a start right on a step lies."""
+    if not len(integrator.states_at([integrator.time])):
+        raise KeyboardInterrupt
+    return integrator.state
+
+
 def output_times(mechanism: Mechanism) -> Vector:
     solver = mechanism.solver
     # Dividing gives 0.3 s, where multiplying by 0.1 does not.

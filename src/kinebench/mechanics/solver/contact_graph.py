@@ -16,7 +16,7 @@ from kinebench.mechanics.model.contacts import (
     IS_HELD,
     Contact,
     ContactKind,
-    contacts_of,
+    split_forces,
     without_multipliers,
 )
 from kinebench.mechanics.model.functions import Expr, Sign
@@ -57,7 +57,7 @@ class ContactGraph:
         self._multipliers = derive(system).multipliers
         self.contacts: list[Contact] = []
         self._modes: list[list[Node]] = []
-        for i, contact in enumerate(contacts_of(system)):
+        for i, contact in enumerate(split_forces(system)[1]):
             mode = [graph.make("input", detail=("mode", i, j)) for j in range(MODE_SIZE)]
             graph.symbols[is_held := symbol(f"is held {i}")] = mode[HELD]
             strength = contact.strength.xreplace({IS_HELD: is_held})

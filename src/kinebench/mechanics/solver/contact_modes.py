@@ -35,6 +35,7 @@ from kinebench.mechanics.solver.contact_watch import (
     is_sliding,
     is_still,
     is_touching,
+    keep_explicit,
     margin_order,
     measure,
     motion_order,
@@ -105,6 +106,7 @@ def change_modes(run: Integration) -> None:
         row = contacts.measures.rows[contact.row]
         contact.is_loaded = is_active(run, contact) and row.force > 10 * contact.least_margin
         contact.has_had_impact, contact.lost = False, 0.0
+        contact.is_trapped = contact.is_cornered = False
         deepest = (_DEEPEST_SHARE + 10 * run.tolerance) * contact.least_gap / GAP_SHARE
         if contact.kind == WALL and row.gap < -deepest:
             run.fault = INSIDE
@@ -116,6 +118,7 @@ def change_modes(run: Integration) -> None:
         if run.fault != NONE:
             return
         if not _crosses_a_pressed_step(run):
+            _keep_corners(run)
             _report(run)
             return
     run.fault = CHATTERING
@@ -123,15 +126,25 @@ def change_modes(run: Integration) -> None:
 
 @kernel
 def _crosses_a_pressed_step(run: Integration) -> bool:
-    """A step bears a load only if it leads upward."""
+    """A step bears a load only if it leads upward, or if the other side presses back."""
     for i in range(run.contacts.count):
         contact = run.contacts.each[i]
-        if contact.kind == STEP and is_active(run, contact):
+        if contact.kind == STEP and is_active(run, contact) and not contact.is_cornered:
             side = run.inputs[contact.mode + DIRECTION]
             cross_step(run, i)
             if run.inputs[contact.mode + DIRECTION] != side:
+                contact.is_cornered = is_still(run, contact)
                 return True
     return False
+
+
+@kernel
+def _keep_corners(run: Integration) -> None:
+    for i in range(run.contacts.count):
+        contact = run.contacts.each[i]
+        contact.is_cornered &= is_active(run, contact)
+        if contact.is_cornered:
+            keep_explicit(run)
 
 
 @linked_kernel

@@ -68,6 +68,8 @@ class ContactState(Struct):
     is_undecided: bool  # it touches or stands still, so the forces choose its mode
     is_loaded: bool  # it bore a force just before this instant
     is_struck: bool  # in this round of an impact
+    is_trapped: bool  # a step that it would cross back and forth, ever more narrowly
+    is_cornered: bool  # a step against which it is pressed from both sides
     has_had_impact: bool  # at this instant
     lost: float  # the energy that those impacts took
     reported: int  # FREE, REST, STICK or SLIP

@@ -10,6 +10,7 @@ from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.core.jit.structs import Array
 from kinebench.mechanics.solver.contact_state import (
     ACTIVE,
+    DIRECTION,
     FRICTION,
     HELD,
     LOAD,
@@ -17,7 +18,7 @@ from kinebench.mechanics.solver.contact_state import (
     TURNING,
     ContactState,
 )
-from kinebench.mechanics.solver.state import NO_MODES, NONE, RADAU, Integration, evaluate
+from kinebench.mechanics.solver.state import NO_MODES, NONE, RADAU, Integration, evaluate, expand
 from kinebench.mechanics.solver.taylor import taylor_reach
 
 # As shares of the motion's own sizes.
@@ -184,6 +185,8 @@ def watch_contacts(run: Integration) -> None:
             motion = motion_order(run, series, order, contact, 1.0)
         _clear_below(run, contact.series, motion)
         _clear_below(run, contact.series + 1, margin)
+        if contact.is_cornered:
+            _watch_other_side(run, contact)
         if contact.width == 2 and not is_active(run, contact):
             _watch_planar_slip(run, contact)
         if is_sliding(run, contact) and contacts.measures.determinant < 0.0:
@@ -195,6 +198,30 @@ def watch_contacts(run: Integration) -> None:
 def _clear_below(run: Integration, row: int, leading: int) -> None:
     for k in range(run.step_order + 1 if leading == NONE else leading):
         run.step_series[k, row] = 0.0
+
+
+@kernel
+def _watch_other_side(run: Integration, contact: ContactState) -> None:
+    """A corner is left by either side. The other side's force takes the row of the closed gap."""
+    turn_side(run, contact)
+    for k in range(run.step_order + 1):
+        run.step_series[k, contact.series] = run.series[k, contact.series + 1]
+    _clear_below(run, contact.series, margin_order(run, run.series, run.step_order, contact))
+    turn_side(run, contact)
+    keep_explicit(run)
+
+
+@kernel
+def turn_side(run: Integration, step: ContactState) -> None:
+    """Get the series of a step's other side, for the same state."""
+    run.inputs[step.mode + DIRECTION] *= -1.0
+    expand(run)
+
+
+@kernel
+def keep_explicit(run: Integration) -> None:
+    """An implicit step has no series for a corner's other side, so the next must not be one."""
+    run.next_implicit = max(run.next_implicit, run.steps + 2)
 
 
 @kernel

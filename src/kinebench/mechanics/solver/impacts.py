@@ -18,7 +18,13 @@ from kinebench.mechanics.solver.contact_state import (
     WALL,
     ContactState,
 )
-from kinebench.mechanics.solver.contact_watch import GAP_SHARE, is_active, is_touching, measure
+from kinebench.mechanics.solver.contact_watch import (
+    GAP_SHARE,
+    is_active,
+    is_touching,
+    measure,
+    turn_side,
+)
 from kinebench.mechanics.solver.events import settle_signs
 from kinebench.mechanics.solver.state import JUMP, NO_MODES, NONE, Integration, expand
 
@@ -60,8 +66,11 @@ def resolve_impacts(run: Integration) -> None:
     contacts = run.contacts
     for count in range(_MAX_ROUNDS):
         for i in range(contacts.count):
-            if contacts.each[i].kind == STEP and _is_closing(run, contacts.each[i]):
-                cross_step(run, i)
+            contact = contacts.each[i]
+            if contact.kind == STEP and _is_closing(run, contact):
+                contact.is_trapped = _is_trapped(run, contact)
+                if not contact.is_trapped:
+                    cross_step(run, i)
         struck = 0
         for i in range(contacts.count):
             contacts.each[i].is_struck = _is_closing(run, contacts.each[i])
@@ -110,10 +119,28 @@ def _strike(run: Integration, struck: int, elasticity: float) -> None:
 
 @kernel
 def _restitution(run: Integration, contact: ContactState) -> float:
-    row = run.contacts.measures.rows[contact.row]
+    restitution = run.contacts.measures.rows[contact.row].restitution
+    is_last = contact.is_trapped or (restitution > _NEARLY_ELASTIC and _is_low(run, contact))
+    return 0.0 if is_last else restitution
+
+
+@kernel
+def _is_low(run: Integration, contact: ContactState) -> bool:
+    """Whether a hop at its present speed is too low to follow."""
+    rate = run.contacts.measures.rows[contact.row].rate
     pull = -run.series[2, contact.series]  # half of the acceleration toward the wall
-    is_low = row.rate * row.rate < 4.0 * pull * _LOWEST_HOP * contact.least_gap
-    return 0.0 if is_low and row.restitution > _NEARLY_ELASTIC else row.restitution
+    return bool(rate * rate < 4.0 * pull * _LOWEST_HOP * contact.least_gap)
+
+
+@kernel
+def _is_trapped(run: Integration, step: ContactState) -> bool:
+    """The swings through a corner end like bounces, once they are that low on both sides."""
+    if not _is_low(run, step):
+        return False
+    turn_side(run, step)
+    is_low = _is_low(run, step)
+    turn_side(run, step)
+    return is_low
 
 
 @kernel

@@ -24,7 +24,11 @@ def walls_of(
 ) -> Iterator[Vector]:
     """Each has a row of x and y for each of its corners. A wall that moves is not drawn."""
     system, (left, bottom, right, top) = model.system, bounds
-    gaps = [each.motions[0] for each in model.contacts if each.kind <= ContactKind.STEP]
+    gaps = [
+        each.motions[0]
+        for each in model.contacts
+        if each.kind <= ContactKind.STEP and not each.is_force_jump
+    ]
     if not gaps:
         return
     from contourpy import contour_generator
