@@ -194,8 +194,9 @@ def test_a_bead_keeps_its_speed_round_a_corner(is_constrained):
     assert final(solve(points, 2, x=(-1, 0), **keys), "x_dot") == approx(sqrt(2 * G))
 
 
-def test_a_start_inside_a_wall_is_refused():
-    message = refusal(DROP, constraints=["y >= 0"], y=(-0.2, 0))
+@pytest.mark.parametrize("along", [0, 500])
+def test_a_start_inside_a_wall_is_refused(along):
+    message = refusal(PARTICLE, constraints=["y >= 0"], x=(along, 0), y=(-0.2, 0))
     assert '"y >= 0", but at 0 s the start is inside that wall, by 0.2' in message
 
 
@@ -203,6 +204,13 @@ def test_walls_that_crush_a_ball_end_the_run_when_they_meet():
     message, result = failure(SLIDER, constraints=["x >= t", "x <= 2"], restitution=0, x=(1, 0))
     assert 'at 2 s, the contacts contradict each other: no motion keeps "x >= t" and' in message
     assert final(result, "time_s", "x") == approx((2, 2))
+
+
+@pytest.mark.parametrize("e", [0.5, 1])
+def test_both_walls_that_crush_a_bouncing_ball_are_named(e):
+    message, result = failure(SLIDER, constraints=["x >= 0", "x <= 2 - t"], restitution=e, x=(1, 0))
+    assert '"x >= 0" and "x <= 2 - t"' in message
+    assert final(result, "time_s") == approx(2, abs=1e-4)
 
 
 V_WIRE = {"A": {"x": "x", "y": "abs(x)", "mass": 1}}

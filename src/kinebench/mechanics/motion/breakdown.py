@@ -21,7 +21,7 @@ from kinebench.mechanics.solver.state import (
 )
 
 _HUGE_GROWTH = 1e4
-_NEAR = 1e-6
+_NEAR, _CLOSING = 1e-6, 1e-3
 _CAUSES = {
     TOO_MANY_STEPS: f"the run turns out to need over the limit of {MAX_STEPS:,} steps. "
     "Shorten the run, or soften the stiffest spring.",
@@ -41,6 +41,8 @@ def breakdown(mechanism: Mechanism, status: int, time: float, state: Vector) -> 
         return INTERRUPTED
     at = Placement(model_of(mechanism), mechanism.parameters, time)
     cause = _CAUSES.get(status) or _cause(mechanism, at, status, state)
+    if status == CHATTERING:
+        cause = _crush(mechanism, at, state[: len(mechanism.start)]) or cause
     return Failure(f"at {time:.9g} s, {cause}", mechanism.name)
 
 
@@ -51,7 +53,7 @@ def _cause(mechanism: Mechanism, at: Placement, status: int, row: Vector) -> str
         wall = texts[at.clearances(state).argmin()]
         return f"the motion is inside the wall {wall}. Write a stair's riser as a wall of its own."
     if status == NO_MODES:
-        touched = np.flatnonzero(at.clearances(state) < _NEAR)
+        touched = _walls_within(_NEAR, mechanism, at, state)
         normals = at.matrix(at.model.jacobian + [at.walls[i].gradient for i in touched], state)
         if _slides_under_load(at, row) and np.linalg.matrix_rank(normals) == len(normals):
             return _PAINLEVE
@@ -70,6 +72,23 @@ def _cause(mechanism: Mechanism, at: Placement, status: int, row: Vector) -> str
     if _slides_under_load(at, row) and _is_jammed(mechanism, at, row):
         return _PAINLEVE
     return f"the step collapses, as just after this {NO_VALUE}"
+
+
+def _walls_within(share: float, mechanism: Mechanism, at: Placement, state: Vector) -> list[int]:
+    """The start gives the size too, as the coordinates may all have come to zero."""
+    clearances = at.clearances(state, max(map(abs, mechanism.start[0::2])))
+    return [i for i, each in enumerate(clearances) if each < share]
+
+
+def _crush(mechanism: Mechanism, at: Placement, state: Vector) -> str | None:
+    """An elastic body between walls that meet bounces ever faster, and never gets to that time."""
+    near = _walls_within(_CLOSING, mechanism, at, state)
+    normals = at.matrix([at.walls[i].gradient for i in near], state)
+    if len(near) < 2 or np.linalg.matrix_rank(normals) == len(near):
+        return None
+    texts = [f'"{each.text}"' for each in mechanism.system.constraints if each.is_one_sided]
+    listed = " and ".join(texts[i] for i in near)
+    return f"the walls {listed} crush the body, whose bounces come ever faster. Stop before that."
 
 
 def _slides_under_load(at: Placement, row: Vector) -> bool:

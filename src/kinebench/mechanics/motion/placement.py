@@ -38,11 +38,11 @@ class Placement:
         flat = self.values([each for row in rows for each in row], state)
         return flat.reshape(len(rows), len(self.model.mass))
 
-    def clearances(self, state: Vector) -> Vector:
-        """How far each wall is, as a share of the largest coordinate."""
+    def clearances(self, state: Vector, size: float = 0.0) -> Vector:
+        """How far each wall is, as a share of the largest coordinate, or of `size` if larger."""
         gaps = self.values([each.gap for each in self.walls], state)
         slopes = np.abs(self.matrix([each.gradient for each in self.walls], state)).sum(axis=1)
-        sizes = slopes * np.abs(state[0 : 2 * len(self.model.mass) : 2]).max()
+        sizes = slopes * np.abs(state[0 : 2 * len(self.model.mass) : 2]).max(initial=size)
         shares: Vector = gaps / np.maximum(sizes, np.maximum(np.abs(gaps), 1e-300))
         return shares
 

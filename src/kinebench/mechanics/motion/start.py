@@ -20,7 +20,7 @@ from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import MAX_WATCHED, TOO_MANY_WATCHED
 
 _NOTICEABLE = 1e-6  # as a share of the largest coordinate, or of the largest rate
-_DEEPEST = 1e-3  # in a wall, as a share too: as much as rounding to three digits gives
+_DEEPEST = 1e-3  # in a wall, as a share of its own coordinates: what three digits may be off by
 # How far a start moves off a singular pose. At a cusp, the masses move by the square of that.
 _WHILE_MOVING, _FROM_REST = 1e-11, (1e-14, 1e-4)
 
@@ -75,14 +75,15 @@ def _placed(mechanism: Mechanism, at: Placement) -> Vector:
     if not at.walls:
         return held
     start = at.placed(given, is_given)
-    if start is not None:
-        shift = (np.abs(start - held) * (is_given or True))[0::2].max()
-        if shift <= _DEEPEST * np.abs(start[0::2]).max():
-            return start
-    texts = [each.text for each in mechanism.system.constraints if each.is_one_sided]
+    walls = [each for each in mechanism.system.constraints if each.is_one_sided]
     wall = int(at.clearances(held).argmin())
+    if start is not None:
+        shift, sizes = (np.abs(start - held) * (is_given or True))[0::2].max(), np.abs(start[0::2])
+        is_own = [walls[wall].expression.has(each) for each in mechanism.system.coordinates]
+        if shift <= max(_DEEPEST * sizes[is_own].max(), _NOTICEABLE * sizes.max()):
+            return start
     [gap] = at.values([at.walls[wall].gap], held)
-    fault = f'have "{texts[wall]}", but at 0 s the start is inside that wall, by {-gap:.3g}.'
+    fault = f'have "{walls[wall].text}", but at 0 s the start is inside that wall, by {-gap:.3g}.'
     mend = "Move the start" + ", or mend constraints that contradict each other" * (start is None)
     raise refusal(mechanism.documents, ("constraints",), f"{fault} {mend}.")
 
