@@ -46,7 +46,7 @@ export class Chart {
     const { context, width, height } = freshContext(this.#canvas);
     if (!width || !track.length) return;
     const span = this.isWhole
-      ? Math.max(time - track.start, Math.min(WINDOW_S, 10 * track.end)) || 1
+      ? Math.max(time - track.start, Math.min(WINDOW_S, roundUp(track.end - track.start))) || 1
       : WINDOW_S;
     const from = Math.max(track.start, time - span);
     const [first, last] = [track.rowAt(from), track.rowAt(time)];
