@@ -44,12 +44,12 @@ from pathlib import Path
 COMMON = os.path.join("..", "common")
 def effort():
     return GO
+if {prints}:
+    print(end="begun\\n")
+    os.listdir()  # The answer comes only once the study has shown the print.
 {top}
 def control(s, memory, api):
-    commands = [effort(), 0, -effort()]
-    if {prints} and s.time == 0:
-        print("begun")
-    return commands
+    return [effort(), 0, -effort()]
 """)
 
 
@@ -69,9 +69,9 @@ def set_effort(effort):
 
 
 @contextmanager
-def at_the_first_print(change):
+def at_a_print(change, number=1):
     """A study on one core waits while a print is shown, so its later trials follow the change."""
-    changes = [change]
-    with redirect_stderr(SimpleNamespace(write=lambda _: changes and changes.pop()())):
+    changes = [change, *[lambda: None] * (number - 1)]
+    with redirect_stderr(SimpleNamespace(write=lambda text: text and changes and changes.pop()())):
         yield
     assert not changes

@@ -229,7 +229,10 @@ def test_the_report_is_one_file_that_replays_trials_and_keeps_names_as_text(fold
 
 
 def test_prints_reach_the_caller_from_every_core(folder, capsys):
-    Path("a.py").write_text("print('hi')\ndef control(s, memory, api):\n    return [0, 0, 0]\n")
+    Path("a.py").write_text(
+        "print(end='hi\\n')  # in one piece, as two cores print at once\n"
+        "def control(s, memory, api):\n    return [0, 0, 0]\n"
+    )
     found = kinebench.compare(controller="a.py", trials=40, seconds=0.1, jobs=2)
     assert (capsys.readouterr().err, found.summary["rows"][0]["failed"]) == ("hi\n" * 40, 0)
     # The command cuts them short, so none may go past it.

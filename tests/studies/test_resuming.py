@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import kinebench
-from tests.studies.readers import at_the_first_print
+from tests.studies.readers import at_a_print
 from tests.studies.restarts import STUDY, TALLYING, finish, played, stop, write_tallying_program
 from tests.support import command, command_here
 
@@ -52,7 +52,7 @@ def test_a_changed_data_file_of_any_size_resumes_nothing(size):
 def test_an_edit_during_a_study_does_not_reach_it():
     Path("robot.py").write_text(TALLYING + "print('begun')\n")
     expected = finish()[0]
-    with at_the_first_print(lambda: Path("helper.py").write_text("GO = 0.9\n")):
+    with at_a_print(lambda: Path("helper.py").write_text("GO = 0.9\n")):
         assert kinebench.compare(**STUDY, jobs=1).summary == expected
 
 

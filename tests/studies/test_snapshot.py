@@ -9,7 +9,7 @@ import kinebench
 from tests.studies.readers import (
     READERS,
     STUDY,
-    at_the_first_print,
+    at_a_print,
     lay_out,
     set_effort,
     write_program,
@@ -57,7 +57,7 @@ def test_only_an_unchanged_study_resumes(reader):
 def test_a_change_under_way_reaches_no_trial(reader, change):
     write_program(READERS[reader], prints=True)
     expected = kinebench.compare(**STUDY).summary
-    with at_the_first_print(change):
+    with at_a_print(change, number=2):  # between the first trial and the second
         assert kinebench.compare(**STUDY, jobs=1).summary == expected
 
 

@@ -71,7 +71,7 @@ class Figure:
         self.has_pivot = any(ORIGIN in (link.start, link.end) for link in self.links)
         self.tracks = dict(self._tracks(states[:sampled], parameters))
         shown = [x for name, x in places.items() if name != ORIGIN or self.has_pivot]
-        extent = _before_runaway(np.array([x[:sampled] for x in shown]))
+        extent = _before_runaway(times[:sampled], np.array([x[:sampled] for x in shown]))
         has_arms = any(not link.is_spring for link in self.links)
         if has_arms and extent.size == len(shown) * sampled:
             extent = np.concatenate(shown)
@@ -147,7 +147,7 @@ class Figure:
             if point.name in held or place.has(TIME_SYMBOL) or len(followed) != 1:
                 continue
             [i] = followed
-            visited = _before_runaway(states[None, :, 2 * i])
+            visited = _before_runaway(times, states[None, :, 2 * i])
             low, high = (
                 (-np.pi, np.pi) if self._model.is_angle[i] else (visited.min(), visited.max())
             )
@@ -160,7 +160,7 @@ class Figure:
     def _bobs(self, times: Vector, states: Vector, parameters: Mapping[str, float]) -> list[Bob]:
         system = self._model.system
         if self.has_rails:  # a bare Lagrangian has no shape, so each coordinate slides on a rail
-            values = _before_runaway(states[:, 0 : 2 * len(system.coordinates) : 2].T)
+            values = _before_runaway(times, states[:, 0 : 2 * len(system.coordinates) : 2].T)
             gap = 0.15 * (np.ptp(values) or 1.0)
             return [Bob(q.name, q, sp.Float(-i * gap)) for i, q in enumerate(system.coordinates)]
         nodes = self._model.nodes_of([each.mass for each in system.points])
@@ -216,9 +216,9 @@ def _body_of(link: Link, places: dict[str, Vector], angles: dict[str, Vector]) -
     return None
 
 
-def _before_runaway(paths: Vector) -> Vector:
+def _before_runaway(times: Vector, paths: Vector) -> Vector:
     """The paths, one a row, without a blow-up, whose axes would hide what led to it."""
-    early = paths[:, : math.ceil(0.95 * paths.shape[1])]
+    early = paths[:, times <= times[0] + 0.95 * (times[-1] - times[0])]
     reach, early_reach = (np.abs(each - paths[0, 0]).max() for each in (paths, early))
     return early if early_reach > 0 and not reach <= _RUNAWAY * early_reach else paths
 
