@@ -69,7 +69,7 @@ class Figure:
         self.hanging = {name for name, drop in drops.items() if np.mean(drop > 0) > 0.5}
         self.ranges = np.ptp(states[:sampled, 0 : 2 * len(system.coordinates) : 2], axis=0)
         self.has_pivot = any(ORIGIN in (link.start, link.end) for link in self.links)
-        self.tracks = dict(self._tracks(states[:sampled], parameters))
+        self.tracks = dict(self._tracks(times[:sampled], states[:sampled], parameters))
         shown = [x for name, x in places.items() if name != ORIGIN or self.has_pivot]
         extent = _before_runaway(times[:sampled], np.array([x[:sampled] for x in shown]))
         has_arms = any(not link.is_spring for link in self.links)
@@ -137,7 +137,7 @@ class Figure:
         }
 
     def _tracks(
-        self, states: Vector, parameters: Mapping[str, float]
+        self, times: Vector, states: Vector, parameters: Mapping[str, float]
     ) -> Iterator[tuple[str, Vector]]:
         """A point that hangs from nothing and follows one coordinate runs on a wire or a rail."""
         system, held = self._model.system, {link.end for link in self.links}
