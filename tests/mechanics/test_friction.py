@@ -17,7 +17,9 @@ from tests.mechanics.systems import (
     refusal,
     solve,
     times_of,
+    written,
 )
+from tests.support import json_of
 
 pytestmark = pytest.mark.usefixtures("folder")
 both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
@@ -180,6 +182,56 @@ def test_a_rod_that_slides_into_the_paradox_keeps_its_run_so_far():
     assert "Painlevé" in message
     a = final(result, "a")
     assert 1 + 3 * cos(a) ** 2 - 9 * sin(a) * cos(a) == approx(0, abs=0.01)
+
+
+def test_a_pose_that_no_force_fits_shows_none():
+    points = body("1/12") | {"tip": {"x": "x - cos(a)/2", "y": "y - sin(a)/2"}}
+    floor = {"holds": "tip.y >= 0", "friction": 2, "slip": "tip.x'"}
+    starts = {"x": (0, -3), "y": (sin(1.1) / 2, 0), "a": (1.1, 0)}
+    message, result = failure(points, constraints=[floor], restitution=0, **starts)
+    assert "Painlevé" in message
+    assert final(result, "constraint1_normal", "a") == (None, approx(1.1))
+
+
+def test_a_coin_that_breaks_free_on_a_turntable_agrees_with_scipy():
+    """The table turns by t². In its frame, the slip starts along the load, as 0.2·Ω·δ²."""
+
+    def slopes(t, state):
+        (x, y, u, v), spin = state, 2 * t
+        drag = 0.3 * G / hypot(u, v)
+        along = spin**2 * x + 2 * spin * v + 2 * y - drag * u
+        return u, v, along, spin**2 * y - 2 * spin * u - 2 * x - drag * v
+
+    spin, late = ((3 * G) ** 2 - 4) ** 0.25, 1e-3
+    share = 0.2 * spin * late**2 / hypot(spin**2, 2)
+    start = [0.1, 0, share * spin**2, -2 * share]
+    solved = solve_ivp(slopes, (spin / 2 + late, 3.2), start, "LSODA", rtol=1e-11, atol=1e-15)
+    x, y = solved.y[:2, -1]
+    table = {"holds": "z >= 0", "friction": 0.3, "slip": ["x' + 2*t*y", "y' - 2*t*x"]}
+    keys = {"lagrangian": f"(x'^2 + y'^2 + z'^2)/2 - {G}*z", "constraints": [table]}
+    result = solve(seconds=3.2, x=(0.1, 0), y=(0, 0), z=(0, 0), **keys)
+    assert final(result, "x") == approx(x * cos(3.2**2) - y * sin(3.2**2), abs=2e-8)
+
+
+@pytest.mark.parametrize(
+    ("constraint", "words"),
+    [
+        ({"holds": "y >= h"}, "h is in kg, and y is in m"),
+        ({"holds": "y >= 0.1", "friction": 0.3, "slip": "x' + a'"}, "x_dot is in m·s^-1"),
+    ],
+)
+def test_a_contact_that_adds_unlike_units_is_refused(constraint, words):
+    starts = {"x": ("0 m", 1), "y": ("1 m", 0), "a": ("0 deg", 0)}
+    keys = {"constraints": [constraint], "parameters": {"h": "0.2 kg"}}
+    assert words in refusal(body(0.004), **keys, **starts)
+
+
+def test_a_contact_in_polar_coordinates_is_derived_plainly():
+    points = {"C": {"x": "r*sin(a)", "y": "r*cos(a)", "mass": 1}}
+    dome = {"holds": "r >= 1", "friction": 0.3, "slip": "r*a'", "restitution": 0}
+    steps = json_of("derive", written(points, constraints=[dome], r=(1, 0), a=(0.1, 0)))["steps"]
+    assert "impact: jump(r′) = −r′" in steps[-1]["lines"]
+    assert "√" not in str(steps)
 
 
 def test_friction_on_a_turning_body_must_say_what_slides():

@@ -24,10 +24,11 @@ from kinebench.mechanics.motion.solution import (
     start_integrator,
     trusted_until,
 )
-from kinebench.mechanics.motion.trace import balance_at, trace_of
+from kinebench.mechanics.motion.trace import balance_at, force_columns, trace_of
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import Model
+from kinebench.mechanics.solver.state import NO_MODES
 from kinebench.mechanics.view.figure import Figure
 from kinebench.mechanics.view.frames import FrameTimes
 from kinebench.mechanics.view.scene import make_scene
@@ -101,6 +102,9 @@ def run_mechanism(mechanism: Mechanism) -> Outcome:
     last = len(solution.times) - 1
     rows = np.append(np.searchsorted(solution.times, wanted[wanted < solution.times[last]]), last)
     trace = trace_of(model, solution.times[rows], solution.states[rows], parameters)
+    if integrator.status == NO_MODES:  # no forces fit that instant
+        for name in force_columns(model):
+            trace[name][-1] = np.nan
     audit.add_errors(trace["energy_error"])
     audit.add_long_steps(solution)
     summary = _summary(mechanism, integrator, solution, trace, audit)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import sympy as sp
 
 from kinebench.core.errors import BadValueError
-from kinebench.mechanics.model.algebra import expanded, rate_of
+from kinebench.mechanics.model.algebra import expanded, rate_of, shorter, tidy
 from kinebench.mechanics.model.expressions import parse_relation
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.hints import unknown_key
@@ -90,7 +90,7 @@ class ConstraintReader:
         touches = [*self._named_touches(text), *self._free_touches(gap)]
         alone = [each for each in touches if each.is_alone]
         a, b = (alone or touches)[0].normal if touches else (sp.S.One, sp.S.Zero)
-        steepness = sp.sqrt(a**2 + b**2)
+        steepness = sp.sqrt(self._tidied(a**2 + b**2))
         if "slip" in table:
             return Friction(kinetic, static, self._slips(table["slip"]), steepness)
         movers = [x for x in self.points if self._coordinates_of(x) & gap.free_symbols]
@@ -101,6 +101,9 @@ class ConstraintReader:
         point = alone[0].point
         vx, vy = (rate_of(each, self.coordinate_names) for each in (point.x, point.y))
         return Friction(kinetic, static, ((b * vx - a * vy) / steepness,), steepness)
+
+    def _tidied(self, expression: Expr) -> Expr:
+        return shorter(expression, tidy(expression, self._rates))
 
     def _slips(self, raw: object) -> tuple[Expr, ...]:
         slips = tuple(map(self.formula, raw if isinstance(raw, list) else [raw]))
@@ -137,7 +140,7 @@ class ConstraintReader:
             (xu, yu, gu), (xv, yv, gv) = (
                 [each.diff(q) for each in (point.x, point.y, gap)] for q in sp.ordered(own)
             )
-            if expanded(determinant := xu * yv - xv * yu) != 0:
+            if expanded(determinant := self._tidied(xu * yv - xv * yu)) != 0:
                 normal = (yv * gu - yu * gv) / determinant, (xu * gv - xv * gu) / determinant
                 is_carried = sp.Tuple(point.x, point.y).has(TIME_SYMBOL)
                 yield _Touch(point, normal, used <= own and not is_carried)

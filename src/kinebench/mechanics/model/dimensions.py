@@ -39,6 +39,15 @@ class DimensionCheck:
         if self.has_units(expression):
             self._agreed([_Found(wanted or _ANY), self._of(expression)], is_first_due=True)
 
+    def require_alike(self, expression: Expr) -> None:
+        """Names that are added as they stand must agree, even if no parameter is among them."""
+        bare = (x for term in sp.Add.make_args(expression) for x in (term, -term) if x.is_Symbol)
+        found = {x.name: self._known[x.name].dimension for x in bare if x.name in self._known}
+        known = {name: each for name, each in sorted(found.items()) if None not in each}
+        if len(set(known.values())) > 1:
+            units = ", and ".join(f"{name} is {written(each)}" for name, each in known.items())
+            raise BadValueError(f"adds unlike units: {units}. Check them, or add a missing factor.")
+
     def _of(self, expression: Expr) -> _Found:
         if expression.is_Symbol:
             return self._known.get(expression.name, _Found(_ANY))

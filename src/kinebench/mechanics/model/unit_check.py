@@ -42,7 +42,8 @@ def check_units(mechanism: Mechanism, tables: MergedTables) -> None:
         if dimension := place or (rate and product(rate, TIME)):
             coordinates.append((spelled(key), dimension))
     system, stop_when = mechanism.system, mechanism.stop_when
-    if parameters and (found := _mismatch(system, stop_when, (*parameters,), (*coordinates,))):
+    has_units = parameters or (coordinates and system.constraints)
+    if has_units and (found := _mismatch(system, stop_when, (*parameters,), (*coordinates,))):
         raise tables.refusal(*found)
 
 
@@ -58,6 +59,13 @@ def _mismatch(
                 check.require(expression, wanted)
         except BadValueError as error:
             return key, str(error)
+    gaps = [each.expression for each in system.constraints if each.is_one_sided]
+    slips = [slip for each in system.constraints if each.friction for slip in each.friction.slips]
+    try:
+        for each in gaps + slips:
+            check.require_alike(each)
+    except BadValueError as error:
+        return ("constraints",), str(error)
     return None
 
 

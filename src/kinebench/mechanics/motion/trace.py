@@ -36,6 +36,12 @@ def trace_of(
     return trace
 
 
+def force_columns(model: Model) -> list[str]:
+    rough = [i for i, each in enumerate(model.system.constraints, 1) if each.friction]
+    parts = [f"constraint{i}_{part}" for i in rough for part in ("normal", "friction")]
+    return [*derive(model.system).reactions, *parts]
+
+
 def balance_at(model: Model, time: float, state: Vector, parameters: Mapping[str, float]) -> float:
     return float(model.evaluate([_columns(model)["energy_error"]], time, state, parameters)[0])
 

@@ -60,7 +60,8 @@ def _of_wall(wall: Contact, system: System, written: Written) -> Iterator[Line]:
 def _rebound(label: str, contact: Contact, system: System, written: Written) -> Line:
     """The rate on the right side is that from before the jump."""
     rate = rate_of(contact.motions[0], system.coordinate_names)
-    jump = row(NEGATIVE, _factor(written(1 + contact.restitution)), _factor(written(rate)))
+    factors = [rate] if contact.restitution == 0 else [1 + contact.restitution, rate]
+    jump = row(NEGATIVE, *(_factor(written(each)) for each in factors))
     return Line(_mode(label, Call("jump", written(rate))), jump)
 
 

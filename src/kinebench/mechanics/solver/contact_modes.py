@@ -40,7 +40,13 @@ from kinebench.mechanics.solver.contact_watch import (
     measure,
     motion_order,
 )
-from kinebench.mechanics.solver.impacts import cross_step, mobility, refresh, resolve_impacts
+from kinebench.mechanics.solver.impacts import (
+    align_slip,
+    cross_step,
+    mobility,
+    refresh,
+    resolve_impacts,
+)
 from kinebench.mechanics.solver.state import (
     CHATTERING,
     INSIDE,
@@ -100,6 +106,9 @@ def change_modes(run: Integration) -> None:
     """The series must be those of the present state. They are again afterwards."""
     contacts = run.contacts
     measure(run)
+    for i in range(contacts.count):
+        if contacts.each[i].width == 2:
+            align_slip(run, i)
     contacts.peak_speed = max(contacts.peak_speed, contacts.measures.speed)
     for i in range(contacts.count):
         contact = contacts.each[i]

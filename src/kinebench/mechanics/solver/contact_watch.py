@@ -27,7 +27,7 @@ _RATE_SHARE = _FORCE_SHARE = 1e-10
 _STILL_SHARE = 1e-14
 # A slip in a plane turns ever faster as it nears zero. So it ends at this many times the least
 # rate, and keeps the direction in which it began until it has that many.
-_PLANAR_STOP, _PLANAR_START = 100.0, 10_000.0
+_PLANAR_STOP, _PLANAR_START = 100.0, 1000.0
 
 
 @linked_kernel

@@ -15,12 +15,14 @@ from kinebench.mechanics.solver.contact_state import (
     HELD,
     LOAD,
     STEP,
+    TURNING,
     WALL,
     ContactState,
 )
 from kinebench.mechanics.solver.contact_watch import (
     GAP_SHARE,
     is_active,
+    is_sliding,
     is_touching,
     measure,
     turn_side,
@@ -230,6 +232,34 @@ def _set_impulse(run: Integration, index: int, size: float) -> float:
     for k in range(contacts.coordinate_count):
         contacts.kick[k] += change * contacts.measures.rows[index].response[k]
     return abs(change)
+
+
+@linked_kernel
+def align_slip(run: Integration, index: int) -> None:
+    """Give a friction in a plane the sideways impulse that it missed while it kept one direction.
+
+    True friction turns at once with the force that it yields to, so no sideways slip builds up.
+    """
+    contacts, contact = run.contacts, run.contacts.each[index]
+    x, y = run.inputs[contact.mode + DIRECTION], run.inputs[contact.mode + DIRECTION + 1]
+    if not is_sliding(run, contact) or run.inputs[contact.mode + TURNING] != 0.0:
+        return
+    one, other = contacts.measures.rows[contact.row], contacts.measures.rows[contact.row + 1]
+    for k in range(contacts.coordinate_count):
+        contacts.kick[k] = x * other.response[k] - y * one.response[k]
+    first, second = _rate_after(run, contact.row, 0.0), _rate_after(run, contact.row + 1, 0.0)
+    impulse = (y * one.rate - x * other.rate) / (x * second - y * first)
+    # Where a track or another contact steers the slip, its sideways part is true.
+    allowed = 0.5 * abs(x * one.rate + y * other.rate) + contact.least_rate
+    is_free = abs(impulse * (x * first + y * second)) <= allowed
+    for i in range(contacts.count):
+        held = contacts.each[i]
+        for j in range(held.row, held.row + held.width * is_active(run, held)):
+            is_free &= abs(impulse * _rate_after(run, j, 0.0)) <= held.least_rate
+    if is_free:
+        energy = contacts.measures.energy
+        _add_kick(run, impulse)
+        _count_work(run, energy)
 
 
 @linked_kernel
