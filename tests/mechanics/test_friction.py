@@ -213,6 +213,22 @@ def test_a_coin_that_breaks_free_on_a_turntable_agrees_with_scipy():
     assert final(result, "x") == approx(x * cos(3.2**2) - y * sin(3.2**2), abs=2e-8)
 
 
+def test_a_body_that_is_heavier_one_way_breaks_free_along_its_load():
+    """SciPy gets a friction that is smooth below a speed of 1e-9."""
+
+    def slopes(t, state):
+        u, v = state[2:]
+        speed = hypot(u, v, 1e-9)
+        return u, v, 0.6 - u / speed, (t**3 - v / speed) / 4
+
+    solved = solve_ivp(slopes, (0, 2), [0] * 4, "Radau", rtol=1e-9, atol=1e-13)
+    speed = "sqrt(x'^2 + y'^2)"
+    forces = {"x": f"0.6 - x'/{speed}", "y": f"t^3 - y'/{speed}"}
+    result = solve(seconds=2, lagrangian="x'^2/2 + 2*y'^2", forces=forces, x=(0, 0), y=(0, 0))
+    assert times_of(result, "slip") == approx([0.8 ** (1 / 3)])
+    assert final(result, "x", "y") == approx(solved.y[:2, -1], abs=1e-7)
+
+
 @pytest.mark.parametrize(
     ("constraint", "words"),
     [

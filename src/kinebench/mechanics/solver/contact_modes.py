@@ -252,8 +252,8 @@ def _change(run: Integration, contact: ContactState) -> None:
 def _break_free(run: Integration, contact: ContactState) -> None:
     """It slides against the force that held it, or the way that it moves already."""
     rows, last = run.contacts.measures.rows, contact.row + contact.width - 1
-    x = -rows[contact.row].force * mobility(run, contact.row)
-    y = -rows[last].force * mobility(run, last) if contact.width == 2 else 0.0
+    x = -rows[contact.row].force * math.copysign(1.0, mobility(run, contact.row))
+    y = -rows[last].force * math.copysign(1.0, mobility(run, last)) if contact.width == 2 else 0.0
     order = motion_order(run, run.series, run.order, contact, _HELD_SLACK)
     if order != NONE:
         x, y = run.series[order, contact.series], 0.0
