@@ -8,6 +8,7 @@ from pytest import approx
 from scipy.special import ellipk
 
 import kinebench
+from tests.support import McapFile
 
 TOP = """
 lagrangian = "I1/2*(θ'^2 + φ'^2*sin(θ)^2) + I3/2*(ψ' + φ'*cos(θ))^2 - M*g*l*cos(θ)"
@@ -57,9 +58,12 @@ def test_a_top_let_go_nods_down_to_its_turning_point(load):
     assert (theta.min(), theta.max()) == approx((math.pi / 6, math.acos(lowest)), abs=1e-8)
 
 
-def test_a_tops_spin_does_not_flatten_its_nodding_in_the_plots(load):
-    charts = kinebench.run(load(TOP), set={"output_step": 0.01})._recording.scene.charts
-    shown = [[x.column for x in each.series] for each in charts if each.title == "Coordinates"]
+def test_a_tops_spin_does_not_flatten_its_nodding_in_the_plots(load, tmp_path):
+    kinebench.run(load(TOP), set={"output_step": 0.01}).save(tmp_path / "top.mcap")
+    charts = [
+        x for x in McapFile(tmp_path / "top.mcap").scene["charts"] if x["title"] == "Coordinates"
+    ]
+    shown = [[x["column"] for x in each["series"]] for each in charts]
     assert shown == [["theta"], ["phi"], ["psi"]]
 
 
