@@ -11,6 +11,7 @@ G = 9.81
 PARTICLE = {"A": {"x": "x", "y": "y", "mass": 1}}
 DROP = {"A": {"x": 0, "y": "y", "mass": 1}}
 SLIDER = {"A": {"x": "x", "y": 0, "mass": 1}}
+both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
 
 
 def body(inertia):

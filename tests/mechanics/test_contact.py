@@ -14,6 +14,7 @@ from tests.mechanics.systems import (
     SLIDER,
     G,
     body,
+    both_methods,
     failure,
     final,
     refusal,
@@ -23,7 +24,6 @@ from tests.mechanics.systems import (
 )
 
 pytestmark = pytest.mark.usefixtures("folder")
-both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
 FALL = sqrt(2 / G)
 BALL = {"constraints": ["y >= 0"], "y": (1, 0)}
 

@@ -12,6 +12,7 @@ from tests.mechanics.systems import (
     SLIDER,
     G,
     body,
+    both_methods,
     failure,
     final,
     refusal,
@@ -22,7 +23,6 @@ from tests.mechanics.systems import (
 from tests.support import json_of
 
 pytestmark = pytest.mark.usefixtures("folder")
-both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
 
 
 def rough(holds, **keys):

@@ -12,8 +12,7 @@ from scipy.special import ellipk
 
 import kinebench
 from tests.mechanics.functions import FUNCTIONS
-
-both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
+from tests.mechanics.systems import both_methods
 
 # θ, θ′, φ, φ′ by time, from hand-derived equations in quadruple precision.
 REFERENCE = {

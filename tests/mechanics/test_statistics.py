@@ -10,10 +10,10 @@ from pytest import approx
 from scipy.integrate import quad, solve_ivp
 
 import kinebench
+from tests.mechanics.systems import both_methods
 
 KINDS = ("final", "min", "max", "mean", "rms")
 pytestmark = pytest.mark.usefixtures("folder")
-both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
 
 
 def written(lagrangian, seconds, start=(0, 1), **keys):

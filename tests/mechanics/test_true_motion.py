@@ -19,6 +19,7 @@ from tests.mechanics.systems import (
     PARTICLE,
     SLIDER,
     G,
+    both_methods,
     failure,
     final,
     refusal,
@@ -27,7 +28,6 @@ from tests.mechanics.systems import (
 )
 
 pytestmark = pytest.mark.usefixtures("folder")
-both_methods = pytest.mark.parametrize("method", ["taylor", "dormand-prince"])
 BOB = {"x": "sin(a)", "y": "-cos(a)", "mass": 1}
 
 

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from kinebench.core.config.document import Document
-from kinebench.core.config.settings import declarations
 from kinebench.core.files.inputs import Files
 from kinebench.core.recording import Outcome
 from kinebench.core.rig import BAD, GOOD, PARAMS, Measure, Rig, Statistics, Tunable
 from kinebench.mechanics.model.expressions import spelled
-from kinebench.mechanics.model.loader import load_mechanism
+from kinebench.mechanics.model.loader import SETTING_KEYS, load_mechanism
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.motion.start import ready
 from kinebench.mechanics.outcome import run_mechanism
@@ -19,7 +18,6 @@ from kinebench.mechanics.statistics import statistics_of
 
 T = TypeVar("T")
 
-_EXPRESSIONS = ("gravity", "potential", "dissipation", "lagrangian", "constraints", "stop_when")
 _compiling = threading.Lock()
 _compiled: set[object] = set()
 
@@ -66,7 +64,7 @@ class MechanicsRig(Rig[Mechanism]):
         return list(spec.documents[last_file:])
 
     def setting_names(self, spec: Mechanism) -> Collection[str]:
-        return [*declarations(type(spec.solver)), *_EXPRESSIONS, "restitution"]
+        return SETTING_KEYS
 
     def has_constant(self, spec: Mechanism, name: str, files: Files) -> bool:
         return spelled(name) in spec.parameters

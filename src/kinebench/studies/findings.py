@@ -109,9 +109,7 @@ class Findings(ABC):
     def replay(self, spec: Spec, seed: int) -> Recording:
         """A study keeps no traces, so a trial is played again, from the same files and silently."""
         with prints_to(lambda _: None):
-            outcome = rig_for(spec).play(spec, seed, self.snapshot)
-        if outcome.failure and outcome.failure.interrupted:
-            raise KeyboardInterrupt
+            [outcome] = rig_for(spec).play_all([(spec, seed)], lambda each: each, self.snapshot)
         return outcome.recording
 
     def __repr__(self) -> str:

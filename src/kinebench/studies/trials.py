@@ -186,10 +186,8 @@ class Trials:
         return {key: span.value(span.at(share)) for (key, span), share in pairs}
 
     def play(self, trial: int) -> Play:
-        seed, drawn = (
-            self.seed(trial),
-            options_document(self.setup.label("draw"), self.drawn(trial)),
-        )
+        seed = self.seed(trial)
+        drawn = options_document(self.setup.label("draw"), self.drawn(trial))
         spec = self.rig.trial(self.spec, drawn, seed, self._is_held, self.setup.files)
         return self._with_opponent(spec), seed
 

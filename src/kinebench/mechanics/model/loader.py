@@ -43,10 +43,13 @@ MAX_POINTS = 100
 MAX_ROWS = 2_000_001
 ORIGIN = "origin"
 
-_TOP_KEYS = (
-    *("format", "rig", "extends", "about", "notes", *declarations(SolverSettings)),
+SETTING_KEYS = (
+    *declarations(SolverSettings),
     *("gravity", "potential", "dissipation", "lagrangian", "constraints", "stop_when"),
     "restitution",
+)
+_TOP_KEYS = (
+    *("format", "rig", "extends", "about", "notes", *SETTING_KEYS),
     *("parameters", "coordinates", "points", "forces"),
 )
 _COLUMNS = re.compile(r"time_s|energy(_error)?|(kinetic|potential)_energy|.*constraint\d*_force")
