@@ -71,7 +71,9 @@ def run(folder, capfd):
         settings = {"board.model": model} if model else {}
         summary = kinebench.run(controller="bot", seconds=seconds, set=settings).summary
         lines = capfd.readouterr().err.splitlines()
-        return [x for x in lines if not x.startswith(("Warning: ", "Building "))], summary
+        return [
+            x for x in lines if not x.startswith(("Warning: ", "Building ", "Compiling "))
+        ], summary
 
     return run
 

@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from kinebench.core import progress
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Answer, Files, Request
 from kinebench.core.worker.process import BUFFER_FILE, REPORT_FILE
@@ -164,6 +165,7 @@ def main() -> None:
     sys.stdout = sys.stderr = _Prints(parent).as_text()
     # On Windows Ctrl-C comes here too. Ending at once wakes the parent, which is reading a pipe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    progress.listen(lambda compilations: parent.send("compiling", compilations))
     # Collecting while Numba loads frees nothing, and takes a fifth of the time.
     gc.disable()
     if warm_up:
@@ -171,6 +173,7 @@ def main() -> None:
     gc.freeze()
     gc.enable()
     threading.Thread(target=parent.listen, daemon=True).start()
+    parent.send("ready")
     sink, module_count = None, len(sys.modules)
     for count, (job, answers) in enumerate(parent.jobs(), start=1):
         sink = sink or _PipeSink(parent, folder)

@@ -20,6 +20,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kinebench.core import progress
 from kinebench.core.errors import reason
 from kinebench.core.files.inputs import Files
 from kinebench.core.terminal import show_print
@@ -47,7 +48,7 @@ class Worker:
         self._owner = os.getpid()
         self._folder = Path(tempfile.mkdtemp(prefix="kinebench-"))
         self._memory: mmap.mmap | None = None
-        self._is_interrupted = False
+        self._is_ready = self._is_interrupted = False
         self._close_lock = threading.Lock()
         packages = str(Path(__file__).parents[3])
         self._process = subprocess.Popen(
@@ -95,6 +96,7 @@ class Worker:
         values: list[Any] = []
         refusal = None
         try:
+            self._await_start()
             self._send((jobs, Path.cwd()))
             while len(values) < len(jobs):
                 match self._receive():
@@ -137,6 +139,7 @@ class Worker:
         """End the process. Its buffer can still be read."""
         self._process.kill()
         self._process.wait()
+        progress.report(self, [])
 
     def close(self) -> None:
         """At exit, the thread that has borrowed it may call this at the same moment."""
@@ -152,6 +155,14 @@ class Worker:
                 shutil.rmtree(self._folder, ignore_errors=True)
         atexit.unregister(self.close)
 
+    def _await_start(self) -> None:
+        """Until it is warm the worker writes and does not read, so both pipes could fill."""
+        while not self._is_ready:
+            kind, value = self._receive()
+            self._is_ready = kind == "ready"
+            if kind == "print":
+                show_print(value)
+
     def _send(self, message: object) -> None:
         assert self._process.stdin
         data = pickle.dumps(message)
@@ -164,7 +175,9 @@ class Worker:
     def _receive(self) -> Any:
         assert self._process.stdout
         try:
-            return pickle.load(self._process.stdout)
+            while (message := pickle.load(self._process.stdout))[0] == "compiling":
+                progress.report(self, message[1])
+            return message
         except (EOFError, ValueError, pickle.UnpicklingError):
             raise _GoneError from None
 
