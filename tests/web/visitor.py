@@ -58,8 +58,12 @@ class Visitor:
     def __init__(self, server, tab=""):
         self.heard = {}  # the last message of each type
         self._session = Session(server._workspace, tab, self._hear)
-        self._session.send_hello()
+        self._greet()
         self.tab = self.heard["hello"]["tab"]
+
+    def _greet(self):
+        if self._session.send_hello():
+            self._session.send_all()
 
     def _hear(self, kind, /, *_, **message):
         self.heard[kind] = _as_sent(message)
@@ -71,6 +75,9 @@ class Visitor:
             return _as_sent(value(lambda *_, **__: None) if callable(value) else value)
         except kinebench.InputError as error:
             raise RefusedError(_as_sent(refusal_of(error, self._session.project.files))) from error
+        finally:
+            if self.heard.pop("rig", None):  # the page would reload
+                self._greet()
 
     def close(self):
         self._session.close()

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from kinebench.cli.bars import progress_bar
 from kinebench.cli.options import Param, Set, named_texts, overrides
-from kinebench.cli.output import FAILED, Force, Json, print_json, print_table, progress_bar
+from kinebench.cli.output import FAILED, Force, Json, print_json, print_table
 from kinebench.core.errors import INTERRUPTED, InputError
 from kinebench.core.files.outputs import GuardedFiles
 from kinebench.core.terminal import tell, warn

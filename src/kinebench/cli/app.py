@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from kinebench.cli.analyze import analyze
+from kinebench.cli.bars import has_bars, show_compilations
 from kinebench.cli.catalog import list_catalog
 from kinebench.cli.compare import compare
 from kinebench.cli.derive import derive
@@ -22,6 +23,7 @@ from kinebench.cli.run import run
 from kinebench.cli.tune import tune
 from kinebench.cli.ui import ui
 from kinebench.cli.wiring import wiring
+from kinebench.core import progress
 from kinebench.core.errors import INTERRUPTED, InputError, reason
 from kinebench.core.files.outputs import OutputIsInputError
 from kinebench.core.terminal import tell
@@ -66,6 +68,8 @@ def _kinebench(
 
 def run_app(arguments: list[str]) -> None:
     _prepare_streams()
+    if has_bars():
+        progress.listen(show_compilations)
     try:
         app(arguments, prog_name="kinebench")
     except SystemExit as ending:

@@ -7,17 +7,9 @@ from typing import Annotated
 
 import typer
 
+from kinebench.cli.bars import progress_bar
 from kinebench.cli.options import Param, Set, overrides
-from kinebench.cli.output import (
-    FAILED,
-    Force,
-    Json,
-    out_option,
-    print_json,
-    print_table,
-    progress_bar,
-    save_all,
-)
+from kinebench.cli.output import FAILED, Force, Json, out_option, print_json, print_table, save_all
 from kinebench.core.files.outputs import GuardedFiles
 from kinebench.core.terminal import tell
 from kinebench.targets import locate_target, prepare

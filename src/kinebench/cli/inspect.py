@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import FAILED, Json, print_json, print_table, progress_bar
+from kinebench.cli.bars import progress_bar
+from kinebench.cli.output import FAILED, Json, print_json, print_table
 from kinebench.core.files.inputs import Files
 from kinebench.core.terminal import tell
 

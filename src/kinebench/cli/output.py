@@ -2,13 +2,13 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from kinebench.cli.bars import progress_bar
 from kinebench.core.errors import InputError
 from kinebench.core.recording import Recording
 from kinebench.core.terminal import printable, tell
@@ -43,24 +43,6 @@ def print_table(title: str, rows: Iterable[Sequence[str]]) -> None:
     console = Console(width=None if sys.stdout.isatty() else 200)
     console.print(Text(printable(title), style="bold"))
     console.print(table)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[..., None]]:
-    """Gives `show(share)`, which may be given a new label too. Only a terminal has a bar."""
-    if not sys.stderr.isatty():
-        yield lambda *_: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
-    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    console = Console(file=sys.stderr)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(printable(label), total=None)
-        yield lambda share, label=None: bar.update(
-            task, completed=share, total=1, description=label
-        )
 
 
 def save_all(paths: Sequence[Path], write: Callable[[Path], object]) -> bool:

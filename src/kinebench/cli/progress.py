@@ -1,13 +1,12 @@
 """What a person sees of a study while it runs: its progress, and the first of its prints."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from kinebench.cli.output import progress_bar
+from kinebench.cli.bars import has_bars, progress_bar
 from kinebench.core.terminal import prints_to, show_print, tell
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ _LINE_EVERY_S = 5.0
 @contextmanager
 def study_progress(things: str = "trials") -> Iterator[Callable[["Progress"], None]]:
     """Gives a study's `on_progress`: a bar in a terminal, and else a line now and then."""
-    resumed, told_at, has_bar = 0, time.monotonic(), sys.stderr.isatty()
+    resumed, told_at = 0, time.monotonic()
     with progress_bar("Starting") as show, prints_to(FirstPrints()):
 
         def on_progress(progress: "Progress") -> None:
@@ -29,7 +28,7 @@ def study_progress(things: str = "trials") -> Iterator[Callable[["Progress"], No
             time_left = "" if left is None else f", {_clock(left)} left"
             text = f"{progress.done} of {progress.total} {things}{time_left}"
             show(progress.done / progress.total, text)
-            if not has_bar and time.monotonic() - told_at > _LINE_EVERY_S:
+            if not has_bars() and time.monotonic() - told_at > _LINE_EVERY_S:
                 told_at = time.monotonic()
                 tell(text)
 

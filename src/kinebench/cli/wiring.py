@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from kinebench.cli.bars import progress_bar
 from kinebench.cli.options import Param, Set, named_texts, overrides
-from kinebench.cli.output import FAILED, Json, print_json, progress_bar
+from kinebench.cli.output import FAILED, Json, print_json
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
 from kinebench.core.terminal import tell

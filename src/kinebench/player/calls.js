@@ -1,6 +1,7 @@
 // The referee's calls, or a mechanism's impacts: a list to jump through, and the latest one.
 
 import { el, setText, thenLetGo } from "./dom.js";
+import { justAfter } from "./track.js";
 
 export const RUN_UP_S = 2; // a jump shows how it came to the call
 const ANNOUNCED_S = 2.5;
@@ -49,7 +50,7 @@ export class Calls {
   draw(track, time) {
     if (!this.#labels.size) return;
     if (track.events !== this.#events) this.#follow(track.events);
-    const reached = this.#isGame ? time + 1e-3 : time * (1 + 2e-7);
+    const reached = this.#isGame ? time + 1e-3 : justAfter(time);
     const past = this.#listed.filter(({ event }) => event.time_s <= reached);
     const now = past.at(-1);
     const isSecond = past.some(({ event }) => event.kind === "half_time");

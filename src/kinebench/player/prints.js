@@ -1,6 +1,7 @@
 // The lines that a program printed, around the playhead. A click on one jumps there.
 
 import { el, fill, thenLetGo } from "./dom.js";
+import { justAfter } from "./track.js";
 
 const LINES_AROUND = 100; // on each side of the playhead's; a run may have 50,000
 
@@ -19,7 +20,7 @@ export class Prints {
 
   draw(time) {
     // The playhead stops on rows, whose times are rounded to 32 bits.
-    const current = this.lines.findLastIndex(({ time_s: at }) => at <= time * (1 + 2e-7));
+    const current = this.lines.findLastIndex(({ time_s: at }) => at <= justAfter(time));
     const isListed = this.#first + this.list.children.length >= this.#endAround(current);
     if (current === this.#current && this.list.children.length && isListed) return;
     this.#item()?.removeAttribute("aria-current");

@@ -1,5 +1,9 @@
 // A run's signals and events, which can be read at any time between their rows.
 
+// Rows' times are rounded to 32 bits, so an exact time may lie a hair to either side of its row's.
+export const justBefore = (time) => time * (1 - 2e-7);
+export const justAfter = (time) => time * (1 + 2e-7);
+
 export class Track {
   #columns = new Map();
   #capacity = 0;
@@ -89,9 +93,8 @@ export class Track {
     };
   }
 
-  /** Times are rounded to 32 bits, so an event on a row may seem a hair later than it. */
   #rowAfter(event) {
-    return this.rowAt(event.time_s * (1 - 2e-7)) + 1;
+    return this.rowAt(justBefore(event.time_s)) + 1;
   }
 
   #blankColumn() {

@@ -47,6 +47,7 @@ class Bench(ABC):
     rig: ClassVar[str]
     handlers: ClassVar[tuple[type, ...]] = ()
     has_programs: ClassVar[bool] = False
+    compiles_to_load: ClassVar[bool] = False  # then the page gets the texts before the rest
     readings: ClassVar[tuple[dict[str, str], ...]] = ()  # for the reference of a program's `s`
 
     settings: Section

@@ -12,6 +12,7 @@ import orjson
 from numpy.typing import NDArray
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from kinebench.core.progress import Compilation, forget, listen
 from kinebench.web.requests import Progress, StoppedError, attempt
 from kinebench.web.session import Session
 from kinebench.web.workspace import Workspace
@@ -31,6 +32,9 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
         with suppress(RuntimeError):  # a run may report after the server has stopped
             loop.call_soon_threadsafe(outbox.put_nowait, message)
 
+    def tell_compilations(compilations: list[Compilation]) -> None:
+        tell("compiling", compilations=[each._asdict() for each in compilations])
+
     async def in_turn(job: Callable[[], Any]) -> dict[str, Any]:
         async with turn:
             return await asyncio.to_thread(attempt, job, session.project.files)
@@ -49,6 +53,8 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
             latest.pop(asked["stop"], None)
             return
         latest[asked["name"]] = asked["id"]
+        if asked["name"] != "edit":
+            await loading
         reply = await in_turn(lambda: session.answer(asked["name"], asked["arguments"]))
         if callable(reply.get("value")):
             job = partial(reply["value"], progress_of(asked))
@@ -59,7 +65,13 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
         while True:
             await socket.send_bytes(await outbox.get())
 
+    async def load(first_load: Callable[[], None] | None) -> None:
+        if first_load:
+            await asyncio.to_thread(attempt, first_load, session.project.files)
+            await in_turn(session.send_all)
+
     async def keep_looking() -> None:
+        await loading
         while True:
             await asyncio.sleep(_LOOK_AROUND_S)
             await in_turn(session.poll_changes)
@@ -68,10 +80,12 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
     while tab in workspace.open_tabs and loop.time() < deadline:
         await asyncio.sleep(0.02)
     session = await asyncio.to_thread(Session, workspace, tab, tell)
+    listen(tell_compilations)
     try:
         async with asyncio.TaskGroup() as tasks:
-            loops = [tasks.create_task(deliver()), tasks.create_task(keep_looking())]
-            await in_turn(session.send_hello)
+            delivery = tasks.create_task(deliver())
+            loading = tasks.create_task(load((await in_turn(session.send_hello)).get("value")))
+            loops = [delivery, loading, tasks.create_task(keep_looking())]
             async for text in socket.iter_text():
                 tasks.create_task(answer(text))
             for each in loops:
@@ -79,6 +93,7 @@ async def converse(workspace: Workspace, socket: WebSocket) -> None:
     except* (WebSocketDisconnect, RuntimeError, OSError):
         pass  # the tab went away while something was being sent
     finally:
+        forget(tell_compilations)
         latest.clear()
         await in_turn(session.close)
 

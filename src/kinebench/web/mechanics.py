@@ -31,7 +31,7 @@ from kinebench.mechanics.live import LiveMotion, Preview
 from kinebench.mechanics.model.expressions import spelled
 from kinebench.mechanics.model.loader import load_mechanism, merged_table
 from kinebench.mechanics.model.repeats import counters
-from kinebench.mechanics.model.spec import RIG, Mechanism, symbol
+from kinebench.mechanics.model.spec import RIG, Mechanism, SolverSettings, symbol
 from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.motion.solution import first_state, start_integrator
 from kinebench.mechanics.motion.start import ready
@@ -95,9 +95,11 @@ class Analyses(JobHandler):
 class MechanicsBench(Bench):
     rig = RIG
     handlers = (Analyses,)
+    compiles_to_load = True
 
     def __init__(self, project: Project) -> None:
         self._project = project
+        self.settings = SolverSettings()
         self._is_loaded = False
         self._last_read: tuple[list[Document], Mechanism] | None = None
 

@@ -66,18 +66,38 @@ class Project:
         names = self.files.rename_new_files()
         self.name, *self.program = (names.get(x, x) for x in (self.name, *self.program))
 
+    def rig_in_text(self) -> str:
+        """A file that has just been emptied, to be typed anew, keeps its rig."""
+        view, path = self.files.view(), self.files.path_of(self.name)
+        try:
+            return rig_of(path, view, self.bench.rig) if self.used else rig_of(path, view)
+        except InputError:  # loading meets the same fault
+            return self.bench.rig
+
+    def choose_bench(self) -> None:
+        if (rig := self.rig_in_text()) != self.bench.rig:
+            self.bench, self.program = self._bench_of(rig), []
+
+    def first_load(self) -> Callable[[], None]:
+        """A load of the texts as they are now, which may run while they are being edited."""
+        self.used = self._opened([path := self.files.path_of(self.name)])
+        view = self.files.view()
+
+        def load() -> None:
+            with suppress(InputError):  # `check` will report it
+                self.bench.load(path, view)
+
+        return load
+
     def check(self) -> None:
         """Read the scenario anew from the texts as they are now."""
         if self._pending:
             with suppress(InputError):
                 self.files.open(self.name).text = self._changed(self._pending)
                 self._pending = {}
+        self.choose_bench()
         view, path = self.files.view(), self.files.path_of(self.name)
         try:
-            # A file that has just been emptied, to be typed anew, keeps its rig.
-            rig = rig_of(path, view, self.bench.rig) if self.used else rig_of(path, view)
-            if rig != self.bench.rig:
-                self.bench, self.program = self._bench_of(rig), []
             self.bench.load(path, view)
             self.problem = None
         except InputError as error:

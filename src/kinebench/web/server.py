@@ -18,11 +18,6 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from kinebench.core.files.inputs import Files
-from kinebench.core.worker import process
-from kinebench.core.worker.row_buffer import TraceSink
-from kinebench.soccer import WARM_UP
-from kinebench.soccer.play.trial import warm_up
 from kinebench.web.connection import converse
 from kinebench.web.guard import AccessGuard
 from kinebench.web.store import data_folder, lasting_token
@@ -54,7 +49,7 @@ def serve(folder: Path, target: Path, port: int, *, open_browser: bool) -> None:
         print(f"Port {port} is taken, so it uses {chosen}.")
     print(f"It opens and saves files in {folder}. Press Ctrl-C to stop it.", flush=True)
     if open_browser:
-        threading.Thread(target=_open_when_ready, args=[address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     config = uvicorn.Config(
         AccessGuard(_application(workspace, token), token, chosen),
         loop="asyncio",
@@ -114,10 +109,3 @@ def _listen(port: int) -> socket.socket:
     # Small messages must not wait to be sent together. Accepted sockets inherit this.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def _open_when_ready(address: str) -> None:
-    """After the physics is compiled, so that the page comes to life at once."""
-    with process.borrow(WARM_UP) as helper:
-        helper.run(warm_up, TraceSink(helper.buffer, 0, ()), Files())
-    webbrowser.open(address)

@@ -1,5 +1,6 @@
 """One tab's session: it passes requests to their handlers, and tells the page its whole state."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -33,6 +34,7 @@ class Session:
         self.project, self._jobs.tell = self._jobs.project, tell
         self._stored = repr(workspace.drafts.get(self.tab))
         self._current_jobs: list[int] = []
+        self._is_loading = False
         self._table = TrialTable(workspace.trials, tell)
         self._runs = Runs(self.project, self._table, tell)
         self._calibration = Calibration(self._jobs, self._runs)
@@ -46,12 +48,23 @@ class Session:
         ]
         self._handlers += [Studies(self._jobs, self._runs), Uploads(self.project.files)]
 
-    def send_hello(self) -> None:
-        self.project.check()
+    def send_hello(self) -> Callable[[], None] | None:
+        """Gives the first load, if that may compile. Until `send_all`, only `edit` may be asked."""
+        self.project.choose_bench()
         bench, folder = self.project.bench, str(self._workspace.folder)
         offer = {"form": form.layout(bench.settings), "examples": examples()}
         offer["readings"] = bench.readings
         self._tell("hello", tab=self.tab, folder=folder, rig=bench.rig, **offer)
+        if not bench.compiles_to_load:
+            self.send_all()
+            return None
+        self._is_loading, load = True, self.project.first_load()
+        self._tell("texts", **texts_state(self.project))
+        return load
+
+    def send_all(self) -> None:
+        self._is_loading = False
+        self.project.check()
         if self._stored == repr(None) and not self.project.draft().edited:
             self._stored = repr(self.project.draft())  # no draft is needed until something changes
         self._tell_project()
@@ -112,11 +125,23 @@ class Session:
         ]
 
     def _publish(self) -> None:
-        self.project.check()
-        self._tell_project()
+        if self._is_loading:
+            self._store_draft()
+            self._tell("texts", **texts_state(self.project))
+        elif (rig := self.project.rig_in_text()) != self.project.bench.rig:
+            self._store_draft()
+            self._tell("rig", rig=rig)  # the page is built anew for it, with a new session
+        else:
+            self.project.check()
+            self._tell_project()
 
     def _tell_project(self) -> None:
-        """The draft is stored first, so that whatever the page shows as taken in is safe."""
+        self._store_draft()
+        self._current_jobs = self._jobs.current_ids()
+        self._tell("project", **project_state(self.project), current_jobs=self._current_jobs)
+
+    def _store_draft(self) -> None:
+        """This comes before any news, so that whatever the page shows as taken in is safe."""
         draft = self.project.draft()
         if repr(draft) != self._stored:
             try:
@@ -124,8 +149,22 @@ class Session:
                 self._stored = repr(draft)
             except InputError as error:
                 self._tell("trouble", text=str(error))
-        self._current_jobs = self._jobs.current_ids()
-        self._tell("project", **project_state(self.project), current_jobs=self._current_jobs)
+
+
+def texts_state(project: Project) -> dict[str, Any]:
+    files = [
+        {
+            "name": name,
+            "text": file.text,
+            "origin": file.origin,
+            "is_used": name in project.used,
+            "is_edited": file.is_edited,
+            "on_disk": file.on_disk,
+            "clashes": file.theirs is not None,
+        }
+        for name, file in _shown_files(project).items()
+    ]
+    return {"rig": project.bench.rig, "name": project.name, "files": files}
 
 
 def project_state(project: Project) -> dict[str, Any]:
@@ -140,21 +179,9 @@ def project_state(project: Project) -> dict[str, Any]:
         for name, file in shown.items()
         if name in files.vanished and not file.on_disk
     ]
-    return own | {
-        "rig": bench.rig,
-        "name": project.name,
-        "files": [
-            {
-                "name": name,
-                "text": file.text,
-                "origin": file.origin,
-                "is_used": name in project.used,
-                "is_edited": file.is_edited,
-                "on_disk": file.on_disk,
-                "clashes": file.theirs is not None,
-            }
-            for name, file in shown.items()
-        ],
+    return {
+        **own,
+        **texts_state(project),
         "problem": project.problem and refusal_of(project.problem, files),
         "warnings": [refusal_of(each, files) for each in (*vanished, *own["warnings"])],
         "values": values,

@@ -110,7 +110,8 @@ def _sheets(path: Path, file: io.BytesIO) -> list[tuple[str, list[str]]]:
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         shown = [x.name for x in book.sheets_metadata if x.visible == SheetVisibleEnum.Visible]
-        return [(name, _sheet_lines(book.get_sheet_by_name(name))) for name in shown]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in shown)
+        return [(sheet.name, _sheet_lines(sheet)) for sheet in sheets]
     except (CalamineError, zipfile.BadZipFile) as error:
         if "Cell limit" in str(error):
             mend = "Delete the cells that lie far from the table."

@@ -4,7 +4,7 @@ import { el, fill } from "../../player/dom.js";
 import { on } from "./common/events.js";
 import { t, tMessage } from "./common/language.js";
 import { connect, hello } from "./common/link.js";
-import { patiently, toast, toasts } from "./common/notices.js";
+import { toast, toasts } from "./common/notices.js";
 import { whenChanged } from "./common/throttle.js";
 import { mentionDrafts, openDialog } from "./files/dialogs.js";
 import { importDrops } from "./files/imports.js";
@@ -35,7 +35,7 @@ on("trouble", ({ text }) => toast(tMessage(text), { isBad: true }));
 on("change", ({ name }) => (document.title = `${labelOf(name)} · Kinebench`));
 document.body.append(toasts);
 connect();
-await patiently(new Promise((resolve) => on("hello", resolve)));
+await new Promise((resolve) => on("hello", resolve));
 
 // This runs before the next message is taken, so every part hears of the first project.
 const rig = RIGS.get(hello.rig).build();

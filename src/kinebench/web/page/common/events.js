@@ -2,6 +2,7 @@
 //
 //   "lost"         The connection has broken.
 //   "change"       The project has changed: (state, previous).
+//   "texts change" Its texts have, while the rest of it is still being loaded.
 //   "opened"       The user has opened a scenario or a program.
 //   "go to"        The editor is to show a place: ({file, line}).
 //   "will edit"    A control is about to change a file, and that is to be undoable: (name).

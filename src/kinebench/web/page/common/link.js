@@ -67,7 +67,7 @@ function receive(buffer) {
   const { type, id, refusal } = message;
   if (type === "hello") [sessionStorage.tab, hello] = [message.tab, hello ?? message];
   // The page is built for one folder and one rig. Another bench may have taken over this port.
-  const fixed = { hello: "folder", project: "rig" }[type];
+  const fixed = { hello: "folder", rig: "rig", texts: "rig", project: "rig" }[type];
   if (fixed && message[fixed] !== hello[fixed]) {
     socket.onmessage = null;
     return location.reload();

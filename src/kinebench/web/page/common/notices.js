@@ -49,14 +49,3 @@ export function dialog(title, content, { action, submit, onClose } = {}) {
   box.showModal();
   return box;
 }
-
-/** Says why nothing is happening if the promise takes long, as the solver is being compiled. */
-export function patiently(promise) {
-  let note;
-  const text = t("Getting the physics ready. The very first start takes a little while.");
-  const timer = setTimeout(() => (note = toast(text, { lasting: true })), 1500);
-  return promise.finally(() => {
-    clearTimeout(timer);
-    note?.remove();
-  });
-}

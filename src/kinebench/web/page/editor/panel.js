@@ -97,6 +97,7 @@ export function editorTab(label, options) {
     if (previous && textsOf(state) !== textsOf(previous)) runProblem = null;
     render();
   });
+  on("texts change", render);
   on("run start", () => {
     runProblem = null;
     render();

@@ -24,6 +24,7 @@ export function sliders() {
     fill(element, rows.length ? rows.map((row) => row.element) : hint(none));
   });
   function show(board) {
+    if (!state.scene) return; // the constants are not known yet
     const helpers = Object.values(state.owners ?? {});
     const ownerOf = (name) => helpers.find((each) => name.startsWith(`${each}.`)) ?? "";
     const constants = state.constants.filter(({ name }) => ownerOf(name) === board);

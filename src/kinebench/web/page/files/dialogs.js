@@ -4,9 +4,10 @@ import { el } from "../../../player/dom.js";
 import { emit } from "../common/events.js";
 import { language, t } from "../common/language.js";
 import { hello, Refusal } from "../common/link.js";
-import { dialog, patiently, toast } from "../common/notices.js";
+import { dialog, toast } from "../common/notices.js";
 import { button, hint, option, textBox } from "../common/widgets.js";
 import * as run from "../run/run-controller.js";
+import { patiently } from "../run/waiting.js";
 import { importControls } from "./imports.js";
 import { ask, labelOf, state, stemOf, stop } from "./project.js";
 

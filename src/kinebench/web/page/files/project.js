@@ -7,8 +7,9 @@ import { latestOnly } from "../common/throttle.js";
 
 const SEND_AFTER_MS = 200;
 
-/** The latest "project" message. */
+/** The latest "project" message. While the first one waits for a compiler, it has only the texts. */
 export let state = null;
+let whole = null;
 
 // By file: the text that the server is known to have (`seen`), and what it has been typed into.
 let typing;
@@ -18,9 +19,13 @@ on("hello", () => {
   typing ??= new Map(recall("typing"));
   sendSoon();
 });
+on("texts", (message) => {
+  state = { warnings: [], constants: [], ...state, ...message };
+  emit("texts change");
+});
 on("project", (message) => {
-  const previous = state;
-  state = message;
+  const previous = whole;
+  state = whole = message;
   for (const [example, copy] of copiesMade(previous)) {
     if (typing.has(example)) typing.set(copy, typing.get(example));
     typing.delete(example);
@@ -67,7 +72,8 @@ const send = latestOnly(async () => {
     // By now an example's typing stands under the name of its copy.
     for (const [key, each] of typing) if (each === edit && each.text === text) typing.delete(key);
     store("typing", [...typing]);
-    emit("change", state, state);
+    if (state === whole) emit("change", state, state);
+    else emit("texts change");
   }
 });
 

@@ -1,11 +1,12 @@
 // The line whose margin was clicked: when it ran, on the timeline, and jumps between those times.
 
 import { el, fill } from "../../../player/dom.js";
+import { justBefore } from "../../../player/track.js";
 import { t, tRefusal } from "../common/language.js";
 import { placeOf } from "../common/notices.js";
 import { button, hint, named } from "../common/widgets.js";
 import { playback, redraw, viewer } from "../run/run-controller.js";
-import { justBefore, Question } from "./question.js";
+import { Question } from "./question.js";
 
 const MOST_SPANS = 10_000; // the server keeps the latest
 

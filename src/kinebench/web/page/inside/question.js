@@ -4,9 +4,6 @@ import { ask, ifRefused, stop } from "../common/link.js";
 
 const PATIENCE_MS = 400; // a younger replay may finish, so that answers come during a scrub
 
-/** A time a hair before a row's, which is rounded to 32 bits. The server rounds it up again. */
-export const justBefore = (time) => time * (1 - 2e-7);
-
 export class Question {
   /** How far the replay is, or null if none is under way. */
   share = null;

@@ -1,6 +1,7 @@
 // The tab for looking inside the program. Nothing of it shows or costs while another is chosen.
 
 import { el, fill } from "../../../player/dom.js";
+import { justBefore } from "../../../player/track.js";
 import { emit, on } from "../common/events.js";
 import { t, tMessage, tRefusal } from "../common/language.js";
 import { placeOf } from "../common/notices.js";
@@ -12,7 +13,7 @@ import * as output from "../run/output.js";
 import * as run from "../run/run-controller.js";
 import { withBeliefs } from "./beliefs.js";
 import { lineTimes } from "./lines.js";
-import { justBefore, Question } from "./question.js";
+import { Question } from "./question.js";
 import { isCode, nameInRun, placeNow } from "./ran-files.js";
 import { stopWhen } from "./stop.js";
 import { loopTime, wires } from "./timing.js";

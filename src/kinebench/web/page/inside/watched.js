@@ -2,12 +2,13 @@
 
 import { Chart } from "../../../player/charts.js";
 import { el, fill } from "../../../player/dom.js";
+import { justBefore } from "../../../player/track.js";
 import { Track } from "../../../player/track.js";
 import { t, tMessage, tRefusal } from "../common/language.js";
 import { named, option } from "../common/widgets.js";
 import { playback, redraw } from "../run/run-controller.js";
 import { MEANINGS } from "./beliefs.js";
-import { justBefore, Question } from "./question.js";
+import { Question } from "./question.js";
 
 class Card {
   #place = el("div");

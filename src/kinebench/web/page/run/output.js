@@ -2,6 +2,7 @@
 
 import { el, fill } from "../../../player/dom.js";
 import { Prints } from "../../../player/prints.js";
+import { justAfter, justBefore } from "../../../player/track.js";
 import { on } from "../common/events.js";
 import { t } from "../common/language.js";
 
@@ -62,13 +63,12 @@ export function draw(time) {
   if (timed !== lastShown) element.replaceChildren(fill(timed.list)); // emptied, it is listed anew
   lastShown = timed;
   // As with the marks in the editor, the step that begins at the playhead has not run yet.
-  timed.draw(time * (1 - 4e-7) - 1e-9);
+  timed.draw(justBefore(justBefore(time)) - 1e-9); // once more for the slack that it adds
 }
 
 function drawText(time) {
   const pieces = monitors.get(board)?.pieces ?? [];
-  // The playhead stops on rows, whose times are rounded to 32 bits.
-  const last = pieces.findLastIndex(({ since }) => since <= time * (1 + 2e-7));
+  const last = pieces.findLastIndex(({ since }) => since <= justAfter(time));
   if (pieces[last] === lastShown) return;
   lastShown = pieces[last];
   let text = "";

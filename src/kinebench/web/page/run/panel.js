@@ -8,6 +8,7 @@ import { whenChanged } from "../common/throttle.js";
 import { button, iconButton, MODIFIER, named, option } from "../common/widgets.js";
 import * as project from "../files/project.js";
 import * as run from "./run-controller.js";
+import { waitNotice } from "./waiting.js";
 
 const speeds = speedList(t("Speed"));
 speeds.append(option(Infinity, t("Max")));
@@ -28,6 +29,7 @@ export function runPanel(rig) {
   const showPlaying = whenChanged((isPlaying) =>
     fill(toggle, icon(isPlaying ? "pause" : "play"), t(isPlaying ? "Pause" : "Run")),
   );
+  showPlaying(false);
   const showPace = whenChanged((pace) => {
     setPace(speeds, pace);
     changeSpeed(0);
@@ -47,7 +49,7 @@ export function runPanel(rig) {
   return el(
     "section.run-view",
     el("header", viewer.counters, caption, viewer.switches, options),
-    el(".stage-box", viewer.stage.canvas, viewer.calls.latest, run.waitNotice, restart),
+    el(".stage-box", viewer.stage.canvas, viewer.calls.latest, waitNotice, restart),
     el(".transport", toggle, step, reset, speeds, viewer.timeline.element),
     el("footer", viewer.legend),
   );

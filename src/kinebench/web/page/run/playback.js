@@ -1,7 +1,7 @@
 // The playhead, which follows the clock, and the run that is simulated just ahead of it.
 
 import { clamp } from "../../../player/dom.js";
-import { Track } from "../../../player/track.js";
+import { justAfter, Track } from "../../../player/track.js";
 import { emit, on } from "../common/events.js";
 import { tell } from "../common/link.js";
 
@@ -96,7 +96,7 @@ export class Playback {
   /** The end of the step that is under way at a time. */
   rowTimeAfter(time) {
     const { track } = this;
-    return track.column("time_s")[Math.min(track.rowAt(time * (1 + 2e-7)) + 1, track.length - 1)];
+    return track.column("time_s")[Math.min(track.rowAt(justAfter(time)) + 1, track.length - 1)];
   }
 
   /** Simulates up to a time, or until the run ends or gives way to another. */

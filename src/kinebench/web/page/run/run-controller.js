@@ -1,6 +1,5 @@
 // What decides when a run starts, goes on, or gives way to the start pose or a recording.
 
-import { el } from "../../../player/dom.js";
 import { Track } from "../../../player/track.js";
 import { Viewer } from "../../../player/viewer.js";
 import { emit, on } from "../common/events.js";
@@ -10,8 +9,7 @@ import { toast } from "../common/notices.js";
 import * as project from "../files/project.js";
 import * as output from "./output.js";
 import { Playback } from "./playback.js";
-
-const PATIENCE_MS = 1500;
+import { setWaiting } from "./waiting.js";
 
 // This comes before the playback's own handler, which ends the run.
 on("lost", () => (wasCutOff ||= playback.phase === "live" && playback.isPlaying));
@@ -24,13 +22,11 @@ export const playback = new Playback({
   onEnd: (problem) => problem && fail(problem),
   onChange: announce,
 });
-export const waitNotice = el(".waiting", { role: "status", hidden: true });
 /** The name of the recording that is on the stage, if one is. */
 export let recording = null;
 
 let rig;
 let started = null; // the project's state when the run began
-let startedAt = 0;
 let wasCutOff = false;
 let previewed = {};
 let drawn = "";
@@ -64,10 +60,7 @@ function follow(state, previous) {
 
 export async function restart(isPlaying = true) {
   await project.ask("poll_changes"); // so that the very latest text is what runs
-  [recording, started, startedAt] = [null, project.state, performance.now()];
-  waitNotice.textContent = started.is_compiled
-    ? t("Building the sketch. The very first build takes a minute or two.")
-    : t("Getting the physics ready. The very first start takes a little while.");
+  [recording, started] = [null, project.state];
   output.clear();
   emit("run start");
   playback.start(rig.startOptions(), isPlaying);
@@ -119,6 +112,7 @@ const isSpent = () => playback.phase === "over" && playback.isAtEnd && !recordin
 
 function showStart() {
   const { scene, start } = project.state;
+  if (!scene) return;
   const track = new Track();
   track.append(Object.keys(start), Float32Array.from(Object.values(start)), []);
   tell("reset");
@@ -147,7 +141,7 @@ function animate(previous, now) {
   const { phase, track, time } = playback;
   output.draw(phase === "idle" ? Infinity : time);
   emit("playhead", phase === "idle" ? -1 : time);
-  waitNotice.hidden = phase !== "live" || playback.hasRows || now - startedAt < PATIENCE_MS;
+  setWaiting("run", phase === "live" && !playback.hasRows);
 
   const moved = overrides();
   const key = JSON.stringify([time, track.end, moved]);

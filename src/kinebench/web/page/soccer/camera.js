@@ -1,6 +1,7 @@
 // What each camera that runs a script sees at the playhead, with the script's own drawings.
 
 import { el } from "../../../player/dom.js";
+import { justAfter } from "../../../player/track.js";
 import { emit, on } from "../common/events.js";
 import { t } from "../common/language.js";
 
@@ -53,7 +54,7 @@ class CameraView {
 
   async draw(time) {
     // The playhead stops on rows, whose times are rounded to 32 bits.
-    const picture = this.#pictures.findLast((each) => each.time <= time * (1 + 2e-7));
+    const picture = this.#pictures.findLast((each) => each.time <= justAfter(time));
     if (picture === this.#wanted) return;
     this.#wanted = picture;
     const pixels = picture && (await unpack(picture));
