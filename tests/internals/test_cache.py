@@ -1,6 +1,6 @@
 """Damaged entries of the cache are made again, and a read-only cache is used as it is.
 
-A tiny kernel and made-up entries stand in for the physics, which takes 20 s to compile each time.
+A tiny kernel and made-up entries stand in for the physics, which is slow to compile.
 """
 
 import os
@@ -10,8 +10,6 @@ import sys
 import pytest
 
 from kinebench.core.files.cache import Store, trim
-from kinebench.core.jit import kernels
-from tests.support import disk_full_after
 
 DAMAGES = {
     "emptied": lambda data: b"",
@@ -31,11 +29,12 @@ class Box(Struct):
 def put_double(box: Box, x: float):
     box.value = 2 * x
 
-def work(boxes, x):
+def work(boxes, x) -> float:
     put_double(boxes[0], x)
     return boxes[0].value + 1
 
-print(compiled(work, Box, float)(allocate(Box), 1.5))
+def main():
+    print(compiled(work, Box, float)(allocate(Box), 1.5))
 """
 # Permissions do not bind root, so the disk itself refuses.
 READ_ONLY = """
@@ -59,10 +58,11 @@ def cache(tmp_path, monkeypatch):
 
 def compiles(cache, *, prelude=""):
     """Whether the program had to, in a process of its own."""
-    path = cache.parent / "program.py"
-    path.write_text(PROGRAM)
-    code = f"{prelude}\nimport runpy; runpy.run_path({str(path)!r}, run_name='__main__')"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    (cache.parent / "program.py").write_text(PROGRAM)
+    code = f"{prelude}\nimport sys, program; program.main(); assert 'numba' not in sys.modules"
+    done = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, timeout=120, cwd=cache.parent
+    )
     assert (done.returncode, done.stdout) == (0, "4.0\n"), done.stderr
     return "Compiling" in done.stderr
 
@@ -101,11 +101,9 @@ def test_trimming_drops_what_was_used_longest_ago(cache):
     assert [name for name in "abc" if store.fetch(name)] == ["a", "c"]
 
 
-def test_a_kernel_runs_though_its_code_cannot_be_cached(folder, monkeypatch):
-    def double(x):
-        return 2 * x
-
-    monkeypatch.setenv("KINEBENCH_CACHE", str(folder))
-    monkeypatch.setattr(kernels, "_announce_compiling", lambda: None)
-    with disk_full_after(10):
-        assert kernels.compiled(double, float)(1.5) == 3
+def test_a_kernel_runs_though_its_code_cannot_be_cached(cache, monkeypatch):
+    pytest.importorskip("resource")
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the start of a .pyc would pass for it
+    full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))"
+    assert compiles(cache, prelude=full_disk)
+    assert not any(path.is_file() for path in cache.rglob("*"))

@@ -28,6 +28,7 @@ from kinebench.arduino.compiler.toolchain import STORE
 from kinebench.arduino.runtime import backtraces
 from kinebench.arduino.runtime.link import OverwrittenError
 from kinebench.core.files.cache import digest
+from kinebench.core.jit.machine_code import MachineCode, assemble
 
 _NO_TASK = -1
 
@@ -140,7 +141,7 @@ class _Instance:
         self._outcome = ctypes.byref(self._trap), ctypes.byref(self._error)
         self._future: Any = None
         linker, instance = self._linker(shared), _ffi.wasmtime_instance_t()
-        traces.define(linker, _machine_code().get_function_address("backtrace"))
+        traces.define(linker, _machine_code().address("backtrace"))
         linker.define_unknown_imports_as_traps(module)
         arguments = (linker.ptr(), self.store._context(), module.ptr(), ctypes.byref(instance))
         self._finish(_ffi.wasmtime_linker_instantiate_async(*arguments, *self._outcome))
@@ -181,7 +182,7 @@ class _Instance:
             linker.ptr(),
             *(b"kinebench", len("kinebench"), b"pause", len("pause")),
             signature.ptr(),
-            _ffi.wasmtime_func_async_callback_t(_machine_code().get_function_address("pause")),
+            _ffi.wasmtime_func_async_callback_t(_machine_code().address("pause")),
             ctypes.byref(self._flag),
             ctypes.cast(0, ctypes.CFUNCTYPE(None, ctypes.c_void_p)),
         )
@@ -243,14 +244,5 @@ def _compiled(wasm: bytes) -> wasmtime.Module:
 
 
 @cache
-def _machine_code() -> Any:
-    import llvmlite.binding as llvm
-    from numba.core.compiler_lock import global_compiler_lock
-
-    with global_compiler_lock:
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-        engine = llvm.create_mcjit_compiler(llvm.parse_assembly(_PAUSE + backtraces.CODE), machine)
-        engine.finalize_object()
-    return engine
+def _machine_code() -> MachineCode:
+    return MachineCode(assemble(_PAUSE + backtraces.CODE))

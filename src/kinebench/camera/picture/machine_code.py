@@ -1,7 +1,7 @@
 """The picture's kernels, compiled."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,11 +24,12 @@ def kernels() -> Kernels:
     """They check neither types nor bounds, so their callers must."""
     view = (render.Scene, render.Columns, np.float32, np.int32, np.uint16)
     search = (np.uint16, int, np.bool_, np.bool_, np.int64, np.float64, np.int64)
+    make = partial(compiled, part="the camera")
     return Kernels(
-        compiled(render.paint_foreground, *view, np.int64),
-        compiled(render.paint_background, *view),
-        compiled(regions.find_regions, *search, *[int] * 9),
-        compiled(raster.draw_ring, np.uint16, *[int] * 6),
-        compiled(raster.draw_segment, np.uint16, *[int] * 7),
-        compiled(raster.blur, np.uint16, int, int, int, np.uint16),
+        make(render.paint_foreground, *view, np.int64),
+        make(render.paint_background, *view),
+        make(regions.find_regions, *search, *[int] * 9),
+        make(raster.draw_ring, np.uint16, *[int] * 6),
+        make(raster.draw_segment, np.uint16, *[int] * 7),
+        make(raster.blur, np.uint16, int, int, int, np.uint16),
     )

@@ -1,1 +1,1 @@
-"""Kernels and the records that they work on, compiled by Numba."""
+"""Kernels and the records that they work on, compiled by Numba and loaded by LLVM."""

@@ -1,169 +1,123 @@
-"""Compiling with Numba, late and with a cache that cannot go stale."""
+"""Kernels: plain functions that are compiled when first needed, and kept as machine code.
+
+Only the compiler's own process loads Numba, which takes longer than most runs.
+"""
 
 import inspect
-import pickle
-import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
 from kinebench.core.files.cache import Store, digest
-from kinebench.core.jit.structs import Struct, allocate
+from kinebench.core.jit.machine_code import MachineCode, binding, host_digest
+from kinebench.core.jit.python_calls import built_in
+from kinebench.core.jit.unit import Unit
+from kinebench.core.progress import compiling
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Kernels never allocate, so they need no reference counts; nor checks for a zero divisor.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
+KERNELS: list[Callable[..., Any]] = []
+LINKED: list[Callable[..., Any]] = []
+EXTENSIONS: list[Callable[[], None]] = []
+
 _STORE = Store("kernels")
-_unregistered: list[Callable[..., Any]] = []
-_kernels: set[object] = set()
-_linked: set[object] = set()
+_loaded: dict[Unit, MachineCode] = {}
+_lock = threading.Lock()
 
 
 def kernel(function: F) -> F:
-    """Mark a function that compiled code calls. It stays plain Python, and Numba is not loaded."""
-    _kernels.add(function)
-    _unregistered.append(function)
+    """Mark a function that compiled code calls. It stays plain Python."""
+    KERNELS.append(function)
     return function
 
 
 def linked_kernel(function: F) -> F:
-    """Mark a large kernel, which is compiled once and called by its address.
+    """Mark a large kernel, which is compiled once, beside its callers, and called by its address.
 
-    Numba compiles a plain kernel again within each of its callers, and theirs. This one takes
-    Structs, floats and ints, as annotated, and returns nothing.
+    A plain kernel is compiled again within each of its callers. This one takes Structs, floats
+    and ints, and returns a float, an int or nothing, as annotated.
     """
-    _kernels.add(function)
-    _linked.add(function)
+    LINKED.append(function)
     return function
+
+
+def numba_extension(register: Callable[[], None]) -> Callable[[], None]:
+    """Mark a function that teaches Numba something. It is called in the compiler's process."""
+    EXTENSIONS.append(register)
+    return register
 
 
 @cache
 def compiled(
-    function: Callable[..., Any], *arguments: type, nogil: bool = False
+    function: Callable[..., Any], *arguments: type, nogil: bool = False, part: str = "the physics"
 ) -> Callable[..., Any]:
     """The machine code of `function`, for Structs (from `allocate`), floats, ints and vectors.
 
-    One of NumPy's number types stands for a vector of it.
-    What comes back skips Numba's check of the arguments' types, which costs more than a step.
+    One of NumPy's number types stands for a vector of it. The type of what a vector holds is
+    not checked. `part` is what the user is told is being compiled.
     """
-    import numba
-    from numba.core.compiler_lock import global_compiler_lock
-
-    signature = tuple(numba.typeof(_example_of(each)) for each in arguments)
-    with global_compiler_lock:
-        _link_reachable(function, set())
-        dispatcher = numba.njit(function, nogil=nogil, **_OPTIONS)
-        dispatcher._cache = _CodeCache(function, nogil)
-        entry_point: Callable[..., Any] = dispatcher.compile(signature)
-    _keep_alive.append(dispatcher)
-    return entry_point
+    return built_in(function.__name__, _address(Unit(function, arguments, nogil), part))
 
 
-@cache
-def address_of_linked(function: Callable[..., Any]) -> int:
+def address_of_linked(function: Callable[..., Any], part: str = "the physics") -> int:
     """For a linked kernel that few runs need, so that the others do not wait for its compiling."""
-    from numba.core.compiler_lock import global_compiler_lock
-
-    with global_compiler_lock:
-        _link_reachable(function, set())
-        return _link(function)
+    return _address(Unit(function), part)
 
 
-def _link_reachable(function: Callable[..., Any], seen: set[object]) -> None:
-    """Link what `function` can reach and no more, callees first."""
-    from numba.extending import register_jitable
+def _address(unit: Unit, part: str) -> int:
+    with _lock:
+        if unit not in _loaded:
+            _load([*map(Unit, _linked_callees(unit.function, set())), unit], part)
+        return _loaded[unit].address(unit.symbol)
 
-    while _unregistered:
-        register_jitable(**_OPTIONS, forceinline=True, no_cfunc_wrapper=True)(_unregistered.pop())
+
+def _linked_callees(function: Callable[..., Any], seen: set[object]) -> Iterator[Any]:
+    """Each comes after those that it calls."""
     for name in function.__code__.co_names:
         callee = function.__globals__.get(name)
-        if inspect.isfunction(callee) and callee in _kernels and callee not in seen:
+        if inspect.isfunction(callee) and callee not in seen:
             seen.add(callee)
-            _link_reachable(callee, seen)
-    if function in _linked:
-        _link(function)
+            if callee in KERNELS or callee in LINKED:
+                yield from _linked_callees(callee, seen)
+            if callee in LINKED:
+                yield callee
 
 
-@cache
-def _link(function: Callable[..., Any]) -> int:
-    """Callers name it as a C function, so their cached code finds it at any address."""
-    import llvmlite.binding
-    import numba
-    from numba.core.ccallback import CFunc
-    from numba.extending import overload
-
-    kinds = [each.annotation for each in inspect.signature(function).parameters.values()]
-    examples = (allocate(kind)[0] if issubclass(kind, Struct) else kind() for kind in kinds)
-    signature = numba.void(*map(numba.typeof, examples))
-    code: Any = CFunc(function, (signature.args, numba.void), locals={}, options=dict(_OPTIONS))
-    code._cache = _CodeCache(function)
-    code.compile()
-    _keep_alive.append(code)
-    name = f"{function.__module__}.{function.__name__}"
-    llvmlite.binding.add_symbol(name, code.address)
-    external = numba.types.ExternalFunction(name, signature)
-
-    def call(*arguments: Any) -> None:
-        external(*arguments)
-
-    overload(function, jit_options={**_OPTIONS, "forceinline": True}, strict=False)(lambda *_: call)
-    return int(code.address)
+def _load(units: list[Unit], part: str) -> None:
+    kept = {unit: _STORE.fetch(_entry_name(unit)) for unit in units if unit not in _loaded}
+    made = _compile([unit for unit, code in kept.items() if code is None], part)
+    for unit, code in kept.items():
+        _loaded[unit] = MachineCode(code or made[unit])
+        # Callers name a linked kernel as a C function, so their code finds it at any address.
+        binding().add_symbol(unit.symbol, _loaded[unit].address(unit.symbol))
 
 
-class _CodeCache:
-    """Stands in for Numba's cache, which loads damaged files and passes over read-only ones."""
+def _compile(units: list[Unit], part: str) -> dict[Unit, bytes]:
+    if not units:
+        return {}
+    from kinebench.core.jit.compilers import compile_all
 
-    def __init__(self, function: Callable[..., Any], *options: object) -> None:
-        source = Path(inspect.getfile(function)).read_bytes()
-        self._identity = digest(_sources_digest(), source, function.__qualname__, options)
-
-    def load_overload(self, signature: object, context: Any) -> Any:
-        from numba.core.compiler import CompileResult
-
-        context.refresh()
-        if entry := _STORE.fetch(self._name(signature, context)):
-            return CompileResult._rebuild(context, *pickle.loads(entry))
-        _announce_compiling()
-        return None
-
-    def save_overload(self, signature: object, result: Any) -> None:
-        from numba.core.serialize import dumps
-
-        if not result.library.has_dynamic_globals:  # those are addresses in this process
-            _STORE.keep(self._name(signature, result.target_context), dumps(result._reduce()))
-            _STORE.trim()
-
-    def _name(self, signature: object, context: Any) -> str:
-        import numba
-
-        versions = (numba.__version__, sys.version_info[:2], getattr(sys, "abiflags", ""))
-        return digest(self._identity, signature, versions, context.codegen().magic_tuple())
+    made: dict[Unit, bytes] = {}
+    with compiling(part, once=True) as advance:
+        # The callers are the largest, so they go first.
+        for unit, code in compile_all(units[::-1]):
+            made[unit] = code
+            _STORE.keep(_entry_name(unit), code)
+            advance(len(made) / len(units))
+    _STORE.trim()
+    return made
 
 
-def _example_of(kind: type) -> object:
-    if issubclass(kind, Struct):
-        return allocate(kind)
-    if issubclass(kind, np.generic):
-        return np.zeros(1, kind)
-    return np.zeros(1) if kind is np.ndarray else kind()
-
-
-# Machine code is unloaded with its dispatcher.
-_keep_alive: list[object] = []
-
-
-@cache
-def _announce_compiling() -> None:
-    print("Compiling the physics for this computer. This happens once.", file=sys.stderr)
+def _entry_name(unit: Unit) -> str:
+    source = Path(inspect.getfile(unit.function)).read_bytes()
+    return digest(_sources_digest(), host_digest(), source, unit.symbol, *unit[1:])
 
 
 @cache
 def _sources_digest() -> str:
     """It covers every file with kernels or records, since any may be compiled into another."""
     sources = map(Path.read_bytes, sorted(Path(__file__).parents[2].rglob("*.py")))
-    marks = (b"kinebench.core.jit.kernels", b"kinebench.core.jit.structs")
+    marks = (b"core.jit.kernels", b"core.jit.structs", b"core.jit.unit")
     return digest(*(source for source in sources if any(mark in source for mark in marks)))

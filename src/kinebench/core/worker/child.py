@@ -166,7 +166,7 @@ def main() -> None:
     # On Windows Ctrl-C comes here too. Ending at once wakes the parent, which is reading a pipe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     progress.listen(lambda compilations: parent.send("compiling", compilations))
-    # Collecting while Numba loads frees nothing, and takes a fifth of the time.
+    # Collecting while modules load frees nothing, and takes a fifth of the time.
     gc.disable()
     if warm_up:
         pkgutil.resolve_name(warm_up)()

@@ -1,7 +1,7 @@
 """Running a job in a second process, so that a program that hangs or crashes costs no results.
 
 This is the parent's side, and `child` is the other. It imports little, so that a command can
-start its worker first and have Numba load there while the files are read here.
+start its worker first and have the physics load there while the files are read here.
 """
 
 import atexit

@@ -1,7 +1,7 @@
 """The solver as Python uses it. Each thread needs its own, and they run in parallel."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,6 @@ from kinebench.mechanics.solver.contact_state import MODE_SIZE, Change
 from kinebench.mechanics.solver.contact_watch import watch_contacts
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model
-from kinebench.mechanics.solver.native import register_native_call
 from kinebench.mechanics.solver.radau import plan_implicit_step
 from kinebench.mechanics.solver.singular_poses import plan_bridge, plan_bridge_of_top
 from kinebench.mechanics.solver.state import (
@@ -49,10 +48,12 @@ Motions = NDArray[np.void]  # with the fields of `Motion`
 Changes = NDArray[np.void]  # with the fields of `Change`
 
 
-@cache
+_PART = "the mechanics solver"
+_linked = partial(address_of_linked, part=_PART)
+
+
 def compiled_advance() -> Callable[..., Any]:
-    register_native_call()
-    return compiled(loop.advance, Integration, Motion, *[np.ndarray] * 3, nogil=True)
+    return compiled(loop.advance, Integration, Motion, *[np.ndarray] * 3, nogil=True, part=_PART)
 
 
 class _Lanes:
@@ -87,15 +88,15 @@ class _Lanes:
         run.guard_count = len(model.guards)
         run.first_guard = run.row_count - len(model.guards) - len(model.determinant)
         if model.watched:
-            run.shorten_step_code = address_of_linked(loop.shorten_step)
+            run.shorten_step_code = _linked(loop.shorten_step)
         if model.kinks or model.events or model.contacts:
-            run.pass_crossing_code = address_of_linked(loop.pass_crossing)
+            run.pass_crossing_code = _linked(loop.pass_crossing)
         if model.is_damped and run.state_count <= MAX_IMPLICIT_STATES:
-            run.implicit_step_code = address_of_linked(plan_implicit_step)
+            run.implicit_step_code = _linked(plan_implicit_step)
         if run.implicit_step_code or method != "taylor":
             run.slopes_code = model.values_code("slopes")
         if model.determinant:
-            run.bridge_code = address_of_linked(plan_bridge_of_top if model.spins else plan_bridge)
+            run.bridge_code = _linked(plan_bridge_of_top if model.spins else plan_bridge)
         for spin in model.spins:
             run.is_spin[2 * spin.index + 1] = run.is_spin[2 * spin.carrier + 1] = True
         run.order, run.tolerance, run.uses_dormand_prince = order, tolerance, method != "taylor"
@@ -106,9 +107,9 @@ class _Lanes:
             run.guard_floors[i], run.guard_shares[i] = guard.floor, guard.share
         if model.contacts:
             run.measures_code = model.values_code("measures")
-            run.begin_contacts_code = address_of_linked(begin_contacts)
-            run.watch_contacts_code = address_of_linked(watch_contacts)
-            run.change_modes_code = address_of_linked(change_modes)
+            run.begin_contacts_code = _linked(begin_contacts)
+            run.watch_contacts_code = _linked(watch_contacts)
+            run.change_modes_code = _linked(change_modes)
             self._describe_contacts()
 
     def _describe_contacts(self) -> None:

@@ -27,7 +27,7 @@ from kinebench.mechanics.solver.elimination import (
 )
 from kinebench.mechanics.solver.graph import Graph, Node, evaluate
 from kinebench.mechanics.solver.instructions import Code, WideCode
-from kinebench.mechanics.solver.machine_code import MachineCode
+from kinebench.mechanics.solver.machine_code import NativeFunction
 from kinebench.mechanics.solver.state import Integration
 
 _CHUNK_VALUES = 4_000_000
@@ -68,7 +68,7 @@ class Model:
         self._built_in = {
             name: sp.nsimplify(x) if x.is_integer() else x for name, x in built_in.items()
         }
-        self._compiled: dict[object, MachineCode] = {}
+        self._compiled: dict[object, NativeFunction] = {}
         graph, equations = self.graph, derive(system)
         self.time = graph.symbols[TIME_SYMBOL] = graph.make("time")
         self.parameters = [graph.make("input", detail=name) for name in system.parameter_names]
@@ -223,7 +223,7 @@ class Model:
             code = Code() if lanes == 1 else WideCode(lanes, Integration.dtype.itemsize // 8)
             rows = self.slopes, self.watched
             write_series(code, self._inputs(), *rows, order, compiles_quickly=compiles_quickly)
-            self._compiled[key] = MachineCode("series", code.lines)
+            self._compiled[key] = NativeFunction("series", code.lines)
         return self._compiled[key].address
 
     def values_code(self, name: Literal["slopes", "projection", "measures"]) -> int:
@@ -235,7 +235,7 @@ class Model:
                 "measures": self._measures,
             }
             write_values(code := Code(), name, self._inputs(), outputs[name])
-            self._compiled[name] = MachineCode(name, code.lines)
+            self._compiled[name] = NativeFunction(name, code.lines)
         return self._compiled[name].address
 
     def _inputs(self) -> list[Node]:

@@ -1,9 +1,8 @@
 """Calling machine code from a kernel, by its address."""
 
-from functools import cache
 from typing import Any
 
-from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.kernels import kernel, numba_extension
 
 
 def call_native(function: int, given: int, results: int, scratch: int) -> None:
@@ -17,8 +16,8 @@ def address_of(numbers: Any) -> int:
     return address
 
 
-@cache
-def register_native_call() -> None:
+@numba_extension
+def _register_native_call() -> None:
     from llvmlite import ir
     from numba import types
     from numba.extending import intrinsic, overload

@@ -6,7 +6,7 @@ impulse along the normal, so it conserves momentum and cannot add energy.
 
 import math
 
-from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.soccer.physics.contacts import coupling, end_rattle
 from kinebench.soccer.physics.dribbler import touches_roller
 from kinebench.soccer.physics.model import BALL, FIRST_ROBOT, Model, Wall
@@ -34,7 +34,7 @@ _ARRIVED = 1e-6
 _SINK = 4e-6
 
 
-@kernel
+@linked_kernel
 def move_bodies(model: Model, state: State, duration: float) -> None:
     bounces = 0
     for _ in range(_MAX_LEGS):

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kinebench.core.jit.kernels import compiled, kernel
+from kinebench.core.jit.kernels import compiled, kernel, linked_kernel
 from kinebench.core.jit.structs import Array, Struct, allocate, record
 from kinebench.core.worker.row_buffer import RowBuffer, is_full, put_event
 from kinebench.soccer.physics.ball import kick, place_ball
@@ -167,7 +167,7 @@ def advance(worlds: NDArray[Any], buffers: Array[RowBuffer]) -> int:
     return DRAIN if is_full(buffers[0]) or world.state.steps >= world.pause_step else RUNNING
 
 
-@kernel
+@linked_kernel
 def advance_world(world: WorldData, buffer: RowBuffer) -> int:
     """Step to the next call or row, and read the sensors that are due.
 
@@ -207,7 +207,7 @@ def take_commands(world: WorldData, buffer: RowBuffer) -> bool:
     return True
 
 
-@kernel
+@linked_kernel
 def read_due_sensors(world: WorldData) -> None:
     world.due = 0
     for i in range(world.model.robot_count):
