@@ -39,7 +39,10 @@ def measure(arguments: list[str], folder: str, **variables: str) -> tuple[float,
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         results = {
-            "The first run, which compiles": measure(CASES[0], folder, KINEBENCH_CACHE=folder)
+            "The first run, which compiles": measure(CASES[0], folder, KINEBENCH_CACHE=folder),
+            "The first sketch after that": measure(
+                ["orbit-sketch"], folder, KINEBENCH_CACHE=folder
+            ),
         }
         for case in CASES:
             results[f"`{' '.join(case)}`"] = min(measure(case, folder) for _ in range(5))

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import kinebench
-from kinebench.arduino.compiler import toolchain
+from kinebench.arduino.compiler.products import code_of
+from kinebench.arduino.compiler.standard_library import usual_archives
 from kinebench.core.processors import core_count
 from kinebench.soccer.play.trial import warm_up
 from tools.browser import launch
@@ -45,7 +46,7 @@ def pytest_sessionstart(session):
     # Once, before any parallel workers start, so that they find the caches filled.
     if not hasattr(session.config, "workerinput"):
         with ThreadPoolExecutor() as pool:
-            c_library = pool.submit(toolchain.runtime, with_cpp=False)
+            c_library = pool.submit(code_of, usual_archives())
             warm_up()
             kinebench.run("double-pendulum", seconds=1)
             c_library.result()

@@ -145,8 +145,7 @@ class _Job:
             described = pool.map(
                 lambda x: compiler.describe(x, units[x], tabs), units if self.is_described else ()
             )
-            paths = self.target.own_units()
-            ours = dict(zip(paths, pool.map(compiler.core, paths), strict=True))
+            ours = {paths[0]: compiler.own_unit(paths) for paths in self.target.own_units()}
             names = [self.names[self.source.main] if x == JOINED_TABS else x for x in units]
             users = {name: each.code for name, each in zip(names, objects, strict=True)}
             linked = link(users, ours, self.target, folder)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from kinebench.arduino.compiler import toolchain
 from kinebench.arduino.compiler.diagnostics import BuildError, link_errors
+from kinebench.arduino.compiler.products import Product, code_of
+from kinebench.arduino.compiler.standard_library import archive_for, usual_archives
 from kinebench.arduino.compiler.target import Target, is_sketchs_side
 from kinebench.arduino.compiler.tasks import flags_for_tasks
 
@@ -22,7 +24,7 @@ _FLAGS = (
     f"--max-memory={MEMORY_BYTES}",
     "--error-limit=0",
 )
-_NEEDS_CPP = re.compile(r"undefined symbol: (\w+ (for )?)*(std::|__cxa_|operator (new|delete))")
+_UNDEFINED = re.compile(r"(\S*): undefined symbol: (.*)")
 _DATUM = re.compile(r"(?m)^ *(\w+) +\w+ +(\w+) +(user|core)-\S*:\(\.(rodata|data|bss)(?!\.extmem)")
 _USERS_DATA = re.compile(
     r"(?m)^ *(\w+) +\w+ +\w+ +(user-\S*)\.o:\(\.\w+\.?(.*)\)\n((?: *\w+ +\w+ +\w+ {16,}.*\n)*)"
@@ -47,20 +49,22 @@ class Linked:
 
 
 def link(
-    users: Mapping[str, bytes], ours: Mapping[Path, bytes], target: Target, folder: Path
+    users: Mapping[str, bytes], ours: Mapping[Path, Product], target: Target, folder: Path
 ) -> Linked:
     """`users` has the code of each of the user's files, by its staged name."""
     avr_bytes = AVR_STACK_BYTES + (target.model.ram_bytes or AVR_HEAP_BYTES)
     stack = f"-zstack-size={avr_bytes if target.is_narrow else STACK_BYTES}"
-    with_cpp, renamed = False, set[str]()
-    flags = [*_FLAGS, stack, *flags_for_tasks(users.values(), ours.values(), STACK_BYTES)]
+    archives, renamed = usual_archives(), set[str]()
+    built = code_of([*archives, *ours.values()])
+    own = {
+        f"{'core' if is_sketchs_side(path) else 'board'}-{i}.o": built[product]
+        for i, (path, product) in enumerate(ours.items())
+    }
+    flags = [*_FLAGS, stack, *flags_for_tasks(users.values(), own.values(), STACK_BYTES)]
     while True:
         objects = {f"{name}.o": _renamed(code, renamed) for name, code in users.items()}
-        objects |= {
-            f"{'core' if is_sketchs_side(path) else 'board'}-{i}.o": code
-            for i, (path, code) in enumerate(ours.items())
-        }
-        objects |= toolchain.runtime(with_cpp=with_cpp)
+        # Zig's own parts come last, as a few of their functions only stand in for musl's.
+        objects |= own | {each.name: built[each] for each in reversed(archives)}
         for name, code in objects.items():
             (folder / name).write_bytes(code)
         result = toolchain.run(["wasm-ld", *flags, *objects, "-o", "-"], folder)
@@ -68,10 +72,19 @@ def link(
             return _with_sizes(result.output, (folder / "map.txt").read_text("utf-8", "replace"))
         if taken := set(_TAKEN.findall(result.messages)) - renamed:
             renamed |= taken
-        elif not with_cpp and _NEEDS_CPP.search(result.messages):
-            with_cpp = True
+        elif further := _further_archives(result.messages, archives):
+            archives = [*archives, *further]
+            built |= code_of(further)
         else:
             raise BuildError(link_errors(result.messages))
+
+
+def _further_archives(messages: str, tried: list[Product]) -> list[Product]:
+    found = (
+        archive_for(symbol, is_librarys=file.endswith(")"), tried=tried)
+        for file, symbol in _UNDEFINED.findall(messages)
+    )
+    return [*{each.name: each for each in found if each}.values()]
 
 
 def _with_sizes(code: bytes, link_map: str) -> Linked:

@@ -24,11 +24,11 @@ from kinebench.arduino.compiler.intermediate import Intermediate
 from kinebench.arduino.compiler.line_marks import Marker, first_marks
 from kinebench.arduino.compiler.preprocessed import STAGED, Expanded, Place
 from kinebench.arduino.compiler.process import Limits, ToolError, ToolResult
+from kinebench.arduino.compiler.products import Product
 from kinebench.arduino.compiler.races import races
 from kinebench.arduino.compiler.target import (
     OWN_FOLDERS,
     PRELUDE,
-    WEBASSEMBLY,
     Target,
     is_c,
     is_sketchs_side,
@@ -84,21 +84,24 @@ class Compiler:
             (folder / name).write_bytes(text.encode(errors="replace"))
         file_guard.show_only([_HERE, FIRMWARE, toolchain.home()], folder)
 
-    def core(self, path: Path) -> bytes:
-        target = self._target.of_unit(path)
-        flags = [*target.preprocessor_flags(path.name), f"-isystem{FIRMWARE}", *_CODE]
-        is_rewritten = target.model.is_avr and is_sketchs_side(path)
+    def own_unit(self, paths: list[Path]) -> Product:
+        """Some of our own files from one folder, as one object."""
+        target = self._target.of_unit(paths[0])
+        names = [path.relative_to(FIRMWARE).as_posix() for path in paths]
+        file = names[0].replace("/", "-")
+        flags = [*target.preprocessor_flags(file), f"-isystem{FIRMWARE}", *_CODE]
+        is_rewritten = target.model.is_avr and is_sketchs_side(paths[0])
 
         def make() -> bytes:
+            self._written(file, "".join(f"#include <{name}>\n" for name in names).encode())
             if not is_rewritten:
-                return self._output(str(path), *flags, "-c")
-            code = Intermediate(self._output(str(path), *flags, *_AS_WRITTEN, *_INTERMEDIATE))
-            return self._assembled(
-                f"{path.parent.name}-{path.name}", code, self._for_webassembly(code.code)
-            )
+                return self._output(file, *flags, "-c")
+            code = Intermediate(self._output(file, *flags, *_AS_WRITTEN, *_INTERMEDIATE))
+            return self._assembled(file, code, self._for_webassembly(code.code))
 
-        key = digest(_headers_digest(), path.read_bytes(), flags, is_rewritten and _avr_digest())
-        return STORE.kept(f"{key}.o", make)
+        texts = map(Path.read_bytes, paths)
+        key = digest(_headers_digest(), *texts, flags, is_rewritten and _avr_digest())
+        return Product(f"{key}.o", "the board", make)
 
     def expand(self, name: str) -> Expanded:
         """Preprocess a file. The result is cached by the texts of all that it could include."""
@@ -158,7 +161,7 @@ class Compiler:
 
     def _assembled(self, name: str, unit: Intermediate, code: str, *flags: str) -> bytes:
         file = self._written(f"{name}.ll", unit.unmasked(code).encode())
-        return self._output(file, *WEBASSEMBLY, *_CODE, *flags, "-c")
+        return self._output(file, *toolchain.WEBASSEMBLY, *_CODE, *flags, "-c")
 
     def _accepted(
         self, name: str, unit: Expanded, tabs: Collection[str], *more: str

@@ -10,5 +10,5 @@ typedef unsigned char u_int8_t;
 typedef unsigned short u_int16_t;
 typedef unsigned u_int32_t;
 
-// With this, std::vector and its like need no C++ library, which takes a minute to build.
+// With this, std::vector and its like need no C++ library.
 #define _LIBCPP_VERBOSE_ABORT(...) __builtin_trap()

@@ -8,8 +8,8 @@ from kinebench.arduino.compiler.includes import FIRMWARE, OUR_FOLDERS
 from kinebench.soccer.spec.board.models import FAMILIES, BoardModel
 
 PRELUDE = Path(__file__).parent / "prelude.h"
-WEBASSEMBLY = (*toolchain.TARGET, "-mcpu=lime1")
 OWN_FOLDERS = ("core", "avr", "board", "wired")
+_FENCES = FIRMWARE / "board" / "fences.cpp"
 
 # Clang's own AVR target passes an object such as a String by its bits, and so frees it twice. The
 # MSP430 has the same sizes of types, once its double is cut and its structs are packed.
@@ -24,13 +24,18 @@ class Target:
     is_narrow: bool  # whether types have an AVR's sizes
     has_cpp_library: bool = True
 
-    def own_units(self) -> list[Path]:
-        """Our files to link. The fences come first, so that they follow the sketch's variables."""
-        folders = [name for name in OWN_FOLDERS if self.is_narrow or name != "avr"]
-        units = [path for name in folders for path in sorted((FIRMWARE / name).rglob("*.cpp"))]
-        others = [FIRMWARE / "board" / name for name in FAMILIES - {self.model.family}]
-        units = [path for path in units if path.parent not in others]
-        return sorted(units, key=lambda path: path.stem != "fences")
+    def own_units(self) -> list[list[Path]]:
+        """Our files to link. Those of a folder are compiled as one, which halves their time.
+
+        Variables lie in this order: the fences follow the sketch's own, and an AVR's pointers
+        reach those of the core.
+        """
+        tops = [FIRMWARE / name for name in OWN_FOLDERS if self.is_narrow or name != "avr"]
+        folders = [each for top in tops for each in (top, *sorted(top.iterdir())) if each.is_dir()]
+        others = FAMILIES - {self.model.family}
+        folders = [each for each in folders if each in tops or each.name not in others]
+        units = [sorted({*folder.glob("*.cpp")} - {_FENCES}) for folder in folders]
+        return [[_FENCES], *filter(None, units)]
 
     def of_unit(self, path: Path) -> "Target":
         """The board itself is never narrow. C++'s headers would double the time of its build."""
@@ -38,7 +43,8 @@ class Target:
 
     def language_flags(self, name: str) -> list[str]:
         sign = "-fsigned-char" if self.model.is_avr else "-funsigned-char"
-        return [*(_AVR if self.is_narrow else WEBASSEMBLY), *(_C if is_c(name) else _CPP), sign]
+        processor = _AVR if self.is_narrow else toolchain.WEBASSEMBLY
+        return [*processor, *(_C if is_c(name) else _CPP), sign]
 
     def preprocessor_flags(self, name: str) -> list[str]:
         if self.is_narrow:

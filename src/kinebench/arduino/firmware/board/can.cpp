@@ -18,7 +18,7 @@ struct Reply {
   Nanos arrival;
 };
 
-struct Bus {
+struct CanBus {
   Nanos frame_time, free_at;
   Queue<Reply, 64> replies;
   void (*interrupt)();
@@ -29,19 +29,19 @@ struct Bus {
   }
 };
 
-Bus buses[BUSES];
-Bus* asking;
+CanBus can_buses[BUSES];
+CanBus* asking;
 
 void serve_buses();
 
 void schedule_interrupt() {
   Nanos first = NEVER;
-  for (const Bus& bus : buses) first = min(first, bus.next_interrupt());
-  if (first != NEVER) schedule(buses, serve_buses, max(first - now, Nanos(0)), 0);
+  for (const CanBus& bus : can_buses) first = min(first, bus.next_interrupt());
+  if (first != NEVER) schedule(can_buses, serve_buses, max(first - now, Nanos(0)), 0);
 }
 
 void serve_buses() {
-  for (const Bus& bus : buses) {
+  for (const CanBus& bus : can_buses) {
     if (bus.next_interrupt() <= now) bus.interrupt();
   }
   schedule_interrupt();
@@ -50,16 +50,16 @@ void serve_buses() {
 }  // namespace
 
 void can_begin(uint8_t number, uint32_t bits_a_second, void (*interrupt)()) {
-  buses[number].frame_time = FRAME_BITS * SECOND / max(bits_a_second, 1000U);
-  buses[number].interrupt = interrupt;
+  can_buses[number].frame_time = FRAME_BITS * SECOND / max(bits_a_second, 1000U);
+  can_buses[number].interrupt = interrupt;
 }
 
-void can_listen(uint8_t number) { buses[number].is_listening = true; }
+void can_listen(uint8_t number) { can_buses[number].is_listening = true; }
 
 int32_t can_send(uint8_t number, const CanFrame& frame, uint32_t room) {
   // The controller sends by itself, so the sketch spends only the time to load it.
   work(4 * costs.analog_write);
-  Bus& bus = buses[number];
+  CanBus& bus = can_buses[number];
   if (!bus.frame_time) {
     warn("A CAN controller sends nothing until it has begun and has a baud rate.");
     return -1;
@@ -83,14 +83,14 @@ int32_t can_send(uint8_t number, const CanFrame& frame, uint32_t room) {
 }
 
 void can_reply(const CanFrame& frame) {
-  Bus& bus = *asking;
+  CanBus& bus = *asking;
   bus.free_at += bus.frame_time;
   if (!bus.replies.room()) bus.replies.count--;  // a mailbox keeps the newest frame
   bus.replies.push({frame, bus.free_at + THINKING});
 }
 
 bool can_receive(uint8_t number, CanFrame& frame) {
-  auto& replies = buses[number].replies;
+  auto& replies = can_buses[number].replies;
   idle(costs.clock, replies.count ? 16 * MICROSECOND : MILLISECOND);
   if (!replies.count || replies[0].arrival > now) return false;
   frame = replies.pop().frame;

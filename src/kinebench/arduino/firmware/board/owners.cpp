@@ -10,13 +10,13 @@ namespace {
 constexpr int KINDS = 4, MAX_OF_A_KIND = 9, MAX_LINES = 3;
 constexpr int NO_PIN = 255;  // a sketch's -1
 
-struct Bus {
+struct BusPins {
   int16_t usual_pins[MAX_LINES], pins[MAX_LINES];
   uint64_t routes[MAX_LINES];  // a bit for each pin that a line can have; none if it can have any
   bool exists, is_claimed;
 };
 
-Bus buses[KINDS][MAX_OF_A_KIND];
+BusPins bus_pins[KINDS][MAX_OF_A_KIND];
 const char* wired_keys[MAX_PINS];          // the scenario's key for the part on each pin
 char pin_names[64][sizeof PinName::text];  // where a sketch does not go by their numbers
 uint8_t analog_inputs[MAX_PINS], analog_input_count;
@@ -27,8 +27,8 @@ bool holds(Peripheral kind, int number, int pin) {
   return pins[pin].owner == owner_of(kind) && pins[pin].owner_number == number;
 }
 
-Bus* find_bus(Peripheral kind, int number) {
-  Bus* bus = &buses[int(kind)][unsigned(number) % MAX_OF_A_KIND];
+BusPins* find_bus(Peripheral kind, int number) {
+  BusPins* bus = &bus_pins[int(kind)][unsigned(number) % MAX_OF_A_KIND];
   return unsigned(number) < MAX_OF_A_KIND && bus->exists ? bus : nullptr;
 }
 
@@ -62,14 +62,14 @@ void wire_pins(Values values) {
 }
 
 void wire_bus(Values values) {
-  Bus& bus = buses[values.whole("kind")][values.whole("number")];
+  BusPins& bus = bus_pins[values.whole("kind")][values.whole("number")];
   bus.exists = true;
   for (int i = 0; i < MAX_LINES; i++) bus.usual_pins[i] = values.whole("pins", i);
 }
 
 void wire_route(Values values) {
   uint64_t& route =
-      buses[values.whole("kind")][values.whole("number")].routes[values.whole("line")];
+      bus_pins[values.whole("kind")][values.whole("number")].routes[values.whole("line")];
   mark_pins(values, "pins", [&](int pin) { route |= 1ULL << pin; });
 }
 
@@ -116,7 +116,7 @@ Twins pwm_twins, interrupt_twins;
 int analog_input(int number) { return number < analog_input_count ? analog_inputs[number] : -1; }
 
 bool is_usual_pin(Peripheral kind, int pin) {
-  for (const Bus& bus : buses[int(kind)]) {
+  for (const BusPins& bus : bus_pins[int(kind)]) {
     if (bus.exists && bus.usual_pins[0] == pin) return true;
   }
   return false;
@@ -127,7 +127,7 @@ int32_t bus_on_pins(Peripheral kind, int32_t a, int32_t b, int32_t c) {
     return !route || (unsigned(pin) < 64 && route >> pin & 1);
   };
   for (int number = 0; number < MAX_OF_A_KIND; number++) {
-    const uint64_t* routes = buses[int(kind)][number].routes;
+    const uint64_t* routes = bus_pins[int(kind)][number].routes;
     if (routes[0] && fits(routes[0], a) && fits(routes[1], b) && fits(routes[2], c)) return number;
   }
   constexpr const char* ORDERS[] = {"RX and TX", "SDA and SCL", "MISO and MOSI"};
@@ -207,7 +207,7 @@ void show(int number) {
 
 void claim_pins(Peripheral kind, int32_t number, int32_t a, int32_t b, int32_t c) {
   if (!model.is_real) return;
-  Bus* bus = find_bus(kind, number);
+  BusPins* bus = find_bus(kind, number);
   if (!bus) {
     failf("this board has no %s. Use one that it has, or set board.model.",
           BusName(kind, number).text);
@@ -229,7 +229,7 @@ void claim_pins(Peripheral kind, int32_t number, int32_t a, int32_t b, int32_t c
 }
 
 void release_pins(Peripheral kind, int32_t number) {
-  Bus* bus = find_bus(kind, number);
+  BusPins* bus = find_bus(kind, number);
   if (!bus || !bus->is_claimed) return;
   bus->is_claimed = false;
   for (int pin : bus->pins) {
@@ -240,7 +240,7 @@ void release_pins(Peripheral kind, int32_t number) {
 }
 
 bool has_pins(Peripheral kind, int number, int index) {
-  Bus* bus = find_bus(kind, number);
+  BusPins* bus = find_bus(kind, number);
   if (!bus || !bus->is_claimed) return true;
   for (int i = 0; i < MAX_LINES; i++) {
     bool counts = bus->pins[i] >= 0 && (index < 0 || index == i);

@@ -7,7 +7,7 @@ namespace kb {
 namespace {
 
 constexpr int MAX_SELECTS = 5, MAX_EVENTS = 4096;
-constexpr Nanos CYCLE = 833 * MICROSECOND;  // the ball's
+constexpr Nanos BALL_CYCLE = 833 * MICROSECOND;
 
 // The same as `_MEMORY` in probe.py.
 struct {
@@ -28,7 +28,7 @@ Signal level_of(int pin, int channel) {
   const auto& input = shared.inputs[pin];
   if (!bitRead(input.channels, channel) || !input.duty) return steady(max(input.rest, 0.0f));
   if (input.duty >= 1) return steady(input.level);
-  Signal wave = pulses(CYCLE, Nanos(CYCLE * input.duty));
+  Signal wave = pulses(BALL_CYCLE, Nanos(BALL_CYCLE * input.duty));
   return held((wave.level ? input.level : input.rest) >= 0.5f, wave.until);
 }
 

@@ -7,10 +7,10 @@ namespace kb::avr {
 namespace {
 
 #ifdef __AVR_ATmega2560__
-constexpr int INPUTS = 16, CHANNEL_BITS = 0x1F, BANDGAP = 30;
+constexpr int ADC_INPUTS = 16, CHANNEL_BITS = 0x1F, BANDGAP = 30;
 constexpr float INTERNAL_VOLTS[] = {1.1f, 2.56f};
 #else
-constexpr int INPUTS = 8, CHANNEL_BITS = 0x0F, BANDGAP = 14;
+constexpr int ADC_INPUTS = 8, CHANNEL_BITS = 0x0F, BANDGAP = 14;
 constexpr float INTERNAL_VOLTS[] = {1.1f, 1.1f};
 #endif
 constexpr int HIGH_INPUTS = 3;  // the Mega's MUX5, in ADCSRB
@@ -74,7 +74,7 @@ class Adc : public Source {
   // A conversion keeps the input that was chosen when it began.
   void start(Nanos time) {
     selected_ = selection;
-    is_high_input_ = INPUTS > 8 && bitRead(control_b, HIGH_INPUTS);
+    is_high_input_ = ADC_INPUTS > 8 && bitRead(control_b, HIGH_INPUTS);
     done_at_ = time + duration(is_cold_ ? 25 : 13);
     is_cold_ = false;
   }
@@ -95,7 +95,7 @@ class Adc : public Source {
 Adc adc;
 int held_result = -1;  // reading ADCL keeps ADCH until it is read too
 
-uint8_t read(int address) {
+uint8_t read_adc(int address) {
   adc.advance();
   int shift = bitRead(adc.selection, ADLAR) ? 6 : 0, result = held_result;
   switch (address) {
@@ -114,7 +114,7 @@ uint8_t read(int address) {
   }
 }
 
-void write(int address, uint8_t value) {
+void write_adc(int address, uint8_t value) {
   adc.advance();
   switch (address) {
     case ADCSRA:
@@ -137,8 +137,8 @@ void write(int address, uint8_t value) {
 // The core takes a small number for an input's, and drops the bits that are too high.
 __attribute__((noinline)) int analog_pin(int number) {
   if (!model.is_real) return number < NUM_ANALOG_INPUTS ? A0 + number : number;
-  int pin = A0 + (number >= A0 ? number - A0 : number) % INPUTS;
-  bool is_meant = number < INPUTS && (!pins[number].source || pins[pin].source);
+  int pin = A0 + (number >= A0 ? number - A0 : number) % ADC_INPUTS;
+  bool is_meant = number < ADC_INPUTS && (!pins[number].source || pins[pin].source);
   if (pin != number && !is_meant && is_news(number, Mistake::no_adc)) {
     warnf("analogRead(%d) reads A%d on this board, as pin %d has no ADC.", number, pin - A0,
           number);
@@ -154,7 +154,7 @@ __attribute__((noinline)) void check_settings() {
 }  // namespace
 
 void map_adc() {
-  for (int address = ADCL; address <= DIDR0; address++) map({address, read, write});
+  for (int address = ADCL; address <= DIDR0; address++) map({address, read_adc, write_adc});
 }
 
 }  // namespace kb::avr
@@ -172,6 +172,6 @@ int analogRead(uint8_t number) {
   if ((adc.control ^ USUAL_CONTROL) & (_BV(ADEN) | _BV(ADATE))) check_settings();
   work(costs.analog_read >> (7 - max(1, adc.control & 7)));
   adc.selection = core_reference << REFS0 | ((pin - A0) & 7);
-  if (INPUTS > 8) bitWrite(adc.control_b, HIGH_INPUTS, pin - A0 >= 8);
+  if (ADC_INPUTS > 8) bitWrite(adc.control_b, HIGH_INPUTS, pin - A0 >= 8);
   return adc.result = convert(voltage_on(pin), core_reference);
 }

@@ -26,7 +26,7 @@ Place place_of(int address) {
   return {timers[number], timers[number].is_wide() ? offset : NARROW_OFFSETS[offset]};
 }
 
-uint8_t read(int address) {
+uint8_t read_timer(int address) {
   auto [timer, offset] = place_of(address);
   const Settings& settings = timer.settings;
   if (offset < COUNT)
@@ -39,7 +39,7 @@ uint8_t read(int address) {
   return value;
 }
 
-void write(int address, uint8_t byte) {
+void write_timer(int address, uint8_t byte) {
   auto [timer, offset] = place_of(address);
   if (offset > COUNT && offset % 2) return void(high_bytes[timer.number] = byte);
   int value = timer.is_wide() ? high_bytes[timer.number] << 8 | byte : byte;
@@ -73,19 +73,21 @@ void write(int address, uint8_t byte) {
   timer.configure(wanted);
 }
 
-uint8_t read_mask(int address) { return timers[address - TIMSK0].mask; }
-void write_mask(int address, uint8_t bits) { timers[address - TIMSK0].set_mask(bits); }
-uint8_t read_flags(int address) { return timers[address - TIFR0].flags(); }
-void write_flags(int address, uint8_t bits) { timers[address - TIFR0].clear_flags(bits); }
+uint8_t read_timer_mask(int address) { return timers[address - TIMSK0].mask; }
+void write_timer_mask(int address, uint8_t bits) { timers[address - TIMSK0].set_mask(bits); }
+uint8_t read_timer_flags(int address) { return timers[address - TIFR0].flags(); }
+void write_timer_flags(int address, uint8_t bits) { timers[address - TIFR0].clear_flags(bits); }
 
 }  // namespace
 
 void map_timers() {
   for (const Timer& timer : timers) {
     int size = !timer.is_wide() ? 5 : COMPARE + (TIMERS > 3 ? 6 : 4);
-    for (int i = 0; i < size; i++) map({FIRST_ADDRESSES[timer.number] + i, read, write});
-    map({TIMSK0 + timer.number, read_mask, write_mask});
-    map({TIFR0 + timer.number, read_flags, write_flags});
+    for (int i = 0; i < size; i++) {
+      map({FIRST_ADDRESSES[timer.number] + i, read_timer, write_timer});
+    }
+    map({TIMSK0 + timer.number, read_timer_mask, write_timer_mask});
+    map({TIFR0 + timer.number, read_timer_flags, write_timer_flags});
   }
 }
 

@@ -50,10 +50,10 @@ class Watchdog : public Source {
 Watchdog watchdog;
 bool is_unlocked;
 
-uint8_t read(int) { return watchdog.control; }
+uint8_t read_watchdog(int) { return watchdog.control; }
 
 // Clearing WDE or changing the prescaler takes two writes. The first has both WDCE and WDE.
-void write(int, uint8_t bits) {
+void write_watchdog(int, uint8_t bits) {
   constexpr uint8_t KEY = _BV(WDCE) | _BV(WDE), PRESCALER = 7 | _BV(WDP3);
   uint8_t kept = watchdog.control & (PRESCALER | _BV(WDE));
   watchdog.set_control(is_unlocked ? bits : (bits & ~PRESCALER) | kept);
@@ -63,7 +63,7 @@ void write(int, uint8_t bits) {
 
 }  // namespace
 
-void map_watchdog() { map({WDTCSR, read, write}); }
+void map_watchdog() { map({WDTCSR, read_watchdog, write_watchdog}); }
 
 }  // namespace kb::avr
 

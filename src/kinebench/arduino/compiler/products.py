@@ -1,0 +1,47 @@
+"""What is compiled once on a computer: the standard library, and each model's board."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from itertools import groupby
+
+from kinebench.arduino.compiler.toolchain import STORE
+from kinebench.core.files.cache import cache_folder
+from kinebench.core.processors import core_count
+from kinebench.core.progress import compiling
+
+
+@dataclass(frozen=True)
+class Product:
+    """An object file or an archive."""
+
+    name: str  # in the cache, so it differs whenever the code would
+    part_of: str  # what the user is told is being compiled
+    make: Callable[[], bytes]
+
+
+def code_of(products: Sequence[Product]) -> dict[Product, bytes]:
+    """Those that the cache lacks are made on all cores, and are begun in this order."""
+    kept = {each: code for each in products if (code := STORE.fetch(each.name))}
+    missing = [each for each in products if each not in kept]
+    return kept | _made(missing) if missing else kept
+
+
+def _made(products: list[Product]) -> dict[Product, bytes]:
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        # A study's workers all begin with the same build. A read-only cache cannot be locked.
+        with compiling(products[0].part_of, once=True), suppress(OSError):
+            stack.enter_context(FileLock(cache_folder("zig") / "lock"))
+        pool = ThreadPoolExecutor(core_count())
+        stack.callback(pool.shutdown, cancel_futures=True)
+        jobs = {each: pool.submit(STORE.kept, each.name, each.make) for each in products}
+        for whole, parts in groupby(products, lambda each: each.part_of):
+            awaited = [jobs[each] for each in parts]
+            with compiling(whole, once=True) as advance:
+                for done, job in enumerate(as_completed(awaited), start=1):
+                    job.result()
+                    advance(done / len(awaited))
+        return {each: job.result() for each, job in jobs.items()}
