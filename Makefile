@@ -1,17 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGE := pyproject.toml $(wildcard bundle/*.js bundle/*.json)
+# A computer without uv gets it from pip.
+UV := $(or $(shell command -v uv),.uv/bin/uv)
 
-.PHONY: run test lint bench bytecode
+.PHONY: run test lint bench dev
 
-run: .venv/installed
-	$(BIN)/kinebench
+run: | $(UV)
+	$(UV) run kinebench
 
-test: bytecode
-	$(BIN)/python -m tools.browser
-	$(BIN)/python -m pytest -q -n auto --dist worksteal
+test: dev
+	$(UV) run --extra dev -m tools.test
 
-lint: .venv/installed-dev node_modules
+lint: dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -20,7 +20,8 @@ lint: .venv/installed-dev node_modules
 	npx eslint src bundle
 	npx prettier --check "src/**/*.{js,css}" bundle
 
-bench: bytecode
+bench: dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.command
 	$(BIN)/python -m benchmarks.agreement
@@ -37,25 +38,16 @@ bench: bytecode
 	$(BIN)/python -m benchmarks.match
 	$(BIN)/python -m benchmarks.fit
 	$(BIN)/python -m benchmarks.sweeps_and_chains
-	-$(BIN)/python -m pip install --quiet --only-binary :all: heyoka
+	-$(UV) pip install --quiet --only-binary :all: heyoka
 	$(BIN)/python -m benchmarks.mechanics
 
-# As pip does for an installed copy. Under PYTHONDONTWRITEBYTECODE each command would compile anew.
-bytecode: .venv/installed-dev
-	$(BIN)/python -m compileall -q src
+# Under PYTHONDONTWRITEBYTECODE each command would else compile its imports anew.
+dev: | $(UV)
+	$(UV) sync --quiet --inexact --extra dev --compile-bytecode
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-
-.venv/installed: $(PACKAGE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[arduino]"
-	touch $@
-
-# uv uses all cores, and so installs these many packages in half of pip's time.
-.venv/installed-dev: $(PACKAGE) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/python -m uv pip install --quiet --compile-bytecode --editable ".[dev]"
-	touch $@ .venv/installed
+.uv/bin/uv:
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet uv
 
 node_modules: package.json
 	npm install --no-audit --no-fund

@@ -1,4 +1,4 @@
-"""Find a Chromium for the tests. Run as a script, it installs one if there is none."""
+"""A Chromium for the tests."""
 
 import os
 import shutil
@@ -27,7 +27,7 @@ def _works() -> bool:
     return True
 
 
-def main() -> None:
+def install_if_missing() -> None:
     ways = [[[sys.executable, "-m", "playwright", "install", "chromium"]]]
     if shutil.which("apt-get") and os.geteuid() == 0:
         ways.insert(0, [["apt-get", "update", "-qq"], ["apt-get", "install", "-qqy", _SHELL]])
@@ -36,7 +36,3 @@ def main() -> None:
             sys.exit("The tests need Chromium. Install it, and put it on the PATH.")
         for command in ways.pop(0):
             subprocess.run(command, check=False)
-
-
-if __name__ == "__main__":
-    main()

@@ -16,6 +16,7 @@ _MODULES = {
 @cache
 def require(extra: str) -> None:
     if not all(map(find_spec, _MODULES[extra])):
-        # pip sees that Kinebench is installed, so it fetches only what the extra adds.
-        command = f'{sys.executable} -m pip install "kinebench[{extra}]"'
+        # Either sees that Kinebench is installed, so it fetches only what the extra adds.
+        pip, uv = f"{sys.executable} -m pip install", f"uv pip install --python {sys.executable}"
+        command = f'{pip if find_spec("pip") else uv} "kinebench[{extra}]"'
         raise InputError(f"This needs Kinebench's {extra} extra. Run: {command}")
