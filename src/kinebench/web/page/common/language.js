@@ -17,9 +17,13 @@ export function t(text, ...values) {
   return fill(words.get(text) ?? text, values);
 }
 
+// A sentence may follow its time or its board's name, which are then no part of its first value.
+const NO_LEAD = "(?!at \\S+ s, |on the board .+: )";
+
 const patternOf = (key) => {
   const literal = key.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
-  return new RegExp(`^${literal.replace(/\{\d\}/g, "(.+?)")}$`);
+  const start = key.startsWith("{0}") ? NO_LEAD : "";
+  return new RegExp(`^${start}${literal.replace(/\{\d\}/g, "(.+?)")}$`);
 };
 
 /** A phrase that the server has filled in, if it is one of `keys`. */
