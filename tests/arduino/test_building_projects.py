@@ -123,6 +123,7 @@ def test_the_environment_follows_from_the_named_file_or_the_default(platformio):
     ("text", "environment", "message"),
     [
         (PLATFORMIO, "", "several environments: striker, keeper"),
+        (f"{PLATFORMIO}\n[platformio]\ndefault_envs = Keeper", "", "default_envs has Keeper"),
         (PLATFORMIO, "stiker", "Did you mean striker"),
         ("[env:a]\nbuild_flags = ${this.build_flags}", "", "refers to itself"),
         ("[env:a]\n\nnonsense", "", r"platformio\.ini:3: cannot be read"),

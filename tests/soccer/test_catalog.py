@@ -107,3 +107,9 @@ def test_a_motor_key_with_no_effect_gets_a_warning():
     [warning] = kinebench.load(set={"robot.motor.voltage": "6 V"}).warnings
     assert warning == "set: robot.motor.voltage has no effect without [robot.battery]."
     assert kinebench.load("football111").warnings == ()
+
+
+def test_an_empty_scenario_plays_entry_and_says_so(folder):
+    (folder / "robot.toml").write_text("\n")
+    [warning] = kinebench.load("robot.toml").warnings
+    assert warning.startswith("robot.toml is empty.")

@@ -1,6 +1,5 @@
 """The page is complete in each of its languages. A failure lists the texts to add or take out."""
 
-import ast
 import json
 import re
 import tempfile
@@ -14,9 +13,9 @@ from playwright.sync_api import expect
 
 import kinebench
 from tests.support import McapFile, command_here, json_of
+from tests.web.sentences import PACKAGE, firmware_sentences, pattern_of, python_sentences
 from tests.web.visitor import CATALOG, Server, Visitor, visitor_at
 
-PACKAGE = Path(kinebench.__file__).parent
 PAGE = PACKAGE / "web" / "page"
 LANGUAGES = ("ru", "fr")
 
@@ -116,6 +115,10 @@ SKETCH_WARNINGS = [
     "The motors never moved. The sketch may be waiting for I²C address 0x28, where nothing "
     "answers; or Serial1, where nothing arrives.",
     "The sketch is still in setup(). One turn of loop() has lasted since 1.5 s.",
+    "at 1.5 s, the sketch overflowed its stack.",
+    "on the board ring: at 2 s, core 1 gives a mutex that core 0 holds, and so the board restarts.",
+    "The SoftwareSerial on pin 3 listens at 9600 baud, 8N1, but ring sends at 57600 baud (in fact "
+    "58824), 8N1, inverted.",
     "ring.ino:3: on the board ring: while (!Serial) waits for a computer on USB.",
 ]
 WIRING_PHRASES = [
@@ -142,7 +145,17 @@ ASSEMBLED = {
     "Its minus sign turns a good result into a bad one.",
     "It rises with {0}, which may be an error or an aim.",
     "Right.",
+    # And so does the firmware with these.
+    *(f"So {x}." for x in ("the board hangs here", "it times out", "a real Uno hangs here")),
+    *("Use one of Serial1 to Serial8.", "Use one of the pins 10 to 13, 50 to 53 and A8 to A15."),
+    *(f"{{0}} baud{x}" for x in (", {1}", ", {1}, inverted")),
+    *(f"{{0}} baud (in fact {{1}}){x}" for x in (", {2}", ", {2}, inverted")),
 }
+
+COMPILED = (
+    *("the physics", "the mechanics solver", "the camera", "the board", "the sketch"),
+    *("the C library for sketches", "the C++ library for sketches", "the equations"),
+)
 
 # Python's own words, which stay in English, and code that reads like prose.
 NOT_OURS = re.compile(r"(?<=Error: ).*|(?<=TOML: ).*|def control")
@@ -271,23 +284,9 @@ def needed():
             *catalogue_texts(),
             *analysis_texts(),
             *ASSEMBLED,
+            *(f"Compiling {what}" for what in COMPILED),
         }
     return {text for text in texts if not SYMBOL.fullmatch(text)}
-
-
-def written_sentences(folder=PACKAGE):
-    """Every sentence in the Python sources, with {} for each value that is put into it."""
-    for path in folder.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.JoinedStr):
-                text = "".join(
-                    x.value if isinstance(x, ast.Constant) else "{}" for x in node.values
-                )
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-                text = node.value
-            else:
-                continue
-            yield from re.split(r"(?<=[.?]) (?=[A-Z{])", text.removeprefix("{}: "))
 
 
 class Learner:
@@ -392,9 +391,8 @@ def test_translations_write_numbers_as_the_files_do(language):
 
 
 def test_every_question_of_the_wiring_has_a_translation():
-    asked = {x for x in written_sentences(PACKAGE / "arduino" / "wiring") if QUESTION.fullmatch(x)}
-    patterns = {x: re.compile(".*".join(map(re.escape, x.split("{}")))) for x in asked}
-    missing = [x for x in asked if not any(map(patterns[x].fullmatch, words(LANGUAGES[0])))]
+    asked = {x for x in python_sentences(PACKAGE / "arduino" / "wiring") if QUESTION.fullmatch(x)}
+    missing = [x for x in asked if not any(map(pattern_of(x).fullmatch, words(LANGUAGES[0])))]
     assert len(asked) > 15 and not missing, "Add to wiring.json:\n" + "\n".join(missing)
 
 
@@ -413,7 +411,8 @@ def test_every_kind_of_quantity_is_among_the_sample_messages(messages):
 
 
 def test_every_key_is_used(messages, open_ended_messages):
-    written = set(written_sentences())
+    written = {*python_sentences(), *firmware_sentences()}
+    spelled_out = [pattern_of(x) for x in written if "{}" in x and len(x.replace("{}", "")) > 15]
     # The wiring puts its phrases together from parts that no search can follow.
     of_wiring = json.loads((PAGE / "locales/ru/wiring.json").read_bytes())
     sent = "\n".join([*messages, *open_ended_messages])
@@ -425,6 +424,8 @@ def test_every_key_is_used(messages, open_ended_messages):
             " " in key and {outline, outline.removeprefix("{} "), "{} " + outline} & written
         )
         if key in needed() or key in of_wiring or is_written:
+            return True
+        if any(each.fullmatch(key) for each in spelled_out):
             return True
         parts = map(re.escape, PLACEHOLDER.split(key.removeprefix("{0}")))
         return key[-1] in ".?:}" and re.search(".+".join(parts), sent)

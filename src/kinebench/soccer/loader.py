@@ -32,6 +32,7 @@ def load_settings(
 
     A pitch has no start: the referee places robots and ball.
     """
+    empty = []
     if isinstance(target, Scenario):
         scenario, documents = target, list(options)
     elif target.is_relative_to(catalog.ROOT):
@@ -41,11 +42,13 @@ def load_settings(
         entry = _from_catalog(catalog.entries("scenarios")["entry"])
         scenario = dataclasses.replace(entry, name=target.name)
         documents = [*read_chain(target, files), *options]
+        if not documents[0].text.strip():  # as a command that failed leaves it behind its `>`
+            empty = [f"{documents[0].name} is empty. What it should set is left as in entry."]
     for document in documents:
         scenario = _apply(scenario, document, files)
     for fault in faults(scenario, files, has_start=has_start):
         raise fault.located(documents)
-    warnings = tuple(str(warning.located(documents)) for warning in warnings_of(scenario))
+    warnings = (*empty, *(str(warning.located(documents)) for warning in warnings_of(scenario)))
     return dataclasses.replace(scenario, warnings=warnings), documents
 
 

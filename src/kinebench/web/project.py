@@ -67,15 +67,12 @@ class Project:
         self.name, *self.program = (names.get(x, x) for x in (self.name, *self.program))
 
     def rig_in_text(self) -> str:
-        """A file that has just been emptied, to be typed anew, keeps its rig."""
-        view, path = self.files.view(), self.files.path_of(self.name)
-        try:
-            return rig_of(path, view, self.bench.rig) if self.used else rig_of(path, view)
-        except InputError:  # loading meets the same fault
-            return self.bench.rig
+        with suppress(InputError):  # `check` reports it
+            return self._rig_in(self.files.view())
+        return self.bench.rig
 
-    def choose_bench(self) -> None:
-        if (rig := self.rig_in_text()) != self.bench.rig:
+    def use_bench(self, rig: str) -> None:
+        if rig != self.bench.rig:
             self.bench, self.program = self._bench_of(rig), []
 
     def first_load(self) -> Callable[[], None]:
@@ -95,9 +92,9 @@ class Project:
             with suppress(InputError):
                 self.files.open(self.name).text = self._changed(self._pending)
                 self._pending = {}
-        self.choose_bench()
         view, path = self.files.view(), self.files.path_of(self.name)
         try:
+            self.use_bench(self._rig_in(view))
             self.bench.load(path, view)
             self.problem = None
         except InputError as error:
@@ -224,6 +221,11 @@ class Project:
         self.open_scenario(names[self.name])
         self.program = [names.get(name, name) for name in program]
         return [*names.values()]
+
+    def _rig_in(self, view: Files) -> str:
+        """A file that has just been emptied, to be typed anew, keeps its rig."""
+        path = self.files.path_of(self.name)
+        return rig_of(path, view, self.bench.rig) if self.used else rig_of(path, view)
 
     def _bench_of(self, rig: str) -> Bench:
         bench: Bench = pkgutil.resolve_name(rig_named(rig).bench)(self)

@@ -50,7 +50,7 @@ class Session:
 
     def send_hello(self) -> Callable[[], None] | None:
         """Gives the first load, if that may compile. Until `send_all`, only `edit` may be asked."""
-        self.project.choose_bench()
+        self.project.use_bench(self.project.rig_in_text())
         bench, folder = self.project.bench, str(self._workspace.folder)
         offer = {"form": form.layout(bench.settings), "examples": examples()}
         offer["readings"] = bench.readings

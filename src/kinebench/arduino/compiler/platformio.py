@@ -83,17 +83,21 @@ def platformio_project(
     names = [x for x, each in projects.items() if not meant or meant & {*each.tabs, *each.units}]
     if not names:
         raise _left_out(min(meant), settings, environment)
-    names = [x for x in names if x in settings.items("platformio", "default_envs")] or names
+    defaults = settings.items("platformio", "default_envs")
+    names = [x for x in names if x in defaults] or names
     choices = [projects[x] for x in names]
     if len({repr((x.tabs, x.units, x.defines, x.include_folders)) for x in choices}) > 1:
+        unknown = [f"Its default_envs has {x}, which is none of them. " for x in defaults]
         raise InputError(
             f"{shown_path(path)} has several environments: {', '.join(names)}. "
+            f"{'' if projects.keys() & defaults else ''.join(unknown[:1])}"
             f'Choose one under [board], such as environment = "{names[0]}".'
         )
     project = choices[0]
     files = project.tabs + project.units
     if not files:
-        raise InputError(f"{shown_path(path)} selects no .cpp or .ino file. Put one in src.")
+        mend = "Put one in src, and check build_src_filter."
+        raise InputError(f"{shown_path(path)} selects no .cpp or .ino file. {mend}")
     mains = [x for x in files if defines(read(x), "setup")]
     project.main = next((x for x in mains if x in meant), (mains or files)[0])
     project.is_main_named = meant.intersection(mains) == {project.main}
