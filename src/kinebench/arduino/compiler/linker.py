@@ -7,9 +7,10 @@ from pathlib import Path
 
 from kinebench.arduino.compiler import toolchain
 from kinebench.arduino.compiler.diagnostics import BuildError, link_errors
+from kinebench.arduino.compiler.own_code import own_objects
 from kinebench.arduino.compiler.products import Product, code_of
 from kinebench.arduino.compiler.standard_library import archive_for, usual_archives
-from kinebench.arduino.compiler.target import Target, is_sketchs_side
+from kinebench.arduino.compiler.target import Target
 from kinebench.arduino.compiler.tasks import flags_for_tasks
 
 STACK_BYTES = 256 * 1024
@@ -48,18 +49,13 @@ class Linked:
         return found
 
 
-def link(
-    users: Mapping[str, bytes], ours: Mapping[Path, Product], target: Target, folder: Path
-) -> Linked:
+def link(users: Mapping[str, bytes], target: Target, folder: Path) -> Linked:
     """`users` has the code of each of the user's files, by its staged name."""
     avr_bytes = AVR_STACK_BYTES + (target.model.ram_bytes or AVR_HEAP_BYTES)
     stack = f"-zstack-size={avr_bytes if target.is_narrow else STACK_BYTES}"
-    archives, renamed = usual_archives(), set[str]()
+    archives, ours, renamed = usual_archives(), own_objects(target), set[str]()
     built = code_of([*archives, *ours.values()])
-    own = {
-        f"{'core' if is_sketchs_side(path) else 'board'}-{i}.o": built[product]
-        for i, (path, product) in enumerate(ours.items())
-    }
+    own = {name: built[each] for name, each in ours.items()}
     flags = [*_FLAGS, stack, *flags_for_tasks(users.values(), own.values(), STACK_BYTES)]
     while True:
         objects = {f"{name}.o": _renamed(code, renamed) for name, code in users.items()}
@@ -84,7 +80,7 @@ def _further_archives(messages: str, tried: list[Product]) -> list[Product]:
         archive_for(symbol, is_librarys=file.endswith(")"), tried=tried)
         for file, symbol in _UNDEFINED.findall(messages)
     )
-    return [*{each.name: each for each in found if each}.values()]
+    return [*dict.fromkeys(filter(None, found))]
 
 
 def _with_sizes(code: bytes, link_map: str) -> Linked:

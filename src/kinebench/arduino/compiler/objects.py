@@ -1,10 +1,10 @@
-"""From one file to its object code."""
+"""From one of the user's files to its object code."""
 
 import pickle
 import zlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +13,6 @@ from kinebench.arduino.compiler.arithmetic import with_boards_arithmetic
 from kinebench.arduino.compiler.avr import hazards as avr_hazards
 from kinebench.arduino.compiler.avr.overflow import with_checked_products
 from kinebench.arduino.compiler.avr.ram import Symbols, symbols_of
-from kinebench.arduino.compiler.avr.registers import with_registers
-from kinebench.arduino.compiler.avr.translation import translated
 from kinebench.arduino.compiler.bounds import with_checked_indices
 from kinebench.arduino.compiler.build_folder import DEFINITIONS
 from kinebench.arduino.compiler.debug_info import Variable
@@ -22,17 +20,11 @@ from kinebench.arduino.compiler.diagnostics import BuildError, Diagnostic, error
 from kinebench.arduino.compiler.includes import FIRMWARE
 from kinebench.arduino.compiler.intermediate import Intermediate
 from kinebench.arduino.compiler.line_marks import Marker, first_marks
+from kinebench.arduino.compiler.own_code import own_digest
 from kinebench.arduino.compiler.preprocessed import STAGED, Expanded, Place
 from kinebench.arduino.compiler.process import Limits, ToolError, ToolResult
-from kinebench.arduino.compiler.products import Product
 from kinebench.arduino.compiler.races import races
-from kinebench.arduino.compiler.target import (
-    OWN_FOLDERS,
-    PRELUDE,
-    Target,
-    is_c,
-    is_sketchs_side,
-)
+from kinebench.arduino.compiler.target import AS_WRITTEN, CODE, INTERMEDIATE, PRELUDE, Target, is_c
 from kinebench.arduino.compiler.templates import without_explosion
 from kinebench.arduino.compiler.timing import with_time_of_sums
 from kinebench.arduino.compiler.toolchain import STORE
@@ -40,23 +32,8 @@ from kinebench.core.files.cache import digest
 
 T = TypeVar("T")
 
-_HERE = Path(__file__).parent
 _MAX_PATCH_ROUNDS = 8
-_CODE = ("-O2", "-fno-threadsafe-statics", "-fno-c++-static-destructors")
-# For the user's files alone, since a message names no line of ours.
 _LINES = ("-gline-tables-only", "-fdebug-compilation-dir=.")
-# Sketches get away with much that C++ leaves undefined. The optimiser must not make use of it.
-_AS_WRITTEN = (
-    "-fwrapv",
-    "-fno-strict-aliasing",
-    "-fno-strict-return",
-    "-fno-finite-loops",
-    "-fno-delete-null-pointer-checks",
-    "-fno-strict-float-cast-overflow",
-    "-ftrivial-auto-var-init=zero",
-    *("-Xclang", "-no-enable-noundef-analysis"),
-)
-_INTERMEDIATE = ("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes")
 # Each block of the user's code calls the core, which charges it simulated time.
 _METERED = [
     flag
@@ -82,26 +59,7 @@ class Compiler:
         self._first_marks = first_marks(texts) if is_traced else {}
         for name, text in texts.items():
             (folder / name).write_bytes(text.encode(errors="replace"))
-        file_guard.show_only([_HERE, FIRMWARE, toolchain.home()], folder)
-
-    def own_unit(self, paths: list[Path]) -> Product:
-        """Some of our own files from one folder, as one object."""
-        target = self._target.of_unit(paths[0])
-        names = [path.relative_to(FIRMWARE).as_posix() for path in paths]
-        file = names[0].replace("/", "-")
-        flags = [*target.preprocessor_flags(file), f"-isystem{FIRMWARE}", *_CODE]
-        is_rewritten = target.model.is_avr and is_sketchs_side(paths[0])
-
-        def make() -> bytes:
-            self._written(file, "".join(f"#include <{name}>\n" for name in names).encode())
-            if not is_rewritten:
-                return self._output(file, *flags, "-c")
-            code = Intermediate(self._output(file, *flags, *_AS_WRITTEN, *_INTERMEDIATE))
-            return self._assembled(file, code, self._for_webassembly(code.code))
-
-        texts = map(Path.read_bytes, paths)
-        key = digest(_headers_digest(), *texts, flags, is_rewritten and _avr_digest())
-        return Product(f"{key}.o", "the board", make)
+        file_guard.show_only([PRELUDE.parent, FIRMWARE, toolchain.home()], folder)
 
     def expand(self, name: str) -> Expanded:
         """Preprocess a file. The result is cached by the texts of all that it could include."""
@@ -151,17 +109,10 @@ class Compiler:
         code = with_boards_arithmetic(code, written, model)
         symbols = symbols_of(written, name) if is_narrow else {}
         marker = Marker(unit, written, self._first_marks)
-        code = marker.marked(debug_info.with_statics_kept(self._for_webassembly(code)))
-        metered = self._assembled(name, written, code, *_LINES, *_METERED)
+        code = marker.marked(debug_info.with_statics_kept(self._target.for_webassembly(code)))
+        file = self._written(f"{name}.ll", written.unmasked(code).encode())
+        metered = self._output(file, *toolchain.WEBASSEMBLY, *CODE, *_LINES, *_METERED, "-c")
         return ObjectFile(metered, warnings, symbols, marker.places)
-
-    def _for_webassembly(self, code: str) -> str:
-        code = with_registers(code) if self._target.model.is_avr else code
-        return translated(code) if self._target.is_narrow else code
-
-    def _assembled(self, name: str, unit: Intermediate, code: str, *flags: str) -> bytes:
-        file = self._written(f"{name}.ll", unit.unmasked(code).encode())
-        return self._output(file, *toolchain.WEBASSEMBLY, *_CODE, *flags, "-c")
 
     def _accepted(
         self, name: str, unit: Expanded, tabs: Collection[str], *more: str
@@ -173,7 +124,7 @@ class Compiler:
         if any(span.place.file in tabs for span in unit.users_spans):
             unit = with_prototypes(unit, tabs)
         unit = with_returns(unit)
-        flags = [*self._target.language_flags(name), *_CODE, *_LINES, *_AS_WRITTEN, *_INTERMEDIATE]
+        flags = [*self._target.language_flags(name), *CODE, *_LINES, *AS_WRITTEN, *INTERMEDIATE]
         flags += [*more, "-Wno-everything", *diagnostics.IN_EXPANDED_TEXT, "-ferror-limit=500"]
         flags += [*hazards.FLAGS, *(avr_hazards.FLAGS if self._target.is_narrow else ())]
         for _ in range(_MAX_PATCH_ROUNDS):
@@ -210,23 +161,3 @@ def kept(name: str, make: Callable[[], T]) -> T:
     """What the cache has under a name, or else what is made and put there."""
     made: T = pickle.loads(STORE.kept(name, lambda: pickle.dumps(make())))
     return made
-
-
-@cache
-def own_digest() -> str:
-    """A digest of the compiler, the core, the stand-ins and this package's own code."""
-    files = [*sorted(FIRMWARE.rglob("*.*")), *sorted(_HERE.rglob("*.py"))]
-    return digest(_headers_digest(), *map(Path.read_bytes, files))
-
-
-@cache
-def _avr_digest() -> str:
-    files = [_HERE / "intermediate.py", *sorted(_HERE.glob("avr/*.py"))]
-    return digest(*map(Path.read_bytes, files))
-
-
-@cache
-def _headers_digest() -> str:
-    """A digest of all that the core and the board include."""
-    headers = (x for part in OWN_FOLDERS for x in (FIRMWARE / part).rglob("*.h"))
-    return digest(toolchain.identity(), *map(Path.read_bytes, [PRELUDE, *sorted(headers)]))

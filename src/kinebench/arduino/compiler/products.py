@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
+from pathlib import Path
 
-from kinebench.arduino.compiler.toolchain import STORE
+from kinebench.arduino.compiler.toolchain import STORE, scratch
 from kinebench.core.files.cache import cache_folder
 from kinebench.core.processors import core_count
 from kinebench.core.progress import compiling
@@ -18,7 +20,7 @@ class Product:
 
     name: str  # in the cache, so it differs whenever the code would
     part_of: str  # what the user is told is being compiled
-    make: Callable[[], bytes]
+    make: Callable[[Path], bytes] = field(compare=False)
 
 
 def code_of(products: Sequence[Product]) -> dict[Product, bytes]:
@@ -35,9 +37,10 @@ def _made(products: list[Product]) -> dict[Product, bytes]:
         # A study's workers all begin with the same build. A read-only cache cannot be locked.
         with compiling(products[0].part_of, once=True), suppress(OSError):
             stack.enter_context(FileLock(cache_folder("zig") / "lock"))
+        folder = stack.enter_context(scratch())  # one for all, so that Zig parses its library once
         pool = ThreadPoolExecutor(core_count())
         stack.callback(pool.shutdown, cancel_futures=True)
-        jobs = {each: pool.submit(STORE.kept, each.name, each.make) for each in products}
+        jobs = {x: pool.submit(STORE.kept, x.name, partial(x.make, folder)) for x in products}
         for whole, parts in groupby(products, lambda each: each.part_of):
             awaited = [jobs[each] for each in parts]
             with compiling(whole, once=True) as advance:

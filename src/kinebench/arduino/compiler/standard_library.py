@@ -9,10 +9,13 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from kinebench.arduino.compiler import toolchain
 from kinebench.arduino.compiler.products import Product
 from kinebench.core.files.cache import digest
+
+T = TypeVar("T")
 
 # Each source by the name of its own folder. These serve the board, sprintf and trigonometry.
 _USUAL_C = {
@@ -91,8 +94,7 @@ def archive_for(symbol: str, *, is_librarys: bool, tried: Collection[Product]) -
         choices = [_archive(_C, _from_c, _FURTHER_C), _archive(_C, _whole, "cc")]
     else:
         return None
-    names = {each.name for each in tried}
-    return next((each for each in choices if each.name not in names), None)
+    return next((each for each in choices if each not in tried), None)
 
 
 def _is_declared(name: str) -> bool:
@@ -106,23 +108,22 @@ def _c_headers() -> str:
     return "\n".join(path.read_text("latin-1") for path in headers)
 
 
-def _archive(part_of: str, build: Callable[..., list[Path]], sources: object) -> Product:
-    def make() -> bytes:
-        with toolchain.scratch() as folder:
-            members = build(sources, folder)
-            toolchain.run_own(["ar", "qcL", "--format=gnu", "all.a", *members], folder)
-            return (folder / "all.a").read_bytes()
-
+def _archive(part_of: str, build: Callable[[T, Path], list[Path]], sources: T) -> Product:
     recipe = digest(toolchain.identity(), sources, _ZIG_FLAGS, _C_FLAGS, _CPP_FLAGS)
-    return Product(f"{build.__name__.strip('_')}-{recipe}.a", part_of, make)
+    name = f"{build.__name__.strip('_')}-{recipe}.a"
+
+    def make(folder: Path) -> bytes:
+        toolchain.run_own(["ar", "qcL", "--format=gnu", name, *build(sources, folder)], folder)
+        return (folder / name).read_bytes()
+
+    return Product(name, part_of, make)
 
 
 def _from_zig(name: str, folder: Path) -> list[Path]:
     """Zig has rewritten a part of the C library, such as malloc and sin, in its own language."""
-    source = toolchain.home() / "lib" / name
-    flags = [*toolchain.TARGET, *_ZIG_FLAGS, "-femit-bin=zig.o"]
-    toolchain.run_own(["build-obj", *flags, source], folder)
-    return [folder / "zig.o"]
+    flags = [*toolchain.TARGET, *_ZIG_FLAGS, f"-femit-bin={name}.o"]
+    toolchain.run_own(["build-obj", *flags, toolchain.home() / "lib" / name], folder)
+    return [folder / f"{name}.o"]
 
 
 def _from_c(names: Mapping[str, str], folder: Path) -> list[Path]:
@@ -151,6 +152,7 @@ def _object(source: Path, flags: list[str], folder: Path) -> Path:
 
 
 def _whole(driver: str, folder: Path) -> list[Path]:
-    """Zig builds a library when it links. Its own cache would trust what a killed build left."""
-    toolchain.build_empty_file([driver, "-s", "-fno-exceptions", "-mexec-model=reactor"], folder)
-    return [x for name in ("libc.a", "libc++.a", "libc++abi.a") for x in folder.glob(f"o/*/{name}")]
+    """Zig builds a library when it links, and leaves it in its cache."""
+    (own := folder / driver).mkdir()
+    toolchain.build_empty_file([driver, "-s", "-fno-exceptions", "-mexec-model=reactor"], own)
+    return [x for name in ("libc.a", "libc++.a", "libc++abi.a") for x in own.glob(f"o/*/{name}")]

@@ -4,12 +4,25 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinebench.arduino.compiler import toolchain
+from kinebench.arduino.compiler.avr.registers import with_registers
+from kinebench.arduino.compiler.avr.translation import translated
 from kinebench.arduino.compiler.includes import FIRMWARE, OUR_FOLDERS
-from kinebench.soccer.spec.board.models import FAMILIES, BoardModel
+from kinebench.soccer.spec.board.models import BoardModel
 
 PRELUDE = Path(__file__).parent / "prelude.h"
-OWN_FOLDERS = ("core", "avr", "board", "wired")
-_FENCES = FIRMWARE / "board" / "fences.cpp"
+CODE = ("-O2", "-fno-threadsafe-statics", "-fno-c++-static-destructors")
+# Sketches get away with much that C++ leaves undefined. The optimiser must not make use of it.
+AS_WRITTEN = (
+    "-fwrapv",
+    "-fno-strict-aliasing",
+    "-fno-strict-return",
+    "-fno-finite-loops",
+    "-fno-delete-null-pointer-checks",
+    "-fno-strict-float-cast-overflow",
+    "-ftrivial-auto-var-init=zero",
+    *("-Xclang", "-no-enable-noundef-analysis"),
+)
+INTERMEDIATE = ("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes")
 
 # Clang's own AVR target passes an object such as a String by its bits, and so frees it twice. The
 # MSP430 has the same sizes of types, once its double is cut and its structs are packed.
@@ -23,23 +36,6 @@ class Target:
     model: BoardModel
     is_narrow: bool  # whether types have an AVR's sizes
     has_cpp_library: bool = True
-
-    def own_units(self) -> list[list[Path]]:
-        """Our files to link. Those of a folder are compiled as one, which halves their time.
-
-        Variables lie in this order: the fences follow the sketch's own, and an AVR's pointers
-        reach those of the core.
-        """
-        tops = [FIRMWARE / name for name in OWN_FOLDERS if self.is_narrow or name != "avr"]
-        folders = [each for top in tops for each in (top, *sorted(top.iterdir())) if each.is_dir()]
-        others = FAMILIES - {self.model.family}
-        folders = [each for each in folders if each in tops or each.name not in others]
-        units = [sorted({*folder.glob("*.cpp")} - {_FENCES}) for folder in folders]
-        return [[_FENCES], *filter(None, units)]
-
-    def of_unit(self, path: Path) -> "Target":
-        """The board itself is never narrow. C++'s headers would double the time of its build."""
-        return self if is_sketchs_side(path) else Target(self.model, False, has_cpp_library=False)
 
     def language_flags(self, name: str) -> list[str]:
         sign = "-fsigned-char" if self.model.is_avr else "-funsigned-char"
@@ -65,9 +61,10 @@ class Target:
             *library,
         ]
 
-
-def is_sketchs_side(path: Path) -> bool:
-    return path.relative_to(FIRMWARE).parts[0] in ("core", "avr")
+    def for_webassembly(self, code: str) -> str:
+        """`code` is the intermediate text of a file on the sketch's side."""
+        code = with_registers(code) if self.model.is_avr else code
+        return translated(code) if self.is_narrow else code
 
 
 def is_c(name: str) -> bool:

@@ -37,11 +37,12 @@ def run(arguments: Sequence[str | Path], folder: Path, limits: Limits | None = N
 
 
 def run_own(arguments: Sequence[str | Path], folder: Path) -> bytes:
-    """Run Zig on its own sources, which need no limits and have no errors. Gives its output."""
+    """Run Zig on its own sources or ours, which need no limits. Gives its output."""
     result = run(arguments, folder, _UNLIMITED)
     if not result.succeeded:
-        cause = result.messages.strip().partition("\n")[0][:300] or "it gave no reason"
-        raise ToolError(f"The compiler could not build its own libraries: {cause}")
+        lines = result.messages.strip().splitlines() or ["it gave no reason"]
+        cause = next((line for line in lines if "error" in line), lines[0])
+        raise ToolError(f"The compiler could not build its own libraries: {cause[:300]}")
     return result.output
 
 
