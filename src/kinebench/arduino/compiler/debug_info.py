@@ -11,15 +11,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from kinebench.arduino.compiler.intermediate import VARIABLE, Intermediate
-from kinebench.arduino.compiler.preprocessed import STAGED
 
 FLAGS = ("-g", "-fstandalone-debug")
 
 Kind = Literal[
     "signed", "unsigned", "float", "bool", "array", "struct", "pointer", "reference", "other"
 ]
-_NOTE = re.compile(r"(?m)^(!\d+) = (?:distinct )?!(.*)")
-_FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]*)')
 _FOLDED = re.compile(r"var: (!\d+), expr: !DIExpression\(DW_OP_const[us], (\d+), DW_OP_stack_value")
 _ENCODINGS: dict[str, Kind] = {
     "boolean": "bool",
@@ -93,8 +90,7 @@ def variables_of(unit: Intermediate) -> list[Variable]:
 
 class _Notes:
     def __init__(self, unit: Intermediate) -> None:
-        self._unit = unit
-        self._texts = dict(_NOTE.findall(unit.code))
+        self._unit, self._fields = unit, unit.fields
         self._types: dict[str, Type] = {}
 
     def variables(self) -> Iterator[tuple[tuple[int, int], Variable]]:
@@ -115,11 +111,8 @@ class _Notes:
                 variable = replace(variable, folded=variable.type.number(int(folded[note])))
             yield (int(fields["file"][1:]), int(fields.get("line", 0))), variable
 
-    def _fields(self, note: str) -> dict[str, str]:
-        return dict(_FIELD.findall(self._texts.get(note, "")))
-
     def _list(self, note: str) -> Iterator[dict[str, str]]:
-        return map(self._fields, re.findall(r"!\d+", self._texts.get(note, "")))
+        return map(self._fields, re.findall(r"!\d+", self._unit.notes.get(note, "")))
 
     def _text(self, masked: str) -> str:
         escaped = self._unit.unmasked(masked).strip('"').encode()
@@ -130,8 +123,7 @@ class _Notes:
         return self._text(fields.get("name", ""))
 
     def _is_users(self, fields: dict[str, str]) -> bool:
-        file = self._fields(fields.get("file", "")).get("filename", "")
-        return bool(STAGED.search(self._text(file)))
+        return bool(self._unit.file_of(fields))
 
     def _path(self, fields: dict[str, str]) -> tuple[str, ...]:
         scope = self._fields(fields.get("declaration", "")).get("scope") or fields.get("scope")

@@ -1,7 +1,7 @@
 """LLVM's intermediate text, as Clang writes it before it optimises anything."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 from kinebench.arduino.compiler.preprocessed import STAGED, Place
@@ -13,7 +13,8 @@ VARIABLE = re.compile(
 )
 
 _QUOTED = re.compile(r'"[^"\n]*"')
-_NOTE = re.compile(r"(?m)^(!\d+) = (?:distinct )?!DI(.*)")
+_NOTE = re.compile(r"(?m)^(!\d+) = (?:distinct )?!(.*)")
+_FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]*)')
 _BRACKET = re.compile(r"[(\[{<]|[)\]}>]|, ?| ")
 
 
@@ -42,18 +43,22 @@ class Intermediate:
 
     def place(self, line: str) -> Place:
         """Where an instruction or the head of a function was written."""
-        note = match[1] if (match := re.search(r"!dbg (!\d+)", line)) else ""
-        file = self._field(note, "file") or self._field(self._field(note, "scope"), "file")
-        name = STAGED.search(self.unmasked(self._field(file, "filename")))
-        return Place(name[0] if name else "", int(self._field(note, "line") or 0))
+        fields = self.fields(match[1] if (match := re.search(r"!dbg (!\d+)", line)) else "")
+        owner = fields if "file" in fields else self.fields(fields.get("scope", ""))
+        return Place(self.file_of(owner), int(fields.get("line", 0)))
+
+    def file_of(self, fields: Mapping[str, str]) -> str:
+        """The staged name of a note's file. It is empty for a file of ours."""
+        path = self.fields(fields.get("file", "")).get("filename", "")
+        return name[0] if (name := STAGED.search(self.unmasked(path))) else ""
+
+    def fields(self, note: str) -> dict[str, str]:
+        """Those of one of the notes that Clang writes for a debugger, by a number such as !12."""
+        return dict(_FIELD.findall(self.notes.get(note, "")))
 
     @cached_property
-    def _notes(self) -> dict[str, str]:
+    def notes(self) -> dict[str, str]:
         return dict(_NOTE.findall(self.code))
-
-    def _field(self, note: str, name: str) -> str:
-        found = re.search(rf"\b{name}: ([^,)]*)", self._notes.get(note, ""))
-        return found[1] if found else ""
 
 
 def with_functions(code: str, rewrite: Callable[[str], str]) -> str:

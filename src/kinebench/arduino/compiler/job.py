@@ -1,10 +1,11 @@
 """One attempt at a build: which of a sketch's files take part, and their way to a module."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 from kinebench.arduino.compiler.avr.ram import ram_of
 from kinebench.arduino.compiler.build_folder import JOINED_TABS, staged_names, staged_texts
@@ -21,6 +22,8 @@ from kinebench.arduino.compiler.text import defines
 from kinebench.arduino.compiler.toolchain import scratch
 from kinebench.core.files.cache import digest
 from kinebench.core.processors import core_count
+
+T = TypeVar("T")
 
 _SWITCHED_OFF = (
     "An #if switches this file's setup() off, so it would not run. "
@@ -63,22 +66,26 @@ class Job:
             compiler = Compiler(folder, texts, self.target, is_traced=self.is_traced)
             units = self._expand(compiler, pool, replaced)
             self._require_named_main(units.values())
-            objects = [*pool.map(lambda name: compiler.compile(name, units[name], tabs), units)]
-            described = pool.map(
-                lambda x: compiler.describe(x, units[x], tabs), units if self.is_described else ()
-            )
-            names = [self.names[self.source.main] if x == JOINED_TABS else x for x in units]
-            users = {name: each.code for name, each in zip(names, objects, strict=True)}
-            linked = link(users, self.target, folder)
-            variables = _placed(dict(zip(names, described, strict=False)), linked)
+            objects = self._for_each(units, pool, partial(compiler.compile, tabs=tabs))
+            linked = link({name: each.code for name, each in objects.items()}, self.target, folder)
+            variables = []
+            if self.is_described:
+                described = self._for_each(units, pool, partial(compiler.describe, tabs=tabs))
+                variables = _placed(described, linked)
         memory = Memory(linked.variable_bytes)
         if self.target.is_narrow:
-            ram = ram_of([each.symbols for each in objects])
+            ram = ram_of([each.symbols for each in objects.values()])
             memory = Memory(ram.total, linked.data_end, ram)
-        marks = {number: place for each in objects for number, place in each.marks.items()}
-        return Module(
-            linked.code, [x for each in objects for x in each.warnings], memory, variables, marks
-        )
+        warnings = [warning for each in objects.values() for warning in each.warnings]
+        marks = {n: place for each in objects.values() for n, place in each.marks.items()}
+        return Module(linked.code, warnings, memory, variables, marks)
+
+    def _for_each(
+        self, units: Mapping[str, Expanded], pool: Executor, work: Callable[[str, Expanded], T]
+    ) -> dict[str, T]:
+        """The joined tabs go by the main file's name, so that the linker's errors name that."""
+        names = (self.names[self.source.main] if x == JOINED_TABS else x for x in units)
+        return dict(zip(names, pool.map(work, units, units.values()), strict=True))
 
     def _expand(
         self, compiler: Compiler, pool: Executor, replaced: list[Component]
@@ -125,7 +132,7 @@ class Job:
 
 def _placed(by_file: Mapping[str, list[Variable]], linked: Linked) -> list[Variable]:
     """Files that include one header each list its variables, and each has its own statics."""
-    addresses, found = linked.addresses() if by_file else {}, {}
+    addresses, found = linked.addresses(), {}
     for file, variables in by_file.items():
         for each in variables:
             address = addresses.get((file if each.is_private else "", each.symbol))

@@ -51,16 +51,15 @@ class Linked:
 
 def link(users: Mapping[str, bytes], target: Target, folder: Path) -> Linked:
     """`users` has the code of each of the user's files, by its staged name."""
-    avr_bytes = AVR_STACK_BYTES + (target.model.ram_bytes or AVR_HEAP_BYTES)
-    stack = f"-zstack-size={avr_bytes if target.is_narrow else STACK_BYTES}"
+    flags = [*_FLAGS, f"-zstack-size={_stack_bytes(target)}"]
+    flags += flags_for_tasks(users.values(), target.model, STACK_BYTES)
     archives, ours, renamed = usual_archives(), own_objects(target), set[str]()
     built = code_of([*archives, *ours.values()])
-    own = {name: built[each] for name, each in ours.items()}
-    flags = [*_FLAGS, stack, *flags_for_tasks(users.values(), own.values(), STACK_BYTES)]
     while True:
         objects = {f"{name}.o": _renamed(code, renamed) for name, code in users.items()}
+        objects |= {name: built[each] for name, each in ours.items()}
         # Zig's own parts come last, as a few of their functions only stand in for musl's.
-        objects |= own | {each.name: built[each] for each in reversed(archives)}
+        objects |= {each.name: built[each] for each in reversed(archives)}
         for name, code in objects.items():
             (folder / name).write_bytes(code)
         result = toolchain.run(["wasm-ld", *flags, *objects, "-o", "-"], folder)
@@ -73,6 +72,12 @@ def link(users: Mapping[str, bytes], target: Target, folder: Path) -> Linked:
             built |= code_of(further)
         else:
             raise BuildError(link_errors(result.messages))
+
+
+def _stack_bytes(target: Target) -> int:
+    if target.is_narrow:
+        return AVR_STACK_BYTES + (target.model.ram_bytes or AVR_HEAP_BYTES)
+    return STACK_BYTES
 
 
 def _further_archives(messages: str, tried: list[Product]) -> list[Product]:

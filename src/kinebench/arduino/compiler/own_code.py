@@ -84,5 +84,6 @@ def _avr_digest() -> str:
 
 @cache
 def _headers_digest() -> str:
-    headers = (x for top in _SKETCHS_SIDE + _BOARDS_SIDE for x in (FIRMWARE / top).rglob("*.h"))
-    return digest(toolchain.identity(), *map(Path.read_bytes, [PRELUDE, *sorted(headers)]))
+    files = (x for top in _SKETCHS_SIDE + _BOARDS_SIDE for x in (FIRMWARE / top).rglob("*"))
+    headers = sorted(x for x in files if x.suffix != ".cpp" and x.is_file())
+    return digest(toolchain.identity(), *map(Path.read_bytes, [PRELUDE, *headers]))

@@ -90,22 +90,23 @@ def archive_for(symbol: str, *, is_librarys: bool, tried: Collection[Product]) -
     if re.search(_ANY_CPP, symbol):
         usual = (names for pattern, names in _USUAL_CPP.items() if re.search(pattern, symbol))
         choices = [*(_archive(_CPP, _from_cpp, x) for x in usual), _archive(_CPP, _whole, "c++")]
-    elif symbol.isidentifier() and (is_librarys or _is_declared(symbol)):
-        choices = [_archive(_C, _from_c, _FURTHER_C), _archive(_C, _whole, "cc")]
+    elif symbol.isidentifier():
+        choices = [_archive(_C, _from_c, _FURTHER_C)]
+        # A variable that the user has forgotten to define must not set off the whole build.
+        if choices[0] in tried and (is_librarys or symbol in _declared_names()):
+            choices.append(_archive(_C, _whole, "cc"))
     else:
         return None
     return next((each for each in choices if each not in tried), None)
 
 
-def _is_declared(name: str) -> bool:
-    """A variable that the user has forgotten to define must not set off the whole build."""
-    return bool(re.search(rf"\b{name} ?\(|\bextern [^;{{]*\b{name}\b", _c_headers()))
-
-
 @cache
-def _c_headers() -> str:
+def _declared_names() -> set[str]:
+    """The functions and variables in the C library's headers."""
     headers = (path for folder in toolchain.c_header_folders() for path in folder.rglob("*.h"))
-    return "\n".join(path.read_text("latin-1") for path in headers)
+    text = "\n".join(path.read_text("latin-1") for path in headers)
+    variables = " ".join(re.findall(r"extern [^;{]*", text))
+    return {*re.findall(r"\b(\w+) ?\(", text), *re.findall(r"\w+", variables)}
 
 
 def _archive(part_of: str, build: Callable[[T, Path], list[Path]], sources: T) -> Product:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable
 
+from kinebench.soccer.spec.board.models import BoardModel
+
 MAX_TASKS = 32  # as in firmware/board/tasks/scheduler.h
 # The tasks' stacks lie under the first one, so an overflow never reaches the board's variables.
 TASK_STACK_BYTES = 128 * 1024
+_WITH_TASKS = ("esp32", "rp2040")
 _STARTS_TASK = re.compile(rb"xTaskCreatePinnedToCore|xTimerCreate|_Z6setup1v|_Z5loop1v")
 
 
-def flags_for_tasks(users: Iterable[bytes], ours: Iterable[bytes], stack_bytes: int) -> list[str]:
-    """None for other sketches, which keep a memory of their own. Both are object code."""
-    if not any(map(_STARTS_TASK.search, users)) or not any(b"kb_run_task" in x for x in ours):
+def flags_for_tasks(objects: Iterable[bytes], model: BoardModel, stack_bytes: int) -> list[str]:
+    """None for other sketches, which keep a memory of their own."""
+    if model.family not in _WITH_TASKS or not any(map(_STARTS_TASK.search, objects)):
         return []
     return [
         *("--import-memory", "--shared-memory"),
