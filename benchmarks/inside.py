@@ -1,12 +1,15 @@
 """What it costs to look inside a program: `python -m benchmarks.inside`."""
 
+import gc
 import queue
 import tempfile
 import tracemalloc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from time import perf_counter
+from timeit import timeit
 
 import psutil
 
@@ -21,55 +24,49 @@ from kinebench.soccer.play.simulation import TrialSimulation
 from kinebench.soccer.programs.languages import read_program
 from kinebench.soccer.spec.scenario import Scenario
 
-SECONDS, ROUNDS = 60, 5
+SECONDS, ROUNDS = 60, 20
 NAMES = [f"value{n}" for n in range(20)]
 JAVASCRIPT = """
 const ball = s.ballAngle ?? 0;
 const course = ((ball + Math.max(-45, Math.min(45, ball))) * Math.PI) / 180;
 return api.mix(api.speed * Math.cos(course), api.speed * Math.sin(course), -0.1 * s.yaw);
 """
+# Members of an object, of which one is a text and one is at times None.
+MIXED = [*NAMES[:18], "ball", "mode"]
+MIXED_STORES = """\
+    state.ball, state.mode = s.ball_angle, "left" if s.yaw > 0 else "right"
+"""
 
 
-def programs(folder: Path) -> dict[str, tuple[str, Path]]:
-    """Each goes round the ball, and sets 20 values besides. They come with their scenarios."""
+def programs(folder: Path) -> dict[str, tuple[str, Path, list[str]]]:
+    """Each goes round the ball, and sets 20 values. It comes with its scenario and their names."""
     python = catalog.entries("programs")["orbit"].read_text("utf-8")
     head = "def control(s, memory, api):\n"
-    stores = "".join(f'    memory["{name}"] = s.yaw\n' for name in NAMES)
+    keys = "".join(f'    memory["{name}"] = s.yaw\n' for name in NAMES)
+    members = "".join(f"    state.{name} = s.yaw\n" for name in MIXED[:-2]) + MIXED_STORES
+    state = "class State:\n    pass\nstate = State()\n"
     sketch = (catalog.ROOT / "sketches/orbit/orbit.ino").read_text("utf-8")
     loop = f"float {', '.join(NAMES)};\nvoid loop() {{\n  {' = '.join(NAMES)} = ball;\n"
     texts = {
-        "a.py": python.replace(head, head + stores),
+        "a.py": python.replace(head, head + keys),
+        "b.py": python.replace(head, state + head + members),
         "a.js": "".join(f"memory.{name} = s.yaw;\n" for name in NAMES) + JAVASCRIPT,
         "a.ino": sketch.replace("void loop() {\n", loop),
     }
     for name, text in texts.items():
         (folder / name).write_text(text, "utf-8")
     return {
-        "Python": ("entry", folder / "a.py"),
-        "JavaScript": ("entry", folder / "a.js"),
-        "A sketch": ("orbit-sketch", folder / "a.ino"),
+        "Python": ("entry", folder / "a.py", NAMES),
+        "Python, an object with a text": ("entry", folder / "b.py", [f"state.{x}" for x in MIXED]),
+        "JavaScript": ("entry", folder / "a.js", NAMES),
+        "A sketch": ("orbit-sketch", folder / "a.ino", NAMES),
     }
 
 
-def cpu_seconds() -> float:
-    """Of this process and its workers."""
-    own = psutil.Process()
-    return sum(sum(each.cpu_times()[:2]) for each in (own, *own.children()))
-
-
-def mean_times(jobs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
-    """The jobs take turns, each for long enough to be timed by the system's ticks."""
-    spent, counts = dict.fromkeys(jobs, 0.0), dict.fromkeys(jobs, 0)
-    for job in jobs.values():
-        job()
-    for name, job in [*jobs.items()] * ROUNDS:
-        start = cpu_seconds()
-        while (span := cpu_seconds() - start) < 0.4:
-            for _ in range(3):
-                job()
-            counts[name] += 3
-        spent[name] += span
-    return {name: spent[name] / counts[name] for name in jobs}
+def best_times(jobs: Sequence[Callable[[], object]], rounds: int) -> list[float]:
+    """The jobs take turns, so that a busy spell slows all alike."""
+    times = [[timeit(job, gc.enable, number=1) for job in jobs] for _ in range(rounds + 1)]
+    return [*map(min, zip(*times[1:], strict=True))]
 
 
 def live_hour() -> list[str]:
@@ -89,27 +86,22 @@ def live_hour() -> list[str]:
         for second in range(1, 3601):
             run.order(Orders(second, ball_at=(0.0, 0.0) if second % 10 == 0 else None))
             reports.get()
-        own, start = tracemalloc.get_traced_memory()[1] / 1e6, cpu_seconds()
+        own, start = tracemalloc.get_traced_memory()[1] / 1e6, perf_counter()
         tracemalloc.stop()
         assert not run.inspect(Question()).warnings
-        spent = cpu_seconds() - start
+        spent = perf_counter() - start
         return [f"{own:.0f}", f"{workers_mb() - before:.0f}", f"{spent:.1f}"]
 
 
 def main() -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        for language, (scenario, file) in programs(Path(folder)).items():
+        for language, (scenario, file, names) in programs(Path(folder)).items():
             options = {"controller": file, "seconds": SECONDS}
-            times = mean_times(
-                {
-                    "run": partial(kinebench.run, scenario, **options),
-                    "watch": partial(kinebench.run, scenario, **options, watch=NAMES),
-                    "jump": partial(kinebench.inspect, scenario, **options),
-                },
-            )
-            more = times["watch"] / times["run"] - 1
-            rows.append([language, f"{times['run']:.3f}", f"{more:+.0%}", f"{times['jump']:.2f}"])
+            run = partial(kinebench.run, scenario, **options)
+            plain, watched = best_times([run, partial(run, watch=names)], ROUNDS)
+            [jump] = best_times([partial(kinebench.inspect, scenario, **options)], 3)
+            rows.append([language, f"{plain:.3f}", f"{watched / plain - 1:+.0%}", f"{jump:.2f}"])
     print_table(["Program", "The run, s", "Watching 20 values", "A jump to its end, s"], rows)
     print_table(["An hour, MB here", "MB in a worker", "A jump to its end, s"], [live_hour()])
 

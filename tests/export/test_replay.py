@@ -72,7 +72,9 @@ def test_what_a_user_wrote_stays_text(show, folder):
 
     expect(page.locator(".chart .value").nth(1)).to_have_text("late")
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    page.get_by_role("button", name=f"0.300 0.3 {markup}").click()
+    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name=f"0.300 0.3 {markup}").dispatch_event("click")  # it pauses
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
     expect(page.locator(".clock")).to_have_text("0.30 s")
     expect(page.locator(".prints [aria-current] samp")).to_have_text(f"0.3 {markup}")
     expect(page.locator(".chart .value").nth(1)).to_have_text("early")

@@ -88,6 +88,7 @@ def test_a_cameras_script_has_lines_and_calls_too(folder):
     line = line_of(CAMERA, "print(")
     found = inspect("boards", folder, stop_when=f"eye.py:{line}")
     assert (found["values"]["eye.turns"], stack(found, "eye")) == (10, [("<module>", line)])
+    assert [*found["calls"]] == ["eye", "", "aid"]
     assert stack(found, "aid") == [("loop", line_of(BRAIN, "delay(20)"))]
 
 
@@ -108,6 +109,36 @@ def test_the_loops_time_and_the_wires_follow_from_the_bits(folder):
     }
     line = own["Serial", True]
     assert line["end_s"] - line["time_s"] == pytest.approx(14 * 10 / 115200, rel=0.03)
+
+
+def test_can_frames_are_listed_with_their_answers():
+    found = kinebench.inspect("football111-sketch", at=1, wires=0.02).summary["transfers"]
+    frames = [x for x in found if x["link"].startswith("CAN")]
+    sent, answers = ([x for x in frames if x["is_outgoing"] is way] for way in (True, False))
+    assert {x["link"].split()[1] for x in sent} == {"0x141", "0x142", "0x143"}
+    assert [(x["link"], x["data"][0]) for x in sent] == [(x["link"], x["data"][0]) for x in answers]
+    assert [x["end_s"] - x["time_s"] for x in frames] == pytest.approx([125e-6] * len(frames))
+
+
+def test_values_are_shown_as_the_program_knows_them(folder):
+    text = repr(kinebench.inspect(**options_for("mega", folder), at=0.01))
+    assert f"wide  {2**60 + 3}\n" in text
+    assert "vtable" not in text
+    options = options_for("boards", folder)
+    (folder / "eye.py").write_text(
+        "import sensor\n"
+        "sensor.reset()\n"
+        "sensor.set_pixformat(sensor.RGB565)\n"
+        "sensor.set_framesize(sensor.QQVGA)\n"
+        "image = sensor.snapshot()\n"
+        "blobs = image.find_blobs([(0, 100, -128, 127, -128, 127)])\n"
+        "huge, cx, text = 10**5000, blobs[0].cx(), '\\ud800'\n"
+    )
+    found = kinebench.inspect(**options, at=0.5)
+    values = found.summary["values"]
+    assert values["eye.blobs[0].cx"] == values["eye.cx"]
+    assert (values["eye.huge"], values["eye.text"]) == ("1.000000e+5000", "?")
+    assert "._" not in repr(found)
 
 
 def test_a_sketch_that_waits_says_where_and_for_what(folder):
@@ -167,6 +198,7 @@ def test_the_command_shows_tables_and_plays_games(folder):
         ({"line": "turns"}, "Write a line"),
         ({"show": "pid.eror"}, "Did you mean pid.error"),
         ({"at": -1}, "Give seconds"),
+        ({"at": 1e6}, "at is 1"),
     ],
 )
 def test_a_bad_question_is_refused(asked, message, folder):

@@ -55,6 +55,15 @@ def test_a_sketchs_values_are_read_in_its_boards_layout(model, folder):
     assert set(result.trace["state.mode"][result.trace["turns"] == 15]) == {5}
 
 
+def test_a_stopwatch_runs_with_the_boards_clock(folder):
+    trace = watch("teensy4", folder, "since_back", "since_start", "state.mode", "gain").trace
+    assert trace["since_start"][1:] == pytest.approx(1e6 * trace["time_s"][1:], abs=300)
+    turned = np.flatnonzero(trace["state.mode"] == -2)[0]
+    assert 7 <= trace["since_back"][turned] <= 27
+    assert np.diff(trace["since_back"][turned:]) == pytest.approx(20, abs=1)
+    assert trace["gain[0]"][-1] == 1.5
+
+
 def test_a_variable_is_seen_while_a_tight_loop_changes_it(folder):
     spins = watch("mega", folder, "spins", eeprom={"0": 2}).trace["spins"]
     assert (np.diff(spins[1:]) > 1000).all()
@@ -82,8 +91,39 @@ def test_a_python_programs_values_may_come_late(folder):
     assert "pid.noisy" not in trace
     assert result.summary["warnings"] == [
         "watch: history has more than 32 values. Name those that you need, as in history[0].",
-        "watch: never had no value in this run.",
+        "watch: never had no value in this run. A function's local variables cannot be watched.",
     ]
+
+
+def test_values_follow_an_object_that_is_replaced_by_another_kind(folder):
+    """At each step `box` is another thing, which has the step's number in `a`, or nothing."""
+    (folder / "b.py").write_text(
+        "import collections, types\n"
+        "class Slots:\n"
+        "    __slots__ = ('a', 'b')\n"
+        "    def __init__(self, a, b): self.a, self.b = a, b\n"
+        "class Trap:\n"
+        "    def __init__(self, a, b): pass\n"
+        "    def __getattribute__(self, name): raise SystemExit\n"
+        "lacking = lambda a, b: collections.defaultdict(SystemExit, b=b)\n"
+        "kinds = [types.SimpleNamespace, dict, Slots, collections.namedtuple('P', 'a b')]\n"
+        "kinds += [Trap, lacking, lambda a, b: None]\n"
+        "def control(s, memory, api):\n"
+        "    n = round(s.time / s.dt)\n"
+        "    memory['box'] = kinds[n % 7](a=n, b='text')\n"
+        "    return [0, 0, 0]\n"
+    )
+    (folder / "b.js").write_text(
+        "const n = Math.round(s.time / s.dt), own = (memory.own ??= { b: 'text' });\n"
+        "own.a = n;\n"
+        "const trap = { get a() { throw 1; } }, map = new Map([['a', n]]);\n"
+        "memory.box = [own, { a: n }, map, own, trap, {}, null][n % 7];\n"
+        "return [0, 0, 0];"
+    )
+    for file in ("b.py", "b.js"):
+        trace = kinebench.run(controller=file, seconds=0.4, watch=["box.a", "box.b"]).trace
+        expected = [n if n % 7 < 4 else np.nan for n in range(20)]
+        assert np.array_equal(trace["box.a"][1:], expected, equal_nan=True), file
 
 
 def test_a_scripts_values_and_a_functions(folder):
@@ -110,7 +150,10 @@ def test_a_scripts_values_and_a_functions(folder):
     ("language", "name", "message"),
     [
         ("mega", "trns", "no trns. Did you mean turns"),
-        ("mega", "gain", "Did you mean state.gain"),
+        ("mega", "offset", "Did you mean state.offset"),
+        ("mega", "table", r"more than 128 values.*table\[0\]\[0\]"),
+        ("mega", "compass", "keeps no values that can be watched"),
+        ("py", "pd.error", "Did you mean pid.error"),
         ("mega", "state.gian", "Did you mean state.gain"),
         ("mega", "laps[3]", r"laps goes from \[0\] to \[2\]"),
         ("mega", "turns.x", "turns has no members"),

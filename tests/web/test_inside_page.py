@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from pytest import approx
 
 from tests.arduino.projects import write
+from tests.inside.programs import CAMERA
 from tests.web.driver import FIND_BALL, SPAN
 
 PROGRAM = """GAIN = 2
@@ -55,6 +56,14 @@ void loop() {
   Serial.println("<b>hi</b>");
   delay(30);
 }
+"""
+BOARDS = """controller = "bot"
+duration = "1 s"
+robot.camera = {}
+board.devices = [
+  { file = "aid/aid.ino", serial = 1, its_serial = 1 },
+  { file = "eye.py", kind = "openmv", serial = 2 },
+]
 """
 FIND_BELIEF = FIND_BALL.replace("g === 122 && b === 26", "g === 216 && b === 77")
 # The middle of some letters of the editor's line.
@@ -199,7 +208,7 @@ def test_a_sketchs_calls_loop_and_wires_and_then_a_scripts_belief(team, bench):
     expect(tab.chart_value("mode")).to_have_text("WAIT")
     inside.click_margin(6)
     tab.button("Stop here").click()
-    expect(inside.calls).to_have_text(["askbot/bot.ino:6", "loopbot/bot.ino:16"])
+    expect(inside.calls).to_have_text(["askbot.ino:6", "loopbot.ino:16"])
     expect(inside.hover("asked++", "asked")).to_have_text("ask.asked 14")
     tab.button("Find").click()
     expect(inside.hover("asked++", "asked")).to_have_text("ask.asked 15")
@@ -219,3 +228,38 @@ def test_a_sketchs_calls_loop_and_wires_and_then_a_scripts_belief(team, bench):
     for typed, fault in (("truns > 1", "turns?"), ("turns <", "cannot be"), ("turns < 0", "never")):
         inside.stop_when(typed)
         expect(inside.panel.get_by_role("alert")).to_contain_text(fault)
+
+
+def test_a_helpers_and_a_cameras_values_lines_and_prints(team, bench):
+    write(team, {"bot/bot.ino": SKETCH, "aid/aid.ino": SKETCH, "eye.py": CAMERA, "my.toml": BOARDS})
+    tab = bench("my.toml")
+    tab.wait_until(1)
+    inside = Inside(tab)
+    inside.seek(0.1)
+    inside.stop_when("eye.py:6")
+    expect(inside.calls.first).to_have_text("eye: <module>eye.py:6")
+    expect(inside.hover("turns += 1", "turns")).to_have_text("eye.turns 10")
+    tab.output.get_by_role("button", name="chasing 10").click()
+    expect(inside.status).to_have_text("At 0.2 s")
+    inside.stop_when("aid.mode == CHASE")
+    expect(inside.calls.nth(1)).to_have_text("aid: loopaid.ino:16")
+    expect(inside.hover("mode = CHASE", "mode")).to_have_text("aid.mode CHASE (1)")
+    tab.page.get_by_label("Filter").fill("aid.mode")
+    tab.page.get_by_label("Chart aid.mode").check()
+    inside.seek(0.8)
+    expect(tab.chart_value("aid.mode")).to_have_text("CHASE")
+
+
+def test_a_games_monitor_has_the_times_of_the_first_robots_lines(team, bench):
+    rival = "def control(s, memory, api):\n    print('rival')\n    return [0, 0, 0]\n"
+    write(team, {"bot.py": PROGRAM, "my.toml": 'controller = "bot.py"'})
+    write(team, {"rival.py": rival, "rival.toml": 'controller = "rival.py"'})
+    tab = bench("my.toml")
+    tab.show("Match")
+    tab.page.locator(".match").get_by_label("Opponent").select_option(label="rival.toml")
+    expect(tab.output).to_contain_text("rival")
+    expect(tab.output).to_contain_text("lap</b> 50")
+    inside = Inside(tab)
+    tab.output.get_by_role("button", name="<b>lap</b> 25").click()
+    expect(inside.value("count")).to_have_text("25")
+    expect(tab.output).not_to_contain_text("rival")

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from kinebench.core.errors import Failure
 
+SAME_S = 1e-9  # times that differ by less are one
+
 
 class Line(NamedTuple):
     file: Path
@@ -45,6 +47,16 @@ class Node:
     number: float | None = None
     children: list["Node"] = field(default_factory=list)
     left_out: int = 0  # how many more children it has
+    can_watch: bool = True
+
+
+@dataclass(frozen=True)
+class Watched:
+    """Says that a column follows a variable, and what its numbers stand for."""
+
+    name: str
+    column: str
+    names: dict[int, str]
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,7 @@ class Transfer:
     time_s: float
     end_s: float
     board: str
-    link: str  # such as Serial1, Wire 0x28 or SPI
+    link: str  # such as Serial1, Wire 0x28, SPI or CAN1 0x141
     is_outgoing: bool
     data: bytes | None  # None if nothing has answered
 
@@ -77,12 +89,12 @@ class Moment:
     named: dict[str, Node | str] = field(default_factory=dict)  # each of `names`, or why not
     ran: list[Line] = field(default_factory=list)  # in the control step that ends here
     never_ran: list[Line] = field(default_factory=list)  # so far
-    calls: dict[str, list[Call]] = field(default_factory=dict)  # by board, the innermost first
+    calls: dict[str, list[Call]] = field(default_factory=dict)  # by board, innermost first
     loops: dict[str, LoopTime] = field(default_factory=dict)  # by board
     transfers: list[Transfer] = field(default_factory=list)
     times: list[tuple[float, float]] = field(default_factory=list)  # spans in which `times_of` ran
     history: dict[str, NDArray[np.float64]] = field(default_factory=dict)
-    history_names: dict[str, dict[int, str]] = field(default_factory=dict)  # of enums and texts
+    watched: dict[str, Watched] = field(default_factory=dict)  # by each name of `history_of`
     has_stopped: bool = False  # for `stop_when`
     cause: Line | None = None  # the line that has just made its condition true
     warnings: list[str] = field(default_factory=list)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.core.errors import Failure
-from kinebench.core.inspection import Moment
+from kinebench.core.inspection import Moment, Watched
 from kinebench.core.scene import Scene
 
 Trace = dict[str, NDArray[np.float64]]
@@ -41,14 +41,6 @@ class Print:
     def __reduce__(self) -> tuple[type["Print"], tuple[float, str, str]]:
         """A worker sends thousands, and a dataclass's own way takes three times as long."""
         return Print, (self.time_s, self.board, self.text)
-
-
-@dataclass(frozen=True)
-class Watched:
-    """Says that a column follows a variable, and what its numbers stand for."""
-
-    column: str
-    names: dict[int, str]
 
 
 @dataclass(frozen=True)

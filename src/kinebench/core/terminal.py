@@ -9,11 +9,12 @@ from typing import Any
 
 # Colours and cursor moves (CSI), and window titles, links and the clipboard (OSC).
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)")
-_CONTROL_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Control codes, and halves of surrogate pairs, which no encoding has.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    return _CONTROL_CODE.sub("?", text)
+    return _UNPRINTABLE.sub("?", text)
 
 
 def tell(message: str) -> None:

@@ -25,6 +25,7 @@ from kinebench.studies.trials import Setup
 from kinebench.targets import FileName, Target
 
 _LINE = re.compile(r"(?:(.+\.\w+):)?(\d{1,9})")
+_LATEST_S = 24 * 3600  # as a trial's longest duration
 _MOST_TIMES = 20  # that the text lists
 
 
@@ -141,8 +142,9 @@ def inspection_of(
     on_progress: OnProgress = lambda share: None,
 ) -> Inspection:
     for option, value in (("at", 0 if at is None else at), ("after", after), ("wires", wires)):
-        if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-            raise InputError(f"{setup.label(option)} is {shown(value)}. Give seconds from 0 up.")
+        if not isinstance(value, Real) or not 0 <= float(value) <= _LATEST_S:
+            mend = f"Give seconds from 0 to {_LATEST_S}."
+            raise InputError(f"{setup.label(option)} is {shown(value)}. {mend}")
     if at and setup.seconds is None and at > getattr(setup.load(), "duration", at):
         setup = replace(setup, seconds=at)
     spec, seed = setup.play(trial)
@@ -210,9 +212,14 @@ def _value_rows(node: Node) -> Iterator[tuple[str, ...]]:
         yield node.name, ", ".join([*(each.text for each in node.children), *more])
         return
     if not node.children or more:
-        yield node.name, node.text or "".join(more) or node.type
+        yield node.name, "".join(more) if node.children else node.text or _closed(node)
     for child in node.children:
         yield from _value_rows(child)
+
+
+def _closed(node: Node) -> str:
+    """A group that lies too deep, or an object with nothing to show."""
+    return f"{node.type} (--show opens it)".lstrip() if node.left_out else node.type
 
 
 def _by_file(lines: Iterable[Line]) -> dict[str, list[int]]:

@@ -10,7 +10,10 @@ const recording = JSON.parse(document.getElementById("recording").textContent);
 const track = await Track.unpack(recording);
 // Only the replay of a scene in space holds that view.
 const viewer = new Viewer(seek, async () => ({ SpaceView }));
-const prints = new Prints(recording.prints, seek);
+const prints = new Prints(recording.prints, (at) => {
+  play(false);
+  seek(at);
+});
 let time = 0;
 let isPlaying = false;
 let isStale = true;

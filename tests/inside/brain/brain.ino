@@ -30,6 +30,13 @@ String phase = "start";
 char last_word[8];
 float x_m = 9;
 Adafruit_BNO055 compass;
+byte table[4][40];
+float* gain = &tuning::kp;
+uint64_t wide = (1ULL << 60) + 1;
+#ifndef __AVR__
+elapsedMillis since_back;
+elapsedMicros since_start;
+#endif
 
 void wait_for_button() {
   while (digitalRead(9) == HIGH) delay(5);
@@ -52,6 +59,9 @@ void setup() {
 void turn_back() {
   state.mode = RETREAT;
   phase = "back";
+#ifndef __AVR__
+  since_back = since_start * 0 + 7;
+#endif
 }
 
 void count() {
@@ -90,6 +100,8 @@ void loop() {
   Serial1.begin(115200);
   Serial1.write(turns);
   analogWrite(2, 100 + turns % 100);
+  table[3][39] = *gain * 2;
+  wide += 2;
   stamp = micros();
   delay(20);
 }

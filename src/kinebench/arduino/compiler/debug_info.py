@@ -101,7 +101,7 @@ class _Notes:
         folded = dict(_FOLDED.findall(self._unit.code))
         for note in (*stored, *folded):
             fields = self._fields(note)
-            if "name" not in fields or not self._is_users(fields):
+            if self._name(fields) in ("", "_vtable$") or not self._is_users(fields):
                 continue
             variable = Variable(self._path(fields), *self._qualified(fields.get("type", "")))
             if match := stored.get(note):

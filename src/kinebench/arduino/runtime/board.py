@@ -168,7 +168,7 @@ class RunningBoard:
         return act
 
     def variables(self) -> SketchVariables:
-        return SketchVariables(self._firmware.variables, self._sandbox.memory)
+        return SketchVariables(self._firmware.variables, self._sandbox.memory, self.tap.clock_ns)
 
     def attach_probe(self, size: int, values: link.Values) -> memoryview:
         """Before `start`. Gives the memory of firmware/wired/probe.cpp."""

@@ -17,8 +17,9 @@ from kinebench.soccer.programs.tracer import OnLine, Tracer
 _ACTIVITIES = ("delay", "I²C", "SPI", "Serial", "pulseIn", "analogRead", "libraries")
 _REST = "code and pins"
 _OFF, _SETUP, _LOOP = range(3)
-_SERIAL, _I2C, _SPI = range(3)
-_TRANSFER = struct.Struct("<qqBBHh")
+_SERIAL, _I2C, _SPI, _CAN = range(4)
+_FIRST_SPI_CAN = 4  # the controllers before it are a Teensy's own
+_TRANSFER = struct.Struct("<qqBIHh")
 _NANOSECOND = 1e-9
 _LONGEST_GAP_S, _LONGEST_RUN = 200e-6, 64  # of bytes that are listed together
 
@@ -28,8 +29,8 @@ class _Layout(ctypes.Structure):
         *((name, ctypes.c_uint32) for name in ("is_timing", "is_listening", "is_stepping")),
         *((name, ctypes.c_uint32) for name in ("wants_calls", "is_paused", "line", "length")),
         ("stage", ctypes.c_uint32),
-        *((name, ctypes.c_int64) for name in ("turn_began_at", "turns", "total", "longest")),
-        ("longest_began_at", ctypes.c_int64),
+        *((name, ctypes.c_int64) for name in ("clock", "turn_began_at", "turns", "total")),
+        *((name, ctypes.c_int64) for name in ("longest", "longest_began_at")),
         ("spent", ctypes.c_int64 * len(_ACTIVITIES)),
         ("transfers", ctypes.c_uint8 * 4096),
         ("marks", ctypes.c_uint8 * CAPACITY),
@@ -68,6 +69,10 @@ class Tap(Tracer):
     def turn_began_at(self) -> float | None:
         """When loop() was last called. None while setup() runs."""
         return self._shared.turn_began_at * _NANOSECOND if self._shared.stage == _LOOP else None
+
+    def clock_ns(self) -> int | None:
+        """The time as the sketch's own clock shows it, if that is known."""
+        return self._shared.clock if self._shared.clock >= 0 else None
 
     def lines(self) -> set[Line]:
         return set(self._firmware.marks.values())
@@ -121,7 +126,7 @@ class Tap(Tracer):
             content = data[at - length : at] if length >= 0 else None
             times = start * _NANOSECOND, end * _NANOSECOND
             transfer = Transfer(*times, self._board, link, not is_incoming, content)
-            (self._on_transfer if kind == _I2C else self._join)(transfer)
+            (self._on_transfer if kind in (_I2C, _CAN) else self._join)(transfer)
 
     def _join(self, byte: Transfer) -> None:
         key = byte.link, byte.is_outgoing
@@ -137,4 +142,6 @@ class Tap(Tracer):
 def _link_name(kind: int, channel: int, address: int) -> str:
     if kind == _SERIAL:
         return port_name(channel).removeprefix("the ")
+    if kind == _CAN:
+        return f"CAN{channel if channel < _FIRST_SPI_CAN else ''} {address:#05x}"
     return f"SPI{channel or ''}" if kind == _SPI else f"Wire{channel or ''} {address:#04x}"

@@ -20,6 +20,9 @@ _FORMATS = {
     "float": {32: "f", 64: "d"},
 }
 
+# The types of elapsedMillis and elapsedMicros, with the nanoseconds of their ticks.
+_STOPWATCHES = {"Elapsed<&millis>": 1_000_000, "Elapsed<&micros>": 1000}
+
 _Scope = dict[str, "Variable | _Scope"]
 
 
@@ -47,9 +50,13 @@ class _Place:
         if kind.inner and isinstance(key, int) and 0 <= key < kind.count:
             return replace(self, type=kind.inner, offset=self.offset + key * kind.inner.bits)
         if (member := kind.members.get(str(key))) and not member.is_hidden:
-            offset, is_constant = self.offset + member.offset, member.is_constant
-            return _Place(member.type, offset, self.pointer, member.width, is_constant).followed()
+            return self.member(str(key)).followed()
         return None
+
+    def member(self, name: str) -> "_Place":
+        member = self.type.members[name]
+        offset = self.offset + member.offset
+        return _Place(member.type, offset, self.pointer, member.width, member.is_constant)
 
     def followed(self) -> "_Place":
         return self.target() if self.type.kind == "reference" else self
@@ -58,9 +65,14 @@ class _Place:
 class SketchVariables:
     """A function's statics are under its name, and also stand alone if no other has theirs."""
 
-    def __init__(self, variables: Iterable[Variable], memory: Callable[[], memoryview]) -> None:
+    def __init__(
+        self,
+        variables: Iterable[Variable],
+        memory: Callable[[], memoryview],
+        clock_ns: Callable[[], int | None],
+    ) -> None:
         """`memory` gives all of it, which may have grown since the last call."""
-        self._memory = memory
+        self._memory, self._clock_ns = memory, clock_ns
         self._root: _Scope = {}
         self._by_last_name: dict[Key, list[Variable]] = {}
         for variable in variables:
@@ -83,7 +95,7 @@ class SketchVariables:
                 return Value(folded, None, kind.name, kind.names, is_state=False, fault=fault)
             case _Place(type=kind) as place:
                 is_state = not (place.is_constant or kind.kind in ("pointer", "other"))
-                is_state &= not kind.is_ours or _is_string(kind)
+                is_state &= not kind.is_ours or _is_wrapper(kind)
                 plain = self._plain(place)
                 return Value(plain, _keys(kind), kind.name, kind.names, is_state=is_state)
         return None
@@ -121,10 +133,12 @@ class SketchVariables:
         if (start := self._start(place)) is None:
             return None
         if _is_string(kind):
-            text = kind.members["text_"]
-            return (
-                self._plain(replace(place, type=text.type, offset=place.offset + text.offset)) or ""
-            )
+            return self._plain(place.member("text_")) or ""
+        if _is_wrapper(kind):
+            now, began = self._clock_ns(), self._number(place.member("start_"))
+            if now is None or began is None:
+                return None
+            return (now // _STOPWATCHES[kind.name] - began) % 2**32
         if kind.inner and kind.inner.is_letter:
             first = start if kind.kind == "array" else self._start(place.target())
             letters = self._memory()[(first or 0) // 8 :][: min(kind.count or 999, _LONGEST_TEXT)]
@@ -161,12 +175,19 @@ def _is_string(kind: Type) -> bool:
     return kind.is_ours and kind.name == "String" and "text_" in kind.members
 
 
+def _is_wrapper(kind: Type) -> bool:
+    """Whether it is a class of ours that stands for one text or number."""
+    return _is_string(kind) or (kind.is_ours and kind.name in _STOPWATCHES)
+
+
 def _keys(kind: Type) -> Sequence[Key] | None:
     """An array of letters counts as a text, though each of its elements can be named."""
     if kind.kind == "pointer" and kind.inner and kind.inner.kind == "struct":
         return _keys(kind.inner)
+    if kind.kind == "pointer" and kind.inner and kind.inner.kind in _FORMATS:
+        return None if kind.inner.is_letter else range(1)
     if kind.kind == "array" and kind.inner and not kind.inner.is_letter:
         return range(kind.count)
-    if kind.kind == "struct" and not _is_string(kind):
+    if kind.kind == "struct" and not _is_wrapper(kind):
         return [name for name, member in kind.members.items() if not member.is_hidden]
     return None

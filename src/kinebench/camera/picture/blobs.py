@@ -17,6 +17,7 @@ _FIELDS = "x y w h pixels cx cy rotation code count perimeter roundness".split()
 
 
 class Blob(StandIn):
+    _VALUES = _FIELDS  # for `watch`
     _count = 1
     _absorbed: tuple["Blob", ...] = ()
     _sums: tuple[Any, ...] = ()

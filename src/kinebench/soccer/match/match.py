@@ -7,6 +7,7 @@ from functools import cache
 
 from kinebench.core.files.inputs import Files
 from kinebench.core.live import Steering
+from kinebench.core.terminal import overheard
 from kinebench.core.worker.row_buffer import Sink
 from kinebench.core.worker.watchdog import Watchdog
 from kinebench.soccer.match.game import Game
@@ -18,7 +19,7 @@ from kinebench.soccer.programs.ball_warnings import ball_warnings
 from kinebench.soccer.programs.failures import BadCommandsError
 from kinebench.soccer.programs.language import Act, Program
 from kinebench.soccer.programs.languages import open_program, steps_per_call
-from kinebench.soccer.programs.plots import Plots
+from kinebench.soccer.programs.plots import HeldColumns, Plots
 from kinebench.soccer.programs.radio import Radio
 from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source
@@ -65,13 +66,18 @@ class Match:
             for robot in range(len(self._players)):
                 self._open(robot)
             self._referee.begin()
-            with self._limit(self.world.scenario.call_limit):
+            with self._limit(self.world.scenario.call_limit), overheard(self._overhear):
                 self._loop()
             self._observer.finish()
         finally:
             self._turn[0] = NOBODY
             for program in self._programs.values():
                 program.close()
+            self._robot_ios[0].prints.close()
+
+    def _overhear(self, text: str) -> None:
+        if self._turn[0] % MAX_ROBOTS == 0:
+            self._robot_ios[0].prints.overhear(text)
 
     def _loop(self) -> None:
         world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
@@ -155,9 +161,15 @@ class Match:
         robot_io.api.dribble(1.0 if robot.dribbler else 0.0)
 
     def _drain(self) -> bool:
+        own = self._robot_ios[0]
+        own.prints.flush()
         if not (orders := take_orders(self._sink, self._plots, self.world)):
             return True
-        self._robot_ios[0].follow(orders)
+        if not own.reports:
+            # A live game's monitor has the lines of the first robot. The recording gets nothing.
+            no_series = HeldColumns(self._plots, self.world.data.printed, room=0)
+            own.prints.keep(own.log, lambda warning: None, no_series)
+        own.follow(orders)
         if bool(orders.steering) != bool(self._steering):
             self._calls.cache_clear()
         self._steering = orders.steering

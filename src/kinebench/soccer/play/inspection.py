@@ -4,9 +4,10 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from kinebench.core.errors import InputError, place
-from kinebench.core.inspection import Line, Moment, Question, Transfer
+from kinebench.core.inspection import SAME_S, Line, Moment, Question, Transfer
 from kinebench.soccer.programs.conditions import Condition
 from kinebench.soccer.programs.language import Act, Program
 from kinebench.soccer.programs.robot_io import RobotIO
@@ -16,7 +17,6 @@ from kinebench.soccer.programs.value_tree import named_node, value_tree
 
 MAX_TRANSFERS = 2000  # the latest are kept
 MAX_SPANS = 10_000  # likewise
-_SAME_S = 1e-9
 
 
 class Inspection:
@@ -27,8 +27,8 @@ class Inspection:
         end = min(question.at, scenario.duration)
         if question.stepped_at is not None:
             end = question.stepped_at + robot_io.step
-        self._last_step_from = end - max(scenario.control_step, robot_io.step) - _SAME_S
-        self._wires_from = end - question.wires_s - _SAME_S if question.wires_s else math.inf
+        self._last_step_from = end - max(scenario.control_step, robot_io.step) - SAME_S
+        self._wires_from = end - question.wires_s - SAME_S if question.wires_s else math.inf
         self._tracers: Mapping[str, Tracer] = {}
         self._lines: set[Line] = set()
         self._ever_ran: set[Line] = set()
@@ -37,6 +37,7 @@ class Inspection:
         self._times: deque[tuple[float, float]] = deque(maxlen=MAX_SPANS)
         self._has_held = False
         self._last_line: Line | None = None
+        self._board = ""  # at which it stops, and whose calls come first
         self._moment: Moment | None = None  # where it has stopped
         self._program: Program | None = None
 
@@ -88,20 +89,22 @@ class Inspection:
             for tracer in self._tracers.values():
                 tracer.listen(self._transfers.append)
         is_stepped = question.stepped_at is not None and time == question.stepped_at
-        for tracer in self._tracers.values() if is_stepped else ():
-            tracer.step_through(self._on_line)
+        for board, tracer in self._tracers.items() if is_stepped else ():
+            tracer.step_through(partial(self._on_line, board))
         act()
         ran = self._take(time)
-        if self._moment or (self._is_due(ran) and time >= question.after - _SAME_S):
+        if self._moment or (self._is_due(ran) and time >= question.after - SAME_S):
             self._moment = self._moment or self._stop(time)
             self._robot_io.world.data.rules.is_over = True
 
-    def _on_line(self, line: Line) -> None:
+    def _on_line(self, board: str, line: Line) -> None:
+        if not self._condition:
+            self._board = board
         if self._is_due({line}):
             self._moment = self._stop(self._robot_io.time[0])
             for tracer in self._tracers.values():
                 tracer.step_through(None)
-        self._last_line = line
+        self._last_line, self._board = line, board
 
     def _is_due(self, lines: set[Line]) -> bool:
         """A condition stops the replay when it turns true."""
@@ -120,7 +123,7 @@ class Inspection:
         self._ever_ran |= ran
         self._ran |= ran
         if self._question.times_of in ran and not math.isnan(time):
-            is_joined = self._times and self._times[-1][1] >= time - _SAME_S
+            is_joined = self._times and self._times[-1][1] >= time - SAME_S
             start = self._times.pop()[0] if is_joined else time
             self._times.append((round(start, 9), round(time + self._robot_io.step, 9)))
         return ran
@@ -131,7 +134,8 @@ class Inspection:
                 time, never_ran=sorted(self._lines - self._ever_ran), times=[*self._times]
             )
         self._take(self._robot_io.time[0])
-        variables, tracers = self._program.variables(), self._tracers.items()
+        variables = self._program.variables()
+        tracers = sorted(self._tracers.items(), key=lambda each: each[0] != self._board)
         for _, tracer in tracers:
             tracer.flush()
         return Moment(

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from kinebench.core.errors import Failure, InputError, reason
 from kinebench.core.files.inputs import Files
-from kinebench.core.inspection import Moment, Question
+from kinebench.core.inspection import Moment, Question, Watched
 from kinebench.core.live import SHOWN_ROW_S, OnReport, Orders, Picture, Report
 from kinebench.core.recording import (
     Event,
@@ -24,7 +24,6 @@ from kinebench.core.recording import (
     Recording,
     Trace,
     Traffic,
-    Watched,
 )
 from kinebench.core.worker import process
 from kinebench.core.worker.row_buffer import buffered_events, events_until

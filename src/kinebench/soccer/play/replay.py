@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from kinebench.core.errors import INTERRUPTED, InputError
 from kinebench.core.files.inputs import Files
-from kinebench.core.inspection import Moment, Question
+from kinebench.core.inspection import SAME_S, Moment, Question, Watched
 from kinebench.core.live import Orders, Picture
-from kinebench.core.recording import WARNING, Event, Log, LogEntry
+from kinebench.core.recording import WARNING, Event, LogEntry
 from kinebench.core.worker import process
 from kinebench.soccer.play.runner import Simulation, supervise
 
@@ -24,7 +24,6 @@ OnProgress = Callable[[float], None]
 
 NO_REPLAY = "A function cannot be played again. Put it in a file, and name that."
 _CHECK_S = 1.0  # of simulated time, between two reports of progress and between two checkpoints
-_SAME_S = 1e-9
 _DIFFERS = (
     "By {:g} s the replay differs from the run, so these values may too. The program depends on "
     "something besides its seed, such as a file that it has changed or the real clock."
@@ -81,7 +80,7 @@ def inspect(
     first = play(question)
     if first.has_stopped or (first.failure and first.values):
         return play(replace(question, stepped_at=first.time_s))
-    if 0 < first.time_s < min(question.at, simulation.scenario.duration) - _SAME_S:
+    if 0 < first.time_s < min(question.at, simulation.scenario.duration) - SAME_S:
         return replace(play(replace(question, at=first.time_s)), failure=first.failure)
     return first
 
@@ -96,7 +95,8 @@ class _ReplaySink:
         self.cancellation: Exception | None = None
         self._end, self._on_progress = end, on_progress
         self._ahead = [*reversed(checkpoints)]
-        self._orders, self._log = Orders(), Log()
+        self._orders = Orders()
+        self._watched: dict[str, Watched] = {}
         self._columns: list[str] = []
         self._own_count = 0  # of the world's own columns
         self._history = {"time_s": array("d")}
@@ -107,11 +107,9 @@ class _ReplaySink:
 
     def moment(self) -> Moment:
         """A worker that has hung or crashed gives no answer."""
-        history = {name: np.array(x) for name, x in self._history.items() if self._log.watched}
+        history = {name: np.array(x) for name, x in self._history.items() if self._watched}
         moment = self._answer or Moment(self._time)
-        return replace(
-            moment, history=history, history_names=self._log.watched, warnings=self._warnings
-        )
+        return replace(moment, history=history, watched=self._watched, warnings=self._warnings)
 
     def add_columns(self, names: Sequence[str]) -> None:
         self._columns += names
@@ -125,8 +123,8 @@ class _ReplaySink:
     def add_to_log(self, entry: LogEntry) -> None:
         if isinstance(entry, Moment):
             self._answer = entry
-        else:
-            self._log.add(entry)
+        elif isinstance(entry, Watched):
+            self._watched[entry.name] = entry
 
     def print(self, text: str) -> None:
         """The run itself has shown it."""
@@ -137,7 +135,7 @@ class _ReplaySink:
     def drain(self) -> Orders:
         row = self._take()
         orders, ahead = _continued(self._orders), self._ahead
-        if ahead and ahead[-1].time <= self._time + _SAME_S:
+        if ahead and ahead[-1].time <= self._time + SAME_S:
             checkpoint = ahead.pop()
             orders = self._orders = checkpoint.orders
             if self._is_faithful and checkpoint.digest != _digest(row):
@@ -147,7 +145,7 @@ class _ReplaySink:
             self._on_progress(min(self._time / self._end, 1.0) if self._end > 0 else 1.0)
         except Exception as error:  # raised from here, it would cost the worker
             self.cancellation = error
-        if self.cancellation or self._time >= self._end - _SAME_S:
+        if self.cancellation or self._time >= self._end - SAME_S:
             return Orders(stop=True)
         until = min(self._end, ahead[-1].time if ahead else self._time + _CHECK_S)
         return replace(orders, until=until, stop=False)
@@ -167,7 +165,7 @@ class _ReplaySink:
         if not block.size:
             return np.empty(0)
         self._time, earlier = float(block[0, -1]), len(self._history["time_s"])
-        for name in ("time_s", *self._log.watched):
+        for name in ("time_s", *(each.column for each in self._watched.values())):
             if name not in self._history:
                 self._history[name] = array("d", [math.nan]) * earlier
             self._history[name].frombytes(block[self._columns.index(name)].tobytes())

@@ -1,7 +1,8 @@
 """A program's own signals, such as those of `api.plot`, as further columns of the trace."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ class Plots:
         self._sink = sink
         self._columns = list(columns)
         self._first_signal = len(columns)
+        self._announce: Callable[[list[str]], None] = sink.add_columns
 
     def plotter(self, prefix: str = "") -> Callable[[str, float], None]:
         """One robot's `api.plot`."""
@@ -49,13 +51,27 @@ class Plots:
 
     def add_column(self, name: str, if_taken: str) -> str:
         """A name that is taken gets `if_taken` before it."""
-        column = "".join(letter if letter.isprintable() else " " for letter in name)
+        column = (
+            name if name.isprintable() else "".join(x if x.isprintable() else " " for x in name)
+        )
         while column in self._columns:
             column = if_taken + column
         self._sink.buffer["values"][0, self.count] = math.nan
         self._columns.append(column)
-        self._sink.add_columns([column])
+        self._announce([column])
         return column
+
+    @contextmanager
+    def adding(self) -> Iterator[None]:
+        """Columns that are added within this are announced together, to wake the parent once."""
+        added: list[str] = []
+        self._announce = added.extend
+        try:
+            yield
+        finally:
+            self._announce = self._sink.add_columns
+            if added:
+                self._sink.add_columns(added)
 
     def clear(self) -> None:
         """Forget the plotted values, once the buffer has been drained."""
@@ -75,21 +91,21 @@ class HeldColumns:
 
     def __init__(self, plots: Plots, held: Held, room: int, prefix: str = "") -> None:
         self._plots, self._held, self._prefix = plots, held, prefix
+        self.adding, self.count = plots.adding, 0
         self.room = max(0, min(room, MAX_HELD))
         self.cells = memoryview(held.values).cast("B").cast("d")  # type: ignore[arg-type]
 
     @property
     def is_full(self) -> bool:
-        return self._held.count == self.room
+        return self.count == self.room
 
     def rewrite_last_row(self) -> None:
-        buffer, count = self._plots.buffer, self._held.count
+        buffer, count = self._plots.buffer, self.count
         columns = list(self._held.columns[:count])
         buffer["values"][0, columns, buffer["rows"][0] - 1] = self.cells[:count]
 
     def add(self, name: str, if_taken: str) -> str:
         """The column's value is in the first cell that was free."""
-        held = self._held
-        held.columns[held.count], held.values[held.count] = self._plots.count, math.nan
-        held.count += 1
+        self._held.columns[self.count], self.cells[self.count] = self._plots.count, math.nan
+        self._held.count = self.count = self.count + 1
         return self._plots.add_column(self._prefix + name, if_taken)

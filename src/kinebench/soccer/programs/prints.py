@@ -1,4 +1,4 @@
-"""What a lone robot's program prints, as lines with their times."""
+"""What a robot's program prints, as lines with their times."""
 
 import re
 import sys
@@ -23,7 +23,7 @@ Values = Sequence[tuple[str | int, float]]  # each with its label, or else its p
 
 
 class Prints:
-    """It keeps nothing until `keep` is called, as in a game, whose recording is passed round."""
+    """It keeps nothing until `keep` is called, as for a rival in a game."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.clock = clock
@@ -92,7 +92,7 @@ class Prints:
         self._count += 1
         if self._count <= MAX_LINES:
             if not line.isprintable():
-                line = plain_lines(line).replace("\n", " ").encode(errors="replace").decode()
+                line = plain_lines(line).replace("\n", " ")
             self._unlogged.append(Print(round(time, 9), board, shorten(line, MAX_LETTERS)))
         elif self._count == MAX_LINES + 1:
             self._warn(_FLOOD)

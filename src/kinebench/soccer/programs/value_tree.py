@@ -1,6 +1,7 @@
 """A program's values at one moment, as a tree of bounded size."""
 
 from kinebench.core.inspection import Node
+from kinebench.core.terminal import printable
 from kinebench.soccer.programs.variables import (
     KeyPath,
     Value,
@@ -44,4 +45,6 @@ class _Builder:
         children = [self.node(x, found, depth + 1) for x, found in inner if found]
         text = "removed by the compiler" if value.fault else value.shown
         number = None if isinstance(value.plain, str) else value.plain
-        return Node(name_of(path), value.type, text, number, children, max(len(keys) - most, 0))
+        name, left_out = printable(name_of(path)), max(len(keys) - most, 0)
+        can_watch = not (value.fault or value.is_opaque)
+        return Node(name, value.type, text, number, children, left_out, can_watch)

@@ -4,10 +4,13 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Any, Protocol
 
 import numpy as np
+
+from kinebench.core.terminal import printable
 
 Key = str | int
 KeyPath = tuple[Key, ...]
@@ -34,9 +37,14 @@ class Value:
     fault: str = ""  # why it cannot be read; it follows the name
 
     @property
+    def is_opaque(self) -> bool:
+        """Whether it never has a value to show, as a library's object that is all private."""
+        return self.keys is not None and not self.keys and not self.may_change_shape
+
+    @property
     def shown(self) -> str:
         if isinstance(self.plain, str):
-            return json.dumps(self.plain, ensure_ascii=False)
+            return printable(json.dumps(self.plain, ensure_ascii=False))
         return "" if self.plain is None else shown_number(self.plain, self.names)
 
 
@@ -101,7 +109,10 @@ def name_of(path: KeyPath) -> str:
 def shown_number(number: float, names: Mapping[int, str]) -> str:
     if isinstance(number, bool):
         return str(number).lower()
-    text = f"{number:.0f}" if abs(number) < 1e15 and number == int(number) else f"{number:.7g}"
+    if isinstance(number, int):
+        text = str(number) if abs(number) < 2**64 else f"{Decimal(number):.7g}"
+    else:
+        text = f"{number:.0f}" if abs(number) < 1e15 and number.is_integer() else f"{number:.7g}"
     return f"{names[int(number)]} ({text})" if number in names else text
 
 

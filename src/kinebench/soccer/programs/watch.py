@@ -3,13 +3,14 @@
 import math
 import re
 import struct
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import partial
 
 from kinebench.core.errors import InputError, shorten
-from kinebench.core.recording import Watched
+from kinebench.core.inspection import Watched
+from kinebench.core.terminal import printable
 from kinebench.soccer.programs.language import Act, Program
 from kinebench.soccer.programs.plots import HeldColumns
 from kinebench.soccer.programs.robot_io import RobotIO
@@ -38,10 +39,9 @@ class WatchError(InputError):
 
 @dataclass
 class _Column:
-    name: str
     path: KeyPath
-    names: dict[int, str]
-    codes: dict[str, int] = field(default_factory=dict)  # of the texts that it has held
+    watched: Watched
+    codes: dict[str, float] = field(default_factory=dict)  # of the texts that it has held
 
 
 class Watch:
@@ -54,17 +54,26 @@ class Watch:
         self._wanted = {name: _path(name) for name in robot_io.scenario.watch}
         self._columns: dict[str, _Column] = {}  # by the name that is watched
         self._unseen = dict(self._wanted)
-        self._store: Act  # puts the present values into the columns' cells
+        self._is_plain = False  # whether all values are numbers, and no more can come
+        self._is_planned = False
 
     def attach(self, program: Program) -> None:
         """This comes before the program starts, and refuses what it can never have."""
         self._variables = variables = program.variables()
+        root = variables.look(())
+        if root and root.may_change_shape and not root.keys:
+            return
         for name, path in self._wanted.items():
             start, value = last_found(variables, path)
             if value.fault or (start != path and not value.may_change_shape):
                 raise self._refusal(path)
-            if start == path and (fault := self._excess(name, value, self._held.room)):
+            if start != path:
+                continue
+            if fault := self._excess(name, path, value, self._held.room):
                 raise WatchError(fault)
+            if path and value.is_opaque:
+                mend = "Store what it gives in a global, and watch that."
+                raise WatchError(f"{name} keeps no values that can be watched. {mend}")
 
     def after(self, act: Act) -> Act:
         """A sketch acts several times for a row, and is read only after the last of those."""
@@ -77,86 +86,101 @@ class Watch:
             act()
             if is_finer and steps[0] + period < row_step[0]:
                 return
-            try:
-                self._store()
-            except (struct.error, OverflowError):
-                self._store_anything()
+            if self._is_plain:
+                try:
+                    self._pack(*self._read())
+                    return
+                except (struct.error, OverflowError):
+                    self._is_plain = False
+            self._store()
 
-        self._plan()
+        self._is_plain, self._is_planned = False, False
         return act_and_read
-
-    def _store_anything(self) -> None:
-        """The slowest way. It notes the values that are no numbers, for the next time."""
-        values = self._read()[: self._count]
-        self._unusual |= {n for n, x in enumerate(values) if type(x) not in _NUMBERS}
-        self._store = self._store_with_care
-        self._pack(*map(self._number, range(self._count), values))
-
-    def _store_with_care(self) -> None:
-        values = self._read()
-        if self._shapes and [*values[self._count :]] != self._shapes:
-            self._plan()
-            values = self._read()
-        numbers = [*values[: self._count]]
-        for n in self._unusual:
-            if type(numbers[n]) not in _NUMBERS:
-                numbers[n] = self._number(n, numbers[n])
-        self._pack(*numbers)
 
     def finish(self) -> None:
         """The last row may have come early. And only now is it certain that a name is unknown."""
-        self._plan()
-        self._store_anything()
+        self._store()
         self._held.rewrite_last_row()
         for name, path in self._unseen.items():
-            if not self._variables.look(path) and not self._is_mentioned(path[-1:]):
+            start, _ = last_found(self._variables, path)
+            if not self._is_mentioned(path[len(start) :]):
                 raise self._refusal(path)
-            self._robot_io.warn(f"watch: {name} had no value in this run.")
-        for name, path in self._wanted.items():
-            if path and not any(x.path[: len(path)] == path for x in self._columns.values()):
-                self._add(name, path, Value())
+            hint = "" if path[1:] else " A function's local variables cannot be watched."
+            self._robot_io.warn(f"watch: {name} had no value in this run.{hint}")
+        watched = {x.path[:n] for x in self._columns.values() for n in range(len(x.path) + 1)}
+        with self._held.adding():
+            for name, path in self._wanted.items():
+                if path and path not in watched:
+                    self._add(name, path, Value())
 
-    def _plan(self) -> None:
-        """Add the columns that are due, and prepare the reading of all."""
+    def _store(self) -> None:
+        """Put the present values into the columns' cells, whatever they are."""
+        values = self._read() if self._is_planned else self._plan()
+        if self._shapes and values[self._count :] != self._shapes:
+            values = self._plan()
+        numbers = [*values[: self._count]]
+        for n in self._unusual:
+            if (kind := type(raw := numbers[n])) is not float:
+                code = self._listed[n].codes.get(raw) if kind is str else None
+                numbers[n] = self._number(n, raw) if code is None else code
+        try:
+            self._pack(*numbers)
+        except (struct.error, OverflowError):
+            self._unusual |= {n for n, x in enumerate(numbers) if type(x) not in _NUMBERS}
+            self._is_plain = False
+            self._pack(*map(self._number, range(self._count), numbers))
+
+    def _plan(self) -> Sequence[object]:
+        """Add the columns that are due, prepare the reading of all, and give a first reading."""
         shaped: dict[KeyPath, None] = {}
-        for name, path in self._wanted.items():
-            if not (value := self._variables.look(path)):
-                shaped[path] = None
-                continue
-            self._unseen.pop(name, None)
-            for inner, leaf in self._leaves(path, value, shaped, self._held.room):
-                self._add(name if inner == path else name_of(inner), inner, leaf)
+        with self._held.adding():
+            for name, path in self._wanted.items():
+                if not (value := self._variables.look(path)):
+                    shaped[path] = None
+                    continue
+                self._unseen.pop(name, None)
+                for inner, leaf in self._leaves(path, value, shaped, self._held.room):
+                    self._add(name if inner == path else name_of(inner), inner, leaf)
         self._listed = [*self._columns.values()]
         self._count, self._unusual = len(self._listed), set[int]()
-        cells, pack_into = self._held.cells, struct.Struct(f"{self._count}d").pack_into
-        self._pack = pack = partial(pack_into, cells, 0)
-        self._read = read = self._variables.reader([x.path for x in self._listed], [*shaped])
-        self._shapes = [*read()[self._count :]]
-        self._store = self._store_with_care if shaped else lambda: pack(*read())
+        self._pack = partial(struct.Struct(f"{self._count}d").pack_into, self._held.cells, 0)
+        self._read = self._variables.reader([x.path for x in self._listed], [*shaped])
+        values = self._read()
+        self._shapes, self._is_plain, self._is_planned = values[self._count :], not shaped, True
+        return values
 
     def _leaves(
         self, path: KeyPath, value: Value, shaped: dict[KeyPath, None], most: int, depth: int = 0
     ) -> Iterator[tuple[KeyPath, Value]]:
         """It notes in `shaped` where more may come."""
-        if path and (fault := self._excess(name_of(path), value, most)):
+        if value.keys and (fault := self._excess(name_of(path), path, value, most)):
             self._robot_io.warn(f"watch: {fault}")
         elif value.keys is None and (value.plain is not None or not value.may_change_shape):
             yield path, value
         elif depth < _DEEPEST and not self._held.is_full:
             if value.may_change_shape:
                 shaped[path] = None
+            each = most if isinstance(value.keys, range) else MAX_ELEMENTS  # as for a table's rows
             for key in value.keys or ():
                 inner = self._variables.look((*path, key))
                 if inner and inner.is_state and not inner.fault and not self._held.is_full:
-                    yield from self._leaves((*path, key), inner, shaped, MAX_ELEMENTS, depth + 1)
+                    yield from self._leaves((*path, key), inner, shaped, each, depth + 1)
 
-    def _excess(self, name: str, value: Value, most: int) -> str:
-        if name == ALL or not value.keys or len(value.keys) <= most:
+    def _excess(self, name: str, path: KeyPath, value: Value, most: int) -> str:
+        """An array of arrays counts with all their elements. Only arrays have a lower limit."""
+        if not path or not value.keys:
             return ""
-        if most == MAX_ELEMENTS and not isinstance(value.keys, range):
-            return self._excess(name, value, self._held.room)
-        example = name + name_of(("_", value.keys[0]))[1:]
-        return f"{name} has more than {most} values. Name those that you need, as in {example}."
+        size, first = len(value.keys), tuple(value.keys[:1])
+        if not isinstance(value.keys, range):
+            most = self._held.room
+        while first[-1] == 0 and len(first) < _DEEPEST:
+            row = self._variables.look(path + first)
+            if not (row and row.keys and isinstance(row.keys, range)):
+                break
+            size, first = size * len(row.keys), (*first, 0)
+        example = name + name_of(("_", *first))[1:]
+        fault = f"{name} has more than {most} values. Name those that you need, as in {example}."
+        return fault if size > most else ""
 
     def _add(self, name: str, path: KeyPath, value: Value) -> None:
         if name in self._columns:
@@ -166,8 +190,9 @@ class Watch:
             return
         # A signal that is plotted only later must keep its name.
         column = self._held.add("watch_" * (name in self._plotted) + name, "watch_")
-        self._columns[name] = _Column(column, path, dict(value.names))
-        self._robot_io.log(Watched(column, dict(value.names)))
+        watched = Watched(name, column, dict(value.names))
+        self._columns[name] = _Column(path, watched)
+        self._robot_io.log(watched)
         if self._held.is_full:
             self._warn_of_limit()
 
@@ -178,8 +203,10 @@ class Watch:
 
     def _number(self, index: int, raw: object) -> float:
         """Texts are numbered as they come."""
+        if raw is None:
+            return math.nan
         if isinstance(raw, Enum):
-            raw = raw.value if isinstance(raw.value, int) else raw.name
+            raw = raw._value_ if isinstance(raw._value_, int) else raw._name_
         if not isinstance(raw, str):
             try:
                 return float(raw) if isinstance(raw, PLAIN_NUMBERS) else math.nan
@@ -187,14 +214,16 @@ class Watch:
                 return math.nan
         column = self._listed[index]
         if raw not in column.codes:
+            watched = column.watched
             if len(column.codes) == MAX_TEXTS:
                 self._robot_io.warn(
-                    f"watch: {column.name} has held {MAX_TEXTS} texts. Any other leaves a gap."
+                    f"watch: {watched.column} has held {MAX_TEXTS} texts. Any other leaves a gap."
                 )
                 return math.nan
-            code = column.codes[raw] = len(column.codes)
-            column.names[code] = shorten(raw.encode(errors="replace").decode())
-            self._robot_io.log(Watched(column.name, dict(column.names)))
+            code = len(column.codes)
+            column.codes[raw] = float(code)
+            column.watched = replace(watched, names=watched.names | {code: printable(shorten(raw))})
+            self._robot_io.log(column.watched)
         return column.codes[raw]
 
     def _is_mentioned(self, path: KeyPath) -> bool:

@@ -23,8 +23,6 @@ _MOST_LETTERS = 200  # of a value
 _MOST_ROWS = 200_000  # the latest, as on the timeline
 _MOST_BYTES = 64  # of a transfer
 _PATIENCE_S = 0.05
-# What the trace may put before a watched name: in a game, and if it has that name already.
-_PREFIXES = ("", "watch_", "blue1_", "blue1_watch_", "watch_blue1_")
 
 
 class Inside(JobHandler):
@@ -50,7 +48,7 @@ class Inside(JobHandler):
 
     @request()
     def history(self, number: int, at: float, names: tuple[str, ...]) -> Answer:
-        return self._replay(number, Question(at, history_of=names), lambda x: _history(x, names))
+        return self._replay(number, Question(at, history_of=names), _history)
 
     def _replay(
         self, number: int, question: Question, shown: Callable[[Moment], dict[str, object]]
@@ -118,17 +116,13 @@ def _node(node: Node, opened: dict[str, Node]) -> dict[str, object]:
     """A branch that was asked for by name takes the place of its shorter self."""
     node = opened.get(node.name, node)
     return {
-        "name": _sendable(node.name),
+        "name": node.name,
         "type": node.type,
-        "text": _sendable(shorten(node.text, _MOST_LETTERS)),
+        "text": shorten(node.text, _MOST_LETTERS),
         "children": [_node(each, opened) for each in node.children],
         "left_out": node.left_out,
+        "can_watch": node.can_watch,
     }
-
-
-def _sendable(text: str) -> str:
-    """A program's string may hold half of a surrogate pair, which JSON cannot."""
-    return text.encode(errors="replace").decode()
 
 
 def _transfer(transfer: Transfer) -> dict[str, object]:
@@ -137,14 +131,11 @@ def _transfer(transfer: Transfer) -> dict[str, object]:
     return vars(transfer) | {"data": shown, "count": len(data or b"")}
 
 
-def _history(moment: Moment, names: Iterable[str]) -> dict[str, object]:
+def _history(moment: Moment) -> dict[str, object]:
     """As the player's Track unpacks it, with a series for each name that has had a value."""
-    watched = moment.history_names
     series = {
-        name: {"column": column, "names": [*watched[column].items()]}
-        for name in names
-        for column in [prefix + name for prefix in reversed(_PREFIXES)]
-        if column in watched
+        name: {"column": each.column, "names": [*each.names.items()]}
+        for name, each in moment.watched.items()
     }
     with np.errstate(over="ignore"):
         block = np.array([x[-_MOST_ROWS:] for x in moment.history.values()], "<f4")

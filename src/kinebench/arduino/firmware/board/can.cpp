@@ -2,6 +2,7 @@
 // is on each of them.
 #include "board/parts.h"
 #include "board/queue.h"
+#include "board/tap.h"
 #include "kb/calls.h"
 
 namespace kb {
@@ -31,6 +32,13 @@ struct CanBus {
 
 CanBus can_buses[BUSES];
 CanBus* asking;
+
+void overhear_frame(Traffic traffic, const CanBus& bus, const CanFrame& frame, Nanos end) {
+  if (!tap.is_listening) return;
+  int length = min(int(frame.length), int(sizeof frame.data));
+  int number = &bus - can_buses;
+  record_transfer(traffic, number, frame.id, end - bus.frame_time, end, frame.data, length);
+}
 
 void serve_buses();
 
@@ -71,6 +79,7 @@ int32_t can_send(uint8_t number, const CanFrame& frame, uint32_t room) {
     return -1;
   }
   Nanos gone_at = bus.free_at = max(bus.free_at, now) + bus.frame_time;
+  overhear_frame(Traffic::can_out, bus, frame, gone_at);
 
   asking = &bus;
   bool is_taken = false;
@@ -87,6 +96,7 @@ void can_reply(const CanFrame& frame) {
   bus.free_at += bus.frame_time;
   if (!bus.replies.room()) bus.replies.count--;  // a mailbox keeps the newest frame
   bus.replies.push({frame, bus.free_at + THINKING});
+  overhear_frame(Traffic::can_in, bus, frame, bus.free_at + THINKING);
 }
 
 bool can_receive(uint8_t number, CanFrame& frame) {

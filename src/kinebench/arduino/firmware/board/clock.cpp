@@ -142,8 +142,6 @@ __attribute__((weak)) void yield() {
 
 namespace {
 
-Nanos lost_time;
-
 Nanos read_clock(Nanos stride) {
   idle(costs.clock, stride);
   if (!HAS_SYSTICK) return now;

@@ -81,6 +81,7 @@ void begin_step();
 // On an AVR and a Teensy, a handler counts the clock's ticks. Of those that come while interrupts
 // are off, all but one are lost.
 void lose_ticks();
+inline Nanos lost_time;  // in all such ticks, on boards other than an AVR
 void warn_of_lost_ticks();
 void warn_of_still_clock();
 

@@ -18,7 +18,7 @@ namespace {
 struct __attribute__((packed)) Transfer {
   Nanos start, end;
   Traffic traffic;
-  uint8_t address;
+  uint32_t address;  // or a CAN frame's identifier
   uint16_t channel;
   int16_t length;
 };
@@ -34,6 +34,7 @@ void call_host() {
 }  // namespace
 
 void pause() {
+  tap.clock = FAMILY == Family::avr ? -1 : now - lost_time;
   kb_pause();
   while (tap.wants_calls) {
     tap.wants_calls = false;
@@ -44,7 +45,7 @@ void pause() {
 
 void record_transfer(Traffic traffic, int channel, int address, Nanos start, Nanos end,
                      const uint8_t* data, int length) {
-  Transfer head = {start, end, traffic, uint8_t(address), uint16_t(channel), int16_t(length)};
+  Transfer head = {start, end, traffic, uint32_t(address), uint16_t(channel), int16_t(length)};
   int size = max(length, 0);
   if (tap.length + sizeof head + size > sizeof tap.transfers) call_host();
   memcpy(tap.transfers + tap.length, &head, sizeof head);

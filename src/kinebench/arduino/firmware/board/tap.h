@@ -8,7 +8,16 @@
 namespace kb {
 
 enum class Activity : uint8_t { delay, i2c, spi, serial, pulse_in, analog_read, library, count };
-enum class Traffic : uint8_t { serial_out, serial_in, i2c_write, i2c_read, spi_out, spi_in };
+enum class Traffic : uint8_t {
+  serial_out,
+  serial_in,
+  i2c_write,
+  i2c_read,
+  spi_out,
+  spi_in,
+  can_out,
+  can_in
+};
 
 struct Turns {
   Nanos count, total, longest, longest_began_at;
@@ -21,6 +30,7 @@ struct Tap {
   uint32_t line;                                               // that a step is about to run
   uint32_t length;                                             // of what `transfers` holds
   enum Stage : uint32_t { OFF, SETUP, LOOP } stage;
+  Nanos clock;  // what micros() counts, at the latest pause; -1 on an AVR, whose rate can change
   Nanos turn_began_at;
   Turns turns;  // those that have ended
   uint8_t transfers[4096];

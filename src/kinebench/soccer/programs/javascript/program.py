@@ -59,9 +59,8 @@ class Script:
         self._handlers: dict[str, Callable[..., None]] = {"print": print, "miss": self._miss}
         self._handlers |= {name: getattr(api, name) for name in ("plot", "kick", "dribble", "send")}
         self._load()
-        self._variables.is_loaded = True
-
-        step, read, carry_out = self._entry("step"), robot_io.read, self._carry_out
+        variables, read, carry_out = self._variables, robot_io.read, self._carry_out
+        variables.step = self._entry("step")
         pack, buffer = struct.Struct(f"{robot_io.mixer.count}d").pack_into, robot_io.commands
         present = (each.name for each in channels_of(robot_io.scenario.robot, Use.PROGRAM))
         names = ["messages", *(name for name in present if name not in _STEP_ARGUMENTS)]
@@ -69,7 +68,7 @@ class Script:
         def act() -> None:
             self._senses = s = read()
             others = _as_json(s, names) if len(names) > 1 or s.messages else None
-            answer = step(s.time, s.ball_angle, s.yaw, s.kickoff, others)
+            answer = variables.step(s.time, s.ball_angle, s.yaw, s.kickoff, others)
             commands, actions = orjson.loads(answer)
             if actions:
                 carry_out(actions)

@@ -153,7 +153,7 @@
     useBody: (body) => void (control = body),
     useFile: (file) => void ([control, inScope] = file()),
     runInFile: (code) => void inScope(code),
-    connect: (module, setup) => module(memory, () => inScope, setup),
+    connect: (module, setup) => module(memory, () => inScope, step, setup),
     lastCall: () => stringify([__loop, __return, takeActions()]),
   };
   return (name) => entries[name];

@@ -1,6 +1,6 @@
 // A program's variables, for variables.py. No getter and no proxy of the program's is called.
 
-(function variables(memory, inScope, declared) {
+(function variables(memory, inScope, step, declared) {
   const { parse, stringify } = JSON;
   const { getOwnPropertyDescriptor, hasOwn, keys } = Object;
   const [NOTHING, PLAIN] = [-2, -1];
@@ -10,6 +10,7 @@
   const isGroup = (thing) => typeof thing === "object" && thing !== null;
   const isList = (thing) => Array.isArray(thing) || ArrayBuffer.isView(thing);
   const own = (thing, key) => getOwnPropertyDescriptor(thing, key)?.value;
+  const member = (key) => (/^[a-z_]\w*$/i.test(key) ? `.${key}` : `[${stringify(key)}]`);
   const isData = (thing) => typeof thing !== "function";
 
   function item(thing, key) {
@@ -74,27 +75,40 @@
    */
   function reader(pathsAsJson) {
     const [paths, shaped] = parse(pathsAsJson);
-    const start = (key) => {
-      if (!home(key)) return key;
-      const isPlain = home(key) === memory && !getOwnPropertyDescriptor(memory, key).get;
-      return isPlain ? `__memory[${stringify(key)}]` : `__find(${stringify([key])})`;
-    };
-    const text = ([first, ...rest]) =>
-      rest.reduce((before, key) => `__item(${before}, ${stringify(key)})`, start(first));
+    const locals = new Map(); // by its expression, so that each group on the way is read once
+    const local = (text) => locals.get(text) ?? locals.set(text, `__${locals.size}`).get(text);
+    const isStored = (group, key) =>
+      isGroup(group) && "value" in (getOwnPropertyDescriptor(group, key) ?? {});
+    const groups = [];
+    function text(path) {
+      const [above, key] = [path.slice(0, -1), path.at(-1)];
+      if (!above.length) {
+        if (!home(key)) return key;
+        return isStored(memory, key) ? `__memory${member(key)}` : `__find(${stringify(path)})`;
+      }
+      const [name, group] = [local(text(above)), find(above)];
+      const general = `__item(${name}, ${stringify(key)})`;
+      if (!isStored(group, key)) return general;
+      return `(${name} === __groups[${groups.push(group) - 1}] ? ${name}${member(key)} : ${general})`;
+    }
     const value = (path, i) => `typeof (__x = ${text(path)}) === "number" ? __x : __put(${i}, __x)`;
     const size = (path) =>
       path.length ? `__shape(${text(path)})` : "__shape(__memory) + __shape(__global)";
-    const stores = [...paths.map(value), ...shaped.map(size)].map((x, i) => `__all[${i}] = ${x};`);
-    const helpers = "__all, __memory, __global, __find, __item, __put, __shape";
-    const bind = (inScope() ?? eval)(`(${helpers}) => () => { var __x; ${stores.join("")} }`);
-    const [numbers, others] = [new Float64Array(stores.length), []];
+    const results = [...paths.map(value), ...shaped.map(size)];
+    const [numbers, others] = [new Float64Array(results.length), []];
     const put = (i, thing) => others.push([i, plain(thing)]);
-    const fill = bind(numbers, memory, globalThis, find, item, put, shape);
+    const helpers = "__all, __memory, __global, __groups, __find, __item, __put, __shape";
+    const declared = ["__x", ...[...locals].map(([expression, name]) => `${name} = ${expression}`)];
+    const body = `var ${declared}; __all.set([${results}]);`;
+    const bind = (inScope() ?? eval)(`(${helpers}) => () => { ${body} }`);
+    const fill = bind(numbers, memory, globalThis, groups, find, item, put, shape);
     const bytes = new Uint8Array(numbers.buffer);
-    return () => (
-      fill(),
-      others.length ? bytes.toHex() + stringify(others.splice(0)) : bytes.toHex()
-    );
+    function fetch() {
+      fill();
+      return others.length ? bytes.toHex() + stringify(others.splice(0)) : bytes.toHex();
+    }
+    const stepAndFetch = (a, b, c, d, e) => step(a, b, c, d, e) + "\n" + fetch();
+    return (name) => ({ fetch, stepAndFetch })[name];
   }
 
   return (name) => ({ look, reader })[name];

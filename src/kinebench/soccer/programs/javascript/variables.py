@@ -16,14 +16,14 @@ class ScriptVariables:
     def __init__(self, connect: Callable[[], Any]) -> None:
         """`connect` runs variables.js, which a run that nobody looks into can do without."""
         self._connect = connect
-        self.is_loaded = False  # whether the program is
+        self.step: Any = None  # runtime.js's, once the program is loaded
 
     @cached_property
     def _entry(self) -> Any:
         return self._connect()
 
     def look(self, path: KeyPath) -> Value | None:
-        if not self.is_loaded:
+        if not self.step:
             return None if path else Value(keys=[], may_change_shape=True)
         if not (found := orjson.loads(self._entry("look")(_as_json(path)))):
             return None
@@ -32,18 +32,28 @@ class ScriptVariables:
         return Value(plain, keys, kind, may_change_shape=plain is None)
 
     def reader(self, paths: Sequence[KeyPath], shaped: Sequence[KeyPath]) -> Reader:
-        fetch = self._entry("reader")(_as_json([paths, shaped]))
+        """A second call into the engine would double the cost, so each step brings the values."""
+        made = self._entry("reader")(_as_json([paths, shaped]))
+        fetch, step_and_fetch, brought = made("fetch"), made("stepAndFetch"), ""
         layout = struct.Struct(f"{len(paths) + len(shaped)}d")
         unpack, digits, from_hex = layout.unpack, 2 * layout.size, bytes.fromhex
 
+        def step(*senses: object) -> Any:
+            nonlocal brought
+            answer, _, brought = step_and_fetch(*senses).partition("\n")
+            return answer
+
         def read() -> Sequence[Any]:
-            if len(text := fetch()) == digits:
+            nonlocal brought
+            text, brought = brought or fetch(), ""
+            if len(text) == digits:
                 return unpack(from_hex(text))
             values = [*unpack(from_hex(text[:digits]))]
             for index, other in orjson.loads(text[digits:]):
                 values[index] = other
-            return values
+            return tuple(values)
 
+        self.step = step
         return read
 
 

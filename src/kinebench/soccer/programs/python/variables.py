@@ -6,11 +6,14 @@ the run.
 
 from array import array
 from collections import deque
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import Enum
-from functools import lru_cache
-from types import CodeType, MemberDescriptorType, ModuleType
+from functools import lru_cache, partial
+from itertools import groupby
+from operator import itemgetter
+from types import CodeType, MemberDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
 import numpy as np
@@ -29,7 +32,7 @@ _MEMORY = "memory"
 _MISSING: Any = object()
 _LISTS = (list, tuple, deque, bytes, bytearray, array, np.ndarray)
 _PLAIN = (*PLAIN_NUMBERS, str, Enum)
-_READ = "    try: v{n} = {expression}\n    except Exception: v{n} = {fallback}\n"
+_INDEXED = (dict, list, tuple, deque, np.ndarray)  # an index runs none of the program's code
 
 
 class PythonVariables:
@@ -55,36 +58,13 @@ class PythonVariables:
         return _value_of(vars(thing) if type(thing) is ModuleType else thing)
 
     def reader(self, paths: Sequence[KeyPath], shaped: Sequence[KeyPath]) -> Reader:
-        """Its text is written out, as a loop over the paths would take several times as long."""
-        scope: dict[str, Any] = {"find": self._find, "shape": _shape, "item": _item}
-        scope |= {"memory": self.memory, "main": self._globals(), "scopes": self._scopes}
-        lines = [
-            _READ.format(n=n, expression=self._expression(path), fallback="None")
-            for n, path in enumerate(paths)
+        text = _ReaderText(self._find, {"memory": self.memory, "main": self._globals()})
+        tuples = [
+            text.values(owner, [path[-1] for path in run])
+            for owner, run in groupby(paths, text.owner)
         ]
-        shapes = (
-            f"shape({self._expression(x)})" if x else "len(memory) + sum(map(len, scopes))"
-            for x in shaped
-        )
-        lines += [
-            _READ.format(n=n, expression=expression, fallback=NOTHING)
-            for n, expression in enumerate(shapes, start=len(paths))
-        ]
-        values = "".join(f"v{n}, " for n in range(len(lines)))
-        exec(_compiled(f"def read():\n{''.join(lines)}    return ({values})"), scope)
-        return scope["read"]  # type: ignore[no-any-return]
-
-    def _expression(self, path: KeyPath) -> str:
-        first, *rest = path
-        if first in self.memory:
-            text = f"memory[{first!r}]"
-        elif first in self._globals():
-            text = f"main[{first!r}]"
-        else:
-            text = f"find(({first!r},))"
-        for key in rest:
-            text = f"item({text}, {key!r})"
-        return text
+        tuples += [f"({text.shape(path)},)" for path in shaped]
+        return text.function(" + ".join(tuples) or "()", scopes=self._scopes)
 
     def _find(self, path: KeyPath) -> Any:
         first, *rest = path
@@ -103,6 +83,76 @@ class PythonVariables:
         return {str(each.get("__name__")).rpartition(".")[2]: each for each in self._scopes[1:]}
 
 
+class _ReaderText:
+    """A reader is written out, as a loop over the paths would take several times as long.
+
+    Each group on the way is read once. It is indexed directly while it keeps its present type.
+    """
+
+    def __init__(self, find: Callable[[KeyPath], Any], homes: dict[str, dict[Any, Any]]) -> None:
+        self._find, self._homes = find, homes
+        self._scope: dict[str, Any] = {"shape": _shape, "items": _items, "each": _each, **homes}
+        self._scope["anywhere"] = _Items(lambda key: find((key,)))
+        self._locals: dict[str, str] = {}  # by its expression
+        self._lines = ["def read():"]
+
+    def owner(self, path: KeyPath) -> str:
+        """The name of what the path's last key is an index of."""
+        if len(path) > 1:
+            return self._local(self._guarded(path[:-1], "{}", "items({})"))
+        return next((name for name, each in self._homes.items() if path[0] in each), "anywhere")
+
+    def values(self, owner: str, keys: Sequence[Key]) -> str:
+        """A tuple. One call reads them all, unless one is missing."""
+        if len(keys) == 1:
+            return f"({self._local(f'{owner}[{keys[0]!r}]')},)"
+        self._scope[getter := f"get{len(self._scope)}"] = itemgetter(*keys)
+        return self._local(f"{getter}({owner})", f"each({owner}, {keys!r})")
+
+    def shape(self, path: KeyPath) -> str:
+        if not path:
+            return "len(memory) + sum(map(len, scopes))"
+        return self._local(self._guarded(path, "len({})", "shape({})"))
+
+    def function(self, result: str, **names: object) -> Reader:
+        scope: dict[str, Any] = self._scope | names
+        exec(_compiled("\n ".join([*self._lines, f"return {result}"])), scope)
+        return scope["read"]  # type: ignore[no-any-return]
+
+    def _guarded(self, path: KeyPath, quick: str, general: str) -> str:
+        name, thing = self._local(f"{self.owner(path)}[{path[-1]!r}]"), self._find(path)
+        if type(thing) not in _INDEXED and not _has_only_attributes(thing):
+            return general.format(name)
+        self._scope[f"type_{name}"] = type(thing)
+        items = name if type(thing) in _INDEXED else f"{name}.__dict__"
+        return f"{quick.format(items)} if type({name}) is type_{name} else {general.format(name)}"
+
+    def _local(self, expression: str, fallback: str = "None") -> str:
+        if expression not in self._locals:
+            name = self._locals[expression] = f"v{len(self._locals)}"
+            self._lines += [f"try: {name} = {expression}", f"except Exception: {name} = {fallback}"]
+        return self._locals[expression]
+
+
+@dataclass(slots=True)
+class _Items:
+    """Gives any key, with `_MISSING` where there is none."""
+
+    get: Callable[[Key], Any]
+
+    def __getitem__(self, key: Key) -> Any:
+        return self.get(key)
+
+
+def _items(thing: Any) -> _Items:
+    return _Items(partial(_item, thing))
+
+
+def _each(items: Any, keys: Sequence[Key]) -> tuple[Any, ...]:
+    found = items if type(items) is _Items else _items(items)
+    return tuple(map(found.get, keys))
+
+
 @lru_cache(maxsize=16)
 def _compiled(text: str) -> CodeType:
     return compile(text, "<watch>", "exec")
@@ -117,7 +167,7 @@ def _value_of(thing: Any) -> Value:
         plain = thing.item() if issubclass(kind, np.generic) else thing
         return Value(plain, type=kind.__name__)
     keys = None if thing is None else _keys(thing)
-    is_state = not kind.__module__.startswith("kinebench.") or issubclass(kind, _LISTS)
+    is_state = not _is_ours(kind) or issubclass(kind, _LISTS)
     return Value(None, keys, kind.__name__, may_change_shape=True, is_state=is_state)
 
 
@@ -138,13 +188,14 @@ def _keys(thing: Any) -> Sequence[Key]:
     if issubclass(kind, dict):
         entries = dict.items(thing)
         return [key for key, x in entries if _is_shown(key) and _is_data(x)]
-    if fields := _fields(kind):
+    if fields := _fields(kind) or _methods(kind):
         return fields
     if base := _list_type(kind):
         return range(base.__len__(thing) if base is not np.ndarray or thing.ndim else 0)
     slots = (x for each in kind.__mro__ for x in vars(each).values())
     names = [*_attributes(thing), *(x.__name__ for x in slots if type(x) is MemberDescriptorType)]
-    return [x for x in names if _is_shown(x) and _is_data(_item(thing, x))]
+    names = [x for x in names if _is_shown(x) and not (_is_ours(kind) and x.startswith("_"))]
+    return [x for x in names if _is_data(_item(thing, x))]
 
 
 def _item(thing: Any, key: Key) -> Any:
@@ -160,6 +211,8 @@ def _item(thing: Any, key: Key) -> Any:
         return attributes[key]
     if key in (fields := _fields(kind)):
         return tuple.__getitem__(thing, fields.index(key))
+    if key in _methods(kind):
+        return getattr(thing, str(key))()
     if type(slot := getattr(kind, str(key), None)) is MemberDescriptorType:
         with suppress(AttributeError):
             return slot.__get__(thing)
@@ -171,6 +224,23 @@ def _attributes(thing: Any) -> dict[Any, Any]:
         return object.__getattribute__(thing, "__dict__")  # type: ignore[no-any-return]
     except AttributeError:
         return {}
+
+
+def _has_only_attributes(thing: Any) -> bool:
+    """Whether all its values are in a `__dict__` that can be had without the program's code."""
+    kind = type(thing)
+    is_other = issubclass(kind, (dict, *_LISTS, *_PLAIN)) or hasattr(kind, "__slots__")
+    is_open = type(kind.__getattribute__) is WrapperDescriptorType and bool(_attributes(thing))
+    return is_open and not is_other and not _methods(kind)
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("kinebench.")
+
+
+def _methods(kind: type) -> Sequence[Key]:
+    """Those of a class of ours, such as a camera's blob, that stand for its values."""
+    return vars(kind).get("_VALUES", ()) if _is_ours(kind) else ()
 
 
 def _fields(kind: type) -> Sequence[Key]:

@@ -184,7 +184,8 @@ export function insideTab() {
 
 function callStack({ calls, cause }) {
   const row = (place, label) => {
-    const words = [el("code", label), el("span", placeOf(place))];
+    const whole = placeOf(place);
+    const words = [el("code", label), el("span", { title: whole }, whole.split("/").pop())];
     const go = () => placeNow(place) && emit("go to", placeNow(place));
     return el("li", button(words, go, ".link"));
   };

@@ -69,7 +69,7 @@ export function wires(transfers, end, span) {
 function bytesOf({ link, data, count }) {
   if (!data) return t("no answer");
   const text = String.fromCharCode(...data);
-  const isText = !/^(Wire|SPI)/.test(link) && /^[ -~\r\n\t]+$/.test(text);
+  const isText = !/^(Wire|SPI|CAN)/.test(link) && /^[ -~\r\n\t]+$/.test(text);
   const hex = data.map((byte) => byte.toString(16).toUpperCase().padStart(2, "0")).join(" ");
   return (isText ? JSON.stringify(text) : hex) + (count > data.length ? ` … (${count})` : "");
 }

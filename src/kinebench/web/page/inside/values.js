@@ -44,7 +44,7 @@ export function valueTree(watched) {
   }
 
   function leaf(node, label) {
-    const tick = checkBox({ checked: watched.has(node.name), disabled: node.text === REMOVED });
+    const tick = checkBox({ checked: watched.has(node.name), disabled: !node.can_watch });
     Object.assign(tick, { ariaLabel: t("Chart {0}", node.name) });
     tick.onchange = () => watched.toggle(node.name);
     return el("label.variable", { title: node.type }, tick, label, el("samp", summaryOf(node)));
