@@ -17,11 +17,14 @@ def main() -> None:
         sys.exit("Stopped by Ctrl-C.")
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second one would cut the tidying short
+        gc.freeze()  # the exit need not search all modules for cycles
         exec("")  # Python would else end by the signal, if Ctrl-C had struck within an `exec`
 
 
 def _start() -> None:
     gc.disable()  # imports make nothing for it to collect
+    # Our matrices are small, and starting the library's threads would only take time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if not arguments or arguments[0].startswith(("--port", "--no-browser", "--folder")):
         arguments.insert(0, "ui")

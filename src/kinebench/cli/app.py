@@ -2,51 +2,49 @@
 
 import io
 import os
+import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
-from kinebench.cli.analyze import analyze
 from kinebench.cli.bars import has_bars, show_compilations
-from kinebench.cli.catalog import list_catalog
-from kinebench.cli.compare import compare
-from kinebench.cli.derive import derive
-from kinebench.cli.export import export
-from kinebench.cli.fit import fit
-from kinebench.cli.inspect import inspect
-from kinebench.cli.kicker_test import kicker_test
-from kinebench.cli.match import match
-from kinebench.cli.new import new
 from kinebench.cli.output import FAILED, REFUSED, print_json
-from kinebench.cli.run import run
-from kinebench.cli.tune import tune
-from kinebench.cli.ui import ui
-from kinebench.cli.wiring import wiring
 from kinebench.core import progress
 from kinebench.core.errors import INTERRUPTED, InputError, reason
 from kinebench.core.files.outputs import OutputIsInputError
 from kinebench.core.terminal import tell
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.command()(ui)
-app.command()(run)
-app.command()(inspect)
-app.command("list")(list_catalog)
-app.command()(new)
-app.command()(export)
-app.command()(analyze)
-app.command()(derive)
-app.command()(compare)
-app.command()(tune)
-app.command()(fit)
-app.command()(match)
-app.command()(kicker_test)
-app.command()(wiring)
+# Each command's function, in the order of the help.
+_COMMANDS = {
+    "ui": "ui:ui",
+    "run": "run:run",
+    "inspect": "inspect:inspect",
+    "list": "catalog:list_catalog",
+    "new": "new:new",
+    "export": "export:export",
+    "analyze": "analyze:analyze",
+    "derive": "derive:derive",
+    "compare": "compare:compare",
+    "tune": "tune:tune",
+    "fit": "fit:fit",
+    "match": "match:match",
+    "kicker-test": "kicker_test:kicker_test",
+    "wiring": "wiring:wiring",
+}
+
+
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """It has only the command that is called, if that is known, as the others take time to load."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_kinebench)
+    for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:
+        app.command(name)(pkgutil.resolve_name(f"kinebench.cli.{_COMMANDS[name]}"))
+    return app
 
 
 def _print_version(is_wanted: bool) -> None:
@@ -57,7 +55,6 @@ def _print_version(is_wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _kinebench(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
@@ -71,7 +68,7 @@ def run_app(arguments: list[str]) -> None:
     if has_bars():
         progress.listen(show_compilations)
     try:
-        app(arguments, prog_name="kinebench")
+        _app_for(arguments)(arguments, prog_name="kinebench")
     except SystemExit as ending:
         # Typer's own endings: Ctrl-C, and a command line that it has refused and explained.
         if ending.code == 130:
