@@ -4,6 +4,8 @@ Only the compiler's own process loads Numba, which takes longer than most runs.
 """
 
 import inspect
+import os
+import re
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -118,6 +120,14 @@ def _entry_name(unit: Unit) -> str:
 @cache
 def _sources_digest() -> str:
     """It covers every file with kernels or records, since any may be compiled into another."""
-    sources = map(Path.read_bytes, sorted(Path(__file__).parents[2].rglob("*.py")))
-    marks = (b"core.jit.kernels", b"core.jit.structs", b"core.jit.unit")
-    return digest(*(source for source in sources if any(mark in source for mark in marks)))
+    marks = re.compile(rb"core\.jit\.(kernels|structs|unit)")
+    return digest(*sorted(filter(marks.search, _sources())))
+
+
+def _sources() -> Iterator[bytes]:
+    """With pathlib, this would be a tenth of a short run."""
+    for folder, _, names in os.walk(Path(__file__).parents[2]):
+        for name in names:
+            if name.endswith(".py"):
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                    yield file.read()

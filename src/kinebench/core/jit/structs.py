@@ -55,6 +55,11 @@ def allocate(declared: type[Struct]) -> NDArray[Any]:
     return np.zeros(1, declared.dtype)
 
 
+def as_bytes(memory: NDArray[Any]) -> memoryview:
+    """The same memory, in the form that is quickest to hand to a kernel."""
+    return memory.view(np.uint8).data
+
+
 def record(declared: type[T], memory: NDArray[Any]) -> T:
     """The record in `memory`, with its fields as attributes that Python can read and set."""
     return cast(T, _ctype_of(memory.dtype).from_buffer(memory.view(np.uint8)))

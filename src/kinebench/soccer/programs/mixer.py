@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from numpy.typing import NDArray
 
 from kinebench.core.jit.kernels import compiled
-from kinebench.core.jit.structs import Array, Struct, allocate, record
+from kinebench.core.jit.structs import Array, Struct, allocate, as_bytes, record
 from kinebench.soccer.physics.model import MAX_WHEELS
 from kinebench.soccer.spec.robot import Robot
 
@@ -41,13 +41,13 @@ def mixer_for(robot: Robot) -> NDArray[Any]:
 
 
 def make_mix(memory: NDArray[Any]) -> Mix:
-    compute = compiled_mix()
+    compute, mixer = compiled_mix(), as_bytes(memory)
     commands: Callable[[], Any] = memory["commands"][0, : memory["count"][0]].data.tolist
 
     def mix(vx: float = 0.0, vy: float = 0.0, omega: float = 0.0) -> list[float]:
         """Commands for a velocity: m/s forward, m/s to the left, rad/s counter-clockwise."""
         try:
-            compute(memory, vx, vy, omega)
+            compute(mixer, vx, vy, omega)
         except TypeError:
             raise TypeError(f"api.mix takes three numbers, not {(vx, vy, omega)!r:.80}") from None
         return commands()  # type: ignore[no-any-return]

@@ -148,7 +148,7 @@ class World:
         return body
 
 
-def compiled_advance() -> Callable[[NDArray[Any], NDArray[Any]], int]:
+def compiled_advance() -> Callable[[Any, Any], int]:
     """Takes a world's memory and a buffer."""
     return compiled(advance, WorldData, RowBuffer)
 
