@@ -144,7 +144,7 @@ def test_long_computing_takes_time_and_is_not_an_endless_loop():
 @pytest.mark.parametrize(
     ("check", "words"),
     [
-        ("endless", "never yields"),
+        ("endless", "can end it. To stop on purpose"),
         ("recursion", "stack"),
         ("wild_pointer", "outside its memory"),
         ("null_pointer", "null pointer"),

@@ -202,11 +202,18 @@ def test_an_esp32s_slowest_pwm_full_duty_and_servos_channels():
     assert f"{at('chips', 'channel of tone')}tone takes PWM channel 0" in probed.warnings
 
 
-def test_a_teensys_timer_refuses_or_wraps_a_period_out_of_range():
+def test_a_teensys_timer_refuses_or_wraps_a_period_out_of_range_and_ends_with_its_variable():
     probed = probe("own_limits", seconds=0.15, model="teensy4")
     assert probed.numbers[:4] == [0, 0, 1, 0]
     assert f"{at('chips', 'no period')}An IntervalTimer's period of 0" in probed.warnings
     assert f"{at('chips', 'fifth timer')}Servo and tone each take one" in probed.warnings
+    assert f"{at('chips', 'local timer')}An IntervalTimer stops here" in probed.warnings
+
+
+def test_a_picos_frequency_has_a_floor_and_may_change_the_range_once_pwm_runs():
+    warnings = probe("own_limits", seconds=0.05, model="rp2040").warnings
+    assert f"{at('chips', 'slow PWM')}analogWriteFreq goes no lower than 100 Hz" in warnings
+    assert f"{at('chips', 'late frequency')}After the first analogWrite" in warnings
 
 
 def test_a_picos_sine_takes_its_share_of_an_avrs_cycles():

@@ -187,12 +187,21 @@ void own_limits() {
 
 void own_limits() {
 #ifdef TEENSYDUINO
+  {
+    IntervalTimer local;
+    local.begin(tick, 1000);
+  }  // warns: local timer
   int too_long = timer.begin(tick, 200000000), too_short = timer.begin(tick, 0.7);
   int wrapped = timer.begin(tick, 0);  // warns: no period
   static IntervalTimer more[3];
   for (IntervalTimer& each : more) each.begin([] {}, 1000);
   tone(15, 440);  // warns: fifth timer
   Serial.printf(">%d %d %d\n", too_long, too_short, wrapped);
+#elif defined(ARDUINO_ARCH_RP2040)
+  analogWriteFreq(50);  // warns: slow PWM
+  analogWrite(5, 100);
+  analogWriteFreq(100);
+  analogWriteFreq(20000);  // warns: late frequency
 #endif
 }
 
