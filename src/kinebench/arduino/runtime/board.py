@@ -30,7 +30,7 @@ from kinebench.arduino.runtime.sandbox import CrashError, Sandbox
 from kinebench.arduino.runtime.scripts import start_script
 from kinebench.arduino.runtime.stated_model import model_warnings
 from kinebench.arduino.runtime.tap import Tap
-from kinebench.arduino.runtime.usage import Usage, waiting_for, wiring_warnings
+from kinebench.arduino.runtime.usage import Usage, describe_waits, waiting_for, wiring_warnings
 from kinebench.arduino.runtime.usb import usb_warnings
 from kinebench.arduino.runtime.variables import SketchVariables
 from kinebench.core.errors import Failure, place
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 
 _MOST_PAUSES = 50
 _OVERWRITTEN = "the sketch wrote over the board's own memory. Check its array indices and pointers."
+_HOW_TO_STOP = "To stop on purpose, write: while (true) delay(1000);"
 _STACK = "the sketch overflowed its stack. Look for endless recursion, or a huge local array."
 _POINTER = "the sketch called a function through a null or broken pointer."
 _CRASHES = {
@@ -249,6 +250,9 @@ class RunningBoard:
             self._warn(robot_io, where + data[SITE.size :].decode(errors="replace"))
         elif kind == Message.FAULT:
             self._fault = data.decode(errors="replace")
+            if channel == link.ENDLESS_LOOP:
+                # A loop that waits for an answer is no attempt to stop.
+                self._fault += f" {describe_waits(self.waiting_for()) or _HOW_TO_STOP}"
         else:
             raise link.OverwrittenError
 

@@ -60,6 +60,7 @@ def _model_values(model: BoardModel, step: float, seed: int) -> Values:
         "volts": model.volts,
         "serial_buffer": model.serial_buffer,
         "usb_serial": model.usb_serial,
+        "swapped_i2c": model.swapped_i2c,
         "interrupt_pins": model.interrupt_pins,
     }
 

@@ -31,7 +31,7 @@ class Message(IntEnum):
 
 class _Layout(ctypes.Structure):
     _fields_ = (
-        ("counters", ctypes.c_uint32 * 4),
+        ("counters", ctypes.c_uint64 * 4),
         ("commands", ctypes.c_double * MAX_WHEELS),
         ("readings", ctypes.c_double * 256),
         ("outbox", ctypes.c_uint8 * 16384),
@@ -39,6 +39,7 @@ class _Layout(ctypes.Structure):
     )
 
 
+ENDLESS_LOOP = 1  # as the channel of a FAULT
 OUT_LENGTH, IN_LENGTH, IS_STEP_OVER, AWAITED = range(4)
 SIZE = ctypes.sizeof(_Layout)
 
@@ -53,7 +54,7 @@ class BoardLink:
             place = getattr(_Layout, name)
             return memory[place.offset : place.offset + place.size]
 
-        self.counters = field("counters").cast("I")
+        self.counters = field("counters").cast("Q")
         self.commands = field("commands").cast("d")
         self.readings = field("readings").cast("d")
         self._outbox, self._inbox = field("outbox"), field("inbox")

@@ -11,6 +11,7 @@ from kinebench.arduino.runtime.monitor import Monitor
 from kinebench.arduino.runtime.peers import carrier
 from kinebench.arduino.runtime.scripts import open_scripts
 from kinebench.arduino.runtime.stated_model import with_platformio_model
+from kinebench.arduino.runtime.usage import describe_waits
 from kinebench.core.errors import Failure, place
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.language import Act
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from kinebench.camera.script import RunningScript
 
 _LONG_TURN_S = 0.9
-_HOW_TO_STOP = " To stop on purpose"  # begins the advice of firmware/board/clock.cpp
 _SEEDS_APART = 1_000_003  # no board draws the numbers of another trial's or another robot's
 
 
@@ -95,11 +95,7 @@ class Sketch:
             if script.error is error:
                 return script.explain(time)
         failure = self._at_fault.explain(error, time)
-        # A loop that waits for an answer is no attempt to stop.
-        message, advice, _ = failure.message.partition(_HOW_TO_STOP)
-        awaited = self._at_fault.waiting_for() if advice else []
-        message = f"{message} {_waits(awaited)}" if awaited else failure.message
-        return replace(failure, message=on_board(self._at_fault.name, message))
+        return replace(failure, message=on_board(self._at_fault.name, failure.message))
 
     def close(self) -> None:
         robot_io = self._robot_io
@@ -191,7 +187,7 @@ class Sketch:
         elif is_stuck:
             sentences.append(f"One turn of loop() has lasted since {began_at:.1f} s.")
         if awaited:
-            sentences.append(_waits(awaited))
+            sentences.append(describe_waits(awaited))
         if awaited or (is_stuck and has_motors):
             line = board.whereabouts()
             where = f"{place(shown_path(line.file), line.number)}: " if line else ""
@@ -202,7 +198,3 @@ def _is_held_up(board: RunningBoard, time: float) -> bool:
     """Whether it is still in setup(), or in a long turn of loop()."""
     began_at = board.tap.turn_began_at
     return began_at is None or time - began_at >= _LONG_TURN_S
-
-
-def _waits(awaited: list[str]) -> str:
-    return f"The sketch may be waiting for {'; or '.join(awaited)}."

@@ -37,6 +37,7 @@ class PinUse(enum.Flag):
 
 
 _READING = PinUse.READ | PinUse.ANALOG_READ | PinUse.PULSE_IN
+_READING_BITS = _READING.value
 _DRIVING = PinUse.WRITTEN | PinUse.PWM | PinUse.SERVO
 _MAKING_OUTPUT = PinUse.OUTPUT | PinUse.PWM | PinUse.SERVO
 
@@ -63,6 +64,7 @@ class Usage:
     buses: dict[int, int] = field(default_factory=dict)  # on which each address was asked
     pins_read_at: dict[int, float] = field(default_factory=dict)
     spun_at: float = -_RECENT_S  # when it last sat in a loop that only an interrupt can end
+    _pin_notes: set[tuple[int, int]] = field(default_factory=set, init=False, compare=False)
 
     def merged(self, later: "Usage") -> "Usage":
         """What either run used."""
@@ -77,14 +79,20 @@ class Usage:
         )
 
     def note(self, topic: int, data: bytes, time: float) -> None:
-        which, how = _NOTE.unpack(data)
-        if topic == _PIN:
-            use = PinUse(how)
-            if use not in (known := self.pins.setdefault(which, use)):
-                self.pins[which] = known | use
-            if use in _READING:
+        """Take a message of notes on one topic."""
+        for which, how in _NOTE.iter_unpack(data):
+            if topic != _PIN:
+                self._note_other(topic, which, how, time)
+                continue
+            # Reads are noted again and again, and a sum of flags is slow.
+            if (which, how) not in self._pin_notes:
+                self._pin_notes.add((which, how))
+                self.pins[which] = self.pins.get(which, PinUse(0)) | PinUse(how)
+            if how & _READING_BITS:
                 self.pins_read_at[which] = time
-        elif topic in (_PORT, _BAUD):
+
+    def _note_other(self, topic: int, which: int, how: int, time: float) -> None:
+        if topic in (_PORT, _BAUD):
             port = self.ports.setdefault(which, PortUse(port_name(which)))
             if topic == _BAUD:
                 port.baud = how
@@ -103,6 +111,10 @@ class Usage:
         else:
             self.spi |= topic == _SPI
             self.eeprom |= topic == _EEPROM
+
+
+def describe_waits(awaited: list[str]) -> str:
+    return f"The sketch may be waiting for {'; or '.join(awaited)}." if awaited else ""
 
 
 def waiting_for(usage: Usage, board: Board, time: float) -> list[str]:

@@ -31,15 +31,21 @@ void end_step() {
   is_between_steps = false;
 }
 
-__attribute__((noinline)) void suspect_loop() {
+void suspect_loop() {
   if (may_be_interrupted() || tasks::has_company()) {
     blocks_alone = 0;
     note(Topic::spin);
   } else if (blocks_alone > ENDLESS_BLOCKS) {
-    fail(
-        "the sketch is stuck in a loop that never yields: it reads no pin and no clock, and no "
-        "interrupt can end it. To stop on purpose, write: while (true) delay(1000);");
+    fail_with(Fault::endless_loop,
+              "the sketch is stuck in a loop that never yields: it reads no pin and no clock, and "
+              "no interrupt can end it.");
   }
+}
+
+__attribute__((noinline)) void spend_block_with_care() {
+  if (has_stray_access()) report_stray_access();
+  if (++blocks_alone > SUSPECT_BLOCKS) return suspect_loop();
+  spend(costs.block);
 }
 
 }  // namespace
@@ -127,9 +133,11 @@ using namespace kb;
 // The compiler puts a call of this into each straight run of the sketch's code. So computing takes
 // time, and an interrupt can break into a loop that waits for it.
 extern "C" void __sanitizer_cov_trace_pc() {
-  check_fences();
-  if (++blocks_alone > SUSPECT_BLOCKS) return suspect_loop();
-  spend(costs.block);
+  if (has_stray_access() || blocks_alone >= SUSPECT_BLOCKS || now + costs.block >= next_event) {
+    return spend_block_with_care();
+  }
+  blocks_alone++;
+  now += costs.block;
 }
 
 // A sketch may define its own.

@@ -53,6 +53,16 @@ __attribute__((always_inline)) inline void work(Nanos cost) {
   shortest_stride = NEVER;
 }
 
+// The same with no call, so that a function which leaves all else to another saves no registers.
+// If anything falls due on the way, it does nothing and is false.
+__attribute__((always_inline)) inline bool work_undisturbed(Nanos cost) {
+  if (now + cost >= next_event || blocks_alone > SUSPECT_BLOCKS) return false;
+  worked_at = now += cost;
+  shortest_stride = NEVER;
+  blocks_alone = 0;
+  return true;
+}
+
 // So much of a span as lies before the next event and the next tick of millis.
 Nanos stride_until_tick(Nanos span);
 extern uint32_t calls_at_true_pace;

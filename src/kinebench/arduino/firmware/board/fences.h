@@ -30,8 +30,6 @@ inline uint64_t fence_changes() {
   return (after_set_variables.mark ^ Fence::INTACT) | (after_zeroed_variables.mark ^ Fence::INTACT);
 }
 
-inline void check_fences() {
-  if (lowest_words() | fence_changes() | kb_stray_index) report_stray_access();
-}
+inline bool has_stray_access() { return lowest_words() | fence_changes() | kb_stray_index; }
 
 }  // namespace kb

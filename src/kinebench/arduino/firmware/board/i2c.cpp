@@ -210,8 +210,7 @@ void i2c_choose_pin(int32_t number, bool is_sda, int32_t pin) {
   I2cBus& bus = buses[number];
   int& chosen = is_sda ? bus.sda : bus.scl;
   if (chosen == pin) return;
-  bool is_swapped = is_usual_pin(Peripheral::i2c, 6);  // a XIAO's Wire is the chip's second bus
-  bool fits = pin % 2 != is_sda && (pin >> 1 & 1) == (number ^ is_swapped);
+  bool fits = pin % 2 != is_sda && (pin >> 1 & 1) == (number ^ model.has_swapped_i2c);
   check_rp2040_pin(bus.name(), is_sda ? "SDA" : "SCL", pin, fits, bus.is_begun);
   chosen = pin;
 }

@@ -7,9 +7,6 @@
 #include "board/tap.h"
 #include "kinebench.h"
 
-extern "C" __attribute__((import_module("kinebench"), import_name("backtrace"))) void
-kb_backtrace();
-
 namespace kb {
 
 Link link;
@@ -26,6 +23,18 @@ struct __attribute__((packed)) Header {
 
 Header* newest;
 
+// Adds to the newest message, if that is of the same kind and channel.
+template <class T>
+void append(Message kind, int channel, const T& item) {
+  bool continues = newest && newest->kind == kind && newest->channel == channel;
+  if (!continues || link.out_length + sizeof item > sizeof link.outbox) {
+    return post(kind, channel, &item, sizeof item);
+  }
+  memcpy(link.outbox + link.out_length, &item, sizeof item);
+  link.out_length += sizeof item;
+  newest->length += sizeof item;
+}
+
 }  // namespace
 
 void post(Message kind, int channel, const void* data, int length) {
@@ -36,18 +45,11 @@ void post(Message kind, int channel, const void* data, int length) {
   link.out_length += sizeof(Header) + length;
 }
 
-void post_serial(int port, uint8_t value) {
-  bool continues = newest && newest->kind == Message::serial && newest->channel == port;
-  if (!continues || link.out_length == sizeof link.outbox) {
-    return post(Message::serial, port, &value, 1);
-  }
-  link.outbox[link.out_length++] = value;
-  newest->length++;
-}
+void post_serial(int port, uint8_t value) { append(Message::serial, port, value); }
 
 void note(Topic topic, int32_t which, int32_t how) {
   int32_t values[] = {which, how};
-  post(Message::use, int(topic), values, sizeof values);
+  append(Message::use, int(topic), values);
 }
 
 void warn(const char* text) {
@@ -83,10 +85,12 @@ void warnf(const char* format, ...) {
   warn(text);
 }
 
-void fail(const char* reason) {
-  post(Message::fault, 0, reason, strlen(reason));
+void fail_with(Fault kind, const char* reason) {
+  post(Message::fault, int(kind), reason, strlen(reason));
   __builtin_trap();
 }
+
+void fail(const char* reason) { fail_with(Fault::other, reason); }
 
 void failf(const char* format, ...) {
   char text[400];

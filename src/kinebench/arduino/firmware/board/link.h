@@ -5,6 +5,11 @@
 
 #include "kinebench.h"
 
+// The host's two functions: see runtime/sandbox.py and runtime/backtraces.py.
+#define KB_FROM_HOST(name) __attribute__((import_module("kinebench"), import_name(name)))
+extern "C" KB_FROM_HOST("pause") void kb_pause();
+extern "C" KB_FROM_HOST("backtrace") void kb_backtrace();
+
 namespace kb {
 
 constexpr int MAX_WHEELS = 8;
@@ -19,18 +24,21 @@ enum class Message : uint16_t {
   kick = 'K',     // out: the channel is the signal
   dribble = 'D',  // out: a float
   radio = 'N',    // both ways: see esp32/radio.cpp
-  use = 'U',      // out: the channel is a Topic
+  use = 'U',      // out: pairs of numbers; the channel is a Topic
   warning = '!',  // out: a site and a text; the channel is the number of its backtrace, or 0
-  fault = 'X',    // out: why the next trap happens
+  fault = 'X',    // out: why the next trap happens; the channel is a Fault
 };
+
+// The host has more to say of some kinds.
+enum class Fault : uint16_t { other, endless_loop };
 
 // What the sketch uses, for warnings and for `kinebench wiring`.
 enum class Topic : uint16_t { pin, port, baud, address, can, spi, eeprom, spin };
 
 struct Link {
-  uint32_t out_length, in_length;
-  uint32_t is_step_over;
-  uint32_t awaited;  // the peer that must run first, counted from 1: see peers.h
+  uint64_t out_length, in_length;
+  uint64_t is_step_over;
+  uint64_t awaited;  // the peer that must run first, counted from 1: see peers.h
   double commands[MAX_WHEELS];
   double readings[256];  // `Values::reading` finds one by its name
   uint8_t outbox[16384];
@@ -43,7 +51,7 @@ extern Link link;
 extern bool is_between_steps;
 
 void post(Message kind, int channel, const void* data = nullptr, int length = 0);
-// Bytes in a row for one port go into one message.
+// Bytes in a row for one port go into one message, and so do notes on one topic.
 void post_serial(int port, uint8_t value);
 void note(Topic topic, int32_t which = 0, int32_t how = 0);
 inline void note_once(bool& is_noted, Topic topic, int32_t which = 0, int32_t how = 0) {
@@ -53,6 +61,7 @@ inline void note_once(bool& is_noted, Topic topic, int32_t which = 0, int32_t ho
 // Like `warn`, but once for each place that the compiler has marked: see Place.site.
 void warn_at(uint64_t site, const char* text);
 __attribute__((format(printf, 1, 2))) void warnf(const char* format, ...);
+[[noreturn]] void fail_with(Fault kind, const char* reason);
 [[noreturn]] __attribute__((format(printf, 1, 2))) void failf(const char* format, ...);
 
 // Hands the outbox to the host, and sleeps until it has answered.

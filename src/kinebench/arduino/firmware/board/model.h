@@ -28,7 +28,7 @@ constexpr bool HAS_SYSTICK =
 
 struct Model {
   int adc_bits, pwm_range, serial_buffer, interrupt_count;
-  bool has_usb_serial;
+  bool has_usb_serial, has_swapped_i2c;
   bool is_real;  // if not, it has every pin and port, and no two uses of one clash
   float volts;
   int interrupt_pins[8];

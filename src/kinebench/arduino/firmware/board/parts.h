@@ -56,6 +56,8 @@ class Part {
   virtual bool can_frame(const CanFrame& frame) { return false; }
 
   Part* next;
+  // If set, its signals outlast the step, and it calls forget_signal when they change.
+  bool tells_of_changes = false;
 
  protected:
   void feed(int pin, int channel = 0);

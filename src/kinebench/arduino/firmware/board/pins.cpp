@@ -93,6 +93,16 @@ __attribute__((noinline)) bool read_with_care(int number) {
   return LOW;
 }
 
+__attribute__((noinline)) int read_anew(uint8_t number) {
+  work(costs.digital);
+  Pin& pin = pins[number];
+  if (now < pin.read_until) return pin.seen.level;
+  use(number, Use::read);
+  if (pin.owner != Owner::port) return read_with_care(number);
+  pin.read_until = sense(number).until;
+  return pin.seen.level;
+}
+
 }  // namespace
 
 void Part::feed(int pin, int channel) {
@@ -106,8 +116,13 @@ void Part::listen(int pin) {
 }
 
 void look_at(Pin& pin) {
-  pin.seen = pin.source && !pin.is_output ? pin.source->signal(pin.channel) : steady(pin.duty);
-  pin.seen.until = min(pin.seen.until, step_end);
+  if (!pin.source || pin.is_output) {
+    pin.seen = {pin.duty >= 0.5f, pin.duty, step_end};
+    return;
+  }
+  // A copy of the whole, right after its fields were stored one by one, would stall the processor.
+  auto [level, analog, until] = pin.source->signal(pin.channel);
+  pin.seen = {level, analog, pin.source->tells_of_changes ? until : min(until, step_end)};
 }
 
 void forget_signal(int pin) {
@@ -131,7 +146,10 @@ void set_direction(int pin, bool is_output) {
 }
 
 void forget_pin_reads() {
-  for (Pin& pin : pins) pin.uses &= ~(int(Use::read) | int(Use::analog_read) | int(Use::pulse_in));
+  for (Pin& pin : pins) {
+    pin.uses &= ~(int(Use::read) | int(Use::analog_read) | int(Use::pulse_in));
+    pin.read_until = 0;
+  }
 }
 
 void decorative_pin(uint8_t pin) { use(pin, Use::decorative); }
@@ -176,13 +194,11 @@ void digitalWrite(uint8_t number, uint8_t level) {
 }
 
 int digitalRead(uint8_t number) {
-  work(costs.digital);
-  Pin& pin = pins[number];
-  if (now < pin.read_until) return pin.seen.level;
-  use(number, Use::read);
-  if (pin.owner != Owner::port) return read_with_care(number);
-  pin.read_until = sense(number).until;
-  return pin.seen.level;
+  const Pin& pin = pins[number];
+  if (now + costs.digital < pin.read_until && work_undisturbed(costs.digital)) {
+    return pin.seen.level;
+  }
+  return read_anew(number);
 }
 
 #ifdef ARDUINO_ARCH_RP2040

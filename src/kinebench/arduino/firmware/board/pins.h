@@ -17,7 +17,7 @@ struct Signal {
   Nanos until;
 
   Signal inverted_if(bool is_inverted) const {
-    return is_inverted ? Signal{!level, 1 - analog, until} : *this;
+    return {level != is_inverted, is_inverted ? 1 - analog : analog, until};
   }
 };
 

@@ -44,6 +44,7 @@ void wire_model(Values values) {
   model.volts = values.real("volts");
   model.serial_buffer = values.whole("serial_buffer");
   model.has_usb_serial = values.whole("usb_serial");
+  model.has_swapped_i2c = values.whole("swapped_i2c");
   model.interrupt_count = values.list("interrupt_pins", model.interrupt_pins);
 }
 

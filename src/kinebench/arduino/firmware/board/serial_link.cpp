@@ -11,8 +11,7 @@ constexpr unsigned LONGEST_BACKLOG = 4096;
 
 void arrive(Port& port, const Frame& frame) {
   port.input->line.carry(frame);
-  Nanos end = frame.start + frame.framing.byte_time();
-  overhear(Traffic::serial_in, port.number, frame.start, end, frame.data);
+  overhear(Traffic::serial_in, port.number, frame.start, frame.end(), frame.data);
 }
 
 void wire_own_port(Values values) { wired_port(values.whole("port")); }

@@ -2,12 +2,9 @@
 
 #include <string.h>
 
+#include "board/link.h"
 #include "board/tasks/scheduler.h"
 #include "kb/calls.h"
-
-extern "C" __attribute__((import_module("kinebench"), import_name("pause"))) void kb_pause();
-extern "C" __attribute__((import_module("kinebench"), import_name("backtrace"))) void
-kb_backtrace();
 
 namespace kb {
 

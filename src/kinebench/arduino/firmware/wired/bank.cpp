@@ -33,10 +33,14 @@ Signal Bank::signal(int channel) {
   return output(index);
 }
 
+void Bank::forget_signals() {
+  for (int i = 0; i < pin_count_; i++) forget_signal(pins_[i]);
+}
+
 void Bank::pin_changed(int pin) {
   if (pin != clock_pin_) {
     clocks_ = request_ = out_level_ = 0;
-    for (int i = 0; i < pin_count_; i++) forget_signal(pins_[i]);
+    forget_signals();
   } else if (int chip = selected_converter(); chip >= 0) {
     if (duty_of(pin)) return clock_in(chip, duty_of(in_pin_));
     out_level_ = next_bit();

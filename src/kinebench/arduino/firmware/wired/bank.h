@@ -17,8 +17,13 @@ class Bank : public Part {
  protected:
   // High when the sensor sees something.
   virtual Signal sensor(int index) = 0;
+  void forget_signals();
+
+  // Whether each sensor has a pin of its own, whose channel is its index.
+  bool is_direct() const { return !select_count_ && !has_converters_; }
 
   int count_;
+  bool is_active_low_;
 
  private:
   static constexpr int SERIAL_OUT = -1;  // the channel of the converters' DOUT
@@ -28,7 +33,7 @@ class Bank : public Part {
   void clock_in(int chip, bool bit);
   bool next_bit() const;
 
-  bool is_active_low_, has_converters_;
+  bool has_converters_;
   int pin_count_, select_count_, pins_[MAX_SENSORS], select_[6];
   int clock_pin_, in_pin_, out_pin_;  // of SPI that the sketch clocks by hand
   Part* on_same_out_pin_ = nullptr;

@@ -64,10 +64,18 @@ class BallRing : public Bank {
         half_view_(values.real("view") / 2),
         ball_(values) {
     values.list("facings", facings_);
+    tells_of_changes = is_counted_;
   }
 
   void begin_step() override {
     if (output_ != Output::pulses || now >= cycle_end_) look();
+  }
+
+  // A sketch that polls the pulses asks at every edge, so that takes the shortest way.
+  Signal signal(int channel) override {
+    bool is_known = is_direct() && channel >= 0 && known_ >> channel & 1;
+    if (!is_known || output_ != Output::pulses || now >= cycle_end_) return Bank::signal(channel);
+    return pulse_of(channel).inverted_if(is_active_low_);
   }
 
  private:
@@ -94,6 +102,7 @@ class BallRing : public Bank {
     known_ = ~0ULL;
     // In most steps they are the same as in the last.
     if (chosen == wanted && furthest_in < nearest_out && !isnan(ball_.direction)) return;
+    forget_signals();
     for (int i = 0; i < count_; i++) widths_us_[i] = 0;
     while (wanted-- > 0 && !isnan(ball_.direction)) {
       int nearest = 0;
@@ -126,8 +135,13 @@ class BallRing : public Bank {
     if (output_ == Output::analog) {
       return {width >= ball_.longest_us() / 2, width / LONGEST_US, NEVER};
     }
-    Nanos pulse_end = cycle_end_ - CYCLE + Nanos(width * MICROSECOND);
-    return {now < pulse_end, width * MICROSECOND / CYCLE, now < pulse_end ? pulse_end : cycle_end_};
+    return pulse_of(index);
+  }
+
+  Signal pulse_of(int index) const {
+    float width = widths_us_[index] * MICROSECOND;
+    Nanos pulse_end = cycle_end_ - CYCLE + Nanos(width);
+    return {now < pulse_end, width / CYCLE, now < pulse_end ? pulse_end : cycle_end_};
   }
 
   Output output_;

@@ -51,6 +51,7 @@ class BoardModel:
     # By kind and number, the pins that each line of a bus can have. Unlisted kinds have any.
     routes: Mapping[str, Mapping[str, Sequence[Sequence[int]]]] = field(default_factory=dict)
     default_uart: int = 0  # the port that Serial stands for, if that has another name too
+    swapped_i2c: bool = False  # whether Wire is an RP2040's second bus, and Wire1 its first
     ram_bytes: int | None = None  # None for no limit
     is_real: bool = True  # if not, it has every pin and port, and no two uses of one clash
     # The cycles of a sum of "whole", "float" or "double" numbers, as a share of an AVR's.
