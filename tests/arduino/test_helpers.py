@@ -163,6 +163,24 @@ def test_a_helper_that_crashes_or_hangs_is_named_and_the_run_is_kept(aborts, wor
     assert probed.trace["time_s"][-1] >= 0.04
 
 
+def test_a_stray_write_to_a_boards_mail_fails_the_run_and_reaches_nothing_else(folder):
+    code = """
+        #include <EEPROM.h>
+        extern "C" long long* kb_mail_address();
+        void setup() { kb_mail_address()[2] = EEPROM.read(0) ? 1000000 : -1; }  // the count
+        void loop() {}
+    """
+    write(folder, {"stray/stray.ino": code})
+    for byte in (0, 1):
+        helper = {
+            "file": "stray",
+            "serial": 1,
+            "board": {"model": "teensy4", "eeprom": {"0": byte}},
+        }
+        failure = play(board("idle", devices=[helper])).failure
+        assert "on the board stray: at 0 s, the sketch wrote over the board's own" in failure
+
+
 def test_a_helper_that_does_not_compile_is_named(folder):
     write(folder, {"ring/ring.ino": "void setup() {\n  oops();\n}\nvoid loop() {}\n"})
     with pytest.raises(kinebench.InputError, match=r"ring.ino:2: on the board ring: .*oops"):

@@ -3,25 +3,18 @@
 import re
 import struct
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from kinebench.arduino.compiler.firmware import build
 from kinebench.arduino.compiler.source import SketchSource
 from kinebench.arduino.helpers import on_board
-from kinebench.arduino.runtime import link
+from kinebench.arduino.runtime import link, turns
 from kinebench.arduino.runtime.buffers import SerialBuffers
 from kinebench.arduino.runtime.devices import Device, DeviceError
-from kinebench.arduino.runtime.harness import SHARED_CELLS, harness
+from kinebench.arduino.runtime.harness import harness
 from kinebench.arduino.runtime.keyboard import Keyboard
-from kinebench.arduino.runtime.link import (
-    AWAITED,
-    FLOAT,
-    IS_STEP_OVER,
-    OUT_LENGTH,
-    SITE,
-    BoardLink,
-    Message,
-)
+from kinebench.arduino.runtime.link import FLOAT, SITE, BoardLink, Message
 from kinebench.arduino.runtime.monitor import Monitor
 from kinebench.arduino.runtime.peers import MAIL_SIZE
 from kinebench.arduino.runtime.pin_warnings import pin_warnings
@@ -45,6 +38,8 @@ from kinebench.soccer.spec.scenario import Scenario
 
 if TYPE_CHECKING:
     from kinebench.camera.script import RunningScript
+
+Handlers = dict[int, Callable[[], None]]  # of the requests in turns.py
 
 _MOST_PAUSES = 50
 _OVERWRITTEN = "the sketch wrote over the board's own memory. Check its array indices and pointers."
@@ -85,7 +80,6 @@ class RunningBoard:
         )
         self._sandbox = Sandbox(self._firmware.wasm)
         self._link = BoardLink(self._sandbox.view("link_address", link.SIZE))
-        self.counters = self._link.counters
         self.tap = Tap(self.name, self._sandbox, self._firmware)
         self._scripts = scripts
         if wiring.peers or scripts:
@@ -94,11 +88,10 @@ class RunningBoard:
         self._devices: dict[tuple[int, int], Device] = {}
         self._all_devices: list[Device] = []
         self._robot_io: RobotIO | None = None
-        self.has_moved = False
         self._fault = ""
 
-    def start(self, robot_io: RobotIO, seed: int, monitor: Monitor) -> Callable[[], None]:
-        """The result runs the board to the end of a step, or until it waits for a peer."""
+    def start(self, robot_io: RobotIO, seed: int, monitor: Monitor, turn: turns.Turn) -> Handlers:
+        """Wire the board, and fill in its `turn`, but for the wires to its peers."""
         self._robot_io, shared = robot_io, self._link
         self._print = monitor.printer(self.name)
         model, memory = board_model(self._board.model), self._firmware.memory
@@ -124,49 +117,25 @@ class RunningBoard:
             for device in devices
             if not device.only_writes_to_serial
         }
-        scripts = self._scripts
-        for number, script in scripts.items():
+        for number, script in self._scripts.items():
             start_script(script, number, self.mail, robot_io, seed, monitor)
-        script_steps = [script.step for script in scripts.values()]
-        readings, inputs = robot_io.cells[:SHARED_CELLS], shared.readings[:SHARED_CELLS]
-        wheels = self._wiring.driven_wheels()
-        commands, outputs, counters = robot_io.commands, shared.commands, shared.counters
-        radio = self._radio = BoardRadio(robot_io.radio, shared)
-        keyboard = Keyboard(self._board.typed, shared)
-        robot_io.keyboards[self.name], untyped = keyboard.type, keyboard.waiting
-        has_ended = self._has_ended = self.tap.served(self._sandbox.begin("power_on"))
-        counters[IS_STEP_OVER] = True
-
-        def act() -> None:
-            if counters[IS_STEP_OVER]:
-                inputs[:] = readings
-                for device in devices:
-                    device.step(robot_io.time[0])
-                if untyped:
-                    keyboard.step(robot_io.time[0])
-                if radio.is_on:
-                    radio.step()
-                for step in script_steps:
-                    step()
-            while True:
-                if has_ended():
-                    self.tap.crash = str(crash := self._sandbox.crash())
-                    self._read_messages(robot_io)
-                    raise crash
-                if counters[OUT_LENGTH]:
-                    self._read_messages(robot_io)
-                if counters[IS_STEP_OVER]:
-                    break
-                if awaited := counters[AWAITED]:
-                    if awaited not in scripts:
-                        return
-                    scripts[awaited].take_turn()
-            for wheel in wheels:
-                commands[wheel] = outputs[wheel]
-            if not self.has_moved:
-                self.has_moved = any(commands)
-
-        return act
+        self._radio = BoardRadio(robot_io.radio, shared)
+        self._keyboard = Keyboard(self._board.typed, shared)
+        robot_io.keyboards[self.name] = self._keyboard.type
+        resume = self._sandbox.begin("power_on")
+        self._has_ended = self.tap.served(resume)
+        self._turn, turn.link = turn, shared.address
+        turn.call = self._sandbox.call_address if self._has_ended is resume else 0
+        turn.has_python = True
+        turn.wheels = sum(1 << wheel for wheel in self._wiring.driven_wheels())
+        return {
+            turns.BEGIN_STEP: partial(self._begin_step, robot_io.time),
+            turns.RESUME: partial(self._resume, robot_io),
+            turns.READ_MESSAGES: partial(self._read_messages, robot_io),
+            turns.RUN_SCRIPT: self._run_script,
+            turns.REPORT_CRASH: partial(self._report_crash, robot_io),
+            turns.REPORT_OVERWRITE: _report_overwrite,
+        }
 
     def variables(self) -> SketchVariables:
         return SketchVariables(self._firmware.variables, self._sandbox.memory, self.tap.clock_ns)
@@ -221,6 +190,33 @@ class RunningBoard:
     def _warn(self, robot_io: RobotIO, text: str) -> None:
         robot_io.warn(on_board(self.name, text))
 
+    def _begin_step(self, time: "memoryview[float]") -> None:
+        devices, keyboard, radio = self._all_devices, self._keyboard, self._radio
+        for device in devices:
+            device.step(time[0])
+        if keyboard.waiting:
+            keyboard.step(time[0])
+        if radio.is_on:
+            radio.step()
+        for script in self._scripts.values():
+            script.step()
+        if not (devices or self._scripts or keyboard.waiting or radio.is_on):
+            self._turn.has_python = False
+
+    def _resume(self, robot_io: RobotIO) -> None:
+        if self._has_ended():
+            self._report_crash(robot_io)
+
+    def _run_script(self) -> None:
+        if not (script := self._scripts.get(self._link.head.awaited)):
+            raise link.OverwrittenError
+        script.take_turn()
+
+    def _report_crash(self, robot_io: RobotIO) -> None:
+        self.tap.crash = str(crash := self._sandbox.crash())
+        self._read_messages(robot_io)
+        raise crash
+
     def _read_messages(self, robot_io: RobotIO) -> None:
         for kind, channel, data in self._link.collect():
             try:
@@ -243,6 +239,7 @@ class RunningBoard:
             robot_io.api.dribble(*FLOAT.unpack(data))
         elif kind == Message.RADIO:
             self._radio.receive_from_board(channel, data)
+            self._turn.has_python = True
         elif kind == Message.WARNING:
             backtrace, (site,) = self._sandbox.backtraces.take(channel), SITE.unpack_from(data)
             found = self._firmware.locate_site(site) or self._firmware.locate(backtrace)
@@ -255,6 +252,10 @@ class RunningBoard:
                 self._fault += f" {describe_waits(self.waiting_for()) or _HOW_TO_STOP}"
         else:
             raise link.OverwrittenError
+
+
+def _report_overwrite() -> None:
+    raise link.OverwrittenError
 
 
 def _describe(crash: CrashError) -> str:

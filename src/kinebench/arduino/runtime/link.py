@@ -1,18 +1,23 @@
 """The host's side of the memory that it shares with the board: see firmware/board/link.h."""
 
-import ctypes
 import struct
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from typing import Annotated, Any
 
+import numpy as np
+
+from kinebench.core.jit.structs import Array, Struct, record
 from kinebench.soccer.physics.model import MAX_WHEELS
 
 Value = float | str | Sequence[float] | None
 Values = dict[str, Value]
 
+ENDLESS_LOOP = 1  # as the channel of a FAULT
 FLOAT = struct.Struct("<f")
 SITE = struct.Struct("<Q")
 _HEADER = struct.Struct("<HHH")
+_OUTBOX_BYTES, _INBOX_BYTES = 16384, 65536
 
 
 class Message(IntEnum):
@@ -29,19 +34,18 @@ class Message(IntEnum):
     FAULT = ord("X")
 
 
-class _Layout(ctypes.Structure):
-    _fields_ = (
-        ("counters", ctypes.c_uint64 * 4),
-        ("commands", ctypes.c_double * MAX_WHEELS),
-        ("readings", ctypes.c_double * 256),
-        ("outbox", ctypes.c_uint8 * 16384),
-        ("inbox", ctypes.c_uint8 * 65536),
-    )
+class Link(Struct):
+    """The outbox and then the inbox lie right after it."""
+
+    out_length: int
+    in_length: int
+    is_step_over: int
+    awaited: int  # the peer that must run first, counted from 1
+    commands: Annotated[Array[float], MAX_WHEELS]
+    readings: Annotated[Array[float], 256]
 
 
-ENDLESS_LOOP = 1  # as the channel of a FAULT
-OUT_LENGTH, IN_LENGTH, IS_STEP_OVER, AWAITED = range(4)
-SIZE = ctypes.sizeof(_Layout)
+SIZE = Link.dtype.itemsize + _OUTBOX_BYTES + _INBOX_BYTES
 
 
 class OverwrittenError(Exception):
@@ -50,22 +54,18 @@ class OverwrittenError(Exception):
 
 class BoardLink:
     def __init__(self, memory: memoryview) -> None:
-        def field(name: str) -> memoryview:
-            place = getattr(_Layout, name)
-            return memory[place.offset : place.offset + place.size]
-
-        self.counters = field("counters").cast("Q")
-        self.commands = field("commands").cast("d")
-        self.readings = field("readings").cast("d")
-        self._outbox, self._inbox = field("outbox"), field("inbox")
+        self.address = address_of(memory)
+        self.head = record(Link, np.frombuffer(memory, Link.dtype, count=1))
+        boxes = memory[Link.dtype.itemsize :]
+        self._outbox, self._inbox = boxes[:_OUTBOX_BYTES], boxes[_OUTBOX_BYTES:]
 
     def post(self, kind: Message, channel: int, data: bytes) -> None:
-        start = self.counters[IN_LENGTH]
+        start = self.head.in_length
         message = _HEADER.pack(kind, channel, len(data)) + data
-        if start + len(message) > len(self._inbox):
+        if not 0 <= start <= _INBOX_BYTES - len(message):
             raise OverflowError("the devices send the board too much in one step")
         self._inbox[start : start + len(message)] = message
-        self.counters[IN_LENGTH] += len(message)
+        self.head.in_length += len(message)
 
     def wire(self, part: str, values: Values) -> None:
         """Send a part's name and values, as `Values` in board/parts.h reads them."""
@@ -74,14 +74,18 @@ class BoardLink:
 
     def collect(self) -> Iterator[tuple[int, int, bytes]]:
         """Each message's kind, channel and bytes."""
-        data, at = bytes(self._outbox[: self.counters[OUT_LENGTH]]), 0
-        self.counters[OUT_LENGTH] = 0
+        data, at = self._outbox[: self.head.out_length].tobytes(), 0
+        self.head.out_length = 0
         while at + _HEADER.size <= len(data):
             kind, channel, length = _HEADER.unpack_from(data, at)
             at += _HEADER.size + length
             yield kind, channel, data[at - length : at]
         if at != len(data):
             raise OverwrittenError
+
+
+def address_of(memory: "memoryview[Any]") -> int:
+    return np.asarray(memory).ctypes.data
 
 
 def _entry(name: str, value: Value) -> bytes:

@@ -1,33 +1,34 @@
 """The host's part in the links between boards: see firmware/board/peers.h.
 
 The boards keep their own clocks in step. The host only carries their mail, and runs the board that
-another waits for.
+another waits for, in turns.py.
 """
 
-import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Annotated
 
-from kinebench.arduino.runtime.link import OverwrittenError, Values
+from kinebench.arduino.runtime.link import Values
 from kinebench.arduino.runtime.usage import SOFTWARE_PORTS
+from kinebench.core.jit.structs import Array, Struct, offset_of
 from kinebench.soccer.spec.board.board import Board
 from kinebench.soccer.spec.board.helpers import MAX_HELPERS, RobotBoard
 from kinebench.soccer.spec.board.models import BoardModel, board_model
 from kinebench.soccer.spec.board.parts import OwnDevice
 
-_LETTER_BYTES, _LETTERS = 16, 6656
+MAX_PEERS = MAX_HELPERS + 1
+MAX_LETTERS, LETTER_WORDS = 6656, 2
 _CAMERA_VOLTS = 3.3
 
 
-class _Mailbox(ctypes.Structure):
-    _fields_ = (
-        ("clock", ctypes.c_int64 * 2),
-        ("count", ctypes.c_uint64),
-        ("letters", ctypes.c_uint8 * (_LETTER_BYTES * _LETTERS)),
-    )
+class Mailbox(Struct):
+    clock: int
+    is_waiting: int
+    count: int
+    letters: Annotated[Array[int], MAX_LETTERS * LETTER_WORDS]
 
 
-_BOX = ctypes.sizeof(_Mailbox)
-MAIL_SIZE = 2 * _BOX * (MAX_HELPERS + 1)  # for each peer a box that goes out, and one that comes in
+_BOX = Mailbox.dtype.itemsize
+MAIL_SIZE = 2 * _BOX * MAX_PEERS
 
 
 def port_number(device: OwnDevice, model: BoardModel) -> int:
@@ -53,32 +54,12 @@ def peer_parts(own: RobotBoard) -> Iterator[tuple[str, Values]]:
             yield "peer_spi", {"select": model.number(end.select), "is_slave": is_host}
 
 
-def carrier(
-    sender: memoryview, to: int, receiver: memoryview, of: int, on_mail: Callable[[], None]
-) -> Callable[[], None]:
-    """Gives a function that takes a board's mail for its peer `to` to that peer's box `of`."""
-    clock, count, letters = _fields(sender[2 * to * _BOX :])
-    its_clock, its_count, its_letters = _fields(receiver[(2 * of + 1) * _BOX :])
-
-    def carry() -> None:
-        its_clock[:] = clock
-        if added := count[0]:
-            start, size = its_count[0] * _LETTER_BYTES, added * _LETTER_BYTES
-            if start + size > len(its_letters):
-                raise OverwrittenError
-            its_letters[start : start + size] = letters[:size]
-            its_count[0] += added
-            count[0] = 0
-            on_mail()
-
-    return carry
+def mailboxes(mail: memoryview, peer: int) -> tuple[memoryview, memoryview]:
+    """A board's box for a peer, and its box from that peer."""
+    return mail[2 * peer * _BOX :][:_BOX], mail[(2 * peer + 1) * _BOX :][:_BOX]
 
 
-def mailboxes(mail: memoryview, peer: int) -> list[tuple[memoryview, memoryview, memoryview]]:
-    """A board's box for a peer and its box from it, for a peer that has no memory of its own."""
-    return [_fields(mail[(2 * peer + n) * _BOX :]) for n in range(2)]
-
-
-def _fields(box: memoryview) -> tuple[memoryview, memoryview, memoryview]:
-    count, letters = _Mailbox.count.offset, _Mailbox.letters.offset
-    return box[:count], box[count:letters].cast("Q"), box[letters:_BOX]
+def fields_of(box: memoryview) -> tuple[memoryview, memoryview, memoryview]:
+    """The clock, the count and the letters, for a peer that is written in Python."""
+    count, letters = offset_of(Mailbox, "count"), offset_of(Mailbox, "letters")
+    return box[:count], box[count:letters].cast("Q"), box[letters:]

@@ -1,33 +1,43 @@
 """Sketches as a robot's program: each act runs its boards for one step of simulated time."""
 
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kinebench.arduino.helpers import naming_board, on_board, own_params, scripts_of, sketches_of
-from kinebench.arduino.runtime.board import RunningBoard
-from kinebench.arduino.runtime.link import AWAITED
+from kinebench.arduino.runtime.board import Handlers, RunningBoard
+from kinebench.arduino.runtime.link import address_of
 from kinebench.arduino.runtime.monitor import Monitor
-from kinebench.arduino.runtime.peers import carrier
+from kinebench.arduino.runtime.peers import mailboxes
+from kinebench.arduino.runtime.sandbox import poll_address
 from kinebench.arduino.runtime.scripts import open_scripts
 from kinebench.arduino.runtime.stated_model import with_platformio_model
+from kinebench.arduino.runtime.turns import Turns, Wire, compiled_run_boards
 from kinebench.arduino.runtime.usage import describe_waits
 from kinebench.core.errors import Failure, place
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.language import Act
+from kinebench.core.jit.structs import allocate, record
+from kinebench.soccer.programs.language import Act, Loop
 from kinebench.soccer.programs.python.program import seed_generators
 from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.programs.tracer import Tracer
 from kinebench.soccer.programs.traffic import traffic_note
 from kinebench.soccer.programs.variables import BoardsVariables, Variables
-from kinebench.soccer.spec.board.helpers import robot_boards
+from kinebench.soccer.spec.board.helpers import RobotBoard, robot_boards
 from kinebench.soccer.spec.scenario import Scenario
+from kinebench.soccer.world.trace import first_reading
 
 if TYPE_CHECKING:
     from kinebench.camera.script import RunningScript
 
 _LONG_TURN_S = 0.9
+_NO_BUFFER = np.empty(0)
 _SEEDS_APART = 1_000_003  # no board draws the numbers of another trial's or another robot's
 
 
@@ -35,19 +45,14 @@ class Sketch:
     def __init__(self, source: Source, scenario: Scenario, files: Files) -> None:
         self._wirings = robot_boards(scenario.board)
         self._monitor: Monitor | None = None
-        self._boards: list[RunningBoard] = []
         self._scripts: list[RunningScript] = []
-        for wiring in self._wirings:
-            name = wiring.name
-            board = with_platformio_model(wiring.board, sketches_of(source)[name])
-            own = replace(scenario, board=board, params=own_params(scenario.params, name))
-            scripts = open_scripts(wiring, scripts_of(source), scenario.params, files)
-            self._scripts += scripts.values()
-            with naming_board(name):
-                self._boards.append(
-                    RunningBoard(sketches_of(source)[name], own, wiring, files, scripts)
-                )
-        self._at_fault, self._has_failed = self._boards[0], False
+        with ThreadPoolExecutor(1) as pool:  # the very first time, both take seconds to compile
+            kernel = pool.submit(compiled_run_boards)
+            self._boards = [self._open(each, source, scenario, files) for each in self._wirings]
+        self._run_boards, self._memory = kernel.result(), allocate(Turns)
+        self._turns = record(Turns, self._memory)
+        self._handlers: list[Handlers] = []
+        self._has_failed = False
         self.usage = self._boards[0].usage
         self._robot_io: RobotIO | None = None
 
@@ -63,11 +68,33 @@ class Sketch:
         )
         if self._has_python_devices:
             seed_generators(seed)
-        turns = []
+        turns = self._turns
+        turns.poll, turns.count = poll_address(), len(self._boards)
+        turns.robot, turns.first_reading = robot_io.index, first_reading(robot_io.index)
+        turns.wheel_count = len(robot_io.commands)
         for n, board in enumerate(self._boards):
-            self._at_fault = board
-            turns.append(board.start(robot_io, seed + n * _SEEDS_APART, self._monitor))
-        return turns[0] if len(turns) == 1 else self._taking_turns(turns, robot_io)
+            turns.current = turns.order[n] = n
+            own_seed = seed + n * _SEEDS_APART
+            self._handlers.append(board.start(robot_io, own_seed, self._monitor, turns.boards[n]))
+        turns.current, self._wires = 0, self._connect(robot_io)
+        return self.loop(_NO_BUFFER)
+
+    def loop(self, buffer: NDArray[Any]) -> Loop:
+        robot_io, turns, handlers, wires = self._robot_io, self._turns, self._handlers, self._wires
+        assert robot_io
+        memories = (self._memory, robot_io.world.memory, buffer)
+        run_boards = partial(self._run_boards, *(each.view(np.uint8).data for each in memories))
+
+        def run() -> int:
+            while (status := run_boards()) < 0:
+                handlers[turns.current][status]()
+            for wire, note_traffic in wires if robot_io.reports else ():
+                if wire.has_carried:
+                    wire.has_carried = False
+                    note_traffic()
+            return status
+
+        return run
 
     def variables(self) -> Variables:
         main, *helpers = self._boards
@@ -94,8 +121,9 @@ class Sketch:
         for script in self._scripts:
             if script.error is error:
                 return script.explain(time)
-        failure = self._at_fault.explain(error, time)
-        return replace(failure, message=on_board(self._at_fault.name, failure.message))
+        board = self._boards[self._turns.current]
+        failure = board.explain(error, time)
+        return replace(failure, message=on_board(board.name, failure.message))
 
     def close(self) -> None:
         robot_io = self._robot_io
@@ -111,48 +139,31 @@ class Sketch:
     def _has_python_devices(self) -> bool:
         return any(each.board.files() for each in self._wirings)
 
-    def _taking_turns(self, turns: list[Act], robot_io: RobotIO) -> Act:
-        """A board runs to the end of the step, or until it must know what a peer has done."""
-        boards, peers = self._boards, self._peers()
+    def _open(
+        self, wiring: RobotBoard, source: Source, scenario: Scenario, files: Files
+    ) -> RunningBoard:
+        name, sketch = wiring.name, sketches_of(source)[wiring.name]
+        board = with_platformio_model(wiring.board, sketch)
+        own = replace(scenario, board=board, params=own_params(scenario.params, name))
+        scripts = open_scripts(wiring, scripts_of(source), scenario.params, files)
+        self._scripts += scripts.values()
+        with naming_board(name):
+            return RunningBoard(sketch, own, wiring, files, scripts)
 
-        def on_mail(sender: int, receiver: int) -> Callable[[], None]:
-            helper = boards[max(sender, receiver)]  # it comes after its host
-            return traffic_note(robot_io, helper.name, is_inward=sender > receiver)
-
-        carriers: list[list[Callable[[], None]]] = [
-            [
-                carrier(board.mail, to, boards[peer].mail, peers[peer].index(n), on_mail(n, peer))
-                for to, peer in enumerate(peers[n])
-            ]
-            for n, board in enumerate(boards)
-        ]
-        counters = [board.counters for board in boards]
-        awaitable = [dict(enumerate(each, start=1)) for each in peers]
-        # The board that ended the last step first is likely to wait for no other in this one.
-        order = list(range(len(boards)))
-
-        def act() -> None:
-            unfinished, n = order[:], order[0]
-            order.clear()
-            try:
-                while True:
-                    turns[n]()
-                    for carry in carriers[n]:
-                        carry()
-                    if awaited := counters[n][AWAITED]:
-                        if (peer := awaitable[n].get(awaited, n)) in unfinished:
-                            n = peer
-                        continue
-                    unfinished.remove(n)
-                    order.append(n)
-                    if not unfinished:
-                        return
-                    n = unfinished[0]
-            except BaseException:
-                self._at_fault = boards[n]
-                raise
-
-        return act
+    def _connect(self, robot_io: RobotIO) -> list[tuple[Wire, Callable[[], None]]]:
+        """Wire each board to its peers. Each wire comes with what tells the page of its use."""
+        boards, peers, notes = self._boards, self._peers(), []
+        for n, board in enumerate(boards):
+            turn = self._turns.boards[n]
+            turn.wire_count = len(peers[n])
+            for number, peer in enumerate(peers[n]):
+                wire = turn.wires[number]
+                wire.peer = peer
+                wire.outbox = address_of(mailboxes(board.mail, number)[0])
+                wire.inbox = address_of(mailboxes(boards[peer].mail, peers[peer].index(n))[1])
+                helper = boards[max(n, peer)]  # it comes after its host
+                notes.append((wire, traffic_note(robot_io, helper.name, is_inward=n > peer)))
+        return notes
 
     def _peers(self) -> list[list[int]]:
         """For each board, the boards that it is wired to: its helpers, and then its host."""
@@ -173,7 +184,7 @@ class Sketch:
                 f"The board has {wired} of the robot's {wheels} motors. Add [[board.motors]] for "
                 "each. A wiring draft lists the pins that the sketch uses."
             )
-        if not self._has_failed and not any(each.has_moved for each in self._boards):
+        if not self._has_failed and not self._turns.has_moved:
             yield from self._standstill(robot_io.time[0], has_motors=bool(wired))
 
     def _standstill(self, time: float, *, has_motors: bool) -> Iterator[str]:

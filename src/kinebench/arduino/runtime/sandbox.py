@@ -31,6 +31,7 @@ from kinebench.core.files.cache import digest
 from kinebench.core.jit.machine_code import MachineCode, assemble
 
 _NO_TASK = -1
+_POLL = _ffi.dll.wasmtime_call_future_poll
 
 # `pause` hands wasmtime a continuation that says "not yet" once. Both are machine code, because
 # they run on the module's stack, where Python must not, and at every step.
@@ -103,6 +104,11 @@ class Sandbox:
 
         return has_ended
 
+    @property
+    def call_address(self) -> int:
+        """Of the call that was begun, for `poll_address`. It is 0 if there are several tasks."""
+        return 0 if self._shared else _address_of(self._running.future)
+
     def crash(self) -> CrashError:
         """Why the call has ended."""
         return self._running.crash()
@@ -139,7 +145,7 @@ class _Instance:
         self._trap = ctypes.POINTER(_ffi.wasm_trap_t)()
         self._error = ctypes.POINTER(_ffi.wasmtime_error_t)()
         self._outcome = ctypes.byref(self._trap), ctypes.byref(self._error)
-        self._future: Any = None
+        self.future: Any = None
         linker, instance = self._linker(shared), _ffi.wasmtime_instance_t()
         traces.define(linker, _machine_code().address("backtrace"))
         linker.define_unknown_imports_as_traps(module)
@@ -154,8 +160,8 @@ class _Instance:
         return int(result.of.i32)
 
     def begin(self, export: str) -> None:
-        self._future = self._call(export, None, 0)
-        self.has_ended = partial(_ffi.dll.wasmtime_call_future_poll, self._future)
+        self.future = self._call(export, None, 0)
+        self.has_ended = partial(_POLL, self.future)
 
     def crash(self) -> CrashError:
         trap, error = self._trap, self._error
@@ -166,14 +172,14 @@ class _Instance:
         return CrashError(found.message, code)
 
     def close(self) -> None:
-        if self._future:
-            _ffi.wasmtime_call_future_delete(self._future)
-            self._future = None
+        if self.future:
+            _ffi.wasmtime_call_future_delete(self.future)
+            self.future = None
         self.store.close()
 
     def __del__(self) -> None:
         # The store must not go while its call is suspended.
-        if getattr(self, "_future", None):
+        if getattr(self, "future", None):
             self.close()
 
     def _linker(self, shared: wasmtime.SharedMemory | None) -> wasmtime.Linker:
@@ -209,6 +215,15 @@ class _Instance:
         _ffi.wasmtime_call_future_delete(future)
         if self._trap or self._error:
             raise self.crash()
+
+
+def poll_address() -> int:
+    """Of the C function that takes a `call_address`, and does as the result of `begin`."""
+    return _address_of(_POLL)
+
+
+def _address_of(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from kinebench.arduino.helpers import own_params
 from kinebench.arduino.runtime.monitor import Monitor
-from kinebench.arduino.runtime.peers import mailboxes
+from kinebench.arduino.runtime.peers import fields_of, mailboxes
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source
@@ -37,7 +37,7 @@ def start_script(
     seed: int,
     monitor: Monitor,
 ) -> None:
-    from_board, to_board = mailboxes(mail, number - 1)
+    from_board, to_board = map(fields_of, mailboxes(mail, number - 1))
     script.start(
         robot_io,
         f"{seed} {script.name}",

@@ -1,6 +1,7 @@
 """One trial: a program drives its robot until the time is up."""
 
 from contextlib import closing, nullcontext
+from functools import partial
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
@@ -11,7 +12,7 @@ from kinebench.core.worker.watchdog import Watchdog
 from kinebench.soccer.play.observer import Observer
 from kinebench.soccer.programs.ball_warnings import ball_warnings
 from kinebench.soccer.programs.failures import BadCommandsError
-from kinebench.soccer.programs.language import Act, Program
+from kinebench.soccer.programs.language import Act, HasLoop, Loop, Program
 from kinebench.soccer.programs.languages import open_program, steps_per_call
 from kinebench.soccer.programs.mixer import compiled_mix
 from kinebench.soccer.programs.plots import HeldColumns, Plots
@@ -71,7 +72,11 @@ class Trial:
         with limit(max(LOAD_LIMIT_S, world.scenario.call_limit)):
             act = program.start(robot_io, self._seed)
         with limit(world.scenario.call_limit):
-            self._loop(self._observer.after(act), program)
+            observed = self._observer.after(act)
+            if observed is act and isinstance(program, HasLoop):
+                self._play(program.loop(self._sink.buffer), program)
+            else:
+                self._play(partial(self._loop, observed), program)
 
     def play_to_end(
         self, program: Program, watchdog: Watchdog | None = None
@@ -92,23 +97,25 @@ class Trial:
         self._observer.finish()
         return None, None
 
-    def _loop(self, act: Act, program: Program) -> None:
+    def _loop(self, act: Act) -> int:
         world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
         while True:
             act()
             if status := advance(world, buffer):
-                if status == NOT_A_NUMBER:
-                    commands = self.robot_io.commands.tolist()
-                    raise BadCommandsError(commands, len(commands))
-                if status != DRAIN:
+                return status
+
+    def _play(self, loop: Loop, program: Program) -> None:
+        while (status := loop()) == DRAIN:
+            self.robot_io.prints.flush()
+            if orders := take_orders(self._sink, self._plots, self.world):
+                self.robot_io.follow(orders)
+                if orders.stop:
                     return
-                self.robot_io.prints.flush()
-                if orders := take_orders(self._sink, self._plots, self.world):
-                    self.robot_io.follow(orders)
-                    if orders.stop:
-                        return
-                    if orders.params:
-                        program.retune(orders.params)
+                if orders.params:
+                    program.retune(orders.params)
+        if status == NOT_A_NUMBER:
+            commands = self.robot_io.commands.tolist()
+            raise BadCommandsError(commands, len(commands))
 
 
 def play_source(

@@ -5,7 +5,9 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, runtime_checkable
+
+from numpy.typing import NDArray
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
@@ -16,7 +18,8 @@ from kinebench.soccer.programs.variables import Variables
 from kinebench.soccer.spec.board.board import Board
 from kinebench.soccer.spec.scenario import Scenario
 
-Act = Callable[[], None]
+Act = Callable[[], object]
+Loop = Callable[[], int]  # acts and advances the world in turn, until that has a status to give
 
 
 class Program(Protocol):
@@ -38,6 +41,14 @@ class Program(Protocol):
         """Explain what `start` or its result raised, at the user's own file and line."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class HasLoop(Protocol):
+    """A program that can play a lone trial in machine code, with no Python between its acts."""
+
+    def loop(self, buffer: NDArray[Any]) -> Loop:
+        """It is called after `start`, and its result is used in place of the act."""
 
 
 class Language(ABC):

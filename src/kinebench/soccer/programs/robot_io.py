@@ -1,8 +1,6 @@
 """The link between one robot and its program: readings out, commands in."""
 
 from collections.abc import Callable
-from functools import partial
-from operator import getitem
 from typing import Any
 
 from kinebench.core.jit.structs import record
@@ -34,7 +32,8 @@ class RobotIO:
         self.is_replay = world.scenario.question is not None
         self.reports = 0  # that a live run has made, if this is the robot whose cameras it shows
         self.show, self.log = sink.show, sink.add_to_log
-        self.prints = Prints(partial(getitem, world.memory["state"]["time"].data, 0))
+        now: memoryview[Any] = world.memory["state"]["time"].data
+        self.prints = Prints(lambda: now[0])
         self.keyboards: dict[str, Callable[[str], None]] = {}  # each types into a board's Serial
         self._state = world.data.state.robots[index]
         self._warned: set[str] = set()

@@ -153,6 +153,7 @@ def compiled_advance() -> Callable[[Any, Any], int]:
     return compiled(advance, WorldData, RowBuffer)
 
 
+@kernel
 def advance(worlds: NDArray[Any], buffers: Array[RowBuffer]) -> int:
     """Advance the world, and record a row if one is due."""
     world: WorldData = worlds[0]

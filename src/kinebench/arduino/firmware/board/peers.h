@@ -2,7 +2,7 @@
 //
 // What a board does to a link, it sends as a letter with its time. Before a board looks at a link,
 // it lets its peer catch up, so that no letter comes too late. The host carries the letters, and
-// runs the board that another waits for: see runtime/peers.py.
+// runs the board that another waits for: see runtime/turns.py.
 #pragma once
 
 #include "board/parts.h"
