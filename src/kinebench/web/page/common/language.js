@@ -17,13 +17,9 @@ export function t(text, ...values) {
   return fill(words.get(text) ?? text, values);
 }
 
-// A sentence may follow its time or its board's name, which are then no part of its first value.
-const NO_LEAD = "(?!at \\S+ s, |on the board .+: )";
-
 const patternOf = (key) => {
   const literal = key.replace(/[.*+?^$()|[\]\\]/g, "\\$&");
-  const start = key.startsWith("{0}") ? NO_LEAD : "";
-  return new RegExp(`^${start}${literal.replace(/\{\d\}/g, "(.+?)")}$`);
+  return new RegExp(`^${literal.replace(/\{\d\}/g, "(.+?)")}$`);
 };
 
 /** A phrase that the server has filled in, if it is one of `keys`. */
@@ -32,11 +28,19 @@ export function tFilled(phrase, keys) {
   return key ? t(key, ...phrase.match(patternOf(key)).slice(1)) : phrase;
 }
 
+// What says where or when a sentence applies must come off first, or it would pass for a value.
+const isLead = (key) => /^(at \{0\} s,|on the \w+ \{0\}:|\{0\} at column)/.test(key);
+// Such as "{0} is {1}.", which also fits many a sentence that has no translation.
+const isVague = (key) => key.replace(/\{\d\}/g, "").length < 12 && !isLead(key);
+const isProse = (value) => /^[^"]*\b[a-z]{2,} [a-z]{2,}\b/.test(value);
+
 // The longest template is tried first, as it is the most particular.
 const templatesOf = (keys) =>
-  keys.sort((a, b) => b.length - a.length).map((key) => [patternOf(key), words.get(key)]);
+  keys
+    .sort((a, b) => isLead(b) - isLead(a) || b.length - a.length)
+    .map((key) => [patternOf(key), words.get(key), isVague(key)]);
 const keysWithValues = [...words.keys()].filter((key) => key.includes("{0}"));
-const templates = templatesOf(keysWithValues.filter((key) => /[.?:}]$|, [a-z]/.test(key)));
+const templates = templatesOf(keysWithValues.filter((key) => /[.?:})]$|, [a-z]/.test(key)));
 const wholeSentences = templates.filter(([, translation]) => /[.?]$/.test(translation));
 let phrases;
 
@@ -58,9 +62,12 @@ const translatePart = (part) =>
 
 function translateSentence(sentence) {
   if (words.has(sentence)) return words.get(sentence);
-  for (const [pattern, translation] of templates) {
-    const match = sentence.match(pattern);
-    if (match) return fill(translation, match.slice(1).map(translatePart));
+  for (const [pattern, translation, mayMislead] of templates) {
+    const values = sentence.match(pattern)?.slice(1);
+    const translated = values?.map(translatePart);
+    const isLeftInEnglish = (value, i) => value === translated[i] && isProse(value);
+    if (values && !(mayMislead && values.some(isLeftInEnglish)))
+      return fill(translation, translated);
   }
   return sentence;
 }
