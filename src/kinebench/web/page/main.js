@@ -21,6 +21,7 @@ import * as run from "./run/run-controller.js";
 function notesTab(otherwise) {
   const prose = el(".prose");
   const notes = tab(t("About this scenario"), prose);
+  notes.button.hidden = true;
   const paragraph = (text) => el("p", t(text));
   const show = whenChanged((text) => {
     fill(prose, text.split("\n\n").map(paragraph));

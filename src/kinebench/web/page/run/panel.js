@@ -30,6 +30,7 @@ export function runPanel(rig) {
     fill(toggle, icon(isPlaying ? "pause" : "play"), t(isPlaying ? "Pause" : "Run")),
   );
   showPlaying(false);
+  restart.hidden = true;
   const showPace = whenChanged((pace) => {
     setPace(speeds, pace);
     changeSpeed(0);
