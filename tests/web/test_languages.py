@@ -119,6 +119,9 @@ SKETCH_WARNINGS = [
     "on the board ring: at 2 s, core 1 gives a mutex that core 0 holds, and so the board restarts.",
     "The SoftwareSerial on pin 3 listens at 9600 baud, 8N1, but ring sends at 57600 baud (in fact "
     "58824), 8N1, inverted.",
+    "points.A.x at column 3: this ( is never closed.",
+    "on the camera eye: UART 3 is wired to nothing.",
+    "on the board ring: about 336 of 2048 bytes (16 %)",
     "ring.ino:3: on the board ring: while (!Serial) waits for a computer on USB.",
 ]
 WIRING_PHRASES = [
@@ -412,20 +415,18 @@ def test_every_kind_of_quantity_is_among_the_sample_messages(messages):
 
 def test_every_key_is_used(messages, open_ended_messages):
     written = {*python_sentences(), *firmware_sentences()}
-    spelled_out = [pattern_of(x) for x in written if "{}" in x and len(x.replace("{}", "")) > 15]
+    all_written = "\n".join(written)
+    # Grammar may need a key to spell out a value, or the words that stand before or after it.
+    in_part = [pattern_of(x) for x in written if len(x.replace("{}", "")) > 15 and " " in x]
     # The wiring puts its phrases together from parts that no search can follow.
     of_wiring = json.loads((PAGE / "locales/ru/wiring.json").read_bytes())
     sent = "\n".join([*messages, *open_ended_messages])
 
     def is_used(key):
-        outline = PLACEHOLDER.sub("{}", key)
-        # A message about a value is written without the value's key before it.
-        is_written = (
-            " " in key and {outline, outline.removeprefix("{} "), "{} " + outline} & written
-        )
-        if key in needed() or key in of_wiring or is_written:
+        longest = max(PLACEHOLDER.split(key), key=len).strip(" .")
+        if key in needed() or key in of_wiring or (" " in key and longest in all_written):
             return True
-        if any(each.fullmatch(key) for each in spelled_out):
+        if any(each.search(key) for each in in_part):
             return True
         parts = map(re.escape, PLACEHOLDER.split(key.removeprefix("{0}")))
         return key[-1] in ".?:}" and re.search(".+".join(parts), sent)
@@ -442,6 +443,8 @@ def test_the_servers_messages_come_out_translated_and_numbers_have_a_point(
     tab = bench("my.toml", locale=language)
     left = left_in_english(tab.page, [*messages, *open_ended_messages, *SKETCH_WARNINGS])
     assert not left, "\n".join(f"{sentence} → {shown}" for sentence, shown in left.items())
+    untranslated = "the gear is worn and has to go."
+    assert left_in_english(tab.page, [untranslated]) == {untranslated: untranslated}
     script = """async (phrases) => {
       const { tPhrase } = await import(new URL("web/page/common/language.js", document.baseURI));
       return phrases.map(tPhrase);
