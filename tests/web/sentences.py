@@ -9,8 +9,8 @@ import kinebench
 PACKAGE = Path(kinebench.__file__).parent
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
-# The compiler's own errors, and what a library prints as the real one does, stay in English.
-_NOT_WARNINGS = rf"\b(?:static_assert|println)\((?:{_STRING}|[^;\"])*|#error.*"
+# An #error, and what a library prints as the real one does, stay in English.
+_NOT_WARNINGS = rf"\bprintln\((?:{_STRING}|[^;\"])*|#error.*"
 _CPP_TOKEN = re.compile(
     rf"{_NOT_WARNINGS}|(?P<text>(?:{_STRING}\s*)+)|'(?:[^'\\\n]|\\.)*'|//.*|/\*[\s\S]*?\*/"
 )

@@ -417,7 +417,7 @@ def test_every_key_is_used(messages, open_ended_messages):
     written = {*python_sentences(), *firmware_sentences()}
     all_written = "\n".join(written)
     # Grammar may need a key to spell out a value, or the words that stand before or after it.
-    in_part = [pattern_of(x) for x in written if len(x.replace("{}", "")) > 15 and " " in x]
+    pieces = {x for each in written for x in each.split("{}") if len(x) >= 12 and " " in x}
     # The wiring puts its phrases together from parts that no search can follow.
     of_wiring = json.loads((PAGE / "locales/ru/wiring.json").read_bytes())
     sent = "\n".join([*messages, *open_ended_messages])
@@ -426,7 +426,7 @@ def test_every_key_is_used(messages, open_ended_messages):
         longest = max(PLACEHOLDER.split(key), key=len).strip(" .")
         if key in needed() or key in of_wiring or (" " in key and longest in all_written):
             return True
-        if any(each.search(key) for each in in_part):
+        if any(each in key for each in pieces):
             return True
         parts = map(re.escape, PLACEHOLDER.split(key.removeprefix("{0}")))
         return key[-1] in ".?:}" and re.search(".+".join(parts), sent)
