@@ -55,6 +55,22 @@ def test_a_sketchs_values_are_read_in_its_boards_layout(model, folder):
     assert set(result.trace["state.mode"][result.trace["turns"] == 15]) == {5}
 
 
+@pytest.mark.parametrize("model", ["mega", "teensy4"])
+def test_numbers_alone_are_the_same_as_beside_a_text(model, folder):
+    """Only with a text does Python read them."""
+    names = ["state", "laps", "wide", "stamp", "stop", "x_m", "samples[499]"]
+    alone, beside = watch(model, folder, *names), watch(model, folder, *names, "phase")
+    assert alone.summary["final"]["state.trim"] == -3
+    for name, column in alone.trace.items():
+        assert np.array_equal(column, beside.trace[name], equal_nan=True), name
+
+
+def test_a_sketch_that_crashes_in_a_game_leaves_its_last_values(folder):
+    options = options_for("mega", folder, eeprom={"0": 3})
+    turns = kinebench.run(**options, opponent="chaser", watch="turns").trace["blue1_turns"]
+    assert np.nanmax(turns) == turns[-1] == 4
+
+
 def test_a_stopwatch_runs_with_the_boards_clock(folder):
     trace = watch("teensy4", folder, "since_back", "since_start", "state.mode", "gain").trace
     assert trace["since_start"][1:] == pytest.approx(1e6 * trace["time_s"][1:], abs=300)

@@ -6,7 +6,9 @@ from operator import itemgetter
 from typing import Any
 
 from kinebench.arduino.compiler.debug_info import Type, Variable
-from kinebench.soccer.programs.variables import Key, KeyPath, Reader, Value
+from kinebench.arduino.runtime.link import address_of
+from kinebench.soccer.programs.variables import Key, KeyPath, Reader, Stored, Value
+from kinebench.soccer.world.trace import FLOAT, SIGNED, UNSIGNED
 
 _LONGEST_TEXT = 200
 _REMOVED = (
@@ -19,7 +21,7 @@ _FORMATS = {
     "bool": {8: "B"},
     "float": {32: "f", 64: "d"},
 }
-
+_ENCODINGS = {"signed": SIGNED, "unsigned": UNSIGNED, "bool": UNSIGNED, "float": FLOAT}
 # The types of elapsedMillis and elapsedMicros, with the nanoseconds of their ticks.
 _STOPWATCHES = {"Elapsed<&millis>": 1_000_000, "Elapsed<&micros>": 1000}
 
@@ -96,13 +98,20 @@ class SketchVariables:
             case _Place(type=kind) as place:
                 is_state = not (place.is_constant or kind.kind in ("pointer", "other"))
                 is_state &= not kind.is_ours or _is_wrapper(kind)
-                plain = self._plain(place)
-                return Value(plain, _keys(kind), kind.name, kind.names, is_state=is_state)
+                plain, keys, stored = self._plain(place), _keys(kind), self._stored(place)
+                return Value(plain, keys, kind.name, kind.names, is_state=is_state, stored=stored)
         return None
 
     def reader(self, paths: Sequence[KeyPath], shaped: Sequence[KeyPath]) -> Reader:
         cells, first = [self._cell(path) for path in paths], itemgetter(0)
         return lambda: [*map(first, cells)]
+
+    def _stored(self, place: _Place) -> Stored | None:
+        kind, (byte, bit) = place.type, divmod(place.offset, 8)
+        word, width = self._memory()[byte:][:8], place.width or kind.bits
+        if place.pointer or kind.kind not in _ENCODINGS or len(word) < 8 or bit + width > 64:
+            return None
+        return Stored(address_of(word), bit, width, _ENCODINGS[kind.kind])
 
     def _cell(self, path: KeyPath) -> Any:
         """Something whose element 0 is the present value."""

@@ -41,8 +41,8 @@ class Observer:
     def detach(self) -> None:
         """This comes before a program that has failed in a game is closed."""
         self._has_started = False
-        if self._inspection:
-            self._inspection.detach()
+        for each in self._parts:
+            each.detach()
 
     def finish(self, *, has_failed: bool = False) -> None:
         """Only a run that has come to its end shows that a name is unknown."""

@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from kinebench.core.worker.row_buffer import MAX_COLUMNS, Sink
+from kinebench.soccer.programs.variables import Stored
 from kinebench.soccer.world.trace import MAX_HELD, Held
 
 MAX_SIGNALS = 32
@@ -98,6 +99,13 @@ class HeldColumns:
     @property
     def is_full(self) -> bool:
         return self.count == self.room
+
+    def follow(self, sources: Sequence[Stored]) -> None:
+        """The first cells take these numbers for each row. Their memory must outlast that."""
+        for n, source in enumerate(sources):
+            own = self._held.sources[n]
+            own.address, own.first_bit, own.width, own.encoding = source
+        self._held.source_count = len(sources)
 
     def rewrite_last_row(self) -> None:
         buffer, count = self._plots.buffer, self.count

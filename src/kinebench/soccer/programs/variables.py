@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -24,6 +24,15 @@ _KEY = re.compile(
 )
 
 
+class Stored(NamedTuple):
+    """Where a number lies for as long as its program runs, as `BitField` in world/trace.py."""
+
+    address: int
+    first_bit: int
+    width: int
+    encoding: int
+
+
 @dataclass(frozen=True)
 class Value:
     """A variable, a member or an element, as it is at present."""
@@ -35,6 +44,7 @@ class Value:
     may_change_shape: bool = False  # whether keys may come and go
     is_state: bool = True  # a constant, a pointer and a library's object are not
     fault: str = ""  # why it cannot be read; it follows the name
+    stored: Stored | None = None
 
     @property
     def is_opaque(self) -> bool:

@@ -54,14 +54,13 @@ class Watch:
         self._wanted = {name: _path(name) for name in robot_io.scenario.watch}
         self._columns: dict[str, _Column] = {}  # by the name that is watched
         self._unseen = dict(self._wanted)
-        self._is_plain = False  # whether all values are numbers, and no more can come
-        self._is_planned = False
 
     def attach(self, program: Program) -> None:
         """This comes before the program starts, and refuses what it can never have."""
         self._variables = variables = program.variables()
         root = variables.look(())
-        if root and root.may_change_shape and not root.keys:
+        self._is_open_ended = bool(root and root.may_change_shape)  # as in Python
+        if self._is_open_ended:
             return
         for name, path in self._wanted.items():
             start, value = last_found(variables, path)
@@ -76,7 +75,18 @@ class Watch:
                 raise WatchError(f"{name} keeps no values that can be watched. {mend}")
 
     def after(self, act: Act) -> Act:
-        """A sketch acts several times for a row, and is read only after the last of those."""
+        """The world itself reads numbers that keep their places, so a sketch keeps its own loop.
+
+        Otherwise a sketch, which acts several times for a row, is read after the last of those.
+        """
+        self._is_planned = False
+        self._is_plain = False  # whether all values are numbers, and no more can come
+        if not self._is_open_ended:
+            self._plan()
+            stored = [x.stored for each in self._listed if (x := self._variables.look(each.path))]
+            if self._is_plain and all(stored) and len(stored) == self._count:
+                self._held.follow([*filter(None, stored)])
+                return act
         world = self._robot_io.world
         steps, row_step = world.memory["state"]["steps"].data, world.memory["row_step"].data
         period = world.data.sensors[self._robot_io.index].period
@@ -94,8 +104,10 @@ class Watch:
                     self._is_plain = False
             self._store()
 
-        self._is_plain, self._is_planned = False, False
         return act_and_read
+
+    def detach(self) -> None:
+        self._held.follow(())
 
     def finish(self) -> None:
         """The last row may have come early. And only now is it certain that a name is unknown."""

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kinebench.core.jit.addresses import struct_at
 from kinebench.core.jit.kernels import kernel
 from kinebench.core.jit.structs import Array, Struct
 from kinebench.core.worker.row_buffer import MAX_COLUMNS, RowBuffer
@@ -20,6 +21,7 @@ from kinebench.soccer.world.readings import Channel, Readings, channels_of
 from kinebench.soccer.world.rules import Rules
 
 MAX_HELD = 128
+UNSIGNED, SIGNED, FLOAT = range(3)
 _RPM = 60 / math.tau
 
 
@@ -66,12 +68,30 @@ class Columns(Struct):
     cells: Annotated[Array[int], MAX_COLUMNS]
 
 
+class BitField(Struct):
+    """A number in a board's memory, within the eight bytes at an address."""
+
+    address: int
+    first_bit: int
+    width: int
+    encoding: int
+
+
+class _Word(Struct):
+    bits: int
+
+
+_word_at = struct_at(_Word)
+
+
 class Held(Struct):
     """Columns of a program's, whose values stand until it sets them again."""
 
     count: int
     columns: Annotated[Array[int], MAX_HELD]
     values: Annotated[Array[float], MAX_HELD]
+    source_count: int  # the first so many values are read from these for each row
+    sources: Annotated[Array[BitField], MAX_HELD]
 
 
 class _Equipment(NamedTuple):
@@ -168,8 +188,24 @@ def measure_signals(signals: Signals, model: Model, state: State, rules: Rules) 
 @kernel
 def write_held(buffer: RowBuffer, held: Held) -> None:
     """This comes before `write_row`."""
+    for i in range(held.source_count):
+        held.values[i] = read_bit_field(held.sources[i])
     for i in range(held.count):
         buffer.values[held.columns[i], buffer.rows] = held.values[i]
+
+
+@kernel
+def read_bit_field(field: BitField) -> float:
+    spare = 64 - field.width
+    at_top = _word_at(field.address).bits << (spare - field.first_bit)
+    if field.encoding == SIGNED:
+        return float(at_top >> spare)
+    bits = np.uint64(at_top) >> np.uint64(spare)
+    if field.encoding == UNSIGNED:
+        return float(bits)
+    if field.width == 32:
+        return float(np.uint32(bits).view(np.float32))
+    return float(np.uint64(bits).view(np.float64))
 
 
 @kernel
