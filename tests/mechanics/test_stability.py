@@ -121,6 +121,14 @@ def test_a_corner_of_a_potential_is_no_pole():
     assert found["turning_points"] == approx([-1, 1]) and found["minima"] == approx([0], abs=1e-5)
 
 
+@pytest.mark.parametrize(("radius", "least"), [("r", 0), ("(0.4 + r)", -0.4)])
+def test_a_map_of_the_potential_has_no_radius_below_zero(radius, least):
+    lagrangian = f"r'^2/2 + {radius}^2*a'^2/2 + {radius}*cos(a) - 2*(r - 1)^2"
+    found = kinebench.analyze("potential", written(lagrangian=lagrangian, r=(1.2, 0), a=(0.5, 0)))
+    assert found.columns["r"].min() == approx(least, abs=1e-9)
+    assert found.columns["r"].max() > 1.2
+
+
 def test_two_coordinates_get_a_map_of_the_potential():
     found = kinebench.analyze("potential", three_bodies(0.1, 0.5, 0.5))
     x, y, heights = found.columns.values()

@@ -116,6 +116,21 @@ class _Landscape:
         place: float = min(poles, key=lambda each: side * each)
         return place if abs(place) > 1e-12 * self.size(i) else 0.0
 
+    def beside_axis(self, i: int, low: float, high: float) -> tuple[float, float]:
+        """The start's part of a range. A radius ends where an angle about it loses its inertia."""
+        for j in np.flatnonzero(self.is_angle):
+            inertia, places = [self._model.mass[j][j]], np.linspace(low, high, _GRID + 1)
+            states, largest = np.tile(self.start, (len(places), 1)), 0.0
+            for _ in range(5):
+                states[:, 2 * i] = places
+                sizes = np.nan_to_num(np.abs(self._at(inertia, states)[:, 0]), nan=np.inf)
+                largest, least = largest or np.median(sizes), int(sizes.argmin())
+                axis, step = float(places[least]), places[1] - places[0]
+                places = axis + step * np.linspace(-1, 1, len(places))
+            if sizes[least] < 1e-18 * largest and low < axis < high:
+                low, high = (axis, high) if axis <= self.start[2 * i] else (low, axis)
+        return low, high
+
     def _outward(self, i: int, side: int) -> Vector:
         reach = math.tau if self.is_angle[i] else 1e4 * self.size(i)
         places: Vector = side * np.append(0, np.geomspace(1e-9, 1, 4000)) * reach
@@ -235,11 +250,11 @@ def _map(land: _Landscape, indices: list[int], names: list[str]) -> dict[str, Ve
     reach = 1.6 * max(map(land.size, lengths), default=0.0)
     turns = (land.turning_point(i, x, land.pole(i, x)) or 0.0 for i in lengths for x in _SIDES)
     half = max([reach, *(1.2 * abs(x) for x in turns if abs(x) < 9 * reach)])
-    shares = np.linspace(-1, 1, _GRID)
+    turn = np.linspace(-math.pi, math.pi, _GRID)
     sides = [
-        half * shares
+        np.linspace(*land.beside_axis(i, -half, half), _GRID)
         if i in lengths
-        else math.pi * (shares + 2 * round(land.start[2 * i] / math.tau))
+        else turn + math.tau * round(land.start[2 * i] / math.tau)
         for i in indices
     ]
     grids = [each.ravel() for each in np.meshgrid(*sides)]
