@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 from kinebench.core.config.typography import as_toml
@@ -17,6 +18,8 @@ def parse_toml(text: str, path: Path) -> dict[str, object]:
     if _TOO_DEEP.search(text):
         raise InputError("a key is nested too deeply to read.", source=str(path))
     try:
+        with suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(text)
         text = as_toml(text)
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
@@ -48,6 +48,8 @@ def derivative(expression: Expr, by: Expr) -> Expr:
 @lru_cache(maxsize=65536)
 def _derivative(expression: Expr, by: Expr) -> Expr:
     parts = expression.args
+    if not parts:
+        return sp.S.One
     varying = [(i, _derivative(x, by)) for i, x in enumerate(parts) if by in symbols_of(x)]
     if expression.is_Add:
         return sp.Add(*(slope for _, slope in varying))
@@ -56,15 +58,23 @@ def _derivative(expression: Expr, by: Expr) -> Expr:
     if expression.func in _COS_SIN:
         other = _wave(sp.cos, *parts) if expression.func is sp.sin else -_wave(sp.sin, *parts)
         return other * varying[0][1]
+    if expression.is_Pow and expression.exp.is_Rational:
+        return expression * (varying[0][1] * expression.exp / expression.base)
     return expression.diff(by)
 
 
 def split_term(term: Expr, variables: Collection[Expr]) -> tuple[Expr, Expr]:
     """A product's factors that hold none of the variables, and the others."""
-    fixed, varying = sp.sift(
-        sp.Mul.make_args(term), lambda x: symbols_of(x).isdisjoint(variables), binary=True
+    return _split(term, lambda x: symbols_of(x).isdisjoint(variables))
+
+
+def _split(term: Expr, is_first: Callable[[Expr], object]) -> tuple[Expr, Expr]:
+    """A product's factors are in order already, so only a number times a sum needs working out."""
+    one, other = (
+        sp.Mul(*part, evaluate=any(x.is_Add for x in part))
+        for part in sp.sift(sp.Mul.make_args(term), lambda x: bool(is_first(x)), binary=True)
     )
-    return sp.Mul(*fixed), sp.Mul(*varying)
+    return one, other
 
 
 def weighted_squares(terms: Sequence[tuple[Expr, Expr]]) -> Expr:
@@ -151,10 +161,14 @@ def _gathered(expression: Expr) -> Expr:
     """m₁ l cos θ + m₂ l cos θ becomes l (m₁ + m₂) cos θ."""
     groups: dict[Expr, list[Expr]] = defaultdict(list)
     for term in sp.Add.make_args(expression):
-        factors = sp.Mul.make_args(term)
-        functions = sp.Mul(*(each for each in factors if each.has(sp.Function)))
-        groups[functions].append(sp.Mul(*(each for each in factors if not each.has(sp.Function))))
+        functions, others = _split(term, _has_function)
+        groups[functions].append(others)
     return sp.Add(*(_common_factor_out(parts) * key for key, parts in groups.items()))
+
+
+@lru_cache(maxsize=4096)
+def _has_function(expression: Expr) -> bool:
+    return bool(expression.has(sp.Function))
 
 
 def _common_factor_out(terms: list[Expr]) -> Expr:
@@ -163,12 +177,10 @@ def _common_factor_out(terms: list[Expr]) -> Expr:
 
 
 def _as_sum(term: Expr) -> Expr:
-    factors = sp.Mul.make_args(term)
-    waves = [each for each in factors if _degree(each)]
-    if not 2 <= sum(map(_degree, waves)) <= _MAX_TRIG_DEGREE:
+    if not 2 <= sum(map(_degree, sp.Mul.make_args(term))) <= _MAX_TRIG_DEGREE:
         return term
-    rest = sp.Mul(*(each for each in factors if not _degree(each)))
-    return sp.Add(*(rest * each for each in sp.Add.make_args(_product_to_sum(sp.Mul(*waves)))))
+    waves, rest = _split(term, _degree)
+    return sp.Add(*(rest * each for each in sp.Add.make_args(_product_to_sum(waves))))
 
 
 def _degree(factor: Expr) -> int:
@@ -214,8 +226,9 @@ def _expand(expression: Expr) -> Expr:
         factors = [_expand(expression.base)] * int(expression.exp)
     else:
         return expression
-    product = sp.S.One
-    for factor in factors:
+    sums, plain = sp.sift(factors, lambda each: each.is_Add, binary=True)
+    product = sp.Mul(*plain)
+    for factor in sums:
         parts = sp.Add.make_args(factor)
         product = sp.Add(*(a * b for a in sp.Add.make_args(product) for b in parts))
     return product

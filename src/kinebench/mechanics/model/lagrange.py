@@ -11,6 +11,7 @@ from kinebench.mechanics.model.algebra import (
     expanded,
     rate_of,
     shorter,
+    symbols_of,
     tidy,
     weighted_squares,
 )
@@ -74,14 +75,17 @@ def derive(system: System) -> Equations:
     reactions = _reactions(jacobian, multipliers, system)
     in_multipliers = in_terms_of(reactions, system)
     applied = tuple(
-        sp.S(force.xreplace(in_multipliers)) - system.dissipation.diff(rate)
+        sp.S(force.xreplace(in_multipliers)) - derivative(system.dissipation, rate)
         for force, rate in zip(system.forces, rates, strict=True)
     )
     frictions = _constraint_friction(system, multipliers)
-    hamiltonian = _cancelled(_dot(momenta, rates) - lagrangian, rates)
     stored = potential
     if potential is not None and potential.has(*rates):
         stored = expanded(potential - _dot([potential.diff(each) for each in rates], rates))
+    if kinetic is not None and not _is_carried(system):  # so T is quadratic in the rates
+        hamiltonian = kinetic + stored
+    else:
+        hamiltonian = _cancelled(_dot(momenta, rates) - lagrangian, rates)
     return Equations(
         kinetic=kinetic,
         potential=potential,
@@ -102,6 +106,13 @@ def derive(system: System) -> Equations:
         stored=stored,
         energy=hamiltonian if kinetic is None else kinetic + stored,
     )
+
+
+def _is_carried(system: System) -> bool:
+    """Whether time itself moves or turns some point."""
+    parts = [x for each in system.points for x in each.place]
+    parts += [angle for each in system.points for _, angle in each.rotations]
+    return any(TIME_SYMBOL in symbols_of(each) for each in parts)
 
 
 def in_terms_of(reactions: dict[str, Expr], system: System) -> dict[Expr, Expr]:
@@ -190,7 +201,7 @@ def _rate(expression: Expr, names: tuple[str, ...]) -> Expr:
 def _cancelled(expression: Expr, rates: list[Expr]) -> Expr:
     # Spring forces such as k (r − l) read better, and lose fewer digits, left in their brackets.
     moving, still = sp.sift(
-        sp.Add.make_args(expression), lambda term: term.has(*rates), binary=True
+        sp.Add.make_args(expression), lambda x: not symbols_of(x).isdisjoint(rates), binary=True
     )
     tidied = tidy(sp.Add(*moving), rates)
     is_worth_it = written_size(tidied) < 2 * written_size(sp.Add(*moving))
