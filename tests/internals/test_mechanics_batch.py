@@ -11,7 +11,7 @@ from pytest import approx
 
 import kinebench
 from kinebench.mechanics.model.spec import symbol
-from kinebench.mechanics.solver import codegen
+from kinebench.mechanics.solver import codegen, routine
 from kinebench.mechanics.solver.integrator import Batch, Integrator
 from kinebench.mechanics.solver.model import model_of
 from kinebench.mechanics.solver.state import COLLAPSED, DONE, EVENT
@@ -40,17 +40,17 @@ def test_a_start_gives_the_same_bits_in_any_company():
         assert (solved(mechanism, [start], [50, 300], tolerance=1e-8)[0] == states).all()
 
 
-@pytest.mark.parametrize("code", ["unrolled", "looped", "tabled"])
+@pytest.mark.parametrize("code", ["unrolled", "looped", "interpreted"])
 def test_each_lane_passes_its_own_kinks(bare, monkeypatch, code):
     monkeypatch.setattr(codegen, "_MAX_UNROLLED_PRODUCTS", math.inf if code == "unrolled" else -1)
-    monkeypatch.setattr(codegen, "_MAX_WRITTEN_NODES", 0 if code == "tabled" else math.inf)
+    monkeypatch.setattr(routine, "_MOST_COMPILED", 0 if code == "interpreted" else math.inf)
     # The coordinate's name keeps the kinds of code apart in the cache of models.
     mechanism = bare("X'^2/2 - abs(X) - exp(X/9) + cos(t)*sin(X)".replace("X", code), code)
     starts, times = [(x, 0.3) for x in np.linspace(-2, 2, 7)], np.linspace(0, 8, 9)
     alone = Integrator(model_of(mechanism), 1e-10)
     for start, states in zip(starts, solved(mechanism, starts, times)[0], strict=True):
         alone.start(start, mechanism.parameters, 8)
-        assert states == approx(alone.states_at(times), abs=1e-9)
+        assert (states == alone.states_at(times)).all()
 
 
 def test_a_stop_or_a_blow_up_ends_only_its_own_start(bare):
@@ -76,7 +76,7 @@ def test_a_constraint_holds_in_each_lane():
 
 
 @pytest.mark.parametrize("name", ["sin", "cos"])
-def test_the_lanes_own_sine_is_as_good_as_numpys(folder, name):
+def test_the_solvers_own_sine_is_as_good_as_numpys(folder, name):
     """y″ = F(x) with x at rest, so after a second y′ is F(x)."""
     text = f"""lagrangian = "x'^2/2 + y'^2/2"\nforces.y = "{name}(x)"\n"""
     (folder / "system.toml").write_text(text + "coordinates = { x = {}, y = {} }", "utf-8")

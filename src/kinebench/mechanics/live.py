@@ -37,7 +37,7 @@ class Preview:
     """A quick look ahead at the motion, for the axes and the coordinates' ranges."""
 
     def __init__(self, mechanism: Mechanism) -> None:
-        integrator, began = start_integrator(mechanism), time.perf_counter()
+        integrator, began = start_integrator(mechanism, is_live=True), time.perf_counter()
         times, parts = np.linspace(0, mechanism.solver.duration, _PREVIEW_ROWS), []
         for part in np.split(times, 50):
             parts.append(integrator.states_at(part))
@@ -141,8 +141,7 @@ class LiveMotion:
 
     def _started(self, row: Vector, *, as_check: bool = False) -> Integrator:
         mechanism = self._mechanism
-        # The check only keeps pace with the screen, so it takes the code that is ready soonest.
-        integrator = start_integrator(mechanism, as_check=as_check, compiles_quickly=as_check)
+        integrator = start_integrator(mechanism, as_check=as_check, is_live=True)
         state = row[: len(mechanism.start)]
         moved = onto_constraints(integrator.model, state, mechanism.parameters, self.time)
         state = state if moved is None else moved

@@ -224,7 +224,11 @@ class MechanicsBench(Bench):
     def _row(self, state: Vector) -> dict[str, float | None]:
         """The first row of a run from that state. Only the solver knows which contacts hold."""
         preview, mechanism = self._preview, replace(self._mechanism, start=tuple(state))
-        row = np.zeros(1), first_state(start_integrator(mechanism))[None], mechanism.parameters
+        row = (
+            np.zeros(1),
+            first_state(start_integrator(mechanism, is_live=True))[None],
+            mechanism.parameters,
+        )
         return last_row(trace_of(preview.model, *row) | preview.figure.columns(*row))
 
     def _key(self, table: str, name: str) -> Key:

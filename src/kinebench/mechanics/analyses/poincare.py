@@ -89,7 +89,7 @@ def poincare(
         follow = partial(_once_a_period, pilot, limit, interval)
     else:
         words = surface.words
-        Integrator(model_of(mechanism, [surface.event]), _tolerance(mechanism))  # compiles it once
+        Integrator(model_of(mechanism, [surface.event]), _tolerance(mechanism)).compile()
         follow = partial(_crossings, pilot, limit, surface, most)
     found = in_parallel(follow, starts, progress, jobs)
 

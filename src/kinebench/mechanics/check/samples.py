@@ -13,7 +13,8 @@ from kinebench.mechanics.model.canonical import canonical_form
 from kinebench.mechanics.model.functions import Expr
 from kinebench.mechanics.model.lagrange import derive
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, symbol
-from kinebench.mechanics.solver.graph import Graph, evaluate
+from kinebench.mechanics.solver.evaluation import plan_for
+from kinebench.mechanics.solver.graph import Graph
 
 Values = Mapping[Expr, Expr]
 Floats = NDArray[np.float64]
@@ -57,7 +58,8 @@ class Samples:
     def of(self, expressions: Sequence[Expr]) -> Floats:
         """A row for each."""
         nodes = [self._graph.of(sp.S(sp.S(x).xreplace(self._words.named))) for x in expressions]
-        found = evaluate(nodes, {self._graph.symbols[x]: row for x, row in self._values.items()})
+        given = {self._graph.symbols[x]: row for x, row in self._values.items()}
+        found = plan_for(nodes).run(given)
         return np.array([np.broadcast_to(row, _COUNT) for row in found]).reshape(-1, _COUNT)
 
     def on_motion(self, *, with_walls: bool) -> "Samples":

@@ -1,8 +1,9 @@
 """How large an expression is, and how large its derivatives would be, without writing them out."""
 
 from functools import lru_cache
+from typing import Any
 
-from kinebench.mechanics.model.functions import Expr
+Expr = Any  # as in `functions`, which would have the solver's compiler load SymPy
 
 MAX_COORDINATES = 64
 MAX_TERMS = 5000  # in one expression, with the points that it refers to written out

@@ -28,7 +28,7 @@ class Solution:
 
 
 def start_integrator(
-    mechanism: Mechanism, *, as_check: bool = False, compiles_quickly: bool = False
+    mechanism: Mechanism, *, as_check: bool = False, is_live: bool = False
 ) -> Integrator:
     """A check is ten thousand times as tight, as far as the arithmetic allows."""
     solver = mechanism.solver
@@ -36,7 +36,7 @@ def start_integrator(
     tolerance, method = solver.tolerance, solver.method
     if as_check:
         tolerance, method = max(min(tolerance * 1e-4, 1e-9), 1e-17), "taylor"
-    integrator = Integrator(model, tolerance, method, compiles_quickly=compiles_quickly)
+    integrator = Integrator(model, tolerance, method, is_live=is_live)
     integrator.stop_at_touches()
     integrator.start(mechanism.start, mechanism.parameters, solver.duration)
     return integrator

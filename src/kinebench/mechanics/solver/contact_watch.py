@@ -40,7 +40,7 @@ _PLANAR_STOP, _PLANAR_START = 100.0, 1000.0
 
 @linked_kernel
 def measure(run: Integration) -> None:
-    evaluate(run, run.measures_code, run.contacts.measures.momenta)
+    evaluate(run, run.measures_routine, run.contacts.measures.momenta)
     _set_thresholds(run)
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.mechanics.solver.state import Integration, evaluate, project
 
 INTERPOLATION_ORDER = 4
+_SHORTEST = 1e-100
 _TIMES = np.array([0, 1 / 5, 3 / 10, 4 / 5, 8 / 9, 1, 1])
 _WEIGHTS = np.array(
     [
@@ -33,10 +34,11 @@ _INTERPOLATION = np.array(
 )
 
 
-@kernel
-def try_dormand_prince(run: Integration, step: float) -> None:
+@linked_kernel
+def try_dormand_prince(run: Integration) -> None:
     """Move the inputs to the step's end."""
     end = run.inputs[0]
+    step = max(end - run.step_start, _SHORTEST)
     for stage in range(7):
         run.inputs[0] = run.step_start + _TIMES[stage] * step
         for i in range(run.state_count):
@@ -44,25 +46,24 @@ def try_dormand_prince(run: Integration, step: float) -> None:
             for earlier in range(stage):
                 slope += _WEIGHTS[stage, earlier] * run.stages[earlier].slopes[i]
             run.inputs[1 + i] = run.start[i] + step * slope
-        evaluate(run, run.slopes_code, run.stages[stage].slopes)
+        evaluate(run, run.slopes_routine, run.stages[stage].slopes)
     run.inputs[0] = end
     project(run)
 
 
-@kernel
-def check_dormand_prince(run: Integration, step: float) -> bool:
-    """True if the pair's two answers agree."""
-    error = 0.0
+@linked_kernel
+def check_dormand_prince(run: Integration) -> None:
+    """The try is good if the pair's two answers agree."""
+    step, error = max(run.inputs[0] - run.step_start, _SHORTEST), 0.0
     for i in range(run.state_count):
         difference = 0.0
         for stage in range(7):
             difference += _ERROR[stage] * run.stages[stage].slopes[i]
         error += abs(difference) * step * run.weights[i] / run.tolerance
     run.wanted_step = step * (min(0.9 * error**-0.2, 4.0) if error < 1e3 else 0.2)
-    if not error <= 1.0:
-        return False
-    interpolate(run, step)
-    return True
+    run.is_good = error <= 1.0
+    if run.is_good:
+        interpolate(run, step)
 
 
 @kernel

@@ -33,22 +33,60 @@ class Factors:
         return x
 
 
+class HeldFactors:
+    """Solves M·x = f as M₀·x = f − (M − M₀)·x, where M₀ is M at a step's start.
+
+    Each Taylor coefficient of the last term needs only lower ones of x. So an order takes n²
+    operations, where eliminating the series themselves takes n³/6. The pivots are those of M₀.
+    """
+
+    def __init__(self, graph: Graph, matrix: Rows) -> None:
+        self._graph, self._matrix = graph, matrix
+        self._factors = Factors([[*map(graph.held, row)] for row in matrix])
+        self.pivots = self._factors.pivots
+
+    def solve(self, right: Sequence[Node]) -> list[Node]:
+        graph, matrix, name = self._graph, self._matrix, (self, *right)
+        tails = [
+            {j: graph.make("tail", detail=(name, i, j)) for j, x in enumerate(row) if x.varies}
+            for i, row in enumerate(matrix)
+        ]
+        x = self._factors.solve(
+            [f - graph.sum(row.values()) for f, row in zip(right, tails, strict=True)]
+        )
+        for i, row in enumerate(tails):
+            for j, tail in row.items():
+                tail.chain = [(matrix[min(i, j)][max(i, j)], x[j])]
+        return x
+
+
 class Response:
     """q″ and λ from M·q″ = f + Jᵀλ and J·q″ = −c, for any f and c.
 
     Adding Jᵀ(J·q″ + c), which is zero, lends inertia to a coordinate that has only constraints.
 
     Each spin is the indices of ψ and φ and a share, and M is given reduced: for ψ″ + share·φ″ in
-    place of ψ″. `free` solves in those terms.
+    place of ψ″. `free` solves in those terms. Its pivots follow the motion wherever they may
+    vanish, which is with constraints or with `has_poles`.
     """
 
     def __init__(
-        self, graph: Graph, mass: Rows, jacobian: Rows, spins: Sequence[tuple[int, int, Node]]
+        self,
+        graph: Graph,
+        mass: Rows,
+        jacobian: Rows,
+        spins: Sequence[tuple[int, int, Node]],
+        *,
+        has_poles: bool,
     ) -> None:
         self._graph, self._spins, dot = graph, spins, graph.dot
         self._jacobian = jacobian = [self.reduced(row) for row in jacobian]
         if not jacobian:
-            self.free = Factors(mass)
+            is_coupled = any(x.varies for i, row in enumerate(mass) for x in row[:i])
+            is_held = is_coupled and not has_poles
+            self.free: Factors | HeldFactors = (
+                HeldFactors(graph, mass) if is_held else Factors(mass)
+            )
             self.constraint_pivots: list[Node] = []
             return
         self._columns = [list(column) for column in zip(*jacobian, strict=True)]

@@ -4,28 +4,27 @@ Equal operations are made once. Every elementary function F(u) is known to the r
 its derivative, F′ = g·u′, so that one rule serves them all.
 """
 
+import math
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
 from kinebench.mechanics.model.functions import Absolute, Expr, Greater, Lesser, Sign
 
 _HIGH_POWER = 8
-_JITTER = 1e-14  # some dozens of roundings
 
 
 @dataclass(eq=False)
 class Node:
-    """`op` is number, input, time, state, add, mul, div, ratio, slope, abs, hold or call.
+    """`op` is number, input, time, state, add, mul, div, ratio, slope, abs, hold, tail or call.
 
     A ratio is a div that gives 0 over 0. A slope is t·u′, and an abs has its sign as a second
     argument. A hold keeps the value that its argument has at a step's start. A call has the
-    function's name as its `detail`.
+    function's name as its `detail`. A tail is (a − a₀)·b, where a₀ is a's value at a step's start.
     """
 
     graph: "Graph" = field(repr=False)
@@ -34,7 +33,7 @@ class Node:
     arguments: tuple["Node", ...]
     detail: Any
     varies: bool  # within a step
-    chain: list[tuple["Node", "Node"]] = field(default_factory=list)  # a call's (slope of u, g)
+    chain: list[tuple["Node", "Node"]] = field(default_factory=list)  # (slope of u, g), or (a, b)
 
     def is_number(self, value: float) -> bool:
         return self.op == "number" and self.detail == value
@@ -68,11 +67,6 @@ class Guard:
     share: float
 
 
-# A node, NumPy's function for it, and its one or two arguments.
-Step = tuple[Node, Callable[..., Any], Node, Node | None]
-Plan = tuple[dict[Node, Any], list[Step]]  # the numbers, and the steps in their order
-
-
 class Graph:
     def __init__(self) -> None:
         self.nodes: list[Node] = []
@@ -80,12 +74,11 @@ class Graph:
         self.switches: dict[Node, Node] = {}  # what is inside each kink, and the input of its sign
         self.symbols: dict[Expr, Node] = {}
         self._made: dict[object, Node] = {}
-        self._plans: dict[object, Plan] = {}
 
     def make(self, op: str, *arguments: Node, detail: Any = None) -> Node:
         key = op, arguments, detail
         if key not in self._made:
-            varies = op in ("time", "state") or any(each.varies for each in arguments)
+            varies = op in ("time", "state", "tail") or any(each.varies for each in arguments)
             varies &= op != "hold"
             self.nodes.append(Node(self, len(self.nodes), op, arguments, detail, varies))
             self._made[key] = self.nodes[-1]
@@ -127,17 +120,6 @@ class Graph:
         is_there = self.size(self.call("sign", self.held(node)))
         return is_there / (self.held(node) + (self.number(1) - is_there))
 
-    def plan(self, outputs: tuple[Node, ...]) -> "Plan":
-        """It is kept, since making it takes as long as a short trace."""
-        key = outputs, len(self.switches)
-        if key not in self._plans:
-            inside = {sign: node for node, sign in self.switches.items()}
-            nodes = needed_for((*outputs, *inside.values()), with_series=False)
-            numbers = {node: np.float64(node.detail) for node in nodes if node.op == "number"}
-            steps = [_step(node, inside) for node in nodes if node.arguments or node in inside]
-            self._plans[key] = numbers, steps
-        return self._plans[key]
-
     def of(self, expression: Expr) -> Node:
         if expression not in self.symbols:
             self.symbols[expression] = self._translate(expression)
@@ -145,7 +127,7 @@ class Graph:
 
     def _translate(self, expression: Expr) -> Node:
         if expression.is_number:
-            return self.number(float(expression) if expression.is_real else np.nan)
+            return self.number(float(expression) if expression.is_real else math.nan)
         if expression.is_Add:
             return self.sum(map(self.of, expression.args))
         if expression.is_Mul:
@@ -283,16 +265,6 @@ _RECIPROCALS = {
     "csch": "sinh",
 }
 _OF_RECIPROCALS = {f"a{x}": f"a{y}" for x, y in (_RECIPROCALS | {"sech": "cosh"}).items()}
-_NUMPY_CALLS: dict[str, Callable[..., Any]] = {
-    "pow": np.power,
-    "sech": lambda u: 1 / np.cosh(u),
-    **{
-        f"a{x}": getattr(np, f"arc{x}")
-        for x in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")
-    },
-}
-_NUMPY_OPS: dict[str, Any] = {"add": np.add, "mul": np.multiply, "div": np.divide}
-_NUMPY_OPS |= {"hold": np.asarray}
 
 
 def _overflows(base: Expr) -> bool:
@@ -313,44 +285,6 @@ def needed_for(outputs: Iterable[Node], *, with_series: bool) -> list[Node]:
     while waiting:
         if (node := waiting.pop()) not in found:
             found.add(node)
-            waiting += () if with_series and node.op == "hold" else node.arguments
+            waiting += () if with_series and not node.varies else node.arguments
             waiting += [each for pair in node.chain for each in pair] if with_series else []
     return sorted(found, key=lambda node: node.index)
-
-
-def _step(node: Node, inside: Mapping[Node, Node]) -> Step:
-    if node in inside:
-        return node, np.sign, inside[node], None
-    first, second = node.arguments[0], node.arguments[1] if node.arguments[1:] else None
-    if node.op == "abs":
-        return node, np.abs, first, None
-    if node.op == "call":
-        return node, _NUMPY_CALLS.get(node.detail) or getattr(np, node.detail), first, second
-    return node, _NUMPY_OPS[node.op], first, second
-
-
-def evaluate(
-    outputs: Sequence[Node], given: Mapping[Node, Any], jitter: "np.random.Generator | None" = None
-) -> list[Any]:
-    """The outputs' values, for numbers or arrays. The signs of kinks are worked out, not given.
-
-    `jitter` moves each varying value at random, which shows how much of an output is rounding.
-    """
-    if not outputs:
-        return []
-    numbers, steps = outputs[0].graph.plan(tuple(outputs))
-    # Python's own floats would raise where NumPy's give inf.
-    values = numbers | {node: np.asarray(value) for node, value in given.items()}
-
-    def shake(node: Node, random: "np.random.Generator") -> None:
-        values[node] = values[node] * random.uniform(1 - _JITTER, 1 + _JITTER, values[node].shape)
-
-    with np.errstate(all="ignore"):
-        for node in given:
-            if jitter and node.varies:
-                shake(node, jitter)
-        for node, function, a, b in steps:
-            values[node] = function(values[a]) if b is None else function(values[a], values[b])
-            if jitter and node.varies:
-                shake(node, jitter)
-    return [values[node] for node in outputs]

@@ -16,8 +16,10 @@ from kinebench.mechanics.solver.contact_modes import begin_contacts, change_mode
 from kinebench.mechanics.solver.contact_state import MODE_SIZE, Change
 from kinebench.mechanics.solver.contact_watch import watch_contacts
 from kinebench.mechanics.solver.dense_output import Steps
+from kinebench.mechanics.solver.dormand_prince import check_dormand_prince, try_dormand_prince
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.radau import plan_implicit_step
+from kinebench.mechanics.solver.routine import Routine
 from kinebench.mechanics.solver.singular_poses import plan_bridge, plan_bridge_of_top
 from kinebench.mechanics.solver.state import (
     BUSY,
@@ -66,19 +68,18 @@ class _Lanes:
         method: str,
         most_steps: int,
         count: int,
-        compiles_quickly: bool = False,
     ) -> None:
         self.model, self._most_steps = model, most_steps
         self.size = len(model.slopes) + len(model.modes)
         self._advance, order = compiled_advance(), order_for(tolerance)
         if len(model.watched) > MAX_WATCHED:
             raise InputError(f"The equations and the stop condition have {TOO_MANY_WATCHED}")
-        self._scratch = np.empty(len(model.graph.nodes) * (order + 1) * count)
         self._runs = np.zeros(count, Integration.dtype)
         self._run = run = record(Integration, self._runs)
-        run.series_code = model.series_code(order, count, compiles_quickly=compiles_quickly)
-        run.projection_code = model.values_code("projection") if model.projected else 0
-        run.scratch = self._scratch.ctypes.data
+        self.routines: list[Routine] = []
+        run.series_routine = self._use(model.series_routine(order, count))
+        if model.projected:
+            run.projection_routine = self._use(model.values_routine("projection"))
         run.first_inputs = self._runs["inputs"].ctypes.data
         run.first_series = self._runs["series"].ctypes.data
         run.state_count, run.size = len(model.slopes), self.size
@@ -94,7 +95,10 @@ class _Lanes:
         if model.is_damped and run.state_count <= MAX_IMPLICIT_STATES:
             run.implicit_step_code = _linked(plan_implicit_step)
         if run.implicit_step_code or method != "taylor":
-            run.slopes_code = model.values_code("slopes")
+            run.slopes_routine = self._use(model.values_routine("slopes"))
+        if method != "taylor":
+            run.try_dormand_prince_code = _linked(try_dormand_prince)
+            run.check_dormand_prince_code = _linked(check_dormand_prince)
         if model.determinant:
             run.bridge_code = _linked(plan_bridge_of_top if model.spins else plan_bridge)
         for spin in model.spins:
@@ -106,11 +110,22 @@ class _Lanes:
         for i, guard in enumerate(model.guards):
             run.guard_floors[i], run.guard_shares[i] = guard.floor, guard.share
         if model.contacts:
-            run.measures_code = model.values_code("measures")
+            run.measures_routine = self._use(model.values_routine("measures"))
             run.begin_contacts_code = _linked(begin_contacts)
             run.watch_contacts_code = _linked(watch_contacts)
             run.change_modes_code = _linked(change_modes)
             self._describe_contacts()
+        self._scratch = np.empty(max(each.scratch_size for each in self.routines))
+        run.scratch = self._scratch.ctypes.data
+
+    def compile(self) -> None:
+        """For work that is known to be long."""
+        for routine in self.routines:
+            routine.compile()
+
+    def _use(self, routine: Routine) -> int:
+        self.routines.append(routine)
+        return routine.address
 
     def _describe_contacts(self) -> None:
         model, run, contacts = self.model, self._run, self._run.contacts
@@ -144,7 +159,7 @@ class _Lanes:
 
 
 class Integrator(_Lanes):
-    """One motion, which can be followed bit by bit."""
+    """One motion, which can be followed bit by bit. One that `is_live` never stops to compile."""
 
     def __init__(
         self,
@@ -153,9 +168,10 @@ class Integrator(_Lanes):
         method: str = "taylor",
         most_steps: int = MAX_STEPS,
         *,
-        compiles_quickly: bool = False,
+        is_live: bool = False,
     ) -> None:
-        super().__init__(model, tolerance, method, most_steps, 1, compiles_quickly)
+        super().__init__(model, tolerance, method, most_steps, 1)
+        self._is_live = is_live
         self.status, self._motions = DONE, allocate(Motion)
         self._run.contacts.keeps_changes = True
         self.stride = 1  # `on_steps` gets one in so many steps
@@ -174,6 +190,7 @@ class Integrator(_Lanes):
         self._start_time, self._mark = time, (0, time)
         self._changes: list[Changes] = []
         self.change_count = self._untaken = 0
+        self._counted = 0  # the steps that the routines know of
         self._reset(parameters, horizon)
 
     def states_at(
@@ -209,6 +226,10 @@ class Integrator(_Lanes):
         if on_steps:
             run.logged_terms, log = 1 + run.order, np.empty(loop.STEPS_PER_CALL * width)
         is_done: bool = self._advance(self._runs, self._motions, times, states.ravel(), log)
+        if not self._is_live:
+            for routine in self.routines:
+                routine.count(run.steps - self._counted)
+            self._counted = run.steps
         if count := run.contacts.change_count:
             if self._untaken < MAX_KEPT_CHANGES:
                 self._changes.append(self._runs["contacts"]["changes"][0, :count].copy())
@@ -276,6 +297,7 @@ class Batch(_Lanes):
 
     def __init__(self, model: Model, tolerance: float) -> None:
         super().__init__(model, tolerance, "taylor", MAX_STEPS, LANES)
+        self.compile()
 
     def solve(
         self,

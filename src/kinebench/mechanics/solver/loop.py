@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.core.jit.structs import Array
 from kinebench.mechanics.solver.contact_state import MAX_CHANGES, MAX_CONTACT_ROWS
-from kinebench.mechanics.solver.dormand_prince import check_dormand_prince, try_dormand_prince
 from kinebench.mechanics.solver.events import (
     fire,
     first_crossing,
@@ -97,7 +96,7 @@ def advance(
     return False
 
 
-@kernel
+@linked_kernel
 def begin(run: Integration, motion: Motion, index: int) -> None:
     run.motion, run.status, run.inputs[0], run.is_from_zero = index, BUSY, motion.time, True
     for i in range(run.state_count):
@@ -148,9 +147,9 @@ def log_step(run: Integration, log: Array[float]) -> None:
     at, terms = run.logged + 2, run.logged_terms
     log[at - 2], log[at - 1] = run.step_start, run.inputs[0]
     for i in range(run.state_count):
-        row, scale = log[at : at + terms], 1.0
+        scale = 1.0
         for k in range(terms):
-            row[k] = run.step_series[k, i] * scale if k <= run.step_order else 0.0
+            log[at + k] = run.step_series[k, i] * scale if k <= run.step_order else 0.0
             scale *= run.inputs[0] - run.step_start
         at += terms
     for i in range(run.state_count, run.size):
@@ -219,7 +218,7 @@ def try_step(run: Integration) -> None:
         return
     run.inputs[0] = end
     if run.step_kind == DORMAND_PRINCE:
-        try_dormand_prince(run, max(end - time, 1e-100))
+        call_kernel(run, run.try_dormand_prince_code)
     else:
         try_taylor(run, end - time)
 
@@ -240,10 +239,10 @@ def check_step(run: Integration) -> None:
     """Go back for a shorter try, or else pass what the step ended on."""
     step, wanted, crossed = run.inputs[0] - run.step_start, run.wanted_step, run.crossed
     if run.step_kind == DORMAND_PRINCE:
-        is_good = check_dormand_prince(run, max(step, 1e-100))
+        call_kernel(run, run.check_dormand_prince_code)
     else:
-        is_good = run.step_kind == RADAU or check_taylor(run, step)
-    if not is_good:
+        run.is_good = run.step_kind == RADAU or check_taylor(run, step)
+    if not run.is_good:
         run.tries += 1
         run.inputs[0] = run.step_start
         for i in range(run.state_count):

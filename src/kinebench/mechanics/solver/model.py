@@ -16,7 +16,6 @@ from kinebench.mechanics.model.functions import Absolute, Expr, Sign
 from kinebench.mechanics.model.lagrange import angles_of, derive, in_terms_of
 from kinebench.mechanics.model.spec import TIME_SYMBOL, Mechanism, Poles, System, symbol
 from kinebench.mechanics.model.spins import Spin, without_spins
-from kinebench.mechanics.solver.codegen import write_series, write_values
 from kinebench.mechanics.solver.contact_graph import ContactGraph
 from kinebench.mechanics.solver.elimination import (
     Factors,
@@ -25,12 +24,12 @@ from kinebench.mechanics.solver.elimination import (
     moved,
     solve_independent,
 )
-from kinebench.mechanics.solver.graph import Graph, Node, evaluate
-from kinebench.mechanics.solver.instructions import Code, WideCode
-from kinebench.mechanics.solver.machine_code import NativeFunction
-from kinebench.mechanics.solver.state import Integration
+from kinebench.mechanics.solver.evaluation import plan_for
+from kinebench.mechanics.solver.graph import Graph, Node
+from kinebench.mechanics.solver.routine import Routine
+from kinebench.mechanics.solver.task import Task
 
-_CHUNK_VALUES = 4_000_000
+_CHUNK_VALUES = 1_000_000
 
 
 def model_of(mechanism: Mechanism, events: Sequence[Expr] = ()) -> "Model":
@@ -68,7 +67,7 @@ class Model:
         self._built_in = {
             name: sp.nsimplify(x) if x.is_integer() else x for name, x in built_in.items()
         }
-        self._compiled: dict[object, NativeFunction] = {}
+        self._routines: dict[object, Routine] = {}
         graph, equations = self.graph, derive(system)
         self.time = graph.symbols[TIME_SYMBOL] = graph.make("time")
         self.parameters = [graph.make("input", detail=name) for name in system.parameter_names]
@@ -110,7 +109,9 @@ class Model:
         self._take_inertia([*map(sp.Add, equations.own_forces, applied)])
         curvatures = self.nodes_of([equations.curvatures[i] for i in equal])
         spins = [(x.index, x.carrier, self.nodes_of([x.share])[0]) for x in self.spins]
-        self.response = Response(graph, self._inertia_off_poles(), self.jacobian, spins)
+        inertia, diagonal = self._inertia_off_poles(), (x[i] for i, x in enumerate(equations.mass))
+        self._has_poles = any(each.has(sp.sin, sp.cos) for each in diagonal)
+        self.response = Response(graph, inertia, self.jacobian, spins, has_poles=self._has_poles)
         self._free, reactions = self.response.solve_reduced(self.forces, curvatures)
         accelerations, multipliers = self.contact_graph.solve(self.response, self._free, reactions)
         graph.symbols |= dict(zip(equations.multipliers, multipliers, strict=True))
@@ -152,9 +153,7 @@ class Model:
 
     def _determinant(self) -> list[Node]:
         """That of the equations, as a share of its value at a step's start, if it may vanish."""
-        diagonal = (row[i] for i, row in enumerate(derive(self.system).mass))
-        has_poles = any(each.has(sp.sin, sp.cos) for each in diagonal)
-        pivots = self.response.constraint_pivots + self.response.free.pivots * has_poles
+        pivots = self.response.constraint_pivots + self.response.free.pivots * self._has_poles
         shares = [x / self.graph.held(x) for x in pivots if x.varies]
         return [reduce(operator.mul, shares)] if shares else []
 
@@ -203,40 +202,40 @@ class Model:
         jitter: "np.random.Generator | None" = None,
     ) -> NDArray[np.float64]:
         """A line for each output. `states` is one state, or has a row for each time."""
-        table = np.atleast_2d(np.asarray(states, dtype=float))
-        times = np.broadcast_to(np.asarray(time, dtype=float), len(table))
-        result = np.empty((len(outputs), len(table)))
+        plan, table = plan_for(outputs), np.asarray(states, dtype=float)
         columns = [*self.slopes, *self.modes]
-        size = max(1, _CHUNK_VALUES // len(self.graph.nodes))
+        given: dict[Node, Any] = {node: parameters[node.detail] for node in self.parameters}
+        given |= dict.fromkeys(columns, 0.0)
+        if table.ndim == 1:
+            given |= {self.time: time, **dict(zip(columns, table, strict=False))}
+            return np.array(plan.run(given, jitter), dtype=float)
+        times, result = np.empty(len(table)), np.empty((len(outputs), len(table)))
+        times[:], size = time, _CHUNK_VALUES // max(plan.width, 100)
         for start in range(0, len(table), size):
             part = slice(start, start + size)
-            given: dict[Node, Any] = {node: parameters[node.detail] for node in self.parameters}
-            given |= dict.fromkeys(columns, 0.0) | {self.time: times[part]}
-            given |= zip(columns, table[part].T, strict=False)
-            for line, values in zip(result, evaluate(outputs, given, jitter), strict=True):
+            given |= {self.time: times[part], **dict(zip(columns, table[part].T, strict=False))}
+            for line, values in zip(result, plan.run(given, jitter), strict=True):
                 line[part] = values
-        return result if np.ndim(states) == 2 else result[:, 0]
+        return result
 
-    def series_code(self, order: int, lanes: int, *, compiles_quickly: bool) -> int:
-        """The address of a function that works on all the lanes at once."""
-        if (key := (order, lanes, compiles_quickly)) not in self._compiled:
-            code = Code() if lanes == 1 else WideCode(lanes, Integration.dtype.itemsize // 8)
-            rows = self.slopes, self.watched
-            write_series(code, self._inputs(), *rows, order, compiles_quickly=compiles_quickly)
-            self._compiled[key] = NativeFunction("series", code.lines)
-        return self._compiled[key].address
+    def series_routine(self, order: int, lanes: int) -> Routine:
+        """It gives the series of the states and then of the watched nodes, in all lanes at once."""
+        if (key := (order, lanes)) not in self._routines:
+            rows = dict(enumerate([*self.slopes, *self.watched]))
+            task = Task(self._inputs(), rows, self.slopes, order)
+            self._routines.setdefault(key, Routine(task, lanes))
+        return self._routines[key]
 
-    def values_code(self, name: Literal["slopes", "projection", "measures"]) -> int:
-        """The address of a function that works on any one lane."""
-        if name not in self._compiled:
+    def values_routine(self, name: Literal["slopes", "projection", "measures"]) -> Routine:
+        """It works on any one lane."""
+        if name not in self._routines:
             outputs = {
                 "slopes": dict(enumerate(self.slopes.values())),
                 "projection": dict(enumerate(self.projected[: len(self.slopes)])),
                 "measures": self._measures,
             }
-            write_values(code := Code(), name, self._inputs(), outputs[name])
-            self._compiled[name] = NativeFunction(name, code.lines)
-        return self._compiled[name].address
+            self._routines.setdefault(name, Routine(Task(self._inputs(), outputs[name])))
+        return self._routines[name]
 
     def _inputs(self) -> list[Node]:
         varying = [self.time, *self.slopes, *self.modes, *self.kinks.values()]

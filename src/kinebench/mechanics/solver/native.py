@@ -5,9 +5,19 @@ from typing import Any
 from kinebench.core.jit.kernels import kernel, numba_extension
 
 
-def call_native(function: int, given: int, results: int, scratch: int) -> None:
-    """Only in a kernel: call `void function(double*, double*, double*)`, all by address."""
+def call_native(function: int, given: int, results: int, scratch: int, routine: int) -> None:
+    """Only in a kernel: call a C function of four pointers, all by address."""
     raise NotImplementedError
+
+
+def integer_at(address: int) -> int:
+    """Only in a kernel."""
+    raise NotImplementedError
+
+
+@kernel
+def call_routine(routine: int, given: int, results: int, scratch: int) -> None:
+    call_native(integer_at(routine), given, results, scratch, routine)
 
 
 @kernel
@@ -22,20 +32,19 @@ def _register_native_call() -> None:
     from numba import types
     from numba.extending import intrinsic, overload
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    pointer = ir.IntType(64).as_pointer()
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         function, *addresses = arguments
-        pointer = ir.DoubleType().as_pointer()
-        kind = ir.FunctionType(ir.VoidType(), [pointer] * 3).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer] * len(addresses)).as_pointer()
         builder.call(
             builder.inttoptr(function, kind), [builder.inttoptr(x, pointer) for x in addresses]
         )
 
-    def typed(context: Any, function: Any, given: Any, results: Any, scratch: Any) -> Any:
-        return types.void(*[types.int64] * 4), generate
+    def load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(builder.inttoptr(arguments[0], pointer))
 
-    at_addresses = intrinsic(typed)
-
-    def implementation(function, given, results, scratch):  # type: ignore[no-untyped-def]
-        at_addresses(function, given, results, scratch)
-
-    overload(call_native, strict=False)(lambda *_: implementation)
+    calls = intrinsic(lambda _, f, a, b, c, d: (types.void(*[types.int64] * 5), call))
+    loads = intrinsic(lambda _, address: (types.int64(types.int64), load))
+    overload(call_native, strict=False)(lambda *_: lambda f, a, b, c, d: calls(f, a, b, c, d))
+    overload(integer_at, strict=False)(lambda *_: lambda address: loads(address))

@@ -83,11 +83,11 @@ def _move_to(run: Integration, time: float) -> None:
 def _differentiate(run: Integration) -> None:
     """The Jacobian by differences, with each state in units of its weight."""
     here, nudged = run.stages[0].slopes, run.stages[1].slopes
-    evaluate(run, run.slopes_code, here)
+    evaluate(run, run.slopes_routine, here)
     for j in range(run.state_count):
         run.inputs[1 + j] += 1e-8 * max(abs(run.start[j]), 1e-3 / run.weights[j])
         nudge = (run.inputs[1 + j] - run.start[j]) * run.weights[j]
-        evaluate(run, run.slopes_code, nudged)
+        evaluate(run, run.slopes_routine, nudged)
         run.inputs[1 + j] = run.start[j]
         for i in range(run.state_count):
             run.implicit.jacobian[i, j] = (nudged[i] - here[i]) * run.weights[i] / nudge
@@ -103,7 +103,7 @@ def _collocate(run: Integration, step: float) -> float:
     for _ in range(_MAX_ITERATIONS):
         for stage in range(RADAU_STAGES):
             _move_to_stage(run, stage, step)
-            evaluate(run, run.slopes_code, run.stages[stage].slopes)
+            evaluate(run, run.slopes_routine, run.stages[stage].slopes)
         for stage in range(RADAU_STAGES):
             for i in range(n):
                 change = 0.0
@@ -153,7 +153,7 @@ def _error(run: Integration, step: float) -> float:
     """How far the polynomial's defect between two nodes would move the solution."""
     n, time, slopes = run.state_count, _PROBE * step, run.stages[0].slopes
     _move_to(run, time)
-    evaluate(run, run.slopes_code, slopes)
+    evaluate(run, run.slopes_routine, slopes)
     for i in range(n):
         defect = (slopes[i] - polynomial(run, i, time)[1]) * run.weights[i]
         for stage in range(RADAU_STAGES):

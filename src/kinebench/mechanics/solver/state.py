@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from kinebench.core.jit.kernels import kernel
+from kinebench.core.jit.kernels import kernel, linked_kernel
 from kinebench.core.jit.structs import Array, Struct, offset_of
 from kinebench.mechanics.model.sizes import MAX_COORDINATES
 from kinebench.mechanics.solver.contact_state import MAX_MODES, Contacts
-from kinebench.mechanics.solver.native import address_of, call_native
+from kinebench.mechanics.solver.native import address_of, call_native, call_routine
 
 LANES = 4  # in a batch; more are no faster
 MAX_STATES = 2 * MAX_COORDINATES + 2  # with the work that is done
@@ -64,10 +64,10 @@ class Implicit(Struct):
 class Integration(Struct):
     """One lane, which solves one motion at a time."""
 
-    series_code: int  # addresses of machine code
-    slopes_code: int
-    projection_code: int  # 0 with no constraints
-    measures_code: int
+    series_routine: int  # each is a `Routine`'s address
+    slopes_routine: int
+    projection_routine: int  # 0 with no constraints
+    measures_routine: int
     shorten_step_code: int  # addresses of the kernels that only some systems need
     pass_crossing_code: int
     begin_contacts_code: int
@@ -75,6 +75,8 @@ class Integration(Struct):
     change_modes_code: int
     implicit_step_code: int
     bridge_code: int
+    try_dormand_prince_code: int
+    check_dormand_prince_code: int
     scratch: int
     first_inputs: int  # addresses in the first lane
     first_series: int
@@ -137,6 +139,7 @@ class Integration(Struct):
     step_limit: float
     trial_step: float
     tries: int
+    is_good: bool  # what the check of the last try found
     crossed: int  # the kink, event or contact that it ends on
     series: Series  # at the inputs
     start: WithModes
@@ -152,7 +155,7 @@ _INPUTS_OFFSET = offset_of(Integration, "inputs")
 @kernel
 def call_kernel(run: Integration, code: int) -> None:
     """Call a linked kernel that takes the run, by its address."""
-    call_native(code, address_of(run.inputs) - _INPUTS_OFFSET, 0, 0)
+    call_native(code, address_of(run.inputs) - _INPUTS_OFFSET, 0, 0, 0)
 
 
 @kernel
@@ -169,20 +172,20 @@ def polynomial(run: Integration, row: int, time: float) -> tuple[float, float]:
 @kernel
 def expand(run: Integration) -> None:
     """Work out the series in all lanes. One whose inputs have not changed gets the same again."""
-    call_native(run.series_code, run.first_inputs, run.first_series, run.scratch)
+    call_routine(run.series_routine, run.first_inputs, run.first_series, run.scratch)
 
 
 @kernel
-def evaluate(run: Integration, code: int, results: Array[float]) -> None:
-    call_native(code, address_of(run.inputs), address_of(results), run.scratch)
+def evaluate(run: Integration, routine: int, results: Array[float]) -> None:
+    call_routine(routine, address_of(run.inputs), address_of(results), run.scratch)
 
 
 @kernel
 def project(run: Integration) -> None:
     """Put the states back on the constraints, which a step leaves by about the tolerance."""
-    if run.projection_code != 0:
+    if run.projection_routine != 0:
         for _ in range(2):
-            evaluate(run, run.projection_code, run.spare)
+            evaluate(run, run.projection_routine, run.spare)
             for i in range(run.state_count):
                 run.inputs[1 + i] = run.spare[i]
 
@@ -198,9 +201,14 @@ def weigh(run: Integration) -> None:
     has_grown = False
     for i in range(run.state_count):
         if abs(run.inputs[1 + i]) > run.peaks[i]:
-            run.peaks[i], has_grown = abs(run.inputs[1 + i]), True
-    if not has_grown:
-        return
+            has_grown |= run.peaks[i] < 1.0 or not run.is_angle[i]
+            run.peaks[i] = abs(run.inputs[1 + i])
+    if has_grown:
+        _weigh_by_peaks(run)
+
+
+@linked_kernel
+def _weigh_by_peaks(run: Integration) -> None:
     unit = 0.0
     for i in range(run.state_count):
         unit = max(unit, run.peaks[i])

@@ -3,7 +3,7 @@
 import math
 
 from kinebench.core.jit.kernels import kernel
-from kinebench.mechanics.solver.state import BRIDGE, Integration, polynomial, project
+from kinebench.mechanics.solver.state import BRIDGE, MAX_ORDER, Integration, polynomial, project
 
 # Below this, the residual shows the rounding of the equations and not the step's error.
 _RESIDUAL_FLOOR = 1e-13
@@ -14,8 +14,11 @@ _WAITING_SIZE = 1e-4
 
 
 def order_for(tolerance: float) -> int:
-    """The order at which the work for a unit of time is least (Jorba and Zou, 2005)."""
-    return max(6, math.ceil(1 - math.log(tolerance) / 2))
+    """The order at which the work for a unit of time is least.
+
+    Jorba and Zou (2005) count only the series. A step's other work makes two more orders pay.
+    """
+    return min(max(6, math.ceil(3 - math.log(tolerance) / 2)), MAX_ORDER)
 
 
 @kernel
