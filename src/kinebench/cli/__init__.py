@@ -37,6 +37,7 @@ def _start() -> None:
         start_early(WARM_UP)
     from kinebench.cli.app import run_app
 
+    gc.set_threshold(20_000)  # at Python's 700, it takes a tenth of SymPy's import and algebra
     gc.enable()
     run_app(arguments)
 

@@ -60,16 +60,25 @@ def save_all(paths: Sequence[Path], write: Callable[[Path], object]) -> bool:
 
 def report(recording: Recording, paths: Sequence[Path], summary: object | None) -> bool:
     """Save to each path, and print the results or else `summary`. False if a save failed."""
+    all_saved = save_recording(recording, paths)
+    print_results(recording.title, recording.results, summary, recording.summary.get("error"))
+    return all_saved
 
+
+def save_recording(recording: Recording, paths: Sequence[Path]) -> bool:
     def write(path: Path) -> None:
         with progress_bar(f"Writing {path.name}") as show:
             save(recording, path, show)
 
-    all_saved = save_all(paths, write)
+    return save_all(paths, write)
+
+
+def print_results(
+    title: str, results: Iterable[Sequence[str]], summary: object | None, error: object | None
+) -> None:
     if summary:
         print_json(summary)
     else:
-        print_table(recording.title, recording.results)
-    if "error" in recording.summary:
-        tell(str(recording.summary["error"]))
-    return all_saved
+        print_table(title, results)
+    if error is not None:
+        tell(str(error))

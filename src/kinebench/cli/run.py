@@ -7,7 +7,15 @@ from typing import Annotated
 import typer
 
 from kinebench.cli import options
-from kinebench.cli.output import FAILED, RUN_FORMATS, Force, Json, out_option, report
+from kinebench.cli.output import (
+    FAILED,
+    RUN_FORMATS,
+    Force,
+    Json,
+    out_option,
+    print_results,
+    save_recording,
+)
 from kinebench.core.files.outputs import GuardedFiles
 from kinebench.core.rig import rig_for
 from kinebench.core.terminal import warn
@@ -44,8 +52,9 @@ def run(
     warn(spec.warnings)
     outcome = rig_for(spec).play(spec, seed, files)
     warn(later_warnings(spec, outcome))
-    if (
-        not report(outcome.recording, out or [], outcome.summary if as_json else None)
-        or outcome.failure
-    ):
+    all_saved, summary = not out or save_recording(outcome.recording, out), outcome.summary
+    print_results(
+        *rig_for(spec).results(outcome), summary if as_json else None, summary.get("error")
+    )
+    if not all_saved or outcome.failure:
         raise typer.Exit(FAILED)

@@ -118,6 +118,10 @@ class Rig(ABC, Generic[S]):
     ) -> dict[str, Statistics]:
         """Each column's statistics. `wanted` has pairs of a field of `Statistics` and a column."""
 
+    def results(self, outcome: Any) -> tuple[str, list[tuple[str, str]]]:
+        """The title and the results of its recording, which a rig may know without making that."""
+        return outcome.recording.title, outcome.recording.results
+
     def measure(self, name: str) -> Measure:
         """`final_own_goals` is as bad as `own_goals`."""
         prefix, _, column = name.partition("_")

@@ -14,6 +14,7 @@ from kinebench.mechanics.model.documents import resolved_text
 from kinebench.mechanics.model.spec import RIG, Mechanism
 from kinebench.mechanics.motion.contact_events import NOUNS, as_events, as_json
 from kinebench.mechanics.motion.energy_audit import LONG_RUN_STRIDE, EnergyAudit
+from kinebench.mechanics.motion.placement import Vector
 from kinebench.mechanics.motion.reversals import force_reversals
 from kinebench.mechanics.motion.solution import (
     Solution,
@@ -30,9 +31,6 @@ from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.integrator import Integrator
 from kinebench.mechanics.solver.model import Model
 from kinebench.mechanics.solver.state import NO_MODES
-from kinebench.mechanics.view.figure import Figure
-from kinebench.mechanics.view.frames import FrameTimes
-from kinebench.mechanics.view.scene import make_scene
 
 
 @dataclass(frozen=True)
@@ -50,22 +48,26 @@ class Outcome:
         """Hand over all of the run's steps in order, some thousands at once."""
         if self.steps is not None:
             on_steps(self.steps)
-            return
-        end = self.trace["time_s"][-1:]
-        failure = solve_at(start_integrator(self.mechanism), end, self.mechanism, on_steps).failure
-        if failure and failure.interrupted:
+        else:
+            self._solve_again(self.trace["time_s"][-1:], on_steps)
+
+    def _solve_again(self, times: Vector, on_steps: Callable[[Steps], object]) -> Solution:
+        """Its steps do not depend on the rows that are asked for."""
+        solution = solve_at(start_integrator(self.mechanism), times, self.mechanism, on_steps)
+        if solution.failure and solution.failure.interrupted:
             raise KeyboardInterrupt
+        return solution
 
     @cached_property
     def recording(self) -> Recording:
+        from kinebench.mechanics.view.figure import Figure
+        from kinebench.mechanics.view.frames import Frames
+        from kinebench.mechanics.view.scene import make_scene
+
         mechanism, summary = self.mechanism, self.summary
         end, trusted = summary["simulated_s"], summary["trusted_until_s"]
-        # It is solved again for the frames. Its steps do not depend on the rows asked for.
-        frames = FrameTimes(self.model, end, mechanism.solver.output_step)
-        self.follow_steps(frames.add)
-        times = frames.times()
-        shown = solve_at(start_integrator(mechanism), times, mechanism)
-        rows = shown.times, shown.states, mechanism.parameters
+        frames = Frames(self.model, end, mechanism.solver.output_step)
+        rows = *frames.merged(self._solve_again(frames.even, frames.add)), mechanism.parameters
         figure = Figure(self.model, *rows, mechanism.picture)
         scene = make_scene(self.model, figure, self.trace)
         events = as_events(summary.get("events", []))

@@ -13,7 +13,7 @@ from kinebench.mechanics.model.expressions import spelled
 from kinebench.mechanics.model.loader import SETTING_KEYS, load_mechanism
 from kinebench.mechanics.model.spec import Mechanism
 from kinebench.mechanics.motion.start import ready
-from kinebench.mechanics.outcome import run_mechanism
+from kinebench.mechanics.outcome import run_mechanism, tabulate
 from kinebench.mechanics.statistics import statistics_of
 
 T = TypeVar("T")
@@ -58,6 +58,9 @@ class MechanicsRig(Rig[Mechanism]):
                 _compiled.add(model)
             kept += first or super().play_all([(spec, seed)], keep, files)
         return kept
+
+    def results(self, outcome: Any) -> tuple[str, list[tuple[str, str]]]:
+        return outcome.mechanism.name, tabulate(outcome.summary, outcome.mechanism)
 
     def documents(self, spec: Mechanism) -> list[Document]:
         last_file = max(i for i, each in enumerate(spec.documents) if each.text)

@@ -1,4 +1,4 @@
-"""The times at which a motion is drawn, so that a quick one cannot pass for a slow one.
+"""The frames in which a motion is drawn, so that a quick one cannot pass for a slow one.
 
 They are evenly spaced, with more wherever the solver's steps are shorter than that spacing, and
 one on each side of an impact.
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.mechanics.motion.placement import Vector
+from kinebench.mechanics.motion.solution import Solution
 from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model
 
@@ -21,14 +22,16 @@ _MOST_PER_STEP = 200_000
 _FINEST = 1e-7  # as a share of the run; a replay's times have seven digits
 
 
-class FrameTimes:
+class Frames:
+    """The solver gives the states at the `even` times, and its steps give all others."""
+
     def __init__(self, model: Model, end: float, output_step: float) -> None:
         wanted = math.ceil(end / min(FRAME_S, output_step) - 1e-9)
         count = min(max(wanted, _FEWEST_FRAMES), _MOST_EVEN_FRAMES) if end else 0
-        self._even, self._spacing = np.linspace(0, end, 1 + count), end / max(count, 1)
+        self.even, self._spacing = np.linspace(0, end, 1 + count), end / max(count, 1)
         self._angles = 2 * np.flatnonzero(model.is_angle)
         self._room, self._states = _MOST_FRAMES - count, len(model.states)
-        self._rows = np.empty((0, 1 + self._states))  # the time and the state of each added frame
+        self._rows = np.empty((0, 1 + len(model.slopes) + len(model.modes)))  # a time and a state
         self.envelope_from: float | None = None
 
     def add(self, steps: Steps) -> None:
@@ -37,8 +40,8 @@ class FrameTimes:
         counts = np.clip(np.nan_to_num(turns) / _WIDEST_TURN, FRAMES_PER_STEP, _MOST_PER_STEP)
         # With contacts, every step's start is shown, so that a ball is seen to reach the floor.
         counts = np.where(lengths < counts * self._spacing, counts, steps.modes.size > 0)
-        counts = np.minimum(counts, lengths / (_FINEST * self._even[-1] or 1.0)).astype(int)
-        margin = 2 * _FINEST * self._even[-1]
+        counts = np.minimum(counts, lengths / (_FINEST * self.even[-1] or 1.0)).astype(int)
+        margin = 2 * _FINEST * self.even[-1]
         has_last = _ends_in_jump(steps) & (lengths > (counts + 1) * margin)
         totals = counts + has_last
         which = np.repeat(np.arange(len(steps)), totals)
@@ -47,17 +50,18 @@ class FrameTimes:
         shares = np.where(numbers < counts[which], evenly, 1 - margin / lengths[which])
         for first in range(0, len(which), _MOST_FRAMES):
             part = slice(first, first + _MOST_FRAMES)
-            times, states = steps[which[part]].rows_at(shares[None, part])
-            self._rows = np.vstack(
-                [self._rows, np.column_stack([times, states[:, : self._states]])]
-            )
+            rows = np.column_stack(steps[which[part]].rows_at(shares[None, part]))
+            self._rows = np.vstack([self._rows, rows])
             if len(self._rows) > self._room:
                 self._rows = self._extremes()
 
-    def times(self) -> Vector:
-        """Added frames replace the even ones that they nearly meet."""
-        end, times = self._even[-1], np.union1d(self._even[:-1], self._rows[:, 0])
-        return np.append(times[np.diff(times, append=end) > _FINEST * end], end)
+    def merged(self, even: Solution) -> tuple[Vector, Vector]:
+        """All times and states. Of frames that nearly meet, the last stays."""
+        end, added = even.times[-1], self._rows[self._rows[:, 0] < even.times[-1]]
+        rows = np.vstack([added, np.column_stack([even.times, even.states])])
+        order = np.argsort(rows[:, 0], kind="stable")
+        rows = rows[order[np.diff(rows[order, 0], append=np.inf) > _FINEST * end]]
+        return rows[:, 0], rows[:, 1:]
 
     def _extremes(self) -> Vector:
         """With too many to show, the first are kept whole, and of the rest only their envelope.
@@ -66,9 +70,9 @@ class FrameTimes:
         """
         whole, rows = np.split(self._rows, [self._room // 2])
         self.envelope_from, stretches = float(whole[-1, 0]), self._room // (8 * self._states)
-        stretch = (rows[:, 0] / self._even[-1] * stretches).astype(int)
+        stretch = (rows[:, 0] / self.even[-1] * stretches).astype(int)
         edges = np.flatnonzero(np.diff(stretch, prepend=-1, append=stretches + 1))
-        orders = (np.lexsort((values, stretch)) for values in rows[:, 1:].T)
+        orders = (np.lexsort((values, stretch)) for values in rows[:, 1 : 1 + self._states].T)
         kept = np.unique([each[[edges[:-1], edges[1:] - 1]] for each in orders])
         return np.vstack([whole, rows[kept]])
 
