@@ -37,7 +37,7 @@ bench: dev
 	$(BIN)/python -m benchmarks.gym
 	$(BIN)/python -m benchmarks.match
 	$(BIN)/python -m benchmarks.fit
-	$(BIN)/python -m benchmarks.sweeps_and_chains
+	$(BIN)/python -m benchmarks.sweeps
 	-$(UV) pip install --quiet --only-binary :all: heyoka
 	$(BIN)/python -m benchmarks.mechanics
 

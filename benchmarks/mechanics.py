@@ -1,16 +1,13 @@
-"""The lab's double pendulum beside SciPy and heyoka: `python -m benchmarks.mechanics`.
-
-With the `src` folder of another checkout after that, it times smooth mechanisms in both.
-"""
+"""The mechanics solver beside SciPy and heyoka, and its waits: `python -m benchmarks.mechanics`."""
 
 import importlib.util
 import math
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import tomlkit
@@ -18,8 +15,8 @@ from scipy.integrate import solve_ivp
 
 import kinebench
 from benchmarks.common import best_times, print_table
-from benchmarks.smooth_mechanics import beside
 from kinebench.core.files.cache import cache_folder, trim
+from kinebench.mechanics.motion.solution import output_times, start_integrator
 from kinebench.mechanics.solver.integrator import Batch, Integrator
 from kinebench.mechanics.solver.model import model_of
 
@@ -30,6 +27,7 @@ NEARBY_STARTS = START + np.outer(np.arange(64), [1e-3, 0, 0, 0])
 TOLERANCES = [float(f"{x}e-{n}") for n in range(6, 16) for x in (5, 2, 1)]
 HAS_HEYOKA = importlib.util.find_spec("heyoka") is not None
 
+T = TypeVar("T")
 Solver = Callable[[], np.ndarray]  # gives the states, with θ, θ′, φ, φ′ along the last axis
 
 
@@ -130,7 +128,7 @@ def race(
     """A row of the table. Ours gets the loosest tolerance at which its energy is no worse."""
     allowed = energy_error(peer())
     tolerance = next((x for x in tolerances if energy_error(ours(x)()) <= allowed), tolerances[-1])
-    solver = ours(tolerance)
+    solver = warm(ours(tolerance))
     times = best_times({"ours": solver, "peer": peer}, rounds=10)
     ratio, error = times["peer"] / times["ours"], energy_error(solver())
     is_met = error <= allowed and ratio >= target
@@ -143,6 +141,33 @@ def race(
     ]
 
 
+def warm(job: Callable[[], T]) -> Callable[[], T]:
+    """After so many runs that its equations are compiled, as the peer's are."""
+    end = time.process_time() + 0.5
+    while time.process_time() < end:
+        job()
+    return job
+
+
+def whole_runs():
+    """Beside the time of the solver alone, on the same motion and rows."""
+    for name, changes in (
+        ("double-pendulum", SETTINGS | {"tolerance": 1e-6}),
+        ("four-bar-linkage", {"duration": 100}),
+    ):
+        mechanism = kinebench.load(name, set=changes)
+        integrator, rows = start_integrator(mechanism), output_times(mechanism)
+
+        def solve(mechanism=mechanism, integrator=integrator, rows=rows):
+            integrator.start(mechanism.start, mechanism.parameters, rows[-1])
+            integrator.states_at(rows)
+
+        whole = warm(partial(kinebench.run, name, set=changes))
+        times = best_times({"whole": whole, "solver": solve}, rounds=10)
+        ratio = times["whole"] / times["solver"]
+        yield [f"`{name}`", *(f"{1e3 * x:.3g} ms" for x in times.values()), f"{ratio:.2g}"]
+
+
 def verdict(target: str, is_met: bool) -> str:
     return f"{target}: {'met' if is_met else 'MISSED'}"
 
@@ -152,10 +177,10 @@ def races():
     yield race("A whole `kinebench.run`, and SciPy's RK45", whole_run, by_scipy, 30)
     yield race("The same, at the lab's 1e-8", whole_run, by_scipy, 30, [1e-8])
     if HAS_HEYOKA:
-        yield race("The solver, and heyoka at 1e-8", our_solver, heyoka_alone(1e-8), 0.5)
-        yield race("The solver, and heyoka at 1e-13", our_solver, heyoka_alone(1e-13), 0.5)
+        yield race("The solver, and heyoka at 1e-8", our_solver, heyoka_alone(1e-8), 1.2)
+        yield race("The solver, and heyoka at 1e-13", our_solver, heyoka_alone(1e-13), 1.2)
         name = "64 starts on one core, and heyoka's batch mode"
-        yield race(name, our_batch, heyoka_batch(1e-8), 1)
+        yield race(name, our_batch, heyoka_batch(1e-8), 1.2)
 
 
 BALL = {
@@ -201,7 +226,7 @@ def bounce_races(folder: Path):
     def whole():
         return np.array([each["time_s"] for each in kinebench.run(path).summary["events"]])
 
-    jobs = {"The solver": solver, "A whole `kinebench.run`": whole}
+    jobs = {"The solver": warm(solver), "A whole `kinebench.run`": warm(whole)}
     peers = {method: partial(bounces_by_scipy, method) for method in ("RK45", "DOP853")}
     errors = {name: np.abs(job() - IMPACTS).max() for name, job in (jobs | peers).items()}
     times = best_times(jobs | peers, rounds=5)
@@ -221,15 +246,15 @@ def forget_machine_code() -> None:
     trim(cache_folder("mechanisms"), 0)
 
 
-def chain(links: int) -> dict:
+def chain(links: int, angle: str = "q") -> dict:
     def place(i, axis, reach):
-        return f"P{i - 1}.{axis} {reach}(q{i})" if i else f"0 {reach}(q0)"
+        return f"P{i - 1}.{axis} {reach}({angle}{i})" if i else f"0 {reach}({angle}0)"
 
     return {
         "duration": "100 s",
         "gravity": "g",
         "parameters": {"m": 1, "l": 1, "g": 1},
-        "coordinates": {f"q{i}": {"start": "90 deg"} for i in range(links)},
+        "coordinates": {f"{angle}{i}": {"start": "90 deg"} for i in range(links)},
         "points": {
             f"P{i}": {"x": place(i, "x", "+ l*sin"), "y": place(i, "y", "- l*cos"), "mass": "m"}
             for i in range(links)
@@ -237,38 +262,49 @@ def chain(links: int) -> dict:
     }
 
 
-def wait_for(name: str, table: dict, target_s: float) -> list[str]:
-    """Timed once, since a second time would find the equations derived and compiled."""
+def seconds_to_recording(table: dict) -> float:
+    """Timed once, since a second time would find the equations derived."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "system.toml")
         path.write_text(tomlkit.dumps(table), encoding="utf-8")
         start = time.perf_counter()
         kinebench.run(path).save(path.with_suffix(".mcap"))
-        seconds = time.perf_counter() - start
+        return time.perf_counter() - start
+
+
+def wait_for(name: str, table: dict, target_s: float) -> list[str]:
+    seconds = seconds_to_recording(table)
     return [name, f"{seconds:.2f} s", verdict(f"under {target_s} s", seconds < target_s)]
+
+
+def chain_row(links: int) -> list[str]:
+    table = chain(links, angle=f"q{links}_")  # so that it finds no algebra of another length done
+    seconds, mechanism = seconds_to_recording(table), kinebench.load(table)
+    integrator, start = start_integrator(mechanism, is_live=True), time.process_time()
+    integrator.states_at([20])
+    step = (time.process_time() - start) / integrator.steps
+    return [str(links), f"{seconds:.2f} s", f"{1e6 * step:.0f} µs"]
 
 
 def main() -> None:
     forget_machine_code()
-    if sys.argv[1:]:
-        header = ["CPU time", "This checkout", "The other", "Times as fast"]
-        print_table(header, list(beside(Path(sys.argv[1]).resolve())))
-        return
     header = ["Race", "Our time and energy error", "The peer's", "Times as fast", "Target"]
     print_table(header, list(races()))
     if not HAS_HEYOKA:
         print("heyoka is not installed, so its rows are left out.\n")
+    print_table(["100 s of", "A whole `kinebench.run`", "Its solver", "Ratio"], list(whole_runs()))
     with tempfile.TemporaryDirectory() as folder:
         header[:2] = "1,000 bounces", "Our time and error"
         print_table(header, list(bounce_races(Path(folder))))
+    kinebench.run("damped-oscillator", seconds=1)  # loads the kernel of implicit steps
     stiff = {"lagrangian": "1e-6*x'^2/2 - x^2/2", "dissipation": "5*x'^2", "duration": 100}
     edited = {"extends": "double-pendulum", "points": {"B": {"x": "A.x + 1.5*l*sin(phi)"}}}
     waits = [
         wait_for("From an edited expression to its recording", edited, 2),
         wait_for("A stiff damper, likewise", stiff | {"coordinates": {"x": {"start": 1}}}, 1),
-        wait_for("A chain of ten links: derived, run for 100 s and recorded", chain(10), 30),
     ]
     print_table(["Job", "Time", "Target"], waits)
+    print_table(["Links", "From file to recording", "A step"], [*map(chain_row, (5, 10, 20))])
 
 
 if __name__ == "__main__":

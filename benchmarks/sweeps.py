@@ -1,10 +1,8 @@
-"""A bifurcation diagram beside SciPy, and how a hanging chain's cost grows with its links."""
+"""A bifurcation diagram beside SciPy: `python -m benchmarks.sweeps`."""
 
 import math
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from scipy.integrate import solve_ivp
@@ -45,21 +43,6 @@ def diagram_by_scipy() -> None:
         solve_ivp(slopes, (0, PERIODS), [-math.pi / 2, 0], "DOP853", args=[gamma], **options)
 
 
-def chain(links: int, folder: str) -> list[str]:
-    angle = f"a{links}_{{i}}"  # so that no length finds the algebra of a shorter one already done
-    link = {"x": f"P{{i-1}}.x + l*sin({angle})", "y": f"P{{i-1}}.y - l*cos({angle})", "mass": "m"}
-    table = {
-        "repeat": f"i = 1..{links}",
-        "gravity": "g",
-        "parameters": {"m": 1, "l": 2 / links, "g": 9.81},
-        "coordinates": {angle: {"start": "30 deg"}},
-        "points": {"P0": {}, "P{i}": link},
-    }
-    building, _ = timed(lambda: kinebench.run(table, seconds=0.001))
-    running, _ = timed(lambda: kinebench.run(table).save(Path(folder) / "chain.mcap"))
-    return [str(links), f"{building:.2f} s", f"{running:.2f} s"]
-
-
 def main() -> None:
     forget_machine_code()
     kinebench.analyze("bifurcation", "driven-pendulum", vary={"b": [1]})  # loads the kernels
@@ -67,9 +50,6 @@ def main() -> None:
     ratio = peer / PEER_VALUES / (cpu / VALUES)
     row = [f"{VALUES} values × {PERIODS} periods", f"{cpu:.2f} s", f"{clock:.2f} s", f"{ratio:.0f}"]
     print_table(["Bifurcation", "CPU", "Clock, two cores", "Times as fast as SciPy"], [row])
-    with tempfile.TemporaryDirectory() as folder:
-        rows = [chain(links, folder) for links in (5, 10, 20)]
-    print_table(["Links", "Read, derived and compiled", "Run for 10 s and recorded"], rows)
 
 
 if __name__ == "__main__":
