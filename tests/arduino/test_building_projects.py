@@ -153,6 +153,13 @@ def test_no_other_file_runs_in_place_of_the_named_one(platformio, named, environ
         read_program(platformio / named, environment=environment)
 
 
+def test_a_named_program_takes_the_place_of_the_one_that_the_only_environment_builds(folder):
+    settings = "[env:a]\nbuild_src_filter = +<a.cpp> +<tools.cpp>"
+    programs = {"src/a.cpp": EMPTY, "src/b.cpp": EMPTY, "src/tools.cpp": "int gain = 2;"}
+    write(folder, {"platformio.ini": settings, **programs})
+    assert names(folder / "src/b.cpp") == ["src/b.cpp", "src/tools.cpp", "platformio.ini"]
+
+
 def test_environments_that_differ_only_in_their_tabs_need_a_choice(folder):
     settings = "[env:a]\nbuild_src_filter = +<a.ino>\n[env:b]\nbuild_src_filter = +<b.ino>"
     write(folder, {"platformio.ini": settings, "src/a.ino": EMPTY, "src/b.ino": EMPTY})

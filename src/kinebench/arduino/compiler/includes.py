@@ -151,7 +151,8 @@ def library_holding(name: str, folders: Sequence[Path], disk: Disk) -> Path | No
     is_header = name.lower().endswith(HEADERS) and ".." not in name
     holders = [x for x in folders if is_header and disk.find(x, name, any_case=True)]
     named = [x for x in holders if Path(name).stem.lower() in x.as_posix().lower()]
-    # Another sketch's own header of that name is no library, and nor is a port of the C library.
-    sketchless = [x for x in holders if not disk.files(x, (*TABS, "main.cpp", "main.c"))]
-    folder = next(iter(named or ([] if our_header(name) else sketchless)), None)
+    # Another sketch's folder comes last. A port of the C library is no library.
+    others = [x for x in holders if not disk.files(x, ("main.cpp", "main.c"))]
+    others.sort(key=lambda x: bool(disk.files(x, TABS)))
+    folder = next(iter(named or ([] if our_header(name) else others)), None)
     return folder.parent if folder and folder.name == "src" else folder

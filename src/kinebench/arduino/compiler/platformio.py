@@ -81,6 +81,11 @@ def platformio_project(
     projects = {x: _project(settings, x, disk) for x in ([environment] if environment else names)}
     meant = _meant_by(named, path.parent, disk, read)
     names = [x for x, each in projects.items() if not meant or meant & {*each.tabs, *each.units}]
+    if not names and len(projects) == len(meant) == 1 and _is_spare(min(meant), settings, read):
+        # Teams keep each board's program in src, and rewrite the filter before each upload.
+        [(name, only)] = projects.items()
+        only.units = [*meant, *(x for x in only.units if not defines(read(x), "setup"))]
+        only.tabs, names = [], [name]
     if not names:
         raise _left_out(min(meant), settings, environment)
     defaults = settings.items("platformio", "default_envs")
@@ -116,6 +121,11 @@ def _meant_by(named: Path, root: Path, disk: Disk, read: Reader) -> set[Path]:
         return set()
     read(named)  # a file that is not there is refused as such
     return {disk.find(root, named.relative_to(root).as_posix(), any_case=True) or named}
+
+
+def _is_spare(file: Path, settings: _Settings, read: Reader) -> bool:
+    is_unit = file.suffix.lower() in UNITS and file.parent == settings.project_folder("src")
+    return is_unit and defines(read(file), "setup")
 
 
 def _left_out(file: Path, settings: _Settings, environment: str) -> InputError:

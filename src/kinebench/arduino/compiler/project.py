@@ -39,6 +39,8 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> SketchProject:
     else:
         main = _main_among(tabs or units, named, peek)
     rivals = {x for x in tabs + units if x != main and _is_program(peek(x))}
+    if len(rivals) == 1 and not defines(peek(main), "setup"):
+        rivals -= {*tabs}  # the first tab has only what the others share
     tabs = [x for x in tabs if x != main and x not in rivals]
     units = [x for x in units if x != main and x not in rivals]
     if rivals and not _is_named_after_folder(main):
