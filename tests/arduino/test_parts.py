@@ -1,6 +1,7 @@
 """Each wired part, against its datasheet's signs and units and the true state in the trace."""
 
 import math
+import struct
 
 import numpy as np
 import pytest
@@ -167,6 +168,35 @@ def test_the_seekers_zones_count_from_the_left(bearing, zone):
     direction, left, right = probe("seeker", {"ir_seeker": True}, ball_at(bearing, 0.5)).numbers
     assert direction == zone
     assert (left > 0, right > 0) == (zone == 3, zone >= 7)
+
+
+def test_the_seekers_strength_is_150_at_the_robot_and_30_far_off():
+    near, far = (probe("seeker", {"ir_seeker": True}, ball_at(60, x)) for x in (0.16, 1.6))
+    assert (near.numbers[1], far.numbers[1]) == (approx(150, abs=5), approx(30, abs=5))
+
+
+def test_a_bno055s_calibration_rises_step_by_step():
+    probed = probe("bno055_calibration", {"imu": {"calibration": "0.15 s"}})
+    assert probed.numbers == [0, 0x55, 0xAA, 0xFF]
+
+
+@pytest.mark.parametrize(("place", "device"), [(0, "hmc5883l"), (1, "cmps"), (2, "hmc6352")])
+def test_compasses_and_an_mpu6050s_motion_processor_follow_a_turn(place, device):
+    board = {"motors": MOTORS, "compass": {"device": device}, "imu": {"device": "mpu6050"}}
+    probed = probe("turned", board, seconds=0.4)
+    ms, *headings, by_quaternion, queued, stored = probed.numbers
+    turned = true(probed, "heading_deg", ms)
+    assert turned > 20 and -headings[place] % 360 == approx(turned, abs=2)
+    assert (by_quaternion, queued, stored) == (approx(turned, abs=2), 2 * 42, 9)
+
+
+def test_a_pixy_answers_on_i2c_and_spi_with_a_picture_that_may_be_turned_and_flipped():
+    view = {"robot.camera": {"rotation": "90 deg", "hmirror": True}}
+    probed = probe("own_pixy", {"camera": True}, ball_at(90, 0.5) | view)
+    for reply in (bytes(map(int, probed.numbers[:12])), bytes(map(int, probed.numbers[12:]))):
+        sync, kind, length, _, signature, x, y = struct.unpack("<HBBHHHH", reply)
+        assert (sync, kind, length, signature) == (0xC1AF, 0x21, 14, 1)
+        assert (x, y) == (approx(158, abs=3), approx(52, abs=6))  # the ball is at the top
 
 
 def test_a_bno055s_heading_grows_clockwise_and_its_rate_counter_clockwise():

@@ -152,6 +152,12 @@ def test_drawing_stays_inside_the_picture():
     assert [x.rect() for x in found] == [(0, 4, 20, 1), (0, 0, 2, 2), (18, 8, 2, 2)]
 
 
+def test_a_keypoint_is_a_circle_with_a_line_at_its_angle():
+    image = Image(40, 40, Format.GRAYSCALE).draw_keypoints([(20, 20, 90)], color=1, size=10)
+    [blob] = image.find_blobs([(1, 1)], False, None, 1, 1, 0, 0)
+    assert blob.rect() == (16, 16, 9, 15)
+
+
 def test_mean_is_that_of_each_square():
     grid = np.random.default_rng(0).integers(0, 256, (7, 9))
     image, padded = picture(grid.tolist()).mean(1), np.pad(grid, 1, mode="edge")

@@ -99,12 +99,10 @@ def _completed(
             yield from ((table, x) for x in _floor_values(part, count, scenario))
         case parts.Pixy() if robot.camera:
             sizes = {"ball_size": scenario.ball.diameter, "goal_width": scenario.field.goal_width}
-            yield (
-                table,
-                {"view": robot.camera.field_of_view, "goal_height": _GOAL_HEIGHT_M, **sizes},
-            )
-            if part.serial is not None or part.rx is not None:
-                yield "pixy_port", {}
+            view = {"rotation": robot.camera.rotation, "hmirror": robot.camera.hmirror}
+            view["view"] = robot.camera.field_of_view
+            yield table, {"goal_height": _GOAL_HEIGHT_M, **view, **sizes}
+            yield "pixy_port", {}
         case parts.OwnDevice():
             pass  # `Device` and `peer_parts` wire these
         case _:

@@ -162,6 +162,10 @@ class UART(Peripheral):
     def writechar(self, value: int) -> None:
         self._port.write(bytes((index(value) & 0xFF,)))
 
+    def sendbreak(self) -> None:
+        """A board takes the long low level for a byte of 0."""
+        self.writechar(0)
+
     def any(self) -> int:
         self._board.processor.look()
         return self._port.available()

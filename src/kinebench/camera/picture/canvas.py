@@ -178,6 +178,23 @@ class Canvas(StandIn):
                 self.draw_circle(*start, size, color, thickness, fill)
         return self
 
+    def draw_keypoints(
+        self,
+        keypoints: Sequence[Sequence[int]],
+        color: Colour = None,
+        size: int = 10,
+        thickness: int = 1,
+        fill: bool = False,
+        **_: object,
+    ) -> Self:
+        """Each is x, y and degrees: a circle with a line from its centre."""
+        for x, y, degrees in keypoints:
+            turn = math.radians(degrees)
+            dx, dy = int(size * math.cos(turn)), int(size * math.sin(turn))
+            self.draw_line(x, y, x + dx, y + dy, color, thickness)
+            self.draw_circle(x, y, (size - 2) // 2, color, thickness, fill)
+        return self
+
     @_placed(5)
     def draw_ellipse(
         self,

@@ -111,9 +111,9 @@ class Camera(Sensor[CameraUnit, CameraReadings]):
         ANGLE, "0 deg", "-90 deg", "90 deg", "For a script: how far a lens looks down"
     )
     rotation: float = quantity(
-        ANGLE, "0 deg", "-360 deg", "360 deg", "For a script: turns the picture counter-clockwise"
+        ANGLE, "0 deg", "-360 deg", "360 deg", "Turns the picture counter-clockwise"
     )
-    hmirror: bool = flag(False, "For a script: swaps the picture's left and right")
+    hmirror: bool = flag(False, "Swaps the picture's left and right")
     mirror_centre: tuple[float, ...] = setting(
         ListOf(Number(-2000, 2000), 0, 2),
         [],

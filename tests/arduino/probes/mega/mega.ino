@@ -470,6 +470,42 @@ void leak() {
   while (true) count = (long)new char[300];  // fails: leak
 }
 
+void bno055_calibration() {
+  write_register(0x28, 0x3D, 0x0C);
+  for (int i = 0; i < 4; i++) say(byte_at(0x28, 0x35)), delay(55);
+}
+
+// The same turn by an HMC5883L's x and y, a CMPS, an HMC6352 and an MPU6050's motion processor.
+void turned() {
+  write_register(0x68, 0x6F, 7), write_register(0x68, 0x6F, 9);
+  write_register(0x68, 0x6E, 1);
+  write_register(0x68, 0x6B, 0);
+  drive(60, 60, 60);
+  delay(300);
+  write_register(0x68, 0x6A, 0xC4);
+  delay(20);
+  int queued = word_at(0x68, 0x72, true);
+  request(0x1E, 3, 6);
+  int field[3];
+  for (int& part : field) part = Wire.read() << 8, part |= Wire.read();
+  say(millis(), degrees(atan2(field[2], field[0])), word_at(0x60, 2, true) / 10.0,
+      word_at(0x21, 'A', true) / 10.0);
+  say(2 * degrees(acos(word_at(0x68, 0x74, true) / 16384.0)), queued, byte_at(0x68, 0x6F));
+}
+
+// The header, and the first block's signature, x and y, on I²C and then on SPI.
+void own_pixy() {
+  const uint8_t ask[] = {0xAE, 0xC1, 0x20, 2, 1, 9};
+  delay(50);
+  Wire.beginTransmission(0x54), Wire.write(ask, sizeof ask), Wire.endTransmission();
+  Wire.requestFrom(0x54, 12);
+  while (Wire.available()) say(Wire.read());
+  delay(20);
+  SPI.begin();
+  for (uint8_t value : ask) SPI.transfer(value);
+  for (int i = 0; i < 12; i++) say(SPI.transfer(0));
+}
+
 void (*const CHECKS[])() = {
     waits, timer_flag, masked_timer, slow_printing, text_output, chance, start_state, presses,
     ports, bridges, hand_made_pwm, can_motors, encoders, kick, ring_pulses, ring_polled,
@@ -477,7 +513,7 @@ void (*const CHECKS[])() = {
     camera, listen_to_port, talk_to_port, software_port, serial_event, dribble, typed_key, own_chip,
     own_pin, stuck, endless, long_sum, recursion, division, null_pointer, overrun,
     leak, atomic, avr_timing, long_request, can_replies, bno055_modes, mpu6050_samples,
-    short_trigger, slow_reader,
+    short_trigger, slow_reader, bno055_calibration, turned, own_pixy,
 };
 
 void setup() {

@@ -8,7 +8,7 @@ namespace {
 
 class Bno055 : public RegisterChip {
  public:
-  explicit Bno055(Values values) : RegisterChip(values) {
+  explicit Bno055(Values values) : RegisterChip(values), calibration_(values.time("calibration")) {
     feed(values.whole("interrupt"));
     reset();
   }
@@ -96,7 +96,8 @@ class Bno055 : public RegisterChip {
     registers_[MODE] = mode;
     memset(registers_ + ACCELERATION, 0, CALIBRATION - ACCELERATION);
     registers_[STATUS] = mode == CONFIG_MODE ? 0 : has(FUSION) ? 5 : 6;
-    registers_[CALIBRATION] = has(FUSION) ? 0xFF : 0;
+    registers_[CALIBRATION] = 0;
+    mode_since_ = now;
     zero_ = has(NORTH) ? 0 : motion().yaw;
     due_ = 0;
   }
@@ -107,6 +108,10 @@ class Bno055 : public RegisterChip {
           "The sketch reads the BNO055 in CONFIG mode, where it measures nothing. "
           "Write a mode, such as 0x08, to its register 0x3D.");
     }
+    // The four statuses, of two bits each, rise together.
+    Nanos spent = now - mode_since_;
+    int status = spent < calibration_ ? 3 * spent / calibration_ : 3;
+    if (has(FUSION)) registers_[CALIBRATION] = 0x55 * status;
     if (registers_[MODE] == CONFIG_MODE || registers_[POWER] == SUSPENDED || now < due_) return;
     due_ = (now / FUSION_PERIOD + 1) * FUSION_PERIOD;
     measure(motion());
@@ -137,7 +142,7 @@ class Bno055 : public RegisterChip {
   }
 
   float zero_ = 0;  // the yaw that reads as 0
-  Nanos due_ = 0, ready_at_ = 0;
+  Nanos calibration_, mode_since_ = 0, due_ = 0, ready_at_ = 0;
 };
 
 WIRING(bno055, make<Bno055>);

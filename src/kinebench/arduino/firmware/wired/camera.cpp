@@ -34,11 +34,15 @@ struct Target {
 
 Target targets[3];  // the ball, the goal and the robot's own goal
 float view;         // radians; 0 with no camera
+float rotation;     // of the picture in a mirror, counter-clockwise
+bool is_flipped;
 const double *bearings, *distances;
 Servo pan, tilt;
 
 void wire_camera(Values values) {
   view = values.real("view");
+  rotation = values.real("rotation");
+  is_flipped = values.whole("hmirror");
   pan.span = values.real("pan");
   tilt.span = values.real("tilt");
   bearings = values.reading("blob_bearings");
@@ -73,8 +77,9 @@ CameraBlock block_of(const Target& target, float bearing, float distance) {
   if (view > PI) {
     // It looks up into a mirror: the robot is in the middle of the frame, and ahead is up.
     per_radian = FRAME_HEIGHT / 2.0f * distance / (distance + MIRROR_HALF_WAY);
-    x = -per_radian * sinf(bearing);
-    y = -per_radian * cosf(bearing);
+    float angle = rotation + (is_flipped ? -bearing : bearing);
+    x = -per_radian * sinf(angle);
+    y = -per_radian * cosf(angle);
   } else {
     per_radian = FRAME_WIDTH / view;
     x = -per_radian * bearing;

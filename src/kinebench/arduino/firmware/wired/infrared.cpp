@@ -4,13 +4,13 @@
 // at 1/4, 1/16 and 1/64, and the 42 mm ball does not. A receiver's pulse lasts for as long as the
 // light is over its threshold.
 #include "kb/calls.h"
+#include "wired/ball.h"
 #include "wired/bank.h"
 
 namespace kb {
 
 namespace {
 
-constexpr Nanos CYCLE = 833 * MICROSECOND;
 constexpr float BURST_US = 200, LONGEST_US = 500;
 
 struct Ball {
@@ -33,13 +33,17 @@ struct Ball {
     return min(stepped_us(facing, half_view), longest_us());
   }
 
-  // The steps' pulse at a receiver whose shroud lets in `half_view` degrees to each side.
-  float stepped_us(float facing, float half_view) const {
+  // The light at a receiver whose shroud lets in `half_view` degrees to each side, in thresholds.
+  float light(float facing, float half_view) const {
     float off = angle_from(facing);
     if (!(off < min(half_view, 90.0f))) return 0;
     // A TSSP4038 has half its range at 45°, so the light that it takes goes as cos⁴.
     float response = sq(sq(cosf(off * float(DEG_TO_RAD)))) * (1 - sq(off / half_view));
-    float thresholds = 2 * response * sq(range / distance);
+    return 2 * response * sq(range / distance);
+  }
+
+  float stepped_us(float facing, float half_view) const {
+    float thresholds = light(facing, half_view);
     if (thresholds < 1) return 0;
     // 100 µs more for each fourfold, smoothed, and levelling off towards the burst's end.
     float width = BURST_US + 50 * log2f(thresholds);
@@ -126,7 +130,7 @@ class BallRing : public Bank {
   Signal sensor(int index) override {
     if (output_ == Output::pulses && now >= cycle_end_) {
       // A pulse keeps the width that it began with, also across the end of a step.
-      cycle_end_ = (now / CYCLE + 1) * CYCLE;
+      cycle_end_ = (now / BALL_CYCLE + 1) * BALL_CYCLE;
       if (looked_at_ != step_end) look();
     }
     float width = width_us(index);
@@ -140,8 +144,8 @@ class BallRing : public Bank {
 
   Signal pulse_of(int index) const {
     float width = widths_us_[index] * MICROSECOND;
-    Nanos pulse_end = cycle_end_ - CYCLE + Nanos(width);
-    return {now < pulse_end, width / CYCLE, now < pulse_end ? pulse_end : cycle_end_};
+    Nanos pulse_end = cycle_end_ - BALL_CYCLE + Nanos(width);
+    return {now < pulse_end, width / BALL_CYCLE, now < pulse_end ? pulse_end : cycle_end_};
   }
 
   Output output_;
@@ -163,6 +167,14 @@ class IrSeeker : public RegisterChip {
  private:
   enum { DC_DIRECTION = 0x42, DC_MEAN = 0x48, AC_DIRECTION = 0x49 };
 
+  // An estimate from teams' code, which takes 150 for a ball at the robot and 30 for a far one.
+  int strength(float facing) const {
+    float thresholds = ball_.light(facing, 60);
+    if (thresholds < 1) return 0;
+    if (!ball_.has_steps) return 255 * BURST_US / LONGEST_US;
+    return constrain(17.5f * log2f(thresholds / 2), 1.0f, 255.0f);
+  }
+
   void refresh(uint8_t) override {
     ball_.look();
     uint8_t* values = registers_ + AC_DIRECTION;
@@ -170,7 +182,7 @@ class IrSeeker : public RegisterChip {
     values[0] = is_seen ? 5 - lroundf(ball_.direction / 30) : 0;
     int sum = 0;
     for (int i = 0; i < 5; i++) {
-      values[1 + i] = is_seen ? 255 * ball_.pulse_us(120 - 60 * i, 60) / LONGEST_US : 0;
+      values[1 + i] = is_seen ? strength(120 - 60 * i) : 0;
       sum += values[1 + i];
     }
     memcpy(registers_ + DC_DIRECTION, values, 6);

@@ -1,4 +1,4 @@
-// A Pixy2 on a serial port, for a sketch that brings its own copy of the library.
+// A Pixy2's serial port, or else its SPI and I²C, for a team's own copy of the library.
 #include "board/link.h"
 #include "board/parts.h"
 #include "kb/calls.h"
@@ -13,7 +13,24 @@ class PixyPort : public Part {
  public:
   explicit PixyPort(Values values) {
     port_ = values.whole("rx") < 0 ? values.whole("serial") : software_port(values.whole("rx"));
-    listen_to_port(port_);
+    if (port_ >= 0) listen_to_port(port_);
+    if (port_ < 0) answer_at(ADDRESS);
+  }
+
+  int spi_transfer(uint8_t value) override {
+    if (port_ >= 0) return -1;
+    int answer = next_reply(-1);
+    serial_byte(value);
+    return answer;
+  }
+
+  void i2c_write(const uint8_t* data, int length) override {
+    for (int i = 0; i < length; i++) serial_byte(data[i]);
+  }
+
+  int i2c_read(uint8_t* data, int length) override {
+    for (int i = 0; i < length; i++) data[i] = next_reply(0);
+    return length;
   }
 
   void serial_byte(uint8_t value) override {
@@ -37,7 +54,7 @@ class PixyPort : public Part {
     LINES = 0x30  // and all that follow are for other programs than coloured blocks
   };
   enum : int8_t { FAILED = -1, BUSY = -2 };
-  static constexpr int HEADER = 4, FRAMES = 60, SIGNATURES = 7;
+  static constexpr int ADDRESS = 0x54, HEADER = 4, FRAMES = 60, SIGNATURES = 7;
 
   struct Block {
     CameraBlock seen;
@@ -83,13 +100,18 @@ class PixyPort : public Part {
     uint16_t sum = 0;
     for (int i = 0; i < length; i++) sum += bytes[i];
     const uint8_t header[] = {0xAF, 0xC1, type, length, uint8_t(sum), uint8_t(sum >> 8)};
-    receive_serial(port_, header, sizeof header);
-    receive_serial(port_, bytes, length);
+    memcpy(reply_, header, sizeof header);
+    memcpy(reply_ + sizeof header, bytes, length);
+    reply_length_ = sizeof header + length;
+    replied_ = 0;
+    if (port_ >= 0) receive_serial(port_, reply_, reply_length_);
   }
 
-  int port_, length_ = 0;
+  int next_reply(int idle) { return replied_ < reply_length_ ? reply_[replied_++] : idle; }
+
+  int port_, length_ = 0, reply_length_ = 0, replied_ = 0;
   int64_t frame_ = -1;
-  uint8_t request_[HEADER + 255], ages_[SIGNATURES] = {};
+  uint8_t request_[HEADER + 255], reply_[64], ages_[SIGNATURES] = {};
 };
 
 WIRING(pixy_port, make<PixyPort>);

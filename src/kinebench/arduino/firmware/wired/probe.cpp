@@ -1,5 +1,6 @@
 // What `kinebench wiring` clips onto a board: it watches every output, and drives each loose input.
 #include "kb/calls.h"
+#include "wired/ball.h"
 #include "wired/bank.h"
 
 namespace kb {
@@ -7,7 +8,6 @@ namespace kb {
 namespace {
 
 constexpr int MAX_SELECTS = 5, MAX_EVENTS = 4096;
-constexpr Nanos BALL_CYCLE = 833 * MICROSECOND;
 
 // The same as `_MEMORY` in probe.py.
 struct {

@@ -35,6 +35,7 @@ _RANGER_KEYS = {
     "tf-luna": ("serial", "rx", "address", "bus"),
     "tfmini": ("serial", "rx", "address", "bus"),
 }
+_COMPASSES = {"qmc5883l": 0x0D, "hmc5883l": 0x1E, "hmc6352": 0x21, "cmps": 0x60, "hitechnic": 0x01}
 _CAMERA_KEYS = {"kind", "facing", "camera"}
 _WIRE_KEYS = {"serial", "its_serial", "rx", "select", "pin", "its_pin", "pins", "its_pins"}
 
@@ -218,6 +219,9 @@ class Imu(WiredPart):
     address: int | None = setting(Address(), None, "If unset, the maker's: 0x28 or 0x68")
     bus: int | None = _bus()
     interrupt: PinName | None = _input("Pulses as new data comes")
+    calibration: float = quantity(
+        TIME, "0 s", "0 s", "1 h", "How long a BNO055's calibration takes to rise from 0 to 3"
+    )
 
     @property
     def answers_at(self) -> int:
@@ -228,8 +232,8 @@ class Imu(WiredPart):
 class Compass(WiredPart):
     """A magnetic compass on I²C."""
 
-    device: str = choice(("qmc5883l", "hitechnic"), "The chip")
-    address: int | None = setting(Address(), None, "If unset, the maker's: 0x0D or 0x01")
+    device: str = choice(tuple(_COMPASSES), "The chip")
+    address: int | None = setting(Address(), None, "If unset, the maker's")
     bus: int | None = _bus()
     centre: tuple[float, ...] = setting(
         ListOf(Number(-32768, 32767), 0, 3), [], "The counts that the sketch takes off x, y and z"
@@ -237,11 +241,11 @@ class Compass(WiredPart):
 
     @property
     def answers_at(self) -> int:
-        return self.address or {"qmc5883l": 0x0D, "hitechnic": 0x01}[self.device]
+        return self.address or _COMPASSES[self.device]
 
     def faults(self) -> Iterator[str]:
-        if self.centre and self.device == "hitechnic":
-            yield "has centre, but a HiTechnic compass gives only a heading. Remove it."
+        if self.centre and not self.device.endswith("5883l"):
+            yield "has centre, but this compass gives only a heading. Remove it."
 
 
 @dataclass(frozen=True, kw_only=True)
