@@ -13,6 +13,7 @@ from tests.support import command_here
 
 SKETCHES = Path(__file__).parent / "wiring"
 MEGA = ("--set", "board.model=mega")
+BOARDS = ("", "floor.", "wheels.")
 # It drives three wheels at the bearing that comes on Serial1. Serial2 tells of a white line.
 MAIN = """
 void setup() {
@@ -177,6 +178,7 @@ void loop() { delay(9); }"""
 
 def test_esp_idfs_calls_set_a_pins_direction_and_pull_apart(folder):
     code = """#include "driver/gpio.h"
+#include "esp_adc_cal.h"
 void setup() {
   gpio_set_pull_mode(GPIO_NUM_4, GPIO_PULLUP_ONLY);
   gpio_set_direction(GPIO_NUM_4, GPIO_MODE_INPUT);
@@ -184,12 +186,14 @@ void setup() {
   gpio_config(&lamp);
   gpio_set_level(GPIO_NUM_5, 1);
   if (!gpio_get_level(GPIO_NUM_4) || !digitalRead(5)) abort();
+  adc1_get_raw(ADC1_CHANNEL_6);
 }
 void loop() { delay(9); }"""
     write(folder, {"a.ino": code})
     found, _ = drafted("a.ino", "--seconds", 0.1, "--answer", "pin4=high")
     uses = {x["pin"]: x["uses"][0] for x in found["pins"]}
     assert (found["model"], uses[4], uses[5]) == ("esp32", "INPUT_PULLUP", "OUTPUT")
+    assert uses[34] == "analogRead"
 
 
 def test_pins_that_the_user_lists_are_taken_and_checked():
@@ -203,6 +207,8 @@ def test_pins_that_the_user_lists_are_taken_and_checked():
         ("motors=2+22,3+22", "pin 22 stands twice"),
         ("ball_pins=A0,A1,B2", "B2 is no pin"),
         ("ball_pins=eye:1,2,3", "no such board"),
+        ("presses=A0,9", "did not use pin 9"),
+        ("wheels=90", "an angle for each of the 2 wheels"),
     ]:
         done = command_here("wiring", *sketch, "--seconds", 0.1, "--answer", answer)
         assert done.returncode == 2 and words in done.stderr
@@ -224,6 +230,41 @@ def test_a_folders_helpers_are_put_on_their_ports_and_its_tests_left_out(folder)
     assert "reached the ball from all 6 sides" in done.stdout and "spin.ino" in done.stdout
     assert {x: (folder / x).read_text("utf-8") for x in files} == files
     assert len([*(folder / "мой робот").rglob("*.*")]) == len(files)
+
+
+def test_a_menu_twin_motor_boards_a_wire_and_a_failing_camera_leave_a_way_through(folder):
+    shutil.copytree(SKETCHES / "team", folder / "team")
+    script = SCRIPT.replace("57600", "19200").replace("while True: pass", "sensor.fly()")
+    write(folder, {"team/eye.py": script})
+    answers = ["main=robot", "presses=30,30,31", "pinA8=300", "carpet=500,100", "motor9=clockwise"]
+    answers += ["wheels=40,140,220,320", "front=32", *(f"{x}model=mega" for x in BOARDS)]
+    found, draft = drafted("team", "--seconds", 2, *(f"--answer={x}" for x in answers))
+    board, robot = draft["board"], draft["robot"]
+    first, second, floor = board["devices"]
+    assert found["reached"] and [x["pin"] for x in board["buttons"]].count(30) == 2
+    assert first["file"] == second["file"] and {first["serial"], second["serial"]} == {2, 3}
+    assert sorted(numbers(robot["wheels"]["angles"])) == [40, 140, 220, 320]
+    assert (floor["pins"], floor["its_pins"], board["ball_ring"]["pins"][0]) == ([40], [7], 32)
+    assert floor["board"]["floor"]["active"] == "low"
+    assert 1023 * (1 - robot["floor_sensors"]["carpet"]) == pytest.approx(500, abs=1)
+    notes = " ".join(found["notes"])
+    assert "without eye. team/eye.py:5" in notes and "does not need --answer motor9" in notes
+    # The ring's direction is still open.
+    assert "found by experiment" not in {x["evidence"] for x in found["boards"][0]["parts"]}
+
+
+def test_what_the_user_says_of_a_bank_a_ring_and_an_address_is_taken(folder):
+    answers = "pinsA6=apart", "pinA7=650", "spacing=10,70,130,190,250,310"
+    options = *MEGA, "--seconds", 0.5, *(f"--answer={x}" for x in answers)
+    _, draft = drafted(SKETCHES / "line-in-ring.ino", *options)
+    board = draft["board"]
+    assert numbers(board["ball_ring"]["angles"]) == [*range(10, 360, 60)]
+    assert board["pins"] == {"A6": "0 V", "A7": "3.176 V", "A8": "0 V", "A9": "0 V"}
+    code = "void setup() { Wire.begin(); Wire.requestFrom(0x33, 1), Wire.requestFrom(0x1E, 1); }"
+    write(folder, {"a.ino": f"#include <Wire.h>\n{code}\nvoid loop() {{ delay(9); }}"})
+    _, draft = drafted("a.ino", *MEGA, "--seconds", 0.2, "--answer", "address0x33=seeker")
+    assert draft["board"]["ir_seeker"]["address"] == 0x33
+    assert draft["board"]["compass"]["device"] == "hmc5883l"
 
 
 @pytest.mark.parametrize(

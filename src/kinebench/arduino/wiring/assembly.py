@@ -5,35 +5,31 @@ from dataclasses import replace
 
 from kinebench.arduino.runtime.usage import PinUse
 from kinebench.arduino.wiring.basics import basic_draft, switch_kinds, wire_switch
+from kinebench.arduino.wiring.chips import CHIPS, ON_PORTS
 from kinebench.arduino.wiring.draft import NAMED, Part, WiringDraft, changes
 from kinebench.arduino.wiring.findings import Findings
 from kinebench.arduino.wiring.layout import GOOD_FIT, MEASURED, Layout
-from kinebench.arduino.wiring.links import NOTHING, Offer
-from kinebench.arduino.wiring.questions import Choice, Interview, Question, Settings
+from kinebench.arduino.wiring.links import NOTHING, End, Offer
+from kinebench.arduino.wiring.pin_lists import PRESSES
+from kinebench.arduino.wiring.places import choose_places
+from kinebench.arduino.wiring.questions import NONE, Choice, Interview, Question, Settings
 from kinebench.arduino.wiring.sensors import LEVELS, Sensors
-from kinebench.arduino.wiring.start_up import LINE, NOTCH, SIGNAL, switch_key
-from kinebench.arduino.wiring.survey import Switch
-from kinebench.arduino.wiring.wheels import add_motors, choose_layout
+from kinebench.arduino.wiring.start_up import switch_key
+from kinebench.arduino.wiring.switches import ACTION_WORDS, LEVEL_WORDS, LINE, NOTCH, SIGNAL, Switch
+from kinebench.arduino.wiring.wheels import add_motors, ask_drivers
+from kinebench.arduino.wiring.wires import WIRES, signal_inputs
 from kinebench.soccer.spec.board.models import board_model
 
-_SWITCHES = {
-    "low": "something that stays LOW",
-    "high": "something that stays HIGH",
-    "middle": "something that stays at half the supply",
-    "press_low": "a start button that goes LOW",
-    "press_high": "a start button that goes HIGH",
-    "referee": "the referee's communication module",
-}
 _BY_HAND = {
     LINE: "All line sensors must be on one board, and wired alike.",
-    SIGNAL: "To join two boards by a pin, see Helper boards in the manual.",
+    SIGNAL: "If that board's sketch is in the folder, answer which pins join it to the main board.",
 }
 
 
 def assemble(
     findings: Findings, answers: Mapping[str, str], *, is_strict: bool = True
 ) -> WiringDraft:
-    interview = Interview(answers, findings.assumed, is_strict)
+    interview = Interview(answers, findings.assumed, is_strict, findings.has_missed)
     return replace(_Assembly(findings, interview).draft, questions=interview.asked)
 
 
@@ -59,14 +55,18 @@ class _Assembly:
         self._boards = findings.boards
         self.draft = basic_draft(self._boards, interview)
         self._add_models()
-        layout = choose_layout(findings, interview)
-        self.draft.notes.extend(_doubts(layout))
-        add_motors(self.draft, findings, layout, interview)
-        Sensors(self.draft, findings, interview).add(layout)
+        sensors = Sensors(self.draft, findings, interview)
+        drivers, ring = ask_drivers(findings, interview), sensors.ask_ring()
+        places = choose_places(findings, ring, drivers, interview)
+        self.draft.notes.extend(_doubts(places.layout if findings.chase else None))
+        add_motors(self.draft, findings, drivers, places, interview)
+        sensors.add(ring, places)
         for n in range(len(self._boards)):
             self._add_inputs(n)
             self._add_outputs(n)
+        self._ask_presses()
         self._add_links()
+        self._ask_wires()
 
     def _add_models(self) -> None:
         for board, drafted in zip(self._boards, self.draft.boards, strict=True):
@@ -83,10 +83,11 @@ class _Assembly:
         for pin in board.lone_inputs():
             kinds, role = [*switch_kinds(board, pin)], board.role(pin)
             is_analog = PinUse.ANALOG_READ in board.usage.pins[pin]
-            found = board.switches.get(pin, Switch(kinds[0], self._found.start.ready_at + 0.3))
-            choices = {kind: _SWITCHES[kind] for kind in kinds}
+            found = board.switches.get(pin, Switch(kinds[0], (self._found.start.ready_at + 0.3,)))
+            choices = {x: LEVEL_WORDS[x] for x in kinds if x in LEVEL_WORDS}
+            choices |= ACTION_WORDS if not is_analog or not found.is_steady else {}
             if not is_analog and "communication_module" not in self.draft.robot:
-                choices["referee"] = _SWITCHES["referee"]
+                choices["referee"] = "the referee's communication module"
             choices[LINE] = "a line sensor"
             if "notch_sensor" not in self.draft.robot:
                 choices[NOTCH] = "the sensor that tells when the robot has the ball"
@@ -95,7 +96,11 @@ class _Assembly:
             line = f", which {board.lines[pin]} reads" if board.lines.get(pin) else ""
             text = f"What is on {board.describe([pin])}{line}?"
             key, likeliest = switch_key(board, pin), role if is_named else found.kind
-            kind = self._interview.ask(key, text, choices, likeliest, needs_experiments=True)
+            if is_analog:
+                text += f" You may give the number that analogRead gives, as in {key}=300."
+            kind = self._interview.ask(
+                key, text, choices, likeliest, needs_experiments=True, takes_lists=is_analog
+            )
             own: Settings = {"pin": board.label(pin)}
             if kind == "referee":
                 self.draft.robot["communication_module"] = {"start": "0 s"}
@@ -109,7 +114,7 @@ class _Assembly:
             elif kind not in (LINE, SIGNAL):
                 wire_switch(board, drafted, pin, found._replace(kind=kind))
             elif not drafted.has_sensor_on(board.label(pin)):
-                wire_switch(board, drafted, pin, Switch(kinds[0]) if "_" in found.kind else found)
+                wire_switch(board, drafted, pin, found if found.is_steady else Switch(kinds[0]))
                 self.draft.notes.append(
                     f"The draft cannot wire {board.describe([pin])}, and keeps it at one level. "
                     + _BY_HAND[kind]
@@ -133,15 +138,45 @@ class _Assembly:
         if lamps:
             drafted.settings["unused"] = [*map(board.label, lamps)]
 
+    def _ask_presses(self) -> None:
+        """No experiment finds the way through a menu."""
+        pins = [(x, pin) for x in self._boards for pin in x.lone_inputs()]
+        buttons = [pin for x, pin in pins if PinUse.ANALOG_READ not in x.usage.pins[pin]]
+        if buttons or PRESSES in self._interview.answers:
+            text = "Does it take several presses to start the robot? "
+            text += f"You may list the buttons' pins in turn, as in {PRESSES}=7,7,8."
+            self._interview.ask(
+                PRESSES, text, {NONE: "no"}, needs_experiments=True, takes_lists=True, is_known=True
+            )
+
+    def _ask_wires(self) -> None:
+        main, linked = self._boards[0], {x.file for x in self._boards}
+        for helper, wires in self._found.wires:
+            key = helper.key(WIRES)
+            is_possible = helper.free_outputs() and signal_inputs(main) and not helper.failure
+            if wires != NONE or is_possible or key in self._interview.answers:
+                text = f"Which plain pins join the main board to {helper.file}? "
+                text += f"You may list each wire with the main board's pin first, as in {key}=22+3."
+                words = "as given" if key in self._interview.answers else "by their names"
+                self._interview.ask(
+                    key,
+                    text,
+                    {wires: words} | {NONE: "none"},
+                    needs_experiments=True,
+                    takes_lists=True,
+                    is_known=wires == NONE and helper.file in linked,
+                )
+
     def _add_links(self) -> None:
         for end, offers in self._found.offers:
             used = self._found.plan.get(end.key)
-            choices = {x.name: x.file for x in offers} | {NOTHING: "none of these"}
+            choices = {x.name: x.file for x in offers} | ({} if used else _chips_for(end))
+            choices[NOTHING] = "none of these"
             text, likeliest = f"What is on {end.words}?", used.name if used else NOTHING
             chosen = self._interview.ask(end.key, text, choices, likeliest, needs_experiments=True)
             if chosen != likeliest:
                 self._relink(end.host, used, next((x for x in offers if x.name == chosen), None))
-            if not used and (not end.port or end.port.read):
+            if not used and chosen not in CHIPS and (not end.port or end.port.read):
                 self.draft.notes.append(
                     f"Nothing is wired to {end.words}. If another board is there, put its sketch "
                     "into the robot's folder, and search that folder. For any other part, see "
@@ -156,6 +191,11 @@ class _Assembly:
             parts[:] = [x for x in parts if not old or x.settings.get("name") != old.name]
             if new:
                 parts.append(Part("devices", {"file": new.file, "name": new.name, **new.link}, ""))
+
+
+def _chips_for(end: End) -> dict[str, str]:
+    kinds = CHIPS if "address" in end.settings else ON_PORTS if end.port and end.port.read else ()
+    return {x: CHIPS[x][2] for x in kinds}
 
 
 def _doubts(layout: Layout | None) -> Iterator[str]:

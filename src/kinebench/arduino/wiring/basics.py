@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kinebench.arduino.runtime.usage import PinUse
-from kinebench.arduino.wiring.cameras import VIEWS, Script
+from kinebench.arduino.wiring.cameras import Script, ask_view
 from kinebench.arduino.wiring.chips import bus_motors, chips, statements_with
 from kinebench.arduino.wiring.draft import BoardDraft, Part, WiringDraft, degrees
-from kinebench.arduino.wiring.questions import NONE, Interview, Settings
-from kinebench.arduino.wiring.survey import Survey, Switch
+from kinebench.arduino.wiring.questions import NONE, Interview, Settings, numbers_in
+from kinebench.arduino.wiring.survey import Survey
+from kinebench.arduino.wiring.switches import Switch
 from kinebench.soccer.sensors.rangers import MAX_RANGERS
 
 SIDES = {"front": 0, "left": 90, "back": 180, "right": -90}
 _SIDE_WORD = re.compile("front|left|back|rear|right")
 _SHARES = {"low": 0.0, "middle": 0.5, "high": 0.8}  # of the supply, at an analogue input
 PIXY_VIEW, PIXY_BALL = "pixy_view", "pixy_ball"
-PIXY_VIEWS = {"forward": "straight ahead", "mirror": "into a mirror"}
-_SIGNATURES = ("1", "2", "3")
+_SIGNATURES = "1234567"
 _SAVED = {
     "nothing": "nothing, as on a new board",
     "middle": "thresholds: the draft puts in 512 for each",
@@ -68,13 +68,16 @@ def basic_draft(boards: Sequence[Survey], interview: Interview) -> WiringDraft:
 
 
 def wire_switch(board: Survey, draft: BoardDraft, pin: int, switch: Switch) -> None:
-    action, _, level = switch.kind.rpartition("_")
-    if action:
-        settings: Settings = {"pin": board.label(pin), "active": level}
-        settings |= {"at": f"{switch.at:.1f} s", "hold": f"{switch.hold:g} s"}
-        draft.parts.append(Part("buttons", settings, "pressed once the sketch looks at it"))
+    level = switch.kind.rpartition("_")[2]
+    if not switch.is_steady:
+        for at in switch.times:
+            settings: Settings = {"pin": board.label(pin), "active": level, "at": f"{at:.1f} s"}
+            settings["hold"] = f"{switch.hold:g} s" if switch.is_pressed else "24 h"
+            draft.parts.append(Part("buttons", settings, "pressed once the sketch looks at it"))
         return
-    if PinUse.ANALOG_READ in board.usage.pins[pin]:
+    if level.isdigit():
+        level = f"{min((int(level) + 0.5) / (board.full_scale + 1), 1) * board.model.volts:.4g} V"
+    elif PinUse.ANALOG_READ in board.usage.pins[pin]:
         level = f"{_SHARES[level] * board.model.volts:.2g} V"
     levels = draft.settings.setdefault("pins", {})
     assert isinstance(levels, dict)
@@ -87,9 +90,9 @@ def switch_kinds(board: Survey, pin: int) -> Iterator[str]:
     if PinUse.ANALOG_READ in use:
         yield from ("low", "high", "middle")
     elif PinUse.PULLUP in use:
-        yield from ("high", "press_low", "low")
+        yield from ("high", "press_low", "low", "turn_low")
     else:
-        yield from ("low", "press_high", "high", "press_low")
+        yield from ("low", "press_high", "high", "press_low", "turn_high")
 
 
 def even_angles(count: int, first: float = 0, step: int = 1) -> list[str]:
@@ -110,24 +113,32 @@ def _saved_values(board: Survey, interview: Interview) -> Settings:
 def _pixy(board: Survey, interview: Interview) -> tuple[Settings, Settings]:
     """The robot's camera, and the signature of each thing."""
     has_angles = any("blocks[" in x and "atan2" in x for x in board.source.files.values())
-    text, usual = "Where does the camera look?", "mirror" if has_angles else "forward"
-    view = interview.ask(PIXY_VIEW, text, PIXY_VIEWS, usual, needs_experiments=True)
+    text, usual = "Where does the camera look?", "mirror0" if has_angles else "forward"
+    camera = ask_view(PIXY_VIEW, text, usual, "60 deg", interview)
     left, signatures = [*_SIGNATURES], Settings()
     for key, thing in (("ball", "the ball"), ("goal", "the goal that the robot attacks")):
         choices = {x: x for x in left} | {NONE: "none"}
         text = f"Which signature has the camera learnt for {thing}?"
         chosen = interview.ask(f"pixy_{key}", text, choices, needs_experiments=key == "ball")
         signatures[key] = 0 if chosen == NONE else int(left.pop(left.index(chosen)))
-    camera: Settings = {"field_of_view": "60 deg"} if view == "forward" else {}
     return camera, signatures | {"own_goal": int(left[0])}
 
 
 def _camera(script: Script, link: Settings, interview: Interview) -> Part:
     text = f"Where does the camera with {script.file} look?"
-    choices = {key: words for key, (words, _) in VIEWS.items()}
-    view = interview.ask(f"{script.name}.view", text, choices, script.view, needs_experiments=True)
+    camera = ask_view(f"{script.name}.view", text, script.view, "70 deg", interview)
+    if "rotation" in camera:
+        key, named = f"{script.name}.centre", ",".join(map(str, script.centre))
+        choices = {named: "where the script's constants say"} if named else {}
+        choices["middle"] = "in the middle of the picture"
+        text = f"At which pixel is the mirror's centre? You may give your own, as in {key}=160,120."
+        centre = interview.ask(
+            key, text, choices, needs_experiments=True, takes_lists=True, is_known=not named
+        )
+        if centre != "middle":
+            camera["mirror_centre"] = numbers_in(key, centre, 2, "Give x and y, as in 160,120.")
     settings: Settings = {"file": script.file, "name": script.name, "kind": script.kind}
-    return Part("devices", settings | link | {"camera": VIEWS[view][1]}, "a camera's script")
+    return Part("devices", settings | link | {"camera": camera}, "a camera's script")
 
 
 def _direction(board: Survey, ranger: Part, index: int, interview: Interview) -> float:
@@ -142,7 +153,7 @@ def _direction(board: Survey, ranger: Part, index: int, interview: Interview) ->
     elif "serial" in ranger.settings:
         place = f"Serial{ranger.settings['serial']}"
     name = name.replace("rear", "back")
-    named = (side for side in SIDES if re.search(rf"{side}|\b{side[0]}\b", name))
+    named = (side for side in SIDES if re.search(rf"{side}|\b(us?)?{side[0]}\b", name))
     where = f" on {place}" if place else ""
     side = interview.ask(
         f"ranger{index + 1}",

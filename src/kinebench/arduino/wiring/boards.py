@@ -1,5 +1,6 @@
 """A first look at one sketch by itself: its libraries, its board, and what it uses."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,13 @@ from kinebench.arduino.wiring.workshop import Workshop
 from kinebench.core.config import catalog
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.source import shown_path
-from kinebench.soccer.spec.board.models import DEFAULT, SHELF, board_model, platformio_model
+from kinebench.soccer.spec.board.models import (
+    DEFAULT,
+    SHELF,
+    BoardModel,
+    board_model,
+    platformio_model,
+)
 
 _PATIENCE_S = 3.5  # for something new, in this first look
 _MAX_LIBRARY_ROUNDS = 5
@@ -42,6 +49,8 @@ def survey_board(
     for model in map(board_model, [str(known)] if known else likely_models(blank.code)):
         if found and misfits(found[0], model) > _least_misfits(found[0], refusals):
             continue
+        if not found and any(_rules_out(x, model) for x in refusals):
+            continue
         survey = Survey(file, source, model, given)
         try:
             survey.failure = explore([survey], alone, _PATIENCE_S).failure
@@ -56,11 +65,20 @@ def survey_board(
             break
     if not found:
         # The board with the fewest errors is the likeliest, and its errors are the sketch's own.
-        raise min(refusals, key=lambda error: len(error.others))
+        raise min(refusals, key=lambda error: ("board.model" in error.text, len(error.others)))
     best = min(found, key=lambda x: misfits(x, x.model) if x.model.is_real else 9)
     best.name = name
     best.other_models = [] if known else _other_models(best, refusals)
     return best
+
+
+def _rules_out(refusal: InputError, model: BoardModel) -> bool:
+    """Each model costs a build. An error that names no other is the same in its whole family."""
+    if named := re.search(r"to one that has it: (.*)\.", refusal.text):
+        return model.name not in named[1].split(", ")
+    refused = board_model(str(refusal.key))
+    is_alike = refused.family == model.family and (refused.is_real or model.name != "mega")
+    return is_alike and "board.model" not in refusal.text
 
 
 def _least_misfits(survey: Survey, refusals: list[InputError]) -> int:

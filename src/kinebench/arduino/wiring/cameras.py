@@ -6,24 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kinebench.arduino.compiler.folders import Disk
-from kinebench.arduino.wiring.folder import SketchFile, folders_in, is_old, text_of
-from kinebench.arduino.wiring.questions import Settings
+from kinebench.arduino.wiring.folder import SketchFile, folders_in, is_old, text_of, unique
+from kinebench.arduino.wiring.questions import Interview, Settings, unknown_choice
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.source import shown_path
 
 _TOPS = {0: "at the top", 90: "on the left", 180: "at the bottom", 270: "on the right"}
-# Each view's words, and its keys of [robot.camera].
-VIEWS: dict[str, tuple[str, Settings]] = {
-    "forward": ("straight ahead", {"field_of_view": "70 deg"})
-}
-VIEWS |= {
+VIEWS = {"forward": "straight ahead"} | {
     f"mirror{turn}{'-flipped' * is_flipped}": (
-        f"into a mirror, with the robot's front {words}" + ", and flipped" * is_flipped,
-        {"field_of_view": "360 deg", "rotation": f"{turn} deg", "hmirror": is_flipped},
+        f"into a mirror, with the robot's front {words}" + ", and flipped" * is_flipped
     )
     for is_flipped in (False, True)
     for turn, words in _TOPS.items()
 }
+_MIRROR = re.compile(r"mirror(-?[0-9]{1,3})(-flipped)?")
+_CENTRE = r"(?im)^(?:\w*(?:cent|mid|origin)\w*?{0}|{0}_?(?:cent|mid|origin)\w*|c_?{0}) *= *(\d+)\b"
 _BAUD = re.compile(r"(?:UART\s*\([^,()]+,|\.init\s*\()\s*(?:baudrate\s*=\s*)?(\d+)")
 
 
@@ -36,27 +33,44 @@ class Script:
     view: str  # the likeliest
     sees_ball: bool  # by its words
     is_on_spi: bool
+    centre: tuple[int, ...]  # of the mirror, if its constants name one
+    is_spare: bool  # it lies further off than another, or is an old one
 
 
 def find_scripts(main: SketchFile, files: Files) -> list[Script]:
-    """Those that speak on a serial port or on SPI, and lie nearest to the main sketch."""
+    """Those that speak on a serial port or on SPI, the nearest to the main sketch first."""
     disk, found = Disk(), dict[Path, str]()
     for folder in folders_in(main.root, disk, {"node_modules", "venv", "examples"}):
         for path in disk.files(folder, (".py",)):
             text = text_of(path, files)
-            is_current = main.is_old or not is_old(path.relative_to(main.root).as_posix())
-            if "sensor.snapshot(" in text and re.search(r"UART\(|SPI\.SLAVE", text) and is_current:
+            if "sensor.snapshot(" in text and re.search(r"UART\(|SPI\.SLAVE", text):
                 found[path] = text
-    shared = {path: len(Path(os.path.commonpath([path, main.home])).parts) for path in found}
-    nearest = [path for path in found if shared[path] == max(shared.values())]
-    names = [re.sub(r"\W+", "_", x.stem).strip("_") or "camera" for x in nearest]
+
+    def nearness(path: Path) -> int:
+        is_current = main.is_old or not is_old(path.relative_to(main.root).as_posix())
+        return len(Path(os.path.commonpath([path, main.home])).parts) * is_current
+
+    paths = sorted(found, key=nearness, reverse=True)
+    names = unique([re.sub(r"\W+", "_", x.stem).strip("_") or "camera" for x in paths])
     return [
-        _script(path, found[path], f"{name}_{n + 1}" if name in names[:n] else name)
-        for n, (path, name) in enumerate(zip(nearest, names, strict=True))
+        _script(path, found[path], name, is_spare=nearness(path) < max(nearness(paths[0]), 1))
+        for path, name in zip(paths, names, strict=True)
     ]
 
 
-def _script(path: Path, text: str, name: str) -> Script:
+def ask_view(key: str, text: str, likeliest: str, lens: str, interview: Interview) -> Settings:
+    """The keys of [robot.camera]. A mirror's picture may be turned by any angle."""
+    view = interview.ask(key, text, VIEWS, likeliest, needs_experiments=True, takes_lists=True)
+    if view == "forward":
+        return {"field_of_view": lens}
+    if not (mirror := _MIRROR.fullmatch(view)):
+        raise unknown_choice(key, view, VIEWS)
+    rotation = f"{int(mirror[1]) % 360} deg"
+    return {"field_of_view": "360 deg", "rotation": rotation, "hmirror": bool(mirror[2])}
+
+
+def _script(path: Path, text: str, name: str, *, is_spare: bool) -> Script:
+    centre = [int(x[1]) for axis in "xy" if (x := re.search(_CENTRE.format(axis), text))]
     baud = _BAUD.search(text)
     return Script(
         shown_path(path).as_posix(),
@@ -66,4 +80,6 @@ def _script(path: Path, text: str, name: str) -> Script:
         "mirror0" if re.search("atan|mirror(?!\\()", text) else "forward",
         bool(re.search("ball|orange|pelota|naranja|bola|palla", text, re.IGNORECASE)),
         "SPI.SLAVE" in text,
+        tuple(centre) if len(centre) == 2 and 20 < min(centre) <= max(centre) < 1000 else (),
+        is_spare,
     )

@@ -6,19 +6,29 @@ from collections.abc import Iterator
 from kinebench.arduino.compiler.includes import includes_in
 from kinebench.arduino.compiler.text import code_of
 from kinebench.arduino.runtime.usage import DISPLAYS, SCAN, SOFTWARE_PORTS, PinUse
-from kinebench.arduino.wiring.draft import Part
+from kinebench.arduino.wiring.draft import ANSWERED, Part
 from kinebench.arduino.wiring.folder import DAISEN
 from kinebench.arduino.wiring.questions import Interview, Settings
 from kinebench.arduino.wiring.survey import Survey
 from kinebench.soccer.physics.model import MAX_WHEELS
 
-_CHIPS = {
-    0x28: ("imu", "bno055"),
-    0x68: ("imu", "mpu6050"),
-    0x69: ("imu", "mpu6050"),
-    0x01: ("compass", "hitechnic"),
-    0x0D: ("compass", "qmc5883l"),
+# What the user may say is at an address or on a port: its table, its device and its words.
+CHIPS = {
+    "bno055": ("imu", "bno055", "a BNO055 compass"),
+    "mpu6050": ("imu", "mpu6050", "an MPU6050 gyro"),
+    "hitechnic": ("compass", "hitechnic", "a HiTechnic compass"),
+    "qmc5883l": ("compass", "qmc5883l", "a QMC5883L compass"),
+    "hmc5883l": ("compass", "hmc5883l", "an HMC5883L compass"),
+    "hmc6352": ("compass", "hmc6352", "an HMC6352 compass"),
+    "cmps": ("compass", "cmps", "a CMPS compass"),
+    "seeker": ("ir_seeker", "hitechnic", "a HiTechnic IR Seeker"),
+    "bbr": ("ir_seeker", "bbr", "an IR Seeker of Building Block Robotics"),
+    "tf-luna": ("rangers", "tf-luna", "a TF-Luna distance sensor"),
+    "tfmini": ("rangers", "tfmini", "a TFmini distance sensor"),
 }
+ON_PORTS = ("tf-luna", "tfmini")
+_MAKERS = {0x28: "bno055", 0x68: "mpu6050", 0x69: "mpu6050", 0x01: "hitechnic", 0x0D: "qmc5883l"}
+_MAKERS |= {0x1E: "hmc5883l", 0x21: "hmc6352", 0x60: "cmps"}
 _SHARED_ADDRESS = 0x29
 _AT_SHARED_ADDRESS = {
     "vl53l0x": "a VL53L0X distance sensor",
@@ -37,22 +47,21 @@ def chips(board: Survey, interview: Interview, taken: set[object]) -> Iterator[P
     addresses = [x for x in _addresses(board) if x not in taken]
     tables, lidars = set(), _lidar_addresses(board) if addresses else set()
     for address in addresses:
-        at: Settings = {"address": address, **_bus(board, address)}
-        table, device = _CHIPS.get(address, ("", ""))
-        if address == _SHARED_ADDRESS:
-            table, device = "imu", _shared_chip(board, interview, has_imu="imu" in tables)
-        if device.startswith("vl53"):
-            yield from _lidars(board, device)
-        elif table and table not in tables:
+        said = board.answer(f"address{address:#04x}")
+        kind = said or _usual_chip(board, address, lidars)
+        if address == _SHARED_ADDRESS and not said:
+            kind = _shared_chip(board, interview, has_imu="imu" in tables)
+        if kind.startswith("vl53"):
+            yield from _lidars(board, kind)
+        elif kind in CHIPS and ((table := CHIPS[kind][0]) not in tables or table == "rangers"):
             tables.add(table)
-            yield Part(table, {"device": device, **at}, "by its address")
-        elif address == _IR_SEEKER and _mentions(board, _CLOCK_SEEKER):
-            yield Part("ir_seeker", {"device": "bbr", **at}, "by its address and its two bytes")
-        elif address == _IR_SEEKER and _mentions(board, r"seeker|hitechnic|0x49\b"):
-            yield Part("ir_seeker", at, "by its address")
-        elif address in lidars:
-            device = "tfmini" if _includes(board, "tfmp") else "tf-luna"
-            yield Part("rangers", {"device": device, **at}, "by its address")
+            settings = {"device": CHIPS[kind][1], "address": address, **_bus(board, address)}
+            evidence = ANSWERED if said else "by its address"
+            yield Part(table, settings | _imu_settings(board, kind), evidence)
+    for number in board.usage.ports:
+        [(key, value)] = board.port_settings(number).items()
+        if (said := board.answer(f"{key}{value}")) in ON_PORTS:
+            yield Part("rangers", {"device": said, key: value}, ANSWERED)
     for echo, trigger in board.rangers().items():
         pins: Settings = {"trigger": board.label(trigger), "echo": board.label(echo)}
         yield Part("rangers", pins, "the sketch pulses one pin, and times the other")
@@ -79,8 +88,11 @@ def bus_motors(board: Survey) -> list[Settings]:
     return motors
 
 
-def silent_addresses(board: Survey) -> list[int]:
-    return [x for x in _addresses(board) if not board.usage.addresses[x] and x not in DISPLAYS]
+def open_addresses(board: Survey) -> list[int]:
+    """Those at which nothing answers, or only what the user has named."""
+    answered = board.usage.addresses
+    found = (x for x in _addresses(board) if x not in DISPLAYS)
+    return [x for x in found if not answered[x] or board.answer(f"address{x:#04x}")]
 
 
 def statements_with(board: Survey, address: int) -> list[str]:
@@ -89,13 +101,34 @@ def statements_with(board: Survey, address: int) -> list[str]:
     return [x for x in re.split(r"[;\n]", board.code) if literal.search(x)]
 
 
+def _usual_chip(board: Survey, address: int, lidars: set[int]) -> str:
+    if address == _IR_SEEKER and _mentions(board, _CLOCK_SEEKER):
+        return "bbr" if _mentions(board, r"(?<![a-z])ir|seeker") else ""
+    if address == _IR_SEEKER and _mentions(board, r"seeker|hitechnic|0x49\b"):
+        return "seeker"
+    if address in lidars:
+        return "tfmini" if _includes(board, "tfmp") else "tf-luna"
+    kind = _MAKERS.get(address, "")
+    # A shield, a display's backpack or a helper may have these addresses too.
+    is_shared = kind in ("cmps", "hmc6352") and not _mentions(board, "cmps|hmc|compass|heading")
+    return "" if is_shared or (kind == "cmps" and bus_motors(board)) else kind
+
+
+def _imu_settings(board: Survey, kind: str) -> Settings:
+    if kind == "mpu6050" and (pin := board.imu_interrupt()) is not None:
+        return {"interrupt": board.label(pin)}
+    # A sketch may wait for each step of the calibration in turn.
+    is_followed = kind == "bno055" and re.search(r"\.\s*getCalibration\s*\(", board.code)
+    return {"calibration": "1.5 s"} if is_followed else {}
+
+
 def _lidar_addresses(board: Survey) -> set[int]:
     """The maker's, and those given to something that is named as a lidar or is of its class."""
     if not _mentions(board, _LIDAR):
         return set()
     made = (re.match(r"\s*([A-Z]\w+)\s+\w+\s*[({]", x) for x in statements_with(board, _TF_LUNA))
     sign = re.compile("|".join([_LIDAR, *(rf"^\s*{x[1]}\s" for x in made if x)]), re.IGNORECASE)
-    others = (x for x in _addresses(board) if x not in {*_CHIPS, *DISPLAYS})
+    others = (x for x in _addresses(board) if x not in {*_MAKERS, *DISPLAYS})
     return {_TF_LUNA, *(x for x in others if any(map(sign.search, statements_with(board, x))))}
 
 

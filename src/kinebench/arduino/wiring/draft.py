@@ -11,11 +11,13 @@ from kinebench.arduino.wiring.questions import Question, Settings
 
 PinLabel = int | str
 PROBED, NAMED = "found by experiment", "a guess, from names"
-UNSIGNED = "its pins found by experiment; reversed is a guess"
+UNPLACED = "its pins found by experiment; its place is a guess"
+UNSIGNED = "its pins found by experiment; its place is a guess, and reversed is a guess"
+ANSWERED = "as you answered"
 _LISTS = ("motors", "rangers", "buttons", "devices")
 _MOTOR_KEYS = {"pwm", "dir", "in1", "in2", "servo", "enable"}
 _PIN_KEYS = {*_MOTOR_KEYS, "pin", "pins", "select", "unused", "trigger", "echo", "xshut"}
-_PIN_KEYS |= {"encoder", "soft_spi", "qik", "rx"}
+_PIN_KEYS |= {"encoder", "soft_spi", "qik", "rx", "interrupt"}
 
 
 @dataclass(frozen=True)

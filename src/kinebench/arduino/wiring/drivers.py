@@ -95,22 +95,23 @@ def find_drivers(boards: Sequence[Survey], sweep: Sweep) -> list[list[Driver]]:
 
 def named_drivers(boards: Sequence[Survey]) -> list[Driver]:
     """A guess from the names and the use of the pins alone."""
-    found: list[Driver] = []
+    found: dict[str, list[Driver]] = {}  # boards that run one sketch share the motors
     for n, board in enumerate(boards):
         pins = [x for x in board.free_outputs() if not board.role(x) and x != board.lamp()]
         motors = guess_motors({x: board.usage.pins[x] for x in pins}, board.names)
-        found = max(found, _on_bus(n, boards) or [Driver(n, x) for x in motors], key=len)
-    return found[:_MAX_MOTORS]
+        own = _on_bus(n, boards) or [Driver(n, x) for x in motors]
+        found.setdefault(board.file, []).extend(own)
+    return max(found.values(), key=len)[:_MAX_MOTORS]
 
 
 def listed_drivers(boards: Sequence[Survey], answers: Mapping[str, str]) -> list[Driver]:
     """Those that the user has listed. What each pin does follows from how the sketch uses it."""
     found: list[Driver] = []
     for n, board in enumerate(boards):
-        for pins in (motors := listed(MOTORS, answers, board)):
+        for pins in listed(MOTORS, answers, board):
             uses = [board.usage.pins.get(x, PinUse(0)) for x in pins]
             keys = {1: ["pwm"], 2: ["in1", "in2"], 3: ["pwm", "in1", "in2"]}.get(len(pins))
-            if keys is None or len(motors) not in range(2, _MAX_MOTORS + 1):
+            if keys is None or len(found) == _MAX_MOTORS:
                 mend = "Give two to four motors of one to three pins, as in 3+2,5+4,6+7."
                 raise refusal(MOTORS, answers, f"that is no drive. {mend}")
             if len(pins) == 1 and PinUse.SERVO in uses[0]:
@@ -119,6 +120,20 @@ def listed_drivers(boards: Sequence[Survey], answers: Mapping[str, str]) -> list
                 keys = ["pwm", "dir"] if PinUse.PWM in uses[0] else ["dir", "pwm"]
             found.append(Driver(n, dict(zip(keys, pins, strict=True))))
     return found
+
+
+def motor_name(boards: Sequence[Survey], driver: Driver) -> tuple[str, str]:
+    """Its key in an answer, and its words in a question."""
+    if driver.on_bus and "qik" in driver.on_bus:
+        pin, name = driver.on_bus["qik"], "M0" if driver.on_bus["channel"] == 1 else "M1"
+        return f"{pin}{name}", f"{name} of the qik on pin {pin}"
+    if driver.on_bus:
+        number = [*driver.on_bus.values()][-1]
+        return str(number), f"motor {number}"
+    board, pin = boards[driver.board], _first(driver)
+    is_twin = sum(x.file == board.file for x in boards) > 1
+    key = f"{board.name}:" * is_twin + str(board.label(pin))
+    return key, f"the motor on {board.describe([pin])}"
 
 
 def turn_signs(drivers: Sequence[Driver], sweep: Sweep) -> list[int] | None:

@@ -19,7 +19,6 @@ from kinebench.arduino.wiring.drivers import (
 from kinebench.arduino.wiring.layout import (
     GOOD_FIT,
     TIE,
-    WHEELS,
     WORST_FIT,
     Layout,
     Spacing,
@@ -218,7 +217,8 @@ class Experiments:
             yield stand
 
     def _chase(self, source: Source, levels: Levels) -> Chase | None:
-        count = _count(source)
+        count, given = _count(source), listed_drivers(self._boards, self._workshop.answers)
+        given = given if len(given) > 1 else []
         with self._started(levels) as stand:
 
             def response(index: int) -> Sample:
@@ -238,28 +238,29 @@ class Experiments:
                         stand.turn_to(heading)
                         turned[heading].append(response(index))
                 sweep = Sweep(level, np.array(turned[turn]), np.array(turned[-turn]))
-                given = listed_drivers(self._boards, self._workshop.answers)
-                choices = [given] if len(given) > 1 else find_drivers(self._boards, sweep)
+                choices = [given] if given else find_drivers(self._boards, sweep)
                 if choices and turn_signs(choices[0], sweep):
                     break
         best = None
         for drivers in choices:
             signs, commands = turn_signs(drivers, sweep), _commands(drivers, level)
-            if not is_repeated(_commands(drivers, np.array(first)), commands[_spread(count)]):
-                continue
             spacings = self._spacings(source, commands, _commands(drivers, idle))
-            layouts = fit_layouts(commands, signs, spacings, self._places(drivers, bool(given)))
+            before = _commands(drivers, np.array(first))
+            if not is_repeated(before, commands[_spread(count)]):
+                # A speed control winds up with the wheels in the air, but keeps their directions.
+                commands, signs = np.sign(commands), None
+                if np.mean(np.sign(before) != commands[_spread(count)]) > 0.2:
+                    continue
+            places = None if given else self._named_places(drivers)
+            layouts = fit_layouts(commands, signs, spacings, places)
             # A worse fit is that of a heading's jitter, say, with the robot at rest.
-            if layouts[0].misfit < (best.misfit - TIE if best else WORST_FIT):
+            if given or layouts[0].misfit < (best.misfit - TIE if best else WORST_FIT):
                 best = Chase(source, levels, drivers, bool(signs), layouts, takes_pulses)
             if best and best.misfit < 2 * TIE:
                 break
         return best
 
-    def _places(self, drivers: list[Driver], is_listed: bool) -> Sequence[float | None]:
-        """Where the user's list or the names put the wheels."""
-        if is_listed and len(drivers) > 1:
-            return next(iter(WHEELS[len(drivers)]))
+    def _named_places(self, drivers: list[Driver]) -> list[float | None]:
         boards = self._boards
         return [named_place(x.pins, boards[x.board].names) if x.pins else None for x in drivers]
 

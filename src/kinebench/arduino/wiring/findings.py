@@ -15,6 +15,8 @@ class Findings:
     plan: Plan
     offers: list[tuple[End, list[Offer]]]
     assumed: dict[str, str]  # the likeliest choices, where an experiment speaks for one
+    wires: list[tuple[Survey, str]] = field(default_factory=list)  # each helper, with its pins
+    has_missed: bool = False  # whether its draft has been played, and has missed the ball
     is_thorough: bool = False  # whether it takes thorough experiments
     chase: Chase | None = None
     floors: dict[Bank, FloorResponse] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,8 @@ DAISEN = re.compile(r'"[1-6][FR]("|\d{3})|(?i:daisen|dsr1[26]0\d)')  # a motor d
 _BAUD = re.compile(r"\b(?:4800|9600|19200|38400|57600|115200|230400|[2-9]\d{5}|[1-6]000000)\b")
 _ATTACKER = re.compile(r"att?a[cq]|strik|offen|forward|delanter|main|final", re.IGNORECASE)
 _KEEPER = re.compile(r"defen|goalie|keeper|portero|goleiro", re.IGNORECASE)
+_JAVA = re.compile(r"^import \w+\.", re.MULTILINE)  # Processing's sketches are .pde files too
+_WRITES = re.compile(r"\b(digitalWrite\w*|analogWrite)\b")
 _MOTOR = re.compile(r"mot[oe]u?r|wheel|drive", re.IGNORECASE)
 
 
@@ -83,6 +85,19 @@ class SketchFile:
         drives = drives or any(map(DAISEN.search, self.texts))
         return bool(drives and (_SENSES.search(self.code) or _HEARS.search(self.code)))
 
+    @property
+    def may_signal(self) -> bool:
+        """Whether it could tell another board on a plain pin of what it senses."""
+        return not self.is_player and bool(_SENSES.search(self.code) and _WRITES.search(self.code))
+
+    def is_version_of(self, other: "SketchFile") -> bool:
+        """Teams start each test and each other robot from a copy of the main sketch."""
+        own, its = (
+            {x for line in text.splitlines() if len(x := line.replace(" ", "").strip()) > 12}
+            for text in (code_of(self.texts[0]), other.code)
+        )
+        return len(own & its) > max(len(own) / 2, 12)
+
     @cached_property
     def bauds(self) -> set[str]:
         return set(_BAUD.findall(self.code))
@@ -99,12 +114,16 @@ def is_old(path: str) -> bool:
     return bool(_OLD.search(words.replace("latest", "").replace("contest", "")))
 
 
+def unique(names: list[str], taken: Collection[str] = ()) -> list[str]:
+    return [f"{x}_{n + 1}" if x in taken or x in names[:n] else x for n, x in enumerate(names)]
+
+
 def find_sketches(folder: Path, board: Board, files: Files) -> list[SketchFile]:
     root, disk = Path(os.path.abspath(folder)), Disk()  # noqa: PTH100 (links keep their names)
     found = []
     for each in folders_in(root, disk, _NOT_THE_TEAMS):
         texts = {x: text_of(x, files) for x in disk.files(each, (*TABS, ".cpp"))}
-        mains = [path for path, text in texts.items() if defines(text, "setup")]
+        mains = [x for x in texts if defines(texts[x], "setup") and not _JAVA.search(texts[x])]
         # The IDE opens the file that is named after the folder. Others there are left-overs.
         first_tabs = [x for x in texts if x.stem == each.name and x.suffix.lower() in TABS]
         for path in mains and (first_tabs or mains):
@@ -136,13 +155,13 @@ def folders_in(root: Path, disk: Disk, skipped: set[str]) -> Iterator[Path]:
 def main_among(sketches: list[SketchFile], answer: str | None) -> SketchFile:
     """`answer` is the main sketch's path, or a part of it that no other has."""
     if answer is None:
-        rivals = _likely_mains(sketches)
+        rivals = likely_mains(sketches)
     else:
         part = answer.replace("\\", "/").lower()
         rivals = [x for x in sketches if part in shown_path(x.path).as_posix().lower()]
         exact = (x for x in rivals if part in (x.label.lower(), x.name.lower()))
         rivals = [*exact] or [x for x in rivals if part in x.label.lower()] or rivals
-        rivals = rivals and _likely_mains(rivals)
+        rivals = rivals and likely_mains(rivals)
     if len(rivals) == 1:
         return rivals[0]
     folder = shown_path(sketches[0].root)
@@ -155,35 +174,13 @@ def main_among(sketches: list[SketchFile], answer: str | None) -> SketchFile:
     raise UnknownMainError("\n".join([f"{fault} {mend}", *lines]), [x.label for x in rivals])
 
 
-def possible_helpers(
-    sketches: list[SketchFile], main: SketchFile, wanted: int
-) -> tuple[list[SketchFile], list[SketchFile]]:
-    """The nearest, from enough folders to give so many, and the rest. Another main one is none."""
-
-    def shared(sketch: SketchFile) -> int:
-        return len(Path(os.path.commonpath([sketch.home, main.home])).parts)
-
-    rivals = _likely_mains([x for x in sketches if x.is_old == main.is_old])
-    others = [x for x in sketches if x is not main and (main.is_old or not x.is_old)]
-    others = [
-        x for x in others if x.is_slave or not (x in rivals or (x.is_player and main.is_player))
-    ]
-    others = [x for x in others if x.is_slave or "Serial" in x.code]
-    # Each costs a build, so those that name none of the main sketch's rates go first.
-    others = [x for x in others if x.is_slave or x.bauds & main.bauds or not x.bauds] or others
-    others.sort(key=lambda x: (-shared(x), len(x.home.parts)))
-    least = min(map(shared, others[:wanted]), default=None)
-    count = 0 if least is None else sum(shared(x) >= least for x in others)
-    return others[:count], others[count:]
-
-
 def _promise(sketch: SketchFile) -> tuple[bool, int, bool, int]:
     """Of a sketch that goes for the ball. The longest is most often the latest."""
     role = bool(_ATTACKER.search(sketch.label)) - 2 * bool(_KEEPER.search(sketch.label))
     return not sketch.is_old, role, sketch.is_player, len(sketch.code)
 
 
-def _likely_mains(sketches: list[SketchFile]) -> list[SketchFile]:
+def likely_mains(sketches: list[SketchFile]) -> list[SketchFile]:
     current = [x for x in sketches if not x.is_old] or sketches
     masters = [x for x in current if not x.is_slave] or current
     players = [x for x in masters if x.is_player]

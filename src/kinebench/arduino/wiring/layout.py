@@ -99,9 +99,12 @@ def fit_layouts(
     commands: Floats,
     signs: Sequence[int] | None,
     spacings: Sequence[Spacing],
-    named_places: Sequence[float | None],
+    named_places: Sequence[float | None] | None,
 ) -> list[Layout]:
-    """The best, those as good, and the best of the other kinds."""
+    """The best, those as good, and the best of the other kinds.
+
+    With no `named_places`, the motors are known to be in order from the front.
+    """
     arrangements = [*_arrangements(commands, signs, named_places)]
     found = [*_sliding(arrangements, spacings)] if commands.shape[1] > 2 else []
     if min((x.misfit for x in found), default=WORST_FIT) > GOOD_FIT:
@@ -183,12 +186,12 @@ def _plainest(
 
 
 def _arrangements(
-    commands: Floats, signs: Sequence[int] | None, named_places: Sequence[float | None]
+    commands: Floats, signs: Sequence[int] | None, named_places: Sequence[float | None] | None
 ) -> Iterator[_Arrangement]:
     count = commands.shape[1]
     for usual, doubt in WHEELS[count].items():
-        for wheels in permutations(usual):
-            places = zip(wheels, named_places, strict=True)
+        for wheels in permutations(usual) if named_places else [usual]:
+            places = zip(wheels, named_places or usual, strict=True)
             misnamed = sum(40 < (x - y) % 360 < 320 for x, y in places if y is not None)
             for own in [tuple(signs)] if signs else product((1, -1), repeat=count):
                 more = misnamed + 0.1 * (wheels != usual) + 0.1 * own.count(-1) * (not signs)

@@ -1,19 +1,20 @@
 """Which helper is on which of the main board's ports, addresses and select pins."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 
 from kinebench.arduino.runtime.usage import PortUse
 from kinebench.arduino.wiring.cameras import Script
-from kinebench.arduino.wiring.chips import bus_motors, chips, silent_addresses
+from kinebench.arduino.wiring.chips import CHIPS, bus_motors, chips, open_addresses
+from kinebench.arduino.wiring.draft import ANSWERED
 from kinebench.arduino.wiring.folder import SketchFile
 from kinebench.arduino.wiring.questions import Interview, Settings, unknown_choice
 from kinebench.arduino.wiring.survey import Survey
+from kinebench.soccer.programs.source import shown_path
 
 NOTHING = "nothing"
-_MAX_PLANS = 6
+_MAX_PLANS, _MAX_SPARES, _BEAM = 6, 8, 500
 _TOPICS = (
     r"\bir|ball|tssp|tsop|\bring",
     r"line|ldr|light|floor",
@@ -37,7 +38,8 @@ class End:
     def may_suit(self, sketch: SketchFile) -> bool:
         """Whether the sketch's text says that it could answer here."""
         if self.port:
-            return self.port.read and str(self.port.baud) in sketch.bauds
+            is_heard = self.port.read or sketch.is_player
+            return is_heard and str(self.port.baud) in sketch.bauds
         return sketch.is_slave
 
 
@@ -52,20 +54,27 @@ class Offer:
     helper: Survey | None = None
     script: Script | None = None
     host: str = ""
+    is_idle: bool = False  # whether its port has been neither read nor written
+
+    @property
+    def is_spare(self) -> bool:
+        """Such a one is tried only if the user names it."""
+        return self.script.is_spare if self.script else not self.helper
 
 
 Plan = dict[str, Offer]  # by the end's key
 
 
 def open_ends(main: Survey) -> list[End]:
-    parts = [x.settings for x in chips(main, Interview({}), set())] + bus_motors(main)
+    found = chips(main, Interview({}), set())
+    parts = [x.settings for x in found if x.evidence != ANSWERED] + bus_motors(main)
     taken = [("rx" if key == "qik" else key, x) for each in parts for key, x in each.items()]
     ends = []
     for number, port in sorted(_link_ports(main).items()):
         [(key, value)] = main.port_settings(number).items()
         if (key, value) not in taken and (port.read or number):
             ends.append(End(f"{key}{value}", port.name, {key: value}, port))
-    for address in silent_addresses(main):
+    for address in open_addresses(main):
         bus: Settings = {"bus": number} if (number := main.usage.buses.get(address, 0)) else {}
         words = f"I²C address {address:#04x}"
         ends.append(End(f"address{address:#04x}", words, {"address": address, **bus}))
@@ -76,10 +85,17 @@ def open_ends(main: Survey) -> list[End]:
 
 
 def all_offers(
-    main: Survey, helpers: Sequence[Survey], scripts: Sequence[Script]
+    main: Survey,
+    helpers: Sequence[Survey],
+    scripts: Sequence[Script],
+    spare: Mapping[str, SketchFile],
 ) -> list[tuple[End, list[Offer]]]:
     """A camera may also be on a helper, at a port that the helper only listens to."""
     found = [(end, offers_for(end, main, helpers, scripts)) for end in open_ends(main)]
+    for end, own in found:
+        suited = [(x, y) for x, y in spare.items() if end.may_suit(y) or (end.port and not y.bauds)]
+        for name, sketch in suited[:_MAX_SPARES]:
+            own.append(Offer(name, shown_path(sketch.path).as_posix(), end.settings, 0))
     for helper in helpers:
         links = [x.link for _, own in found for x in own if x.helper is helper]
         for end in open_ends(helper) if links else []:
@@ -94,35 +110,56 @@ def all_offers(
 def offers_for(
     end: End, main: Survey, helpers: Sequence[Survey], scripts: Sequence[Script] = ()
 ) -> list[Offer]:
-    found = []
+    found, said = [], main.answers.get(end.key)
     for helper in helpers:
-        if (own := _own_end(end, helper)) is not None:
+        if (own := _own_end(end, helper)) is not None or helper.name == said:
             likeness = _likeness(end, main, f"{helper.name} {_input_names(helper)}")
-            found.append(Offer(helper.name, helper.file, end.settings | own, likeness, helper))
+            link = end.settings | (own or {})
+            found.append(Offer(helper.name, helper.file, link, likeness, helper))
     for script in scripts:
         is_on_port = end.port and not script.is_on_spi and script.baud in (None, end.port.baud)
-        if is_on_port or (script.is_on_spi and "select" in end.settings):
+        if is_on_port or script.name == said or (script.is_on_spi and "select" in end.settings):
             likeness = _likeness(end, main, "camera")
             link = {"kind": script.kind} | end.settings
             found.append(Offer(script.name, script.file, link, likeness, None, script, end.host))
-    return found
+    is_idle = bool(end.port and not (end.port.read or end.port.written))
+    return [replace(x, is_idle=is_idle) for x in found]
 
 
-def plans(offers: Mapping[str, list[Offer]], answers: Mapping[str, str]) -> list[Plan]:
+def plans(
+    offers: Mapping[str, list[Offer]], answers: Mapping[str, str], failed: Collection[str] = ()
+) -> list[Plan]:
     """The ways to join as many as possible, those first that the names speak for."""
     choices: list[list[Offer | None]] = []
     for key, own in offers.items():
-        by_name: dict[str, Offer | None] = {**{x.name: x for x in own}, NOTHING: None}
+        by_name: dict[str, Offer | None] = {x.name: x for x in own}
+        by_name |= dict.fromkeys([NOTHING, *CHIPS])
         if key in answers and answers[key] not in by_name:
             raise unknown_choice(key, answers[key], by_name)
-        choices.append([by_name[answers[key]]] if key in answers else [*by_name.values()])
-    found = [{x: y for x, y in zip(offers, each, strict=True) if y} for each in product(*choices)]
-    found = [x for x in found if _is_possible(x)] or [{}]
-    # Several scripts are more likely versions of one than several cameras.
-    found = [x for x in found if sum(bool(y.script) for y in x.values()) < 2] or found
-    most = max(map(len, found))
-    found = [x for x in found if len(x) == most]
-    return sorted(found, key=lambda x: -sum(map(_promise, x.values())))[:_MAX_PLANS]
+        likely = [x for x in own if not x.is_spare and x.name not in failed]
+        likely = sorted(likely, key=_promise, reverse=True)[:_MAX_PLANS]
+        choices.append([by_name[answers[key]]] if key in answers else [*likely, None])
+    # Each end in turn, so that a robot with many ports does not give millions.
+    found: list[Plan] = [{}]
+    for key, options in zip(offers, choices, strict=True):
+        grown = (plan | ({key: x} if x else {}) for plan in found for x in options)
+        possible = [x for x in grown if _is_possible(x)] or found
+        found = sorted(possible, key=_rank)[:_BEAM]
+    best = [x for x in found if _rank(x)[:2] == _rank(found[0])[:2]]
+    # Boards that run one sketch can swap places to no effect.
+    files = [{key: x.file for key, x in plan.items()} for plan in best]
+    return [x for n, x in enumerate(best) if files[n] not in files[:n]][:_MAX_PLANS]
+
+
+def topics_of(text: str) -> set[str]:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text).lower().replace("string", "")
+    return {topic for topic in _TOPICS if re.search(topic, words)}
+
+
+def _rank(plan: Plan) -> tuple[bool, int, float]:
+    """Several scripts are more likely versions of one than several cameras."""
+    cameras = sum(bool(x.script) for x in plan.values())
+    return cameras > 1, -len(plan), sum(x.is_idle - _promise(x) for x in plan.values())
 
 
 def _is_possible(plan: Plan) -> bool:
@@ -190,6 +227,4 @@ def _likeness(end: End, main: Survey, about: str) -> int:
     # A library's file is named for what it hears of.
     files = [x.stem for x, text in main.source.files.items() if re.search(pattern, text)]
     lines = " ".join([*re.findall(pattern, main.code), *files])
-    texts = [re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", x).lower() for x in (lines, about)]
-    texts = [x.replace("string", "") for x in texts]
-    return sum(all(re.search(topic, text) for text in texts) for topic in _TOPICS)
+    return len(topics_of(lines) & topics_of(about))

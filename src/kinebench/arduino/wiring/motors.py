@@ -75,6 +75,9 @@ def _with_directions(speeds: list[int], plain: list[int], names: Names) -> list[
     clues = 1 if len(plain) == each * len(speeds) else 2
     pairs = [(speed, other) for speed in speeds for other in plain]
     left = set(plain)
+    # IN1 to IN8 of two L298Ns are numbered through, so their numbers tell nothing.
+    if clues == 1 and len({names[x].stem if x in names else x for x in plain}) == 1:
+        clues = 0
     pairs.sort(key=lambda pair: likeness(pair[0], pair[1], names)[:clues], reverse=True)
     for speed, other in pairs:
         if other in left and len(partners[speed]) < each:

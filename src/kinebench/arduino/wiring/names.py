@@ -30,7 +30,7 @@ _ROLES = {
     "notch": r"notch|capture\w*|catch\w*|(light)?gate|possession|(has|hold) ball",
     "button": r"bt?n|but|button\w*|bot[oa][no]\w*|sw|switch\w*|start|toggle|tast\w*|knopka|dip",
     "floor": r"lines?|linea\w*|lini\w*|linha\w*|floor|(ph|f)oto(?!diod)\w*|light|ldr\w*|colou?r"
-    r"|ground|ls|temts?|qre|tcrt|white",
+    r"|ground|[gl]s|temts?|qre|tcrt|white",
     "ball": r"irs?|balls?|tsops?|tssps?|infra\w*|receivers?|ring|pelota|bola|palla",
     "encoder": r"enc|encoder\w*",
 }

@@ -43,12 +43,12 @@ class Probe:
         self.outputs, self._inputs = self._memory["outputs"][0], self._memory["inputs"][0]
         self._inputs["rest"] = -1
 
-    def rest(self, pin: int, level: float, selects: tuple[int, ...]) -> None:
+    def rest(self, pin: int, level: float, lit: float, selects: tuple[int, ...]) -> None:
         padded = [*selects, *[0] * MAX_SELECTS][:MAX_SELECTS]
-        self._inputs[pin] = (level, 1 - level, 0, 0, len(selects), padded)
+        self._inputs[pin] = (level, lit, 0, 0, len(selects), padded)
 
     def light(self, pin: int, channel: int, duty: float) -> None:
-        """Take one input to the other end of its range, for a share of the time."""
+        """Take one input to its lit level, for a share of the time."""
         self._inputs["channels"][pin] |= 1 << channel
         self._inputs["duty"][pin] = duty
 

@@ -1,20 +1,23 @@
 """The search for the links, switches and views with which a robot goes for the ball."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
-from kinebench.arduino.wiring.basics import PIXY_BALL, PIXY_VIEW, PIXY_VIEWS, basic_draft
+from kinebench.arduino.wiring.basics import PIXY_BALL, PIXY_VIEW, basic_draft
 from kinebench.arduino.wiring.cameras import VIEWS, Script
 from kinebench.arduino.wiring.experiments import ALL_ROUND, LENS, SEEKER, Experiments
 from kinebench.arduino.wiring.findings import Findings
+from kinebench.arduino.wiring.helpers import Helpers
 from kinebench.arduino.wiring.layout import GOOD_FIT, TIE
 from kinebench.arduino.wiring.links import Plan, all_offers, plans
 from kinebench.arduino.wiring.pin_lists import BALL_PINS
 from kinebench.arduino.wiring.questions import NONE, Settings
 from kinebench.arduino.wiring.start_up import all_banks, explore, other_switches, set_switches, wake
-from kinebench.arduino.wiring.survey import FEWEST_IN_RING, Bank, Survey, Switch
+from kinebench.arduino.wiring.survey import FEWEST_IN_RING, Bank, Survey
+from kinebench.arduino.wiring.switches import Switch
+from kinebench.arduino.wiring.wires import WIRES, Wires, guess_wires, listed_wires, spelled_wires
 from kinebench.arduino.wiring.workshop import Workshop
 
 Progress = Callable[[float, str], None]
@@ -29,30 +32,45 @@ class _Camera(NamedTuple):
 
 class Search:
     def __init__(
-        self, main: Survey, helpers: list[Survey], scripts: list[Script], workshop: Workshop
+        self, main: Survey, helpers: Helpers, scripts: list[Script], workshop: Workshop
     ) -> None:
-        self._main, self._workshop = main, workshop
-        self._offers = all_offers(main, helpers, scripts)
+        self._main, self._helpers, self._workshop = main, helpers.built, workshop
+        self._offers = all_offers(main, helpers.built, scripts, helpers.spare)
 
-    def findings(self, progress: Progress) -> Iterator[Findings]:
-        """The likeliest, and then each that fits better, for as long as the caller asks."""
+    def findings(self, progress: Progress, failed: Collection[str]) -> Iterator[Findings]:
+        """The likeliest, and then each that fits better, for as long as the caller asks.
+
+        `failed` names the helpers and the scripts to do without.
+        """
         tried: list[tuple[Findings, Iterator[Findings]]] = []
-        all_plans = plans({end.key: own for end, own in self._offers}, self._workshop.answers)
-        for n, plan in enumerate(all_plans):
-            progress(
-                0.4 + 0.2 * n / len(all_plans), "Lighting each sensor, and watching the motors"
-            )
-            found = self._try_plan(plan)
+        answers, played = self._workshop.answers, list[Findings]()
+        helpers = [x for x in self._helpers if x.name not in failed]
+        asked = [x for x in helpers if x.key(WIRES) not in answers]
+        stated = {x.name: listed_wires(self._main, x, answers) for x in helpers if x not in asked}
+        taken = frozenset(pin for wires in stated.values() for pin, _ in wires)
+        guessed = guess_wires(replace(self._main, joined=taken), asked)
+        all_plans = plans({end.key: own for end, own in self._offers}, answers, failed)
+        ways = [(x, stated | guessed) for x in all_plans]
+        ways += [(x, stated) for x in all_plans if guessed]
+        for n, (plan, wires) in enumerate(ways):
+            if n == len(all_plans) and any(_is_promising(x) for x, _ in tried):
+                break
+            progress(0.4 + 0.2 * n / len(ways), "Lighting each sensor, and watching the motors")
+            found = self._try_plan(plan, wires)
             variants = self._variants(found)
             # The likeliest of them come before the next plan, which may fit by chance.
             for _ in range(_EARLY_VARIANTS):
-                if not _fits(found) and not self._workshop.is_late:
+                if not _is_promising(found) and not self._workshop.is_late:
                     found = _better(found, next(variants, found))
             tried.append((found, variants))
+            if _is_promising(found) and _likeness(plan):
+                played.append(found)
+                yield self._completed(found)
             if self._workshop.is_late or (_fits(found) and _likeness(plan)):
                 break
         best, variants = min(tried, key=lambda x: _rank(x[0]))
-        yield self._completed(best)
+        if not any(best is x for x in played):
+            yield self._completed(best)
         if _fits(best) or self._workshop.is_late:
             return
         progress(0.8, "Trying again, with other switches and more time")
@@ -62,9 +80,9 @@ class Search:
             if self._workshop.is_late or _fits(best):
                 return
 
-    def _try_plan(self, plan: Plan) -> Findings:
-        helpers = [replace(x.helper, link=x.link) for x in plan.values() if x.helper]
-        boards, cameras = _copies([self._main, *helpers]), _cameras(plan)
+    def _try_plan(self, plan: Plan, wires: Mapping[str, Wires]) -> Findings:
+        boards, cameras = self._joined(plan, wires), _cameras(plan)
+        pins = [(x, spelled_wires(self._main, x, wires.get(x.name, []))) for x in self._helpers]
         offers = [x for x in self._offers if x[0].host in {y.name for y in boards}]
         # A camera that looks the wrong way turns the robot, and so hides how its wheels are wired.
         banks = [x for x in all_banks(boards) if x.role != "floor"]
@@ -74,11 +92,27 @@ class Search:
             boards = _copies(boards)
             for camera in own:
                 _attach(camera, boards)
-            blank = Findings(boards, wake(boards, self._workshop), plan, offers, {})
+            blank = Findings(boards, wake(boards, self._workshop), plan, offers, {}, pins)
             tried.append(self._with_chase(blank))
             if tried[-1].chase or self._workshop.is_late:
                 break
         return tried[-1]
+
+    def _joined(self, plan: Plan, wires: Mapping[str, Wires]) -> list[Survey]:
+        links = {x.name: x.link for x in plan.values() if x.helper}
+        links |= {name: {} for name, own in wires.items() if own and name not in links}
+        by_name = {x.name: x for x in self._helpers}
+        main, *helpers = boards = _copies([self._main, *(by_name[x] for x in links)])
+        for helper in helpers:
+            helper.link = dict(links[helper.name])
+            if own := wires.get(helper.name):
+                pins, its_pins = zip(*own, strict=True)
+                helper.link["pins"] = [*map(main.label, pins)]
+                helper.link["its_pins"] = [*map(helper.label, its_pins)]
+                main.joined, helper.joined = main.joined | {*pins}, frozenset(its_pins)
+        for board in boards:
+            board.switches = {x: y for x, y in board.switches.items() if x not in board.joined}
+        return boards
 
     def _variants(self, first: Findings) -> Iterator[Findings]:
         """A robot may drive and yet ignore the ball: it waits, or has the ball, or sees a line."""
@@ -96,7 +130,7 @@ class Search:
 
     def _switched(self, first: Findings, switches: list[dict[int, Switch]]) -> Findings:
         set_switches(boards := _copies(first.boards), switches)
-        start = explore(boards, self._workshop, patience=3.5)
+        start = explore(boards, self._workshop.assuming(first.assumed), patience=3.5)
         return self._with_chase(replace(first, boards=boards, start=start))
 
     def _with_chase(self, found: Findings) -> Findings:
@@ -106,7 +140,8 @@ class Search:
         draft = basic_draft(found.boards, self._workshop.interview())
         parts = [part for board in draft.boards for part in board.parts]
         tables = {part.table for part in parts}
-        rings = self._possible_rings(found, has_sight=bool(tables & {"camera", "ir_seeker"}))
+        has_sight = bool(tables & {"camera", "ir_seeker"})
+        rings = self._possible_rings(found, has_sight=has_sight)
         # Line sensors are seldom many and digital.
         has_ring = any(x.role == "ball" or (not x.is_analog and len(x.inputs) > 5) for x in rings)
         if "camera" in tables and (has_ring or "ir_seeker" in tables):
@@ -119,7 +154,9 @@ class Search:
             found = self._by_camera(found, has_pixy="camera" in tables)
         if rings and not _fits(found):
             chase = self._experiments(found).chase_by_ring(rings)
-            if chase and chase.cost < _cost(found) - GOOD_FIT:
+            # A robot that is still in its menu may flee a line, and that can pass for a chase.
+            is_vague = chase and chase.misfit > GOOD_FIT and has_sight and not has_ring
+            if chase and chase.cost < _cost(found) - GOOD_FIT and not is_vague:
                 return _assuming(replace(found, chase=chase), {PIXY_BALL: NONE})
         if has_ring and not found.chase:
             return self._by_camera(found, has_pixy=False)
@@ -142,7 +179,7 @@ class Search:
         if cameras:
             key, views = f"{cameras[0][0].name}.view", [cameras[0][0].view, *VIEWS]
         elif has_pixy:
-            key, views = PIXY_VIEW, [*PIXY_VIEWS]
+            key, views = PIXY_VIEW, [*VIEWS]
         else:
             return found
         best, answer = found, self._workshop.answers.get(key)
@@ -209,6 +246,11 @@ def _likeness(plan: Plan) -> int:
 
 def _fits(found: Findings) -> bool:
     return bool(found.chase and found.chase.misfit < GOOD_FIT)
+
+
+def _is_promising(found: Findings) -> bool:
+    """A robot that drives in only eight directions fits no better."""
+    return bool(found.chase and found.chase.misfit < 1.5 * GOOD_FIT)
 
 
 def _cameras(plan: Plan) -> list[_Camera]:

@@ -5,14 +5,25 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from kinebench.arduino.wiring.basics import SIDES, wire_switch
-from kinebench.arduino.wiring.draft import NAMED, PROBED, Part, WiringDraft, degrees
+from kinebench.arduino.wiring.draft import NAMED, PROBED, UNPLACED, Part, WiringDraft, degrees
 from kinebench.arduino.wiring.drivers import Floats
 from kinebench.arduino.wiring.findings import Findings
 from kinebench.arduino.wiring.layout import Layout, wrap
 from kinebench.arduino.wiring.pin_lists import BALL_PINS, spelled
+from kinebench.arduino.wiring.places import Places
 from kinebench.arduino.wiring.questions import NONE, TURNS, Interview, Settings
-from kinebench.arduino.wiring.start_up import LINE, all_banks, switch_key
-from kinebench.arduino.wiring.survey import FEWEST_IN_RING, OTHER_LEVEL, Bank, Input, Survey, Switch
+from kinebench.arduino.wiring.start_up import all_banks, switch_key
+from kinebench.arduino.wiring.survey import (
+    APART,
+    FEWEST_IN_RING,
+    FLOOR,
+    OTHER_LEVEL,
+    Bank,
+    Input,
+    Survey,
+    line_levels,
+)
+from kinebench.arduino.wiring.switches import LINE, Switch
 from kinebench.soccer.sensors.floor import MAX_FLOOR_SENSORS
 from kinebench.soccer.spec.board.parts import MAX_SENSORS
 
@@ -28,7 +39,8 @@ _VIEWS = {
 }
 # The first is as on the stand, and lies below any threshold.
 _CARPETS = {"little": "next to nothing", "quarter": "about a quarter"}
-_BANKS = {"floor": "line sensors", "other": "something else"}
+_BANKS = {FLOOR: "line sensors", "other": "something else"}
+_APART = {APART: "switches or other things: ask about each pin"}
 
 
 class Sensors:
@@ -36,17 +48,12 @@ class Sensors:
         self._draft, self._found, self._interview = draft, found, interview
         self._boards, self._chase = found.boards, found.chase
 
-    def add(self, layout: Layout | None) -> None:
-        banks = all_banks(self._boards)
-        ring = self._ask_ring(banks)
-        if ring and self._chase and layout and ring == self._chase.ring:
-            self._add_ring(ring, layout.bearings, PROBED)
-        elif ring:
-            pins = self._boards[ring.board].describe(ring.pins)
-            key = "ring_direction" if layout else "direction"
-            turn = self._ask_turn(key, f"Seen from above, which way do {pins} go round?")
-            angles = wrap(turn * 360 * np.arange(len(ring.inputs)) / len(ring.inputs))
-            self._add_ring(ring, dict(enumerate(angles.tolist())), NAMED)
+    def add(self, ring: Bank | None, places: Places) -> None:
+        banks, layout = all_banks(self._boards), places.layout if places.is_fit else None
+        if ring:
+            is_probed = self._chase and ring == self._chase.ring
+            evidence = NAMED if not is_probed else PROBED if places.are_sure else UNPLACED
+            self._add_ring(ring, places.layout.bearings, evidence)
         if floors := [x for x in banks if x != ring and self._is_floor(x)] + self._lone_lines():
             self._add_floor([x for x in floors if x.board == floors[0].board], layout)
         if self._chase:
@@ -68,16 +75,16 @@ class Sensors:
                 if not drafted.has_sensor_on(board.label(pin)):
                     wire_switch(board, drafted, pin, Switch(OTHER_LEVEL[level]))
 
-    def _ask_ring(self, banks: list[Bank]) -> Bank | None:
+    def ask_ring(self) -> Bank | None:
         """The user's own list is as good as a choice."""
+        banks = all_banks(self._boards)
         chase, answer = self._chase, self._interview.answers.get(BALL_PINS)
         rings = {
             spelled(self._boards[x.board], ([pin] for pin in x.pins)): x
             for x in sorted(banks, key=lambda x: (x.role != "ball", x.role == "floor"))
             if len(x.inputs) >= FEWEST_IN_RING
         }
-        if chase and not answer and (not chase.ring or len(rings) == 1):
-            return chase.ring
+        is_known = bool(chase and (not chase.ring or len(rings) == 1))
         # Only lone inputs are left to list, and a seeker or a camera is the likelier eye.
         has_sight = "camera" in self._draft.robot or any(
             x.table == "ir_seeker" for board in self._draft.boards for x in board.parts
@@ -97,20 +104,32 @@ class Sensors:
             "Which pins have the ball's sensors? You may list your own, going round from the "
             f"front, as in {BALL_PINS}=22,23,24,25."
         )
-        choices |= {answer: "as given"} if answer and answer not in choices else {}
         choices[NONE] = "none of these"
         chosen = self._interview.ask(
-            BALL_PINS, text, choices, next(likely, NONE), needs_experiments=True, takes_lists=True
+            BALL_PINS,
+            text,
+            choices,
+            next(likely, NONE),
+            needs_experiments=True,
+            takes_lists=True,
+            is_known=is_known,
         )
         return rings.get(chosen)
 
     def _is_floor(self, bank: Bank) -> bool:
         board = self._boards[bank.board]
-        if bank in self._found.floors:
-            return True
-        usual = "floor" if bank.role == "floor" or (bank.is_analog and not bank.role) else "other"
+        is_known = bank in self._found.floors
+        is_likely = is_known or bank.role == FLOOR or (bank.is_analog and not bank.role)
         key, text = f"pins{board.label(bank.pins[0])}", f"What is on {board.describe(bank.pins)}?"
-        return self._interview.ask(board.key(key), text, _BANKS, usual) == "floor"
+        chosen = self._interview.ask(
+            board.key(key),
+            text,
+            _BANKS | ({} if bank.bits else _APART),
+            FLOOR if is_likely else "other",
+            needs_experiments=not is_known,
+            is_known=is_known,
+        )
+        return chosen == FLOOR
 
     def _ask_turn(self, key: str, text: str) -> int:
         return -1 if self._interview.ask(key, text, TURNS) == "clockwise" else 1
@@ -124,14 +143,15 @@ class Sensors:
         return [turn * 360 * i / count for i in range(count)]
 
     def _add_ring(self, ring: Bank, bearings: Mapping[int, float], evidence: str) -> None:
-        ask, chase = self._interview.ask, self._chase if evidence == PROBED else None
+        ask, chase = self._interview.ask, self._chase if evidence != NAMED else None
         settings = _ring_settings(self._boards[ring.board], ring, bearings)
         # A vector sum works either way up, so only a ring that works one way alone is known.
-        is_known = chase and ring.is_analog and len(chase.ring_levels) == 1
-        settings["active"] = level = chase.levels[ring] if chase else "low"
-        if not is_known or "active" in self._interview.answers:
-            text = "What does one of the ball's sensors give when it sees the ball?"
-            settings["active"] = ask("active", text, LEVELS, level, needs_experiments=bool(chase))
+        is_known = bool(chase and ring.is_analog and len(chase.ring_levels) == 1)
+        level = chase.levels[ring] if chase else "low"
+        text = "What does one of the ball's sensors give when it sees the ball?"
+        settings["active"] = ask(
+            "active", text, LEVELS, level, needs_experiments=True, is_known=is_known
+        )
         if ring.is_analog:
             settings["signal"] = "analog"
         elif not ring.is_timed:
@@ -145,7 +165,8 @@ class Sensors:
 
     def _add_floor(self, banks: list[Bank], layout: Layout | None) -> None:
         ask, chase = self._interview.ask, self._chase
-        settings, sensors = _floor_settings(self._boards[banks[0].board], banks)
+        board = self._boards[banks[0].board]
+        settings, sensors = _floor_settings(board, banks)
         responses = {x: self._found.floors[x] for x in banks if x in self._found.floors}
         fled = {
             sensor: float(course)
@@ -160,15 +181,23 @@ class Sensors:
             angles, level = _floor_angles(sensors, fled), next(iter(responses.values())).level
         else:
             angles = self._ask_floor_angles(len(sensors))
-            text = "What does a line sensor give on a white line?"
-            usual = chase.levels.get(banks[0], "high") if chase else "high"
-            rest = self._boards[banks[0].board].switches.get(banks[0].pins[0])
-            usual = OTHER_LEVEL.get(rest.kind, usual) if rest else usual
-            level = ask("line_active", text, LEVELS, usual)
+            level = chase.levels.get(banks[0], "high") if chase else "high"
+            rest = board.switches.get(banks[0].pins[0])
+            level = OTHER_LEVEL.get(rest.kind, level) if rest else level
         robot: Settings = {"angles": [*map(degrees, angles)]}
-        text = "How much of their range do the line sensors show on the green carpet?"
-        if banks[0].is_analog and ask("carpet", text, _CARPETS) == "little":
+        text = "How much of their range do the line sensors show on the green carpet? "
+        text += "You may give what analogRead gives there and on a line, as in carpet=120,700."
+        carpet = ask("carpet", text, _CARPETS, takes_lists=True) if banks[0].is_analog else ""
+        if carpet == "little":
             robot |= {"carpet": 0.03, "noise": 0.002}
+        if carpet and carpet not in _CARPETS:
+            green, white = line_levels(carpet, board.full_scale)
+            level = "high" if white > green else "low"
+            shares = [round(x if white > green else 1 - x, 4) for x in (green, white)]
+            robot |= {"carpet": shares[0], "line": shares[1], "noise": 0.002}
+        else:
+            text = "What does a line sensor give on a white line?"
+            level = ask("line_active", text, LEVELS, level, is_known=bool(fled))
         self._draft.robot["floor_sensors"] = robot
         part = Part("floor", settings | {"active": level}, PROBED if fled else NAMED)
         self._draft.boards[banks[0].board].parts.append(part)

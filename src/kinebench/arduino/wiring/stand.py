@@ -15,7 +15,7 @@ from kinebench.arduino.runtime.program import Sketch
 from kinebench.arduino.runtime.usage import PinUse
 from kinebench.arduino.wiring.basics import stand_draft
 from kinebench.arduino.wiring.probe import MAX_PINS, Probe
-from kinebench.arduino.wiring.survey import Bank, Input, Survey
+from kinebench.arduino.wiring.survey import FLOOR, Bank, Input, Survey
 from kinebench.arduino.wiring.watchdog import breaking_hangs
 from kinebench.arduino.wiring.workshop import BALL_DISTANCE_M, Workshop
 from kinebench.core.errors import Failure, InputError
@@ -30,7 +30,8 @@ from kinebench.soccer.world.world import compiled_advance
 Levels = Mapping[Bank, str]  # the one that means yes, for each bank
 Sample = NDArray[np.float32]  # each board's duties, and then the commands of motors on a bus
 _TURN_RATE = 200.0  # degrees a second, which is within a gyro's smallest range
-_RESTS = {"high": 0.02, "low": 0.98}  # far from any threshold
+_RESTS = {"high": (0.02, 0.98), "low": (0.98, 0.02)}  # idle and lit, far from any threshold
+_PAUSE_S = 1.3  # a sketch that polls a pin reads it more often than this
 _READ = re.compile(r"(?:(.+?:\d+): )?(?:on the board (.+): )?reads pin (\d+)")
 
 
@@ -100,6 +101,8 @@ class Stand:
         self._heading = self._bearing = 0.0
         self.settled_at = 0.0  # when a sketch last used something new
         self.progress = 0  # how much the sketches have used
+        self._read_at: dict[int, float] = {}  # of the main board's pins
+        self._resumed: set[int] = set()
         run.world.take_off(0)
         run.start()
 
@@ -112,6 +115,10 @@ class Stand:
         return self._run.failure
 
     @property
+    def is_in_setup(self) -> bool:
+        return any(x.tap.turn_began_at is None for x in self._run.sketch.boards)
+
+    @property
     def has_read(self) -> bool:
         """Whether the main sketch has looked at a pin or a port."""
         usage = self._run.sketch.usage
@@ -120,8 +127,10 @@ class Stand:
     def rest(self, levels: Levels) -> None:
         """No sensor of these banks sees anything."""
         for bank, level in levels.items():
+            is_floor = bank.role == FLOOR and bank.is_analog
+            stated = self._boards[bank.board].line_levels() if is_floor else None
             for pin, selects in zip(bank.pins, bank.selects, strict=True):
-                self._probes[bank.board].rest(pin, _RESTS[level], selects)
+                self._probes[bank.board].rest(pin, *(stated or _RESTS[level]), selects)
 
     def light(self, *lit: tuple[Bank, Input], duty: float | None = None) -> None:
         """These sensors see something, and no others."""
@@ -186,8 +195,15 @@ class Stand:
             progress += sum(map(len, usage.pins.values())) + len(usage.addresses)
             progress += len(usage.can_ids) + sum(x.read + x.written for x in usage.ports.values())
         is_news, self.progress = progress > self.progress, progress
-        self.settled_at = self.time if is_news else self.settled_at
+        self.settled_at = self.time if self._has_resumed() or is_news else self.settled_at
         return is_news
+
+    def _has_resumed(self) -> bool:
+        """A button may be read once at power-on, and only be waited for after a long start-up."""
+        before, self._read_at = self._read_at, dict(self._run.sketch.usage.pins_read_at)
+        pins = {x for x in before.keys() - self._resumed if self._read_at[x] > before[x] + _PAUSE_S}
+        self._resumed |= pins
+        return bool(pins)
 
     def _place(self) -> None:
         self._run.body.heading = math.radians(self._heading)

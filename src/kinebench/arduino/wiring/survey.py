@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from kinebench.arduino.wiring.cameras import Script
 from kinebench.arduino.wiring.draft import PinLabel
 from kinebench.arduino.wiring.names import PinName, pin_names
 from kinebench.arduino.wiring.probe import CONVERTER_BITS, Converters, Traffic
-from kinebench.arduino.wiring.questions import Settings
+from kinebench.arduino.wiring.questions import Settings, numbers_in
+from kinebench.arduino.wiring.switches import Switch
 from kinebench.core.errors import Failure
 from kinebench.soccer.spec.board.models import BoardModel
 
@@ -23,21 +25,15 @@ _TIMED = PinUse.PULSE_IN | PinUse.INTERRUPT
 _MODES = PinUse.INPUT | PinUse.PULLUP
 _CONVERTER = re.compile(r"mcp_?300[48]", re.IGNORECASE)
 _MOTOR_PIN = re.compile(r"mot[oe]|dir|(?<!p)in_?[ab]?$", re.IGNORECASE)
+_IMU_HANDLER = re.compile(r"attachInterrupt\s*\([^;]*?,\s*\w*(dmp|mpu|imu|gyro)", re.IGNORECASE)
 FEWEST_IN_RING = 3
+FLOOR, APART = "floor", "apart"  # what the user may say of a bank
 OTHER_LEVEL = {"high": "low", "low": "high"}
 
 
 class Input(NamedTuple):
     pin: int
     channel: int = 0  # of a multiplexer or a converter
-
-
-class Switch(NamedTuple):
-    """What a lone input is wired to."""
-
-    kind: str  # low, high, middle, press_low or press_high
-    at: float = 0.5  # when it is pressed
-    hold: float = 0.3  # and for how long
 
 
 @dataclass(frozen=True)
@@ -83,7 +79,9 @@ class Survey:
     link: Settings = field(default_factory=dict)
     cameras: list[tuple[Script, Settings]] = field(default_factory=list)  # each with its link
     switches: dict[int, Switch] = field(default_factory=dict)
+    joined: frozenset[int] = frozenset()  # the pins that are wired to another board's
     ball_pins: list[int] = field(default_factory=list)  # if the user has listed them
+    answers: Mapping[str, str] = field(default_factory=dict)  # the whole robot's
     usage: Usage = field(default_factory=Usage)
     traffic: Traffic = field(default_factory=Traffic)
     lines: dict[int, str] = field(default_factory=dict)  # where each pin is first read, in order
@@ -103,12 +101,25 @@ class Survey:
     def _names_converter(self) -> bool:
         return any(map(_CONVERTER.search, self.source.files.values()))
 
+    @cached_property
+    def _reads_ports(self) -> bool:
+        return bool(re.search(r"\bPIN[A-L]\b", self.code))
+
+    @cached_property
+    def full_scale(self) -> int:
+        """The most that analogRead gives."""
+        bits = re.search(r"analogReadRes\w*\s*\(\s*(\d\d?)\s*\)", self.code)
+        return (1 << (int(bits[1]) if bits else self.model.adc_bits)) - 1
+
     @property
     def title(self) -> str:
         return f"the board {self.name}" if self.name else "the main board"
 
     def key(self, question: str) -> str:
         return f"{self.name}.{question}" if self.name else question
+
+    def answer(self, question: str) -> str:
+        return self.answers.get(self.key(question), "")
 
     def label(self, pin: int) -> PinLabel:
         label = self.model.label(pin)
@@ -142,7 +153,9 @@ class Survey:
         """Those that a part can be on, in the order of their declaration if all have names."""
         uses = self.usage.pins
         driven = [x for x in uses if self._is_driven(x) and not uses[x] & PinUse.BUS]
-        return self.declared([x for x in driven if self.model.can_drive(x)])
+        return self.declared(
+            [x for x in driven if self.model.can_drive(x) and x not in self.joined]
+        )
 
     def free_outputs(self) -> list[int]:
         """Those that serve no sensor, and are no known lamp or buzzer."""
@@ -166,10 +179,18 @@ class Survey:
         # A read of a whole port also takes in the pins that the sketch has no use for.
         known = [x for x in read if uses[x] & (_MODES | PinUse.ANALOG_READ) or x in self.names]
         lines = {self.lines[x] for x in known if x in self.lines}
-        if re.search(r"\bPIN[A-L]\b", self.code):
-            read = [x for x in read if x in known or self.lines.get(x) not in lines]
-        taken = {*echoes, *self.converters().soft_spi, *self.encoders()}
-        return [x for x in read if x not in taken]
+        if self._reads_ports:
+            read = self.declared([x for x in read if x in known or self.lines.get(x) not in lines])
+        taken = {*echoes, *self.converters().soft_spi, *self.encoders(), *self.joined}
+        return [x for x in read if x not in taken and x != self.imu_interrupt()]
+
+    def imu_interrupt(self) -> int | None:
+        """The pin on which an MPU6050 tells of new data."""
+        if self.usage.addresses.keys().isdisjoint((0x68, 0x69)):
+            return None
+        uses = self.usage.pins
+        armed = [x for x in uses if uses[x] & _READING == PinUse.INTERRUPT]
+        return armed[0] if len(armed) == 1 and _IMU_HANDLER.search(self.code) else None
 
     def encoders(self) -> list[int]:
         uses = self.usage.pins
@@ -210,6 +231,7 @@ class Survey:
         """Inputs belong together if they are read alike, under one name or on one line."""
         selects, uses, chips = self.selects(), self.usage.pins, self.converters().pins
         pins = [x for x in self.inputs() if x not in self.switches and self.role(x) != "button"]
+        pins = [x for x in pins if not self.answer(f"pin{self.label(x)}")]
         ring = [x for x in self.ball_pins if x in (*self.inputs(), *chips)]
         stems, lines = {x: self.stem(x) for x in pins}, {x: self.lines.get(x, "") for x in pins}
         shared = Counter([*stems.values(), *lines.values()])
@@ -228,15 +250,22 @@ class Survey:
             groups.setdefault(marks, []).append(pin)
         banks = [self._bank(board, ring, selects, "ball")] if ring else []
         for (mark, *_), each in groups.items():
-            bank = self._bank(board, each, selects)
+            said = self.answer(f"pins{self.label(each[0])}")
+            bank = self._bank(board, each, selects, FLOOR if said == FLOOR else "")
             # Three inputs with nothing in common are more likely switches.
-            if len(bank.inputs) >= (2 if bank.role == "floor" else FEWEST_IN_RING + (not mark)):
+            fewest = 2 if bank.role == FLOOR else FEWEST_IN_RING + (not mark)
+            if len(bank.inputs) >= fewest and said != APART:
                 banks.append(bank)
         return banks
 
     def lone_inputs(self) -> list[int]:
         in_banks = {pin for bank in self.banks(0) for pin in bank.pins}
         return [pin for pin in self.inputs() if pin not in in_banks]
+
+    def line_levels(self) -> tuple[float, float] | None:
+        """On the carpet and on a line, as shares of the supply, if the user has given them."""
+        answer = self.answers.get("carpet", "")
+        return line_levels(answer, self.full_scale) if re.search("[0-9]", answer) else None
 
     def line_bank(self, board: int, pins: list[int]) -> Bank:
         """Of lone inputs that the user knows to be line sensors."""
@@ -274,3 +303,9 @@ class Survey:
 
     def _plain_outputs(self) -> set[int]:
         return {x for x in self.outputs() if not self.usage.pins[x] & (PinUse.PWM | PinUse.SERVO)}
+
+
+def line_levels(answer: str, full_scale: int) -> tuple[float, float]:
+    mend = "Give what analogRead gives on the carpet and on a line, as in carpet=120,700."
+    green, white = (min(max(x / full_scale, 0), 1) for x in numbers_in("carpet", answer, 2, mend))
+    return green, white

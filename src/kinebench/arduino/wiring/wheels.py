@@ -1,82 +1,44 @@
-"""The draft's wheels and motors, and the questions that choose among layouts that fit alike."""
+"""The draft's motors, with the questions on their pins, signs and encoders."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-
-import numpy as np
-
-from kinebench.arduino.wiring.draft import NAMED, PROBED, UNSIGNED, Part, WiringDraft, degrees
-from kinebench.arduino.wiring.drivers import Driver, listed_drivers, named_drivers
-from kinebench.arduino.wiring.experiments import Chase
+from kinebench.arduino.wiring.draft import (
+    ANSWERED,
+    NAMED,
+    PROBED,
+    UNPLACED,
+    UNSIGNED,
+    Part,
+    WiringDraft,
+    degrees,
+)
+from kinebench.arduino.wiring.drivers import Driver, listed_drivers, motor_name, named_drivers
 from kinebench.arduino.wiring.findings import Findings
-from kinebench.arduino.wiring.layout import ARC, EVEN, GOOD_FIT, MEASURED, WHEELS, Layout
+from kinebench.arduino.wiring.layout import GOOD_FIT
 from kinebench.arduino.wiring.pin_lists import MOTORS, spelled
+from kinebench.arduino.wiring.places import Places
 from kinebench.arduino.wiring.questions import NONE, TURNS, Interview, Settings
-from kinebench.arduino.wiring.survey import Bank, Input, Survey
 
-_CHASES = (("slides", "it slides there, and keeps its heading"), ("turns", "it turns to face it"))
-_SPACINGS = {
-    EVEN: "evenly, all round the robot",
-    ARC: "in an arc at the front",
-    MEASURED: "in some other way",
-}
 _SIGNS = {"counter-clockwise": 1, "clockwise": -1}
 _ENCODERS = {"ab": "the first of its pins", "ba": "the second", NONE: "these are no encoders"}
 _COUNTERS = {"ab": "yes, one for each motor", NONE: _ENCODERS[NONE]}
 _IDLE_WHEELS = (0, 180)  # a robot with two motors also stands on these
 
 
-def choose_layout(found: Findings, interview: Interview) -> Layout | None:
-    """Each answer narrows the layouts that fit equally well."""
-    if not (chase := found.chase):
-        return None
-    layouts, questions = chase.layouts, [*_layout_questions(found, chase)]
-
-    def agrees(layout: Layout) -> bool:
-        choices = ((key, name(layout)[0]) for key, _, name in questions)
-        return all(interview.answers.get(key, choice) == choice for key, choice in choices)
-
-    for key, text, name in questions:
-        likeliest = name(next(filter(agrees, layouts), layouts[0]))[0]
-        chosen = interview.ask(key, text, dict(map(name, layouts)), likeliest)
-        layouts = [each for each in layouts if name(each)[0] == chosen]
-    return layouts[0]
-
-
-def _layout_questions(
-    found: Findings, chase: Chase
-) -> Iterator[tuple[str, str, Callable[[Layout], tuple[str, str]]]]:
-    """Each one's key and text, and what gives the key and the words of a layout's choice."""
-    yield "chase", "How does the robot go for a ball at its side?", lambda x: _CHASES[x.turns]
-    if ring := chase.ring:
-        board = found.boards[ring.board]
-        first, second = (_sensor(board, ring, x)[1] for x in ring.inputs[:2])
-        text = "How are the ball's sensors placed?"
-        yield "spacing", text, lambda x: (x.spacing, _SPACINGS[x.spacing])
-        text = f"Seen from above, which way do the ball's sensors go from {first} to {second}?"
-        yield "direction", text, lambda x: ([*TURNS][x.is_clockwise],) * 2
-        text = "Which of the ball's sensors looks straight ahead?"
-        yield "front", text, partial(_front, board, ring)
-    yield "wheels", "Where are the wheels, counted from the front to the left?", _wheel_places
-    text = "Going left from the front, which motor comes first?"
-    yield "first_motor", text, lambda x: _motor(found, chase.drivers[int(np.argmin(x.wheels))])
-
-
 def add_motors(
-    draft: WiringDraft, found: Findings, layout: Layout | None, interview: Interview
+    draft: WiringDraft, found: Findings, drivers: list[Driver], places: Places, interview: Interview
 ) -> None:
-    drivers = _ask_drivers(found, interview)
-    if layout:
-        angles, signs = layout.wheels, layout.signs
-        # Only a heading that is held, or a close fit, shows which way each motor turns.
-        is_shown = (found.chase and found.chase.has_heading) or layout.misfit < GOOD_FIT
-        evidence = PROBED if is_shown else UNSIGNED
+    chase, angles = found.chase if places.is_fit else None, places.layout.wheels
+    # Only a heading that is held, or a close fit, shows which way each motor turns.
+    are_signs_shown = bool(chase and (chase.has_heading or places.layout.misfit < GOOD_FIT))
+    keys = [f"motor{motor_name(found.boards, x)[0]}" for x in drivers]
+    signs = [
+        sign if are_signs_shown and key not in interview.answers else
+        _ask_sign(found, driver, sign, interview)
+        for driver, sign, key in zip(drivers, places.layout.signs, keys, strict=True)
+    ]  # fmt: skip
+    if not chase:
+        evidence = ANSWERED if {MOTORS, *keys} <= interview.answers.keys() else NAMED
     else:
-        angles = next(iter(WHEELS.get(len(drivers), WHEELS[3])))
-        signs, evidence = (1,) * len(drivers), NAMED
-    if evidence != PROBED:
-        pairs = zip(drivers, signs, strict=False)
-        signs = tuple(_ask_sign(found, driver, sign, interview) for driver, sign in pairs)
+        evidence = UNSIGNED if not are_signs_shown else PROBED if places.are_sure else UNPLACED
     encoders = _ask_encoders(found, drivers, interview)
     order = sorted(range(len(drivers)), key=lambda i: (drivers[i].board, angles[i]))
     for wheel, i in enumerate(order):
@@ -96,36 +58,47 @@ def add_motors(
     if len(drivers) == 2:
         draft.notes.append("Two more wheels, with no motor, stand in for the robot's castors.")
     if len(drivers) > 1:
-        places = [*(angles[i] for i in order), *_IDLE_WHEELS * (len(drivers) == 2)]
-        draft.robot["wheels"] = {"angles": [*map(degrees, places)]}
+        in_order = [*(angles[i] for i in order), *_IDLE_WHEELS * (len(drivers) == 2)]
+        draft.robot["wheels"] = {"angles": [*map(degrees, in_order)]}
 
 
-def _ask_drivers(found: Findings, interview: Interview) -> list[Driver]:
+def ask_drivers(found: Findings, interview: Interview) -> list[Driver]:
     """The user's own list is as good as a choice."""
-    answer = interview.answers.get(MOTORS)
-    guess = found.chase.drivers if found.chase else named_drivers(found.boards)
-    if (found.chase or any(x.on_bus for x in guess)) and not answer:
-        return guess
-    if not guess and not answer and sum(len(x.free_outputs()) for x in found.boards) < 2:
-        return []  # there is nothing to list
+    answer, boards, chase = interview.answers.get(MOTORS), found.boards, found.chase
+    guess = chase.drivers if chase else named_drivers(boards)
+    if not answer and (any(x.on_bus for x in guess) or sum(len(x.outputs()) for x in boards) < 2):
+        return guess  # there is nothing to list
+
+    def listing(drivers: list[Driver]) -> str:
+        pins = [(x.board, [y for key, y in x.pins.items() if key != "enable"]) for x in drivers]
+        texts = [spelled(boards[n], [own]) for n, own in pins]
+        is_new = [not i or pins[i - 1][0] != n for i, (n, _) in enumerate(pins)]
+        return ",".join(
+            x if y else x.rpartition(":")[2] for x, y in zip(texts, is_new, strict=True)
+        )
+
     choices = dict[str, list[Driver]]()
-    for drivers in [guess, guess[::-1]] if guess and guess[0].pins and not found.chase else []:
-        pins = ([y for key, y in x.pins.items() if key != "enable"] for x in drivers)
-        choices[spelled(found.boards[guess[0].board], pins)] = drivers
-    words = dict(zip(choices, ("by their names", "the other way round"), strict=False))
-    if answer and answer not in choices:
-        choices[answer], words[answer] = listed_drivers(found.boards, interview.answers), "as given"
+    if chase:
+        order = sorted(range(len(guess)), key=chase.layouts[0].wheels.__getitem__)
+        words = {listing([guess[i] for i in order]): "as the experiments suggest"}
+    else:
+        choices = {listing(x): x for x in (guess, guess[::-1]) if guess}
+        words = dict(zip(choices, ("by their names", "the other way round"), strict=False))
     text = (
         "Which pins run the motors, going left from the front? You may list your own, as in "
         f"{MOTORS}=3+2,5+4,6+7. Each motor's speed pin comes first."
     )
     words[NONE] = "none of these"
-    chosen = interview.ask(MOTORS, text, words, needs_experiments=True, takes_lists=True)
-    return guess if found.chase and chosen != NONE else choices.get(chosen, [])
+    chosen = interview.ask(
+        MOTORS, text, words, needs_experiments=True, takes_lists=True, is_known=bool(chase)
+    )
+    if chosen == NONE or chase:
+        return [] if chosen == NONE else guess
+    return choices.get(chosen) or listed_drivers(boards, interview.answers)
 
 
 def _ask_sign(found: Findings, driver: Driver, likeliest: int, interview: Interview) -> int:
-    key, words = _motor(found, driver)
+    key, words = motor_name(found.boards, driver)
     pin = driver.pins.get("dir", driver.pins.get("in1"))
     state = (
         "runs forward" if pin is None else f"has pin {found.boards[driver.board].label(pin)} HIGH"
@@ -153,33 +126,3 @@ def _ask_encoders(found: Findings, drivers: list[Driver], interview: Interview) 
     starts = (each * board.declared(firsts).index(x) for x in firsts)
     pairs = [pins[i : i + each] for i in starts]
     return {"ab": pairs, "ba": [x[::-1] for x in pairs]}.get(chosen, [])
-
-
-def _front(board: Survey, ring: Bank, layout: Layout) -> tuple[str, str]:
-    least = min(map(abs, layout.bearings.values()))
-    nearest = [ring.inputs[i] for i, x in layout.bearings.items() if abs(x) < least + 0.1]
-    keys, words = zip(*(_sensor(board, ring, x) for x in nearest[:2]), strict=True)
-    return "+".join(keys), ("halfway between " if len(words) > 1 else "") + " and ".join(words)
-
-
-def _sensor(board: Survey, bank: Bank, sensor: Input) -> tuple[str, str]:
-    label = board.label(sensor.pin)
-    if bank.bits:
-        return f"{label}:{sensor.channel}", f"channel {sensor.channel} on pin {label}"
-    return str(label), f"pin {label}"
-
-
-def _motor(found: Findings, driver: Driver) -> tuple[str, str]:
-    if driver.on_bus and "qik" in driver.on_bus:
-        pin, name = driver.on_bus["qik"], "M0" if driver.on_bus["channel"] == 1 else "M1"
-        return f"{pin}{name}", f"{name} of the qik on pin {pin}"
-    if driver.on_bus:
-        number = [*driver.on_bus.values()][-1]
-        return str(number), f"motor {number}"
-    board, pins = found.boards[driver.board], [*driver.pins.values()]
-    return str(board.label(pins[0])), f"the motor on {board.describe(pins[:1])}"
-
-
-def _wheel_places(layout: Layout) -> tuple[str, str]:
-    angles = sorted(layout.wheels)
-    return ",".join(map(str, angles)), "at " + ", ".join(f"{x}°" for x in angles)

@@ -173,7 +173,7 @@ class Wiring(JobHandler):
                 for each in draft.questions
             ],
             "notes": [
-                self._files.shortened(x) for x in drafted.findings.draft.notes if _OPTION not in x
+                self._files.shortened(x) for x in drafted.findings.draft.notes if " --" not in x
             ],
             "failure": self._refusal(drafted.findings.failure),
         }

@@ -6,13 +6,13 @@ import { button, hint, named, refill, textBox } from "../common/widgets.js";
 
 /** The question shows such a list after its key, as the command takes it. */
 function ownList(key, pick) {
-  const label = t("Your own list of pins");
+  const label = t("Your own answer");
   const box = textBox({ placeholder: label, "aria-label": label, required: true });
   const onsubmit = (event) => {
     event.preventDefault();
     return pick(box.value.trim().replace(`${key}=`, ""));
   };
-  return el("form", { onsubmit }, box, el("button", t("Use these")));
+  return el("form", { onsubmit }, box, el("button", t("Use this")));
 }
 
 /** `answer(key, choice)` leads to a new `show`. */
