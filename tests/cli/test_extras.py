@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import command
 
-ABSENT = "filelock tree_sitter tree_sitter_cpp wasmtime ziglang distributed gymnasium quickjs"
+ABSENT = "tree_sitter tree_sitter_cpp wasmtime ziglang distributed gymnasium quickjs"
 
 
 @pytest.fixture

@@ -69,11 +69,19 @@ def compiles(cache, *, prelude=""):
 
 def test_damaged_kernels_are_compiled_again_once(cache):
     assert compiles(cache)
-    files = [path for path in cache.rglob("*") if path.is_file()]
-    for path, damage in zip(files, ("emptied", "garbled"), strict=True):
+    for path, damage in zip((cache / "kernels").iterdir(), ("emptied", "garbled"), strict=True):
         path.write_bytes(DAMAGES[damage](path.read_bytes()))
     assert compiles(cache)
     assert not compiles(cache)
+
+
+def test_of_two_processes_that_begin_alike_one_compiles(cache):
+    (cache.parent / "program.py").write_text(PROGRAM)
+    prelude = "import sys; sys.addaudithook(lambda e, _: e == 'subprocess.Popen' and print('own'))"
+    line = [sys.executable, "-c", f"{prelude}; import program; program.main()"]
+    both = [subprocess.Popen(line, cwd=cache.parent, stdout=subprocess.PIPE) for _ in range(2)]
+    printed = sorted(each.communicate(timeout=120)[0].split() for each in both)
+    assert printed[0] == [b"4.0"] and printed[1][0] == b"own" and printed[1][-1] == b"4.0"
 
 
 def test_kernels_in_a_read_only_cache_are_used(cache):
@@ -106,4 +114,4 @@ def test_a_kernel_runs_though_its_code_cannot_be_cached(cache, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the start of a .pyc would pass for it
     full_disk = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))"
     assert compiles(cache, prelude=full_disk)
-    assert not any(path.is_file() for path in cache.rglob("*"))
+    assert not any((cache / "kernels").iterdir())

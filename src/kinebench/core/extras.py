@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from kinebench.core.errors import InputError
 
 _MODULES = {
-    "arduino": ("filelock", "greenlet", "tree_sitter_cpp", "wasmtime", "ziglang"),
+    "arduino": ("greenlet", "tree_sitter_cpp", "wasmtime", "ziglang"),
     "cluster": ("distributed",),
     "gym": ("gymnasium",),
 }

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from kinebench.arduino.compiler.toolchain import STORE, scratch
-from kinebench.core.files.cache import cache_folder
+from kinebench.core.files.cache import locked
 from kinebench.core.processors import core_count
 from kinebench.core.progress import compiling
 
@@ -31,12 +31,9 @@ def code_of(products: Sequence[Product]) -> dict[Product, bytes]:
 
 
 def _made(products: list[Product]) -> dict[Product, bytes]:
-    from filelock import FileLock
-
     with ExitStack() as stack:
-        # A study's workers all begin with the same build. A read-only cache cannot be locked.
-        with compiling(products[0].part_of, once=True), suppress(OSError):
-            stack.enter_context(FileLock(cache_folder("zig") / "lock"))
+        with compiling(products[0].part_of, once=True):
+            stack.enter_context(locked("sketches"))
         folder = stack.enter_context(scratch())  # one for all, so that Zig parses its library once
         pool = ThreadPoolExecutor(core_count())
         stack.callback(pool.shutdown, cancel_futures=True)

@@ -3,8 +3,8 @@
 import hashlib
 import os
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,6 +48,17 @@ def trim(folder: Path, max_bytes: int = 200_000_000) -> None:
             max_bytes -= path.stat().st_size
             if max_bytes < 0:
                 path.unlink()
+
+
+@contextmanager
+def locked(work: str) -> Iterator[None]:
+    """Wait while another process does this work, since a study's workers all begin alike."""
+    from filelock import FileLock
+
+    with ExitStack() as stack:
+        with suppress(OSError):  # a read-only cache cannot be locked
+            stack.enter_context(FileLock(cache_folder("locks") / work))
+        yield
 
 
 def digest(*parts: object) -> str:

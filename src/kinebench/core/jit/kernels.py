@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kinebench.core.files.cache import Store, digest
+from kinebench.core.files.cache import Store, digest, locked
 from kinebench.core.jit.machine_code import MachineCode, binding, host_digest
 from kinebench.core.jit.python_calls import built_in
 from kinebench.core.jit.unit import Unit
@@ -71,7 +71,8 @@ def address_of_linked(function: Callable[..., Any], part: str = "the physics") -
 def _address(unit: Unit, part: str) -> int:
     with _lock:
         if unit not in _loaded:
-            _load([*map(Unit, _linked_callees(unit.function, set())), unit], part)
+            callees = map(Unit, _linked_callees(unit.function, set()))
+            _load([each for each in (*callees, unit) if each not in _loaded], part)
         return _loaded[unit].address(unit.symbol)
 
 
@@ -88,28 +89,31 @@ def _linked_callees(function: Callable[..., Any], seen: set[object]) -> Iterator
 
 
 def _load(units: list[Unit], part: str) -> None:
-    kept = {unit: _STORE.fetch(_entry_name(unit)) for unit in units if unit not in _loaded}
-    made = _compile([unit for unit, code in kept.items() if code is None], part)
-    for unit, code in kept.items():
-        _loaded[unit] = MachineCode(code or made[unit])
+    codes = _kept(units)
+    if len(codes) < len(units):
+        with compiling(part, once=True) as advance, locked(part):
+            codes = _kept(units)
+            # The callers are the largest, so they go first.
+            for unit, code in _compiled_anew([each for each in units[::-1] if each not in codes]):
+                codes[unit] = code
+                advance(len(codes) / len(units))
+    for unit in units:
+        _loaded[unit] = MachineCode(codes[unit])
         # Callers name a linked kernel as a C function, so their code finds it at any address.
         binding().add_symbol(unit.symbol, _loaded[unit].address(unit.symbol))
 
 
-def _compile(units: list[Unit], part: str) -> dict[Unit, bytes]:
-    if not units:
-        return {}
+def _kept(units: list[Unit]) -> dict[Unit, bytes]:
+    return {unit: code for unit in units if (code := _STORE.fetch(_entry_name(unit)))}
+
+
+def _compiled_anew(units: list[Unit]) -> Iterator[tuple[Unit, bytes]]:
     from kinebench.core.jit.compilers import compile_all
 
-    made: dict[Unit, bytes] = {}
-    with compiling(part, once=True) as advance:
-        # The callers are the largest, so they go first.
-        for unit, code in compile_all(units[::-1]):
-            made[unit] = code
-            _STORE.keep(_entry_name(unit), code)
-            advance(len(made) / len(units))
+    for unit, code in compile_all(units) if units else ():
+        _STORE.keep(_entry_name(unit), code)
+        yield unit, code
     _STORE.trim()
-    return made
 
 
 def _entry_name(unit: Unit) -> str:
