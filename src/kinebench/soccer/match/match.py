@@ -166,9 +166,9 @@ class Match:
         if not (orders := take_orders(self._sink, self._plots, self.world)):
             return True
         if not own.reports:
-            # A live game's monitor has the lines of the first robot. The recording gets nothing.
+            # A live game's monitor has the first robot's lines. Its recording leaves them out.
             no_series = HeldColumns(self._plots, self.world.data.printed, room=0)
-            own.prints.keep(own.log, lambda warning: None, no_series)
+            own.prints.keep(own.log, own.warn, no_series)
         own.follow(orders)
         if bool(orders.steering) != bool(self._steering):
             self._calls.cache_clear()
