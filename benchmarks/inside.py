@@ -1,17 +1,17 @@
 """What it costs to look inside a program: `python -m benchmarks.inside`."""
 
-import gc
 import queue
 import tempfile
+import time
 import tracemalloc
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from time import perf_counter
-from timeit import timeit
 
+import numpy as np
 import psutil
+from numpy.typing import NDArray
 
 import kinebench
 from benchmarks.common import print_table
@@ -24,7 +24,7 @@ from kinebench.soccer.play.simulation import TrialSimulation
 from kinebench.soccer.programs.languages import read_program
 from kinebench.soccer.spec.scenario import Scenario
 
-SECONDS, ROUNDS = 60, 20
+SECONDS, ROUNDS = 60, 25
 NAMES = [f"value{n}" for n in range(20)]
 JAVASCRIPT = """
 const ball = s.ballAngle ?? 0;
@@ -63,10 +63,21 @@ def programs(folder: Path) -> dict[str, tuple[str, Path, list[str]]]:
     }
 
 
-def best_times(jobs: Sequence[Callable[[], object]], rounds: int) -> list[float]:
-    """The jobs take turns, so that a busy spell slows all alike."""
-    times = [[timeit(job, gc.enable, number=1) for job in jobs] for _ in range(rounds + 1)]
-    return [*map(min, zip(*times[1:], strict=True))]
+def cpu_seconds(workers: Sequence[psutil.Process]) -> float:
+    """Of this process and these. Linux has a clock for each, which is finer than psutil's ticks."""
+    return time.process_time() + sum(time.clock_gettime(~each.pid << 3 | 2) for each in workers)
+
+
+def cpu_times(jobs: Sequence[Callable[[], object]], rounds: int) -> NDArray[np.float64]:
+    """A row for each round. The jobs take turns, so that a busy spell slows all alike."""
+    for job in jobs:
+        job()
+    workers = psutil.Process().children()
+    marks = [cpu_seconds(workers)]
+    for job in [*jobs] * rounds:
+        job()
+        marks.append(cpu_seconds(workers))
+    return np.diff(marks).reshape(rounds, len(jobs))
 
 
 def live_hour() -> list[str]:
@@ -86,10 +97,11 @@ def live_hour() -> list[str]:
         for second in range(1, 3601):
             run.order(Orders(second, ball_at=(0.0, 0.0) if second % 10 == 0 else None))
             reports.get()
-        own, start = tracemalloc.get_traced_memory()[1] / 1e6, perf_counter()
+        own, workers = tracemalloc.get_traced_memory()[1] / 1e6, psutil.Process().children()
         tracemalloc.stop()
+        start = cpu_seconds(workers)
         assert not run.inspect(Question()).warnings
-        spent = perf_counter() - start
+        spent = cpu_seconds(workers) - start
         return [f"{own:.0f}", f"{workers_mb() - before:.0f}", f"{spent:.1f}"]
 
 
@@ -99,9 +111,10 @@ def main() -> None:
         for language, (scenario, file, names) in programs(Path(folder)).items():
             options = {"controller": file, "seconds": SECONDS}
             run = partial(kinebench.run, scenario, **options)
-            plain, watched = best_times([run, partial(run, watch=names)], ROUNDS)
-            [jump] = best_times([partial(kinebench.inspect, scenario, **options)], 3)
-            rows.append([language, f"{plain:.3f}", f"{watched / plain - 1:+.0%}", f"{jump:.2f}"])
+            plain, watched = cpu_times([run, partial(run, watch=names)], ROUNDS).T
+            jump = np.median(cpu_times([partial(kinebench.inspect, scenario, **options)], 3))
+            more = np.median(watched / plain) - 1
+            rows.append([language, f"{np.median(plain):.3f}", f"{more:+.0%}", f"{jump:.2f}"])
     print_table(["Program", "The run, s", "Watching 20 values", "A jump to its end, s"], rows)
     print_table(["An hour, MB here", "MB in a worker", "A jump to its end, s"], [live_hour()])
 
