@@ -58,9 +58,11 @@ def edit(page: Page, server: psutil.Process, table: dict, number: int) -> tuple[
     changes = {"rig": "mechanics", "duration": 20, "points": points, "outputs": {name: "t"}}
     changes["parameters"] = {"m": 1} | table.get("parameters", {})
     page.locator(".cm-content").click()
+    # Playwright's `insert_text` has the browser lay out line after line, which no user waits for.
+    page.evaluate("(text) => navigator.clipboard.writeText(text)", tomlkit.dumps(table | changes))
     page.keyboard.press("ControlOrMeta+A")
     began, used = time.perf_counter(), cpu_seconds([server])
-    page.keyboard.insert_text(tomlkit.dumps(table | changes))
+    page.keyboard.press("ControlOrMeta+V")
     page.wait_for_function(_ANIMATED, arg=name, timeout=120_000, polling=20)
     waited = time.perf_counter() - began, cpu_seconds([server]) - used
     while server.cpu_percent(0.5) > 40:  # it then typesets the five steps
@@ -73,6 +75,7 @@ def edits(browser: Browser) -> list[list[str]]:
     tables |= {"A chain of six links": chain(6), "A thrown body": _THROWN}
     rows = []
     with playing(browser, "simple-pendulum") as (page, server):
+        page.context.grant_permissions(["clipboard-write"])
         for i, (name, table) in enumerate(tables.items()):
             waits = [edit(page, server, table, 1 + i * _EDITS + n) for n in range(_EDITS)]
             medians = (f"{statistics.median(each):.2f} s" for each in zip(*waits, strict=True))
