@@ -5,6 +5,7 @@ import math
 from kinebench.core.jit.kernels import kernel
 from kinebench.mechanics.solver.state import BRIDGE, MAX_ORDER, Integration, polynomial, project
 
+_LAST_TERMS = 0.2  # of the tolerance, as those that are left out fall off slowly in a long step
 # Below this, the residual shows the rounding of the equations and not the step's error.
 _RESIDUAL_FLOOR = 1e-13
 _BRIDGE_FLOOR = 1e-6  # beside a singular pose, that rounding is far larger
@@ -31,7 +32,7 @@ def weighted_size(run: Integration, k: int) -> float:
 
 @kernel
 def taylor_reach(run: Integration) -> tuple[int, float]:
-    """The order to use, and the step at which each of its last three terms is within the tolerance.
+    """The order to use, and the step at which each of its last three terms is small enough.
 
     Two would do for most systems, but from rest the terms can vanish in pairs.
     """
@@ -41,10 +42,11 @@ def taylor_reach(run: Integration) -> tuple[int, float]:
         order -= 1
         last = weighted_size(run, order)
     step = power = math.inf
+    allowed = _LAST_TERMS * run.tolerance
     for k in range(max(order - 2, 1), order + 1):
         size = last if k == order else weighted_size(run, k)
-        if size * power > run.tolerance:  # seldom after the first, which spares two roots
-            power = run.tolerance / size
+        if size * power > allowed:  # seldom after the first, which spares two roots
+            power = allowed / size
             step = math.exp(math.log(power) * (1 / k))
         power *= step
     return order, step
