@@ -22,7 +22,8 @@ from kinebench.arduino.compiler.source import read_sketch
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.spec.scenario import Scenario
 
-SECONDS = 30
+SECONDS = 120
+ENTRY = "`entry`: orbit in Python"
 # orbit-sketch polls its 16 receivers without pause, but for a read of the compass every 4 ms.
 # This one does nothing else. Its Mega takes 4 µs for a read.
 POLLING = """
@@ -106,6 +107,7 @@ def main() -> None:
         run = partial(kinebench.run, seconds=SECONDS)
         times = best_times(
             {
+                ENTRY: partial(run, "entry"),
                 "football111 in Python": partial(run, "football111"),
                 "football111 as a sketch": partial(run, "football111-sketch"),
                 "orbit as a sketch": partial(run, "orbit-sketch"),
@@ -117,8 +119,11 @@ def main() -> None:
             header = ["A whole run", "This checkout", "The other", "Times as fast"]
             print_table(header, list(beside(Path(sys.argv[1]).resolve(), polling)))
     print_table(
-        ["Program", "Times real time"],
-        ([program, f"{SECONDS / spent:,.0f}"] for program, spent in times.items()),
+        ["Program", "Times real time", "Rate, beside `entry`"],
+        (
+            [program, f"{SECONDS / spent:,.0f}", f"{times[ENTRY] / spent:.2f}"]
+            for program, spent in times.items()
+        ),
     )
 
 
