@@ -1,12 +1,13 @@
 """The serial monitor: what a robot's boards print, on standard output."""
 
 import codecs
+import re
 from collections.abc import Callable
 
 from kinebench.soccer.programs.prints import Prints
 
 # A monitor shows no control characters, and a terminal must not obey them.
-_UNPRINTABLE = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _LONGEST_WAIT = 1000  # characters of a helper's that may wait for the end of a line
 
 
@@ -24,7 +25,7 @@ class Monitor:
         decode = codecs.getincrementaldecoder("utf-8")("replace").decode
 
         def take(data: bytes) -> str:
-            text = decode(data).translate(_UNPRINTABLE)
+            text = _UNPRINTABLE.sub("", decode(data))
             self._prints.add(board, text, is_plotted=is_sketch)
             return text
 

@@ -12,7 +12,7 @@ from kinebench.soccer.programs.plots import MAX_NAME_LENGTH, HeldColumns
 MAX_LINES = 50_000
 MAX_LETTERS = 300  # in a line
 MAX_SERIES = 16
-_LONGEST_WAIT_S = 0.2  # of simulated time
+_LONGEST_WAIT_S = 1.0  # of simulated time, so that a game that is played again sends the same
 _FLOOD = (
     f"The program has printed {MAX_LINES:,} lines. The recording keeps no more, "
     "so print less often, or watch the values."

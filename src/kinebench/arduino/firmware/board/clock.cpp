@@ -11,8 +11,8 @@ namespace kb {
 
 Costs costs;
 Nanos now, step, step_end, next_event;
-uint32_t blocks_alone, calls_at_true_pace;
-Nanos worked_at, shortest_stride;
+uint32_t blocks_alone;
+Nanos worked_at, shortest_stride, free_from, free_until;
 
 namespace {
 
@@ -85,14 +85,22 @@ void spend_held_blocks() {
   spend(held);
 }
 
-Nanos stride_until_tick(Nanos span) {
-  static Nanos next_tick;
-  if (now >= next_tick || now < next_tick - TICK) next_tick = now - now % TICK + TICK;
-  span = min(span, next_event - now);
-  if (now + span < next_tick) return span;
-  // A wait is likely to end on a tick, and what follows it must not be hurried.
-  calls_at_true_pace = 4;
-  return next_tick - now;
+// A stride ends at the next event, and at the next tick of millis.
+__attribute__((noinline)) void idle_with_care(Nanos cost, Nanos stride) {
+  static uint32_t calls_at_true_pace;
+  settle_blocks();
+  Nanos span = next_stride(stride), next_tick = now - now % TICK + TICK;
+  if (calls_at_true_pace) {
+    calls_at_true_pace--;
+  } else if (span > cost) {
+    span = min(span, next_event - now);
+    // A wait is likely to end on a tick, and what follows it must not be hurried.
+    if (now + span >= next_tick) calls_at_true_pace = 4;
+    cost = max(cost, min(span, next_tick - now));
+  }
+  free_from = next_tick - TICK;
+  free_until = calls_at_true_pace ? 0 : next_tick;
+  spend(cost);
 }
 
 void warn_of_lost_ticks() {

@@ -63,22 +63,25 @@ __attribute__((always_inline)) inline bool work_undisturbed(Nanos cost) {
   return true;
 }
 
-// So much of a span as lies before the next event and the next tick of millis.
-Nanos stride_until_tick(Nanos span);
-extern uint32_t calls_at_true_pace;
+// Between these two, millis stays the same, and no call must go at its true pace.
+extern Nanos free_from, free_until;
+void idle_with_care(Nanos cost, Nanos stride);
+
+// Strides grow with the wait so far.
+inline Nanos next_stride(Nanos longest) {
+  shortest_stride = min(shortest_stride, longest);
+  return min((now - worked_at) >> (shortest_stride < MILLISECOND ? 6 : 2), shortest_stride);
+}
 
 // A call that only looks whether it is time yet. In a long run of these, time goes in strides of
 // at most `stride`, so that waiting on a fast board is not slow to simulate.
 __attribute__((always_inline)) inline void idle(Nanos cost, Nanos stride) {
-  settle_blocks();
-  shortest_stride = min(shortest_stride, stride);
-  Nanos span = min((now - worked_at) >> (shortest_stride < MILLISECOND ? 6 : 2), shortest_stride);
-  if (calls_at_true_pace) {
-    calls_at_true_pace--;
-  } else if (span > cost) {
-    cost = max(cost, stride_until_tick(span));
+  Nanos end = now + max(cost, next_stride(stride));
+  if (now < free_from || end >= min(free_until, next_event) || blocks_alone > SUSPECT_BLOCKS) {
+    return idle_with_care(cost, stride);
   }
-  spend(cost);
+  now = end;
+  blocks_alone = 0;
 }
 
 // The sketch gets no further, as in a core's endless wait. Interrupts still run.
