@@ -21,7 +21,7 @@ from kinebench.arduino.runtime.turns import Turns, Wire, compiled_run_boards
 from kinebench.arduino.runtime.usage import describe_waits
 from kinebench.core.errors import Failure, place
 from kinebench.core.files.inputs import Files
-from kinebench.core.jit.structs import allocate, record
+from kinebench.core.jit.structs import allocate, as_bytes, record
 from kinebench.soccer.programs.language import Act, Loop
 from kinebench.soccer.programs.python.program import seed_generators
 from kinebench.soccer.programs.robot_io import RobotIO
@@ -83,7 +83,7 @@ class Sketch:
         robot_io, turns, handlers, wires = self._robot_io, self._turns, self._handlers, self._wires
         assert robot_io
         memories = (self._memory, robot_io.world.memory, buffer)
-        run_boards = partial(self._run_boards, *(each.view(np.uint8).data for each in memories))
+        run_boards = partial(self._run_boards, *map(as_bytes, memories))
 
         def run() -> int:
             while (status := run_boards()) < 0:

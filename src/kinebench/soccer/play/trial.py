@@ -5,6 +5,7 @@ from functools import partial
 
 from kinebench.core.errors import Failure, InputError
 from kinebench.core.files.inputs import Files
+from kinebench.core.jit.structs import as_bytes
 from kinebench.core.live import Orders
 from kinebench.core.terminal import overheard
 from kinebench.core.worker.row_buffer import Sink
@@ -98,7 +99,8 @@ class Trial:
         return None, None
 
     def _loop(self, act: Act) -> int:
-        world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
+        world, buffer = as_bytes(self.world.memory), as_bytes(self._sink.buffer)
+        advance = compiled_advance()
         while True:
             act()
             if status := advance(world, buffer):

@@ -177,7 +177,7 @@ void hand_over(int number, Owner owner, int owner_number) {
     warnf("This takes pin %s from %s, which stops working. Use another pin, or begin it later.",
           PinName(number).text, BusName(pin).text);
   }
-  pin.read_until = 0;
+  pin.forecast.until = 0;
   pin.owner = owner;
   pin.owner_number = owner_number;
 }

@@ -96,11 +96,12 @@ __attribute__((noinline)) bool read_with_care(int number) {
 __attribute__((noinline)) int read_anew(uint8_t number) {
   work(costs.digital);
   Pin& pin = pins[number];
-  if (now < pin.read_until) return pin.seen.level;
+  if (now < pin.forecast.until) return pin.forecast.level();
   use(number, Use::read);
   if (pin.owner != Owner::port) return read_with_care(number);
-  pin.read_until = sense(number).until;
-  return pin.seen.level;
+  const Signal& seen = sense(number);
+  if (now >= pin.forecast.until) pin.forecast = {seen.level, NEVER, seen.until};
+  return seen.level;
 }
 
 }  // namespace
@@ -127,7 +128,7 @@ void look_at(Pin& pin) {
 
 void forget_signal(int pin) {
   if (pin < 0) return;
-  pins[pin].seen.until = pins[pin].read_until = 0;
+  pins[pin].seen.until = pins[pin].forecast.until = 0;
   if (pins[pin].uses & uint16_t(Use::interrupt)) next_event = now;
 }
 
@@ -148,7 +149,7 @@ void set_direction(int pin, bool is_output) {
 void forget_pin_reads() {
   for (Pin& pin : pins) {
     pin.uses &= ~(int(Use::read) | int(Use::analog_read) | int(Use::pulse_in));
-    pin.read_until = 0;
+    pin.forecast.until = 0;
   }
 }
 
@@ -194,9 +195,9 @@ void digitalWrite(uint8_t number, uint8_t level) {
 }
 
 int digitalRead(uint8_t number) {
-  const Pin& pin = pins[number];
-  if (now + costs.digital < pin.read_until && work_undisturbed(costs.digital)) {
-    return pin.seen.level;
+  const Forecast& forecast = pins[number].forecast;
+  if (now + costs.digital < forecast.until && work_undisturbed(costs.digital)) {
+    return forecast.level();
   }
   return read_anew(number);
 }

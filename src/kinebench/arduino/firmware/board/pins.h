@@ -70,9 +70,17 @@ struct Listener {
   Listener* next;
 };
 
+// What digitalRead gives, with nothing else to do, for a while that may hold one edge.
+struct Forecast {
+  int first_level;
+  Nanos edge, until;
+
+  int level() const { return first_level ^ (now >= edge); }
+};
+
 struct alignas(64) Pin {
+  Forecast forecast;
   Signal seen;
-  Nanos read_until;  // until then, digitalRead gives `seen` with nothing else to do
   Part* source;
   Listener* listeners;
   float duty;       // what a part sees; on an input, 1 is the pull-up
@@ -103,6 +111,11 @@ inline float duty_of(int pin) { return pins[pin].duty; }
 inline bool is_high(int pin) { return duty_of(pin) >= 0.5f; }
 void drive(int pin, float duty, int pulse_us = 0);
 void set_direction(int pin, bool is_output);
+
+// Whether digitalRead has been called on it lately, and then gave what its source says.
+inline bool is_polled(const Pin& pin) {
+  return pin.uses & uint16_t(Use::read) && pin.owner == Owner::port && !pin.is_output;
+}
 
 inline void use(int pin, Use how) {
   if (pins[pin].uses & uint16_t(how)) return;

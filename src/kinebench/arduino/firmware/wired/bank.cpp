@@ -33,6 +33,12 @@ Signal Bank::signal(int channel) {
   return output(index);
 }
 
+Pin* Bank::polled_pin(int index) const {
+  if (select_count_ || has_converters_ || index >= pin_count_) return nullptr;
+  Pin& pin = pins[pins_[index]];
+  return pin.source == this && pin.channel == index && is_polled(pin) ? &pin : nullptr;
+}
+
 void Bank::forget_signals() {
   for (int i = 0; i < pin_count_; i++) forget_signal(pins_[i]);
 }

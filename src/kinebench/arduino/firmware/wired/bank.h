@@ -19,8 +19,8 @@ class Bank : public Part {
   virtual Signal sensor(int index) = 0;
   void forget_signals();
 
-  // Whether each sensor has a pin of its own, whose channel is its index.
-  bool is_direct() const { return !select_count_ && !has_converters_; }
+  // The sensor's own pin, if it has one and the sketch polls it.
+  Pin* polled_pin(int index) const;
 
   int count_;
   bool is_active_low_;

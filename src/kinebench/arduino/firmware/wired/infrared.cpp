@@ -75,13 +75,6 @@ class BallRing : public Bank {
     if (output_ != Output::pulses || now >= cycle_end_) look();
   }
 
-  // A sketch that polls the pulses asks at every edge, so that takes the shortest way.
-  Signal signal(int channel) override {
-    bool is_known = is_direct() && channel >= 0 && known_ >> channel & 1;
-    if (!is_known || output_ != Output::pulses || now >= cycle_end_) return Bank::signal(channel);
-    return pulse_of(channel).inverted_if(is_active_low_);
-  }
-
  private:
   enum class Output { pulses, levels, analog, photodiode };
 
@@ -117,14 +110,16 @@ class BallRing : public Bank {
   }
 
   float width_us(int index) {
-    if (!(known_ >> index & 1)) {
-      // The steps' pulse measures the light's strength, which a photodiode gives of any ball.
-      widths_us_[index] = output_ == Output::photodiode
-                              ? ball_.stepped_us(facings_[index], half_view_)
-                              : ball_.pulse_us(facings_[index], half_view_);
-    }
-    known_ |= 1ULL << index;
+    if (!(known_ >> index & 1)) measure(index);
     return widths_us_[index];
+  }
+
+  __attribute__((noinline)) void measure(int index) {
+    // The steps' pulse measures the light's strength, which a photodiode gives of any ball.
+    widths_us_[index] = output_ == Output::photodiode
+                            ? ball_.stepped_us(facings_[index], half_view_)
+                            : ball_.pulse_us(facings_[index], half_view_);
+    known_ |= 1ULL << index;
   }
 
   Signal sensor(int index) override {
@@ -139,13 +134,22 @@ class BallRing : public Bank {
     if (output_ == Output::analog) {
       return {width >= ball_.longest_us() / 2, width / LONGEST_US, NEVER};
     }
-    return pulse_of(index);
+    if (now >= forecast_until_) forecast_pulses();
+    Nanos end = pulse_end(width);
+    return {now < end, width * MICROSECOND / BALL_CYCLE, now < end ? end : cycle_end_};
   }
 
-  Signal pulse_of(int index) const {
-    float width = widths_us_[index] * MICROSECOND;
-    Nanos pulse_end = cycle_end_ - BALL_CYCLE + Nanos(width);
-    return {now < pulse_end, width / BALL_CYCLE, now < pulse_end ? pulse_end : cycle_end_};
+  Nanos pulse_end(float width) const {
+    return cycle_end_ - BALL_CYCLE + Nanos(width * MICROSECOND);
+  }
+
+  // A sketch that polls the receivers would otherwise come here at every edge of each.
+  void forecast_pulses() {
+    forecast_until_ = min(cycle_end_, step_end);
+    for (int i = 0; i < count_; i++) {
+      Pin* pin = polled_pin(i);
+      if (pin) pin->forecast = {!is_active_low_, pulse_end(width_us(i)), forecast_until_};
+    }
   }
 
   Output output_;
@@ -154,7 +158,7 @@ class BallRing : public Bank {
   float half_view_, facings_[MAX_SENSORS], widths_us_[MAX_SENSORS] = {};
   Ball ball_;
   uint64_t known_ = 0;
-  Nanos cycle_end_ = 0, looked_at_ = 0;
+  Nanos cycle_end_ = 0, looked_at_ = 0, forecast_until_ = 0;
 };
 
 // Five receivers 60° apart, from the left. Direction 5 is ahead, 1 far left, 9 far right, 0 none.
