@@ -1,44 +1,35 @@
 """Sketches as a robot's program: each act runs its boards for one step of simulated time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from kinebench.arduino.helpers import naming_board, on_board, own_params, scripts_of, sketches_of
-from kinebench.arduino.runtime.board import Handlers, RunningBoard
-from kinebench.arduino.runtime.link import address_of
+from kinebench.arduino.runtime.board import RunningBoard
 from kinebench.arduino.runtime.monitor import Monitor
-from kinebench.arduino.runtime.peers import mailboxes
-from kinebench.arduino.runtime.sandbox import poll_address
 from kinebench.arduino.runtime.scripts import open_scripts
 from kinebench.arduino.runtime.stated_model import with_platformio_model
-from kinebench.arduino.runtime.turns import Turns, Wire, compiled_run_boards
+from kinebench.arduino.runtime.stepper import Stepper
+from kinebench.arduino.runtime.turns import compiled_run_boards
 from kinebench.arduino.runtime.usage import describe_waits
 from kinebench.core.errors import Failure, place
 from kinebench.core.files.inputs import Files
-from kinebench.core.jit.structs import allocate, as_bytes, record
 from kinebench.soccer.programs.language import Act, Loop
 from kinebench.soccer.programs.python.program import seed_generators
 from kinebench.soccer.programs.robot_io import RobotIO
 from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.programs.tracer import Tracer
-from kinebench.soccer.programs.traffic import traffic_note
 from kinebench.soccer.programs.variables import BoardsVariables, Variables
 from kinebench.soccer.spec.board.helpers import RobotBoard, robot_boards
 from kinebench.soccer.spec.scenario import Scenario
-from kinebench.soccer.world.trace import first_reading
 
 if TYPE_CHECKING:
     from kinebench.camera.script import RunningScript
 
 _LONG_TURN_S = 0.9
-_NO_BUFFER = np.empty(0)
-_SEEDS_APART = 1_000_003  # no board draws the numbers of another trial's or another robot's
 
 
 class Sketch:
@@ -49,9 +40,8 @@ class Sketch:
         with ThreadPoolExecutor(1) as pool:  # the very first time, both take seconds to compile
             kernel = pool.submit(compiled_run_boards)
             self._boards = [self._open(each, source, scenario, files) for each in self._wirings]
-        self._run_boards, self._memory = kernel.result(), allocate(Turns)
-        self._turns = record(Turns, self._memory)
-        self._handlers: list[Handlers] = []
+        kernel.result()
+        self._stepper = Stepper(self._boards, self._wirings)
         self._has_failed = False
         self.usage = self._boards[0].usage
         self._robot_io: RobotIO | None = None
@@ -68,33 +58,10 @@ class Sketch:
         )
         if self._has_python_devices:
             seed_generators(seed)
-        turns = self._turns
-        turns.poll, turns.count = poll_address(), len(self._boards)
-        turns.robot, turns.first_reading = robot_io.index, first_reading(robot_io.index)
-        turns.wheel_count = len(robot_io.commands)
-        for n, board in enumerate(self._boards):
-            turns.current = turns.order[n] = n
-            own_seed = seed + n * _SEEDS_APART
-            self._handlers.append(board.start(robot_io, own_seed, self._monitor, turns.boards[n]))
-        turns.current, self._wires = 0, self._connect(robot_io)
-        return self.loop(_NO_BUFFER)
+        return self._stepper.start(robot_io, seed, self._monitor)
 
     def loop(self, buffer: NDArray[Any]) -> Loop:
-        robot_io, turns, handlers, wires = self._robot_io, self._turns, self._handlers, self._wires
-        assert robot_io
-        memories = (self._memory, robot_io.world.memory, buffer)
-        run_boards = partial(self._run_boards, *map(as_bytes, memories))
-
-        def run() -> int:
-            while (status := run_boards()) < 0:
-                handlers[turns.current][status]()
-            for wire, note_traffic in wires if robot_io.reports else ():
-                if wire.has_carried:
-                    wire.has_carried = False
-                    note_traffic()
-            return status
-
-        return run
+        return self._stepper.loop(buffer)
 
     def variables(self) -> Variables:
         main, *helpers = self._boards
@@ -121,7 +88,7 @@ class Sketch:
         for script in self._scripts:
             if script.error is error:
                 return script.explain(time)
-        board = self._boards[self._turns.current]
+        board = self._stepper.current
         failure = board.explain(error, time)
         return replace(failure, message=on_board(board.name, failure.message))
 
@@ -150,30 +117,6 @@ class Sketch:
         with naming_board(name):
             return RunningBoard(sketch, own, wiring, files, scripts)
 
-    def _connect(self, robot_io: RobotIO) -> list[tuple[Wire, Callable[[], None]]]:
-        """Wire each board to its peers. Each wire comes with what tells the page of its use."""
-        boards, peers, notes = self._boards, self._peers(), []
-        for n, board in enumerate(boards):
-            turn = self._turns.boards[n]
-            turn.wire_count = len(peers[n])
-            for number, peer in enumerate(peers[n]):
-                wire = turn.wires[number]
-                wire.peer = peer
-                wire.outbox = address_of(mailboxes(board.mail, number)[0])
-                wire.inbox = address_of(mailboxes(boards[peer].mail, peers[peer].index(n))[1])
-                helper = boards[max(n, peer)]  # it comes after its host
-                notes.append((wire, traffic_note(robot_io, helper.name, is_inward=n > peer)))
-        return notes
-
-    def _peers(self) -> list[list[int]]:
-        """For each board, the boards that it is wired to: its helpers, and then its host."""
-        numbered = list(enumerate(self._wirings))
-        return [
-            [n for n, each in numbered if each.host is own]
-            + [n for n, each in numbered if each is own.host]
-            for own in self._wirings
-        ]
-
     def _warnings(self, robot_io: RobotIO) -> Iterator[str]:
         wheels = len(robot_io.commands)
         wired = len(
@@ -184,7 +127,7 @@ class Sketch:
                 f"The board has {wired} of the robot's {wheels} motors. Add [[board.motors]] for "
                 "each. A wiring draft lists the pins that the sketch uses."
             )
-        if not self._has_failed and not self._turns.has_moved:
+        if not self._has_failed and not self._stepper.has_moved:
             yield from self._standstill(robot_io.time[0], has_motors=bool(wired))
 
     def _standstill(self, time: float, *, has_motors: bool) -> Iterator[str]:

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from functools import cache
 
 from kinebench.core.files.inputs import Files
+from kinebench.core.jit.structs import as_bytes
 from kinebench.core.live import Steering
 from kinebench.core.terminal import overheard
 from kinebench.core.worker.row_buffer import Sink
@@ -80,8 +81,9 @@ class Match:
             self._robot_ios[0].prints.overhear(text)
 
     def _loop(self) -> None:
-        world, buffer, advance = self.world.memory, self._sink.buffer, compiled_advance()
-        due, steps, turn = world["due"].data, world["state"]["steps"].data, self._turn
+        memory, advance = self.world.memory, compiled_advance()
+        world, buffer = as_bytes(memory), as_bytes(self._sink.buffer)
+        due, steps, turn = memory["due"].data, memory["state"]["steps"].data, self._turn
         calls, hangs, referee = self._calls, self._hangs, self._referee
         starter = referee.starter
         while True:
