@@ -261,8 +261,11 @@ def test_what_the_user_says_of_a_bank_a_ring_and_an_address_is_taken(folder):
     assert numbers(board["ball_ring"]["angles"]) == [*range(10, 360, 60)]
     assert board["pins"] == {"A6": "0 V", "A7": "3.176 V", "A8": "0 V", "A9": "0 V"}
     code = "void setup() { Wire.begin(); Wire.requestFrom(0x33, 1), Wire.requestFrom(0x1E, 1); }"
-    write(folder, {"a.ino": f"#include <Wire.h>\n{code}\nvoid loop() {{ delay(9); }}"})
-    _, draft = drafted("a.ino", *MEGA, "--seconds", 0.2, "--answer", "address0x33=seeker")
+    code += "\nvoid loop() { delay(EEPROM.read(3)); }"
+    write(folder, {"a.ino": f"#include <EEPROM.h>\n#include <Wire.h>\n{code}"})
+    answers = "--answer", "address0x33=seeker", "--answer", "eeprom=200,40"
+    _, draft = drafted("a.ino", *MEGA, "--seconds", 0.2, *answers)
+    assert draft["board"]["eeprom"]["0"][:4] == [200, 40, 200, 40]
     assert draft["board"]["ir_seeker"]["address"] == 0x33
     assert draft["board"]["compass"]["device"] == "hmc5883l"
 

@@ -23,7 +23,7 @@ _SAVED = {
     "middle": "thresholds: the draft puts in 512 for each",
     "zeros": "offsets or modes: the draft puts in 0 for each",
 }
-_SAVED_VALUES, _SAVED_COUNT = {"middle": 512, "zeros": 0}, 48
+_SAVED_VALUES, _SAVED_COUNT = {"middle": "512", "zeros": "0"}, 48
 
 
 def stand_draft(boards: Sequence[Survey], interview: Interview) -> WiringDraft:
@@ -102,12 +102,18 @@ def even_angles(count: int, first: float = 0, step: int = 1) -> list[str]:
 def _saved_values(board: Survey, interview: Interview) -> Settings:
     if not board.usage.eeprom:
         return {}
-    text = f"What is saved in the EEPROM of {board.title}? Its real values go in board.eeprom."
-    kind = interview.ask(board.key("eeprom"), text, _SAVED, needs_experiments=True)
-    if kind not in _SAVED_VALUES:
+    key, text = board.key("eeprom"), f"What is saved in the EEPROM of {board.title}? "
+    text += f"You may give its numbers, which are repeated to fill it, as in {key}=200,40."
+    kind = interview.ask(key, text, _SAVED, needs_experiments=True, takes_lists=True)
+    if kind == "nothing":
         return {}
-    layout = "int16" if board.model.is_avr else "int32"
-    return {"eeprom": {"0": {layout: [_SAVED_VALUES[kind]] * _SAVED_COUNT}}}
+    answer = _SAVED_VALUES.get(kind, kind)
+    count, mend = len(answer.replace(",", " ").split()), "Give whole numbers, as in 200,40."
+    values = [int(x) for x in numbers_in(key, answer, max(count, 1), mend)]
+    values *= -(-_SAVED_COUNT // count)
+    if all(0 <= x < 256 for x in values) and kind not in _SAVED:
+        return {"eeprom": {"0": values * 2}}
+    return {"eeprom": {"0": {"int16" if board.model.is_avr else "int32": values}}}
 
 
 def _pixy(board: Survey, interview: Interview) -> tuple[Settings, Settings]:

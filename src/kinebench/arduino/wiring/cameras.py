@@ -21,6 +21,7 @@ VIEWS = {"forward": "straight ahead"} | {
 }
 _MIRROR = re.compile(r"mirror(-?[0-9]{1,3})(-flipped)?")
 _CENTRE = r"(?im)^(?:\w*(?:cent|mid|origin)\w*?{0}|{0}_?(?:cent|mid|origin)\w*|c_?{0}) *= *(\d+)\b"
+_CENTRE_PAIR = re.compile(r"(?im)^\w*(?:cent|origin)\w* *= *[(\[] *(\d+) *, *(\d+) *[)\]]")
 _BAUD = re.compile(r"(?:UART\s*\([^,()]+,|\.init\s*\()\s*(?:baudrate\s*=\s*)?(\d+)")
 
 
@@ -46,14 +47,21 @@ def find_scripts(main: SketchFile, files: Files) -> list[Script]:
             if "sensor.snapshot(" in text and re.search(r"UART\(|SPI\.SLAVE", text):
                 found[path] = text
 
+    def is_test(path: Path) -> bool:
+        return not main.is_old and is_old(path.relative_to(main.root).as_posix())
+
     def nearness(path: Path) -> int:
-        is_current = main.is_old or not is_old(path.relative_to(main.root).as_posix())
-        return len(Path(os.path.commonpath([path, main.home])).parts) * is_current
+        speaks = bool(re.search(r"(?m)^[^#\n]*\.(write|send)", found[path]))
+        return len(Path(os.path.commonpath([path, main.home])).parts) * (
+            speaks and not is_test(path)
+        )
 
     paths = sorted(found, key=nearness, reverse=True)
     names = unique([re.sub(r"\W+", "_", x.stem).strip("_") or "camera" for x in paths])
     return [
-        _script(path, found[path], name, is_spare=nearness(path) < max(nearness(paths[0]), 1))
+        _script(
+            path, found[path], name, is_spare=nearness(path) < nearness(paths[0]) or is_test(path)
+        )
         for path, name in zip(paths, names, strict=True)
     ]
 
@@ -71,6 +79,8 @@ def ask_view(key: str, text: str, likeliest: str, lens: str, interview: Intervie
 
 def _script(path: Path, text: str, name: str, *, is_spare: bool) -> Script:
     centre = [int(x[1]) for axis in "xy" if (x := re.search(_CENTRE.format(axis), text))]
+    if pair := _CENTRE_PAIR.search(text):
+        centre = [*map(int, pair.groups())]
     baud = _BAUD.search(text)
     return Script(
         shown_path(path).as_posix(),

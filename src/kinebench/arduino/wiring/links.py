@@ -173,7 +173,8 @@ def _promise(offer: Offer) -> float:
         rings = [x for x in helper.banks(0) if x.role != "floor"]
         is_idle = not (helper.inputs() or helper.usage.addresses or helper.outputs())
         return offer.likeness + 0.5 * bool(rings) - is_idle - 0.5 * bool(helper.failure)
-    return offer.likeness + 0.1 * ("main" in offer.name.lower())
+    sees_ball = bool(offer.script and offer.script.sees_ball)
+    return offer.likeness + 0.2 * sees_ball + 0.1 * ("main" in offer.name.lower())
 
 
 def _own_end(end: End, helper: Survey) -> Settings | None:

@@ -33,9 +33,10 @@ from kinebench.soccer.spec.scenario import Scenario
 # The questions whose wrong choice can keep a robot from the ball, and that no probe decides.
 _PLAYED = (
     r"signal|encoders|ring_view",
-    r"pixy_goal|spacing|line_active",
+    r"spacing|line_active",
     r"front|active|carpet|.*\.view",
     r"(.*\.)?pin[A-Z]*\d+",
+    r"pixy_goal",
     r"wheels|first_motor|direction",
 )
 # One answer may do away with such a question, which the user has answered before.

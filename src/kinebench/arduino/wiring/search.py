@@ -53,8 +53,6 @@ class Search:
         ways = [(x, stated | guessed) for x in all_plans]
         ways += [(x, stated) for x in all_plans if guessed]
         for n, (plan, wires) in enumerate(ways):
-            if n == len(all_plans) and any(_is_promising(x) for x, _ in tried):
-                break
             progress(0.4 + 0.2 * n / len(ways), "Lighting each sensor, and watching the motors")
             found = self._try_plan(plan, wires)
             variants = self._variants(found)
@@ -63,10 +61,10 @@ class Search:
                 if not _is_promising(found) and not self._workshop.is_late:
                     found = _better(found, next(variants, found))
             tried.append((found, variants))
-            if _is_promising(found) and _likeness(plan):
+            if _is_promising(found) and (_likeness(plan) or guessed):
                 played.append(found)
                 yield self._completed(found)
-            if self._workshop.is_late or (_fits(found) and _likeness(plan)):
+            if self._workshop.is_late or (_fits(found) and _likeness(plan) and not guessed):
                 break
         best, variants = min(tried, key=lambda x: _rank(x[0]))
         if not any(best is x for x in played):
@@ -177,19 +175,23 @@ class Search:
         """Each view is tried, until the robot drives at the ball with no cause to turn."""
         cameras = [camera for board in found.boards for camera in board.cameras]
         if cameras:
-            key, views = f"{cameras[0][0].name}.view", [cameras[0][0].view, *VIEWS]
+            # With a Pixy that looks ahead too, a lens would fit before the right mirror does.
+            script, mirrors = cameras[0][0], [x for x in VIEWS if x != "forward"]
+            key, views = f"{script.name}.view", [script.view, *mirrors, "forward"]
         elif has_pixy:
             key, views = PIXY_VIEW, [*VIEWS]
         else:
             return found
         best, answer = found, self._workshop.answers.get(key)
         for n, view in enumerate([answer] if answer else dict.fromkeys(views)):
+            # A mirror that shows nothing one way round shows nothing another way round.
+            if n > 2 and not best.chase and view != "forward":
+                continue
             tried = _assuming(found, {key: view})
             sight = LENS if view == "forward" else ALL_ROUND
             tried.chase = self._experiments(tried).chase_by_sight(sight)
             best = tried if _cost(tried) < _cost(best) - 1 else best
-            # A mirror that shows nothing one way round shows nothing another way round.
-            if _cost(best) < GOOD_FIT or self._workshop.is_late or (n > 1 and not best.chase):
+            if _cost(best) < GOOD_FIT or self._workshop.is_late:
                 break
         return best
 

@@ -61,7 +61,8 @@ def spelled_wires(main: Survey, helper: Survey, wires: Wires) -> str:
 
 def _pairs(reader: Survey, writer: Survey) -> list[tuple[float, int, int]]:
     """The likeness of an input and an output, and their pins, in the order of their declaration."""
-    motors = named_drivers([writer])
+    has_speeds = any(PinUse.PWM in x for x in writer.usage.pins.values())
+    motors = named_drivers([writer]) if has_speeds else []
     taken = {pin for x in motors for pin in x.pins.values()} if len(motors) > 1 else set()
     outputs = [x for x in writer.free_outputs() if x not in taken and x != writer.lamp()]
     outputs = [x for x in outputs if writer.role(x) != "lamp"]
