@@ -76,6 +76,7 @@ def test_a_robot_with_no_telling_names_is_wired_by_experiment(folder):
         "bno055",
         12,
     )
+    assert draft["robot"]["gyro"] == {"angle_noise": "0 deg"}
     # Its mirror image does the same on the stand, so only the user can tell them apart.
     [question] = [x for x in found["questions"] if x["key"] == "direction"]
     [clockwise] = [x for x in question["choices"] if x["key"] == "clockwise"]

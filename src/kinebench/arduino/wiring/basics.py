@@ -46,6 +46,9 @@ def basic_draft(boards: Sequence[Survey], interview: Interview) -> WiringDraft:
         parts, link = [], dict(board.link)
         first = len(ranger_angles)
         for part in chips(board, interview, set() if board.name else taken):
+            if part.settings.get("device") == "bno055":
+                # Its heading is steady at rest. A jitter between 0° and 360° would spoil a mean.
+                robot["gyro"] = {"angle_noise": "0 deg"}
             if part.table == "camera":
                 robot["camera"], signatures = _pixy(board, interview)
                 parts.append(replace(part, settings=signatures | part.settings))

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -97,8 +98,10 @@ def _twins(helper: Survey, main: Survey, ends: list[End]) -> list[Survey]:
 
 
 def _likely(others: list[SketchFile], main: SketchFile) -> list[SketchFile]:
-    """Neither an old test, nor another main sketch."""
-    current = [x for x in others if main.is_old or not x.is_old]
+    """No old test, no other main sketch, and none from outside the main one's season."""
+    years = re.findall(r"(?<!\d)20[12]\d(?!\d)", main.label.rpartition("/")[0])[:1]
+    current = [x for x in others if all(y in x.label for y in years)]
+    current = [x for x in current if main.is_old or not x.is_old]
     rivals = likely_mains([main, *current]) if not main.is_player else []
     rivals = [x for x in rivals if x.is_player or x.link_count >= main.link_count > 1]
     rivals += [x for x in current if (x.is_player and main.is_player) or x.is_version_of(main)]

@@ -172,7 +172,8 @@ def _promise(offer: Offer) -> float:
     if helper := offer.helper:
         rings = [x for x in helper.banks(0) if x.role != "floor"]
         is_idle = not (helper.inputs() or helper.usage.addresses or helper.outputs())
-        return offer.likeness + 0.5 * bool(rings) - is_idle - 0.5 * bool(helper.failure)
+        doubt = is_idle + 0.5 * bool(helper.failure) + 0.1 * len(_link_ports(helper))
+        return offer.likeness + 0.5 * bool(rings) - doubt
     sees_ball = bool(offer.script and offer.script.sees_ball)
     return offer.likeness + 0.2 * sees_ball + 0.1 * ("main" in offer.name.lower())
 
@@ -224,8 +225,9 @@ def _input_names(helper: Survey) -> str:
 
 def _likeness(end: End, main: Survey, about: str) -> int:
     """How many topics the helper shares with the main sketch's lines on that port."""
-    pattern = rf".*\b{re.escape(end.words)}\b.*"
-    # A library's file is named for what it hears of.
-    files = [x.stem for x, text in main.source.files.items() if re.search(pattern, text)]
-    lines = " ".join([*re.findall(pattern, main.code), *files])
+    pattern, lines = re.compile(rf"\b{re.escape(end.words)}\b"), ""
+    for path, text in main.source.files.items():
+        # Comments count, and so does a library's file, which is named for what it hears of.
+        own = [x for x in text.splitlines() if end.words in x and pattern.search(x)]
+        lines += " ".join([path.stem, *own, ""]) if own else ""
     return len(topics_of(lines) & topics_of(about))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from kinebench.arduino.compiler.pins import names_of_pins
 from kinebench.arduino.compiler.source import SketchSource
@@ -28,7 +29,7 @@ _ROLES = {
     "battery": r"bat|batt\w*|vbat\w*|volt\w*",
     "referee": r"comm?|communication|module|referee",
     "notch": r"notch|capture\w*|catch\w*|(light)?gate|possession|(has|hold) ball",
-    "button": r"bt?n|but|button\w*|bot[oa][no]\w*|sw|switch\w*|start|toggle|tast\w*|knopka|dip",
+    "button": r"bt?n|but|button\w*|bot[oa][no]\w*|sw|switch\w*|start\w*|toggle|tast\w*|knopka|dip",
     "floor": r"lines?|linea\w*|lini\w*|linha\w*|floor|(ph|f)oto(?!diod)\w*|light|ldr\w*|colou?r"
     r"|ground|[gl]s|temts?|qre|tcrt|white",
     "ball": r"irs?|balls?|tsops?|tssps?|infra\w*|receivers?|ring|pelota|bola|palla",
@@ -55,14 +56,16 @@ class PinName:
 
     def role(self, *, is_output: bool) -> str:
         """The part that the name speaks of, if any."""
-        # In pin_IRsensor, the capitals are a word of their own.
-        spellings = (
-            " ".join(self.words),
-            re.sub("([A-Z]{2,})", r" \1 ", self.text.replace("_", " ")),
-        )
-        words = " ".join(spellings).lower()
-        roles = (role for role, x in _ROLES.items() if re.search(rf"\b({x})\b", words))
-        return next((role for role in roles if (role in _OUTPUT_ROLES) == is_output), "")
+        return _role(self, is_output=is_output)
+
+
+@cache
+def _role(name: PinName, *, is_output: bool) -> str:
+    # In pin_IRsensor, the capitals are a word of their own.
+    spellings = " ".join(name.words), re.sub("([A-Z]{2,})", r" \1 ", name.text.replace("_", " "))
+    words = " ".join(spellings).lower()
+    roles = (role for role, x in _ROLES.items() if re.search(rf"\b({x})\b", words))
+    return next((role for role in roles if (role in _OUTPUT_ROLES) == is_output), "")
 
 
 def pin_names(source: SketchSource, known: Mapping[str, int]) -> dict[int, PinName]:

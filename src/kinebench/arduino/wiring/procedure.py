@@ -16,6 +16,7 @@ from kinebench.arduino.wiring.draft import WiringDraft
 from kinebench.arduino.wiring.findings import Findings
 from kinebench.arduino.wiring.folder import SketchFile, find_sketches, main_among
 from kinebench.arduino.wiring.helpers import Helpers, find_helpers
+from kinebench.arduino.wiring.layout import GOOD_FIT
 from kinebench.arduino.wiring.links import NOTHING, open_ends
 from kinebench.arduino.wiring.pin_lists import BALL_PINS, MOTORS, PRESSES, check_listed
 from kinebench.arduino.wiring.play import BEARINGS, Attempt, has_reached, play, reached_count
@@ -199,6 +200,8 @@ def _other_choices(played: _Played) -> Iterator[Mapping[str, str]]:
         signs = (dict(zip(keys, x, strict=True)) for x in product(TURNS, repeat=len(keys)))
         yield from [*signs][1:]
         return
+    if played.findings.chase.misfit < GOOD_FIT and not played.findings.chase.ring:
+        asked = [x for x in asked if x.key not in played.findings.assumed]  # the fit shows the view
     for pattern in _PLAYED:
         alike = [x for x in asked if re.fullmatch(pattern, x.key)]
         for n in range(_MAX_OTHER_CHOICES + 1):

@@ -129,11 +129,14 @@ def other_switches(
     # A button is held for longer before it is taken to stay at one level.
     pressed = [changed(x) for x in singly(buttons) if "press" in next(iter(x.values()))]
     held = [_held_longer(x) for x in [changed({}), *pressed]]
-    presses = [*pressed, *held, _put_off(changed({}), at), *map(changed, singly(buttons))]
+    presses = [*pressed, *held, *map(changed, singly(buttons))]
     # Line sensors must change together, while one analogue input can say that it has the ball.
     levels = [changed(x) for pair in zip_longest(opposites, singly(others)) for x in pair if x]
     # A robot that drives is more likely held up by a sensor than by a button.
-    found = levels[:2] + presses + levels[2:] if start.drives else presses + levels
+    first = 0 if start.drives else len(buttons)
+    found = [*presses[:first], *levels[:2], *presses[first:], *levels[2:]]
+    # A helper or a chip may have made the start-up longer since a press was timed.
+    found.insert(len(found) if start.drives else 0, _put_off(changed({}), at))
     return [x for i, x in enumerate(found) if x not in (changed({}), *found[:i])]
 
 
