@@ -11,7 +11,7 @@ from tests.support import command_here
 from tools import readings_page, settings_page
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("tool", [settings_page, readings_page], ids=["settings", "readings"])
