@@ -105,16 +105,17 @@ def _element_of(kind: type) -> np.dtype[Any]:
 
 
 def _optimise(module: Any, entry: str, machine: Any) -> None:
-    """Everything is inlined into the entry, and the rest is dropped."""
+    """All but huge functions are inlined into the entry, and then dropped."""
     for function in module.functions:
         if not function.is_declaration and function.name != entry:
             function.linkage = "internal"
-            function.add_function_attribute("alwaysinline")
     for variable in module.global_variables:
         if not variable.is_declaration:
             variable.linkage = "internal"
     llvm = binding()
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.inlining_threshold = 10_000
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
 
 
@@ -150,8 +151,11 @@ def main() -> None:
             return
         except Exception:
             answer = traceback.format_exc()
-        pickle.dump(answer, answers)
-        answers.flush()
+        try:
+            pickle.dump(answer, answers)
+            answers.flush()
+        except OSError:  # the parent was stopped
+            os._exit(0)
 
 
 if __name__ == "__main__":

@@ -25,8 +25,8 @@ class _Compiler:
             [sys.executable, "-P", "-m", "kinebench.core.jit.compiler"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
             env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the parent alone
         )
 
     def compile(self, unit: Unit) -> bytes:
