@@ -18,10 +18,10 @@ from tools.served import Served
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
 _FRAMES, _FRAME_MS = 40, 80
 _PATIENCE_MS = 300_000  # it may have to compile
-_SHOW_MOMENT = """async ([time, end]) => {
+_SHOW_MOMENT = """async (time) => {
   const { playback } = await import(new URL("web/page/run/run-controller.js", document.baseURI));
   playback.play(false);
-  await playback.reach(end);
+  await playback.reach(time);
   playback.seek(time);
   await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
 }"""
@@ -49,10 +49,10 @@ def film(browser: Browser, clip: Clip, root: Path) -> list[Image.Image]:
         page.set_default_timeout(_PATIENCE_MS)
         page.goto(server.address)
         page.locator(".clock", has_text=re.compile("[1-9]")).wait_for()
-        page.evaluate(_SHOW_MOMENT, [0, clip.end_s])
+        page.evaluate(_SHOW_MOMENT, 0)
         _scroll_editor(page, clip.first_line)
         times = np.linspace(clip.begin_s, clip.end_s, _FRAMES).tolist()
-        return [_frame(page, time, clip.end_s) for time in times]
+        return [_frame(page, time) for time in times]
     finally:
         page.close()
         server.kill()
@@ -67,8 +67,8 @@ def _scroll_editor(page: Page, text: str) -> None:
     view.evaluate("(view) => (view.scrollLeft = 0)")
 
 
-def _frame(page: Page, time: float, end: float) -> Image.Image:
-    page.evaluate(_SHOW_MOMENT, [time, end])
+def _frame(page: Page, time: float) -> Image.Image:
+    page.evaluate(_SHOW_MOMENT, time)
     return Image.open(io.BytesIO(page.screenshot()))
 
 

@@ -120,6 +120,7 @@ SKETCH_WARNINGS = [
     "The SoftwareSerial on pin 3 listens at 9600 baud, 8N1, but ring sends at 57600 baud (in fact "
     "58824), 8N1, inverted.",
     "points.A.x at column 3: this ( is never closed.",
+    "--answer motors=3+3: pin 3 stands twice. Take one out.",
     "on the camera eye: UART 3 is wired to nothing.",
     "on the board ring: about 336 of 2048 bytes (16 %)",
     "ring.ino:3: on the board ring: while (!Serial) waits for a computer on USB.",

@@ -29,7 +29,8 @@ export function tFilled(phrase, keys) {
 }
 
 // What says where or when a sentence applies must come off first, or it would pass for a value.
-const isLead = (key) => /^(at \{0\} s,|on the \w+ \{0\}:|\{0\} at column)/.test(key);
+const isLead = (key) =>
+  /^(at \{0\} s,|on the \w+ \{0\}:|\{0\} at column|--answer \{0\}=)/.test(key);
 // Such as "{0} is {1}.", which also fits many a sentence that has no translation.
 const isVague = (key) => key.replace(/\{\d\}/g, "").length < 12 && !isLead(key);
 const isProse = (value) => /^[^"]*\b[a-z]{2,} [a-z]{2,}\b/.test(value);
