@@ -170,7 +170,7 @@ def status_of(run: Integration, rows: int) -> int:
     return TOO_MANY_STEPS if run.steps > run.most_steps else BUSY
 
 
-@kernel
+@linked_kernel
 def plan_step(run: Integration) -> None:
     """What all tries of a step share: its start, its series and how far that reaches."""
     run.step_start = run.inputs[0]
@@ -234,7 +234,7 @@ def shorten_step(run: Integration) -> None:
     run.trial_step, run.crossed = first_crossing(run, clear_of_pose(run, step))
 
 
-@kernel
+@linked_kernel
 def check_step(run: Integration) -> None:
     """Go back for a shorter try, or else pass what the step ended on."""
     step, wanted, crossed = run.inputs[0] - run.step_start, run.wanted_step, run.crossed
