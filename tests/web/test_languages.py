@@ -5,7 +5,7 @@ import re
 import tempfile
 import tomllib
 from contextlib import chdir
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -165,6 +165,7 @@ COMPILED = (
 NOT_OURS = re.compile(r"(?<=Error: ).*|(?<=TOML: ).*|def control")
 ENGLISH = re.compile(r"(?<![-\w])(is|has|the|to|of|or|and|with|which|not|at|under|nothing)\b")
 TWO_WORDS = re.compile(r"(?=\b([A-Za-z]{2,} [a-z]{2,})\b)")
+WHOLE_SENTENCE = re.compile(r".*\w \S.*[.?;]")
 QUESTION = re.compile(r"[A-Z][a-z]+ .*\?")
 SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z])")
 
@@ -356,15 +357,23 @@ def open_ended_messages(learner):
     return [learner.scenario_fault("duration = 30 s"), learner.program_fault("return 1 / 0")]
 
 
-def left_in_english(page, messages):
-    """Each sentence that the page does not translate whole, with what it makes of it."""
+def with_values(text):
+    return PLACEHOLDER.sub(lambda place: f"7{place[0][1]}", text)
+
+
+def translated(page, sentences):
     script = """async (sentences) => {
       const { tMessage } = await import(new URL("web/page/common/language.js", document.baseURI));
       return sentences.map(tMessage);
     }"""
+    return dict(zip(sentences, page.evaluate(script, sentences), strict=True))
+
+
+def left_in_english(page, messages):
+    """Each sentence that the page does not translate whole, with what it makes of it."""
     sentences = sorted({x for each in messages for x in SENTENCE_END.split(each.split("\n")[0])})
     left = {}
-    for sentence, shown in zip(sentences, page.evaluate(script, sentences), strict=True):
+    for sentence, shown in translated(page, sentences).items():
         ours, rest = NOT_OURS.sub("", sentence), shown
         for foreign in NOT_OURS.findall(sentence):
             rest = rest.replace(foreign, "")
@@ -398,6 +407,22 @@ def test_every_question_of_the_wiring_has_a_translation():
     asked = {x for x in python_sentences(PACKAGE / "arduino" / "wiring") if QUESTION.fullmatch(x)}
     missing = [x for x in asked if not any(map(pattern_of(x).fullmatch, words(LANGUAGES[0])))]
     assert len(asked) > 15 and not missing, "Add to wiring.json:\n" + "\n".join(missing)
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        firmware_sentences,
+        partial(python_sentences, PACKAGE / "arduino" / "runtime"),
+        partial(python_sentences, PACKAGE / "camera"),
+    ],
+    ids=["firmware", "runtime", "camera"],
+)
+def test_every_warning_of_a_board_or_a_camera_has_a_translation(sentences):
+    told = {x for x in sentences() if WHOLE_SENTENCE.fullmatch(x)}
+    keys = [PLACEHOLDER.sub("{}", key) for key in words(LANGUAGES[0])]
+    missing = [x for x in told - {*keys} if not any(map(pattern_of(x).search, keys))]
+    assert len(told) > 15 and not missing, "Add to locales/:\n" + "\n".join(sorted(missing))
 
 
 def test_the_languages_have_the_same_keys():
@@ -444,6 +469,10 @@ def test_the_servers_messages_come_out_translated_and_numbers_have_a_point(
     tab = bench("my.toml", locale=language)
     left = left_in_english(tab.page, [*messages, *open_ended_messages, *SKETCH_WARNINGS])
     assert not left, "\n".join(f"{sentence} → {shown}" for sentence, shown in left.items())
+    # Among so many templates, each of these must be found by its own.
+    own = json.loads((PAGE / "locales" / language / "firmware.json").read_bytes())
+    filled = {with_values(key): with_values(translation) for key, translation in own.items()}
+    assert translated(tab.page, [*filled]) == filled
     untranslated = "the gear is worn and has to go."
     assert left_in_english(tab.page, [untranslated]) == {untranslated: untranslated}
     script = """async (phrases) => {
