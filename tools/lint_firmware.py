@@ -60,7 +60,8 @@ def _models_for(path: Path) -> set[str]:
         return {families[path.parent.name]}
     text = _text(path)
     named = {model for macro, model in _MODELS.items() if macro in text}
-    has_other_side = not named or re.search(r"#(else|ifndef|if !)(?!.*\n#error)", text)
+    refuses_others = re.search(r"#(ifndef|if !).*\n#error", text)
+    has_other_side = not named or (not refuses_others and re.search(r"#(else|ifndef|if !)", text))
     others = [x for x in (_USUAL_MODEL, *_MODELS.values()) if x not in named]
     return named | set(others[:1] if has_other_side else [])
 

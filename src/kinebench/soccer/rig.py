@@ -28,7 +28,7 @@ from kinebench.soccer.spec.conditions import fitted_alternatives, usual_battery,
 from kinebench.soccer.spec.controller import controller_name
 from kinebench.soccer.spec.scenario import Scenario
 from kinebench.soccer.spec.starts import START_KEYS, with_drawn_start
-from kinebench.soccer.world.statistics import statistics_of
+from kinebench.soccer.statistics import statistics_of
 
 T = TypeVar("T")
 

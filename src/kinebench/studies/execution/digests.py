@@ -4,7 +4,7 @@ from functools import cache
 
 from kinebench.core.config import catalog
 from kinebench.core.files.cache import digest
-from kinebench.soccer.programs.python.environment.installed import LIBRARY_FOLDERS
+from kinebench.core.files.installed import LIBRARY_FOLDERS
 
 
 def packages_digest() -> str:

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
+from kinebench.core.files.installed import is_installed
 from kinebench.soccer.programs.languages import (
     find_language,
     is_single_file,
@@ -17,7 +18,6 @@ from kinebench.soccer.programs.languages import (
     languages,
     read_source,
 )
-from kinebench.soccer.programs.python.environment.installed import is_installed
 from kinebench.web.files.listing import users_files
 from kinebench.web.files.open_files import EXAMPLE, OpenFile, OpenFiles, is_example, plain_name
 

@@ -12,9 +12,9 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from kinebench.core.files.installed import is_installed
 from kinebench.core.files.text import read_text
 from kinebench.soccer.programs.python.environment import Environment
-from kinebench.soccer.programs.python.environment.installed import is_installed
 from kinebench.soccer.programs.python.source import MAX_FILES, constant_assignments, parse
 from kinebench.soccer.programs.source import MAX_BYTES, Source
 

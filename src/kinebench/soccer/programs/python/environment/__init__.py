@@ -18,8 +18,8 @@ from types import ClassMethodDescriptorType, FrameType
 from typing import Any
 
 from kinebench.core.files.inputs import Files
+from kinebench.core.files.installed import is_installed
 from kinebench.soccer.programs.python.environment import clock, entropy, file_access, threads
-from kinebench.soccer.programs.python.environment.installed import is_installed
 
 _MARK = "__environment__"
 _REAL_TIME_MODULES = sys.stdlib_module_names - {"logging", "sched", "timeit"}

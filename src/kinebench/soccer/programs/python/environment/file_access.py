@@ -22,7 +22,7 @@ from types import CodeType
 from typing import Any
 
 from kinebench.core.files.inputs import Files, Request, Use
-from kinebench.soccer.programs.python.environment.installed import is_installed
+from kinebench.core.files.installed import is_installed
 
 Original = Callable[..., Any]
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT

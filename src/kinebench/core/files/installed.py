@@ -12,7 +12,7 @@ LIBRARY_FOLDERS = [
 ]
 _FOLDERS = [
     *LIBRARY_FOLDERS,
-    Path(__file__).parents[4],
+    Path(__file__).parents[2],
     Path(sysconfig.get_path("stdlib")),
     Path(sys.base_prefix, "DLLs"),
     *map(Path, ("/dev", "/proc", "/sys")),
