@@ -26,6 +26,7 @@ NUMPY = {name: getattr(np, name) for name in _SHARED.split()} | {
     "asin": np.arcsin,
     "atan": np.arctan,
 }
-LINALG = {"dot": np.dot} | {
-    name: getattr(np.linalg, name) for name in ("cholesky", "det", "eig", "inv", "norm", "qr")
+# ulab's `eig` is for symmetric matrices, and gives real numbers.
+LINALG = {"dot": np.dot, "eig": np.linalg.eigh} | {
+    name: getattr(np.linalg, name) for name in ("cholesky", "det", "inv", "norm", "qr")
 }

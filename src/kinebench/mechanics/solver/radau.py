@@ -27,7 +27,8 @@ _FEWEST_STEPS_LEFT = 2000
 _TIGHTEST = 1e-13
 _MAX_ITERATIONS = 10
 
-_NODES = (legendre.legroots([0] * (RADAU_STAGES - 1) + [-1, 1]) + 1) / 2
+# From NumPy 2.5 on, even real roots come as complex numbers.
+_NODES = (legendre.legroots([0] * (RADAU_STAGES - 1) + [-1, 1]).real + 1) / 2
 _POWERS = np.arange(1, RADAU_STAGES + 1)
 # From the changes at the nodes to the polynomial's terms, and from the slopes to those changes.
 _TO_TERMS = np.linalg.inv(_NODES[:, None] ** _POWERS)
