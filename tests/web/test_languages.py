@@ -159,6 +159,7 @@ ASSEMBLED = {
 COMPILED = (
     *("the physics", "the mechanics solver", "the camera", "the board", "the sketch"),
     *("the C library for sketches", "the C++ library for sketches", "the equations"),
+    "a further part of the mechanics solver",
 )
 
 # Python's own words, which stay in English, and code that reads like prose.

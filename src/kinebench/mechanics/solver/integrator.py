@@ -51,7 +51,7 @@ Changes = NDArray[np.void]  # with the fields of `Change`
 
 
 _PART = "the mechanics solver"
-_linked = partial(address_of_linked, part=_PART)
+_linked = partial(address_of_linked, part="a further part of the mechanics solver")
 
 
 def compiled_advance() -> Callable[..., Any]:
