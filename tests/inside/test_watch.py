@@ -178,6 +178,7 @@ def test_a_scripts_values_and_a_functions(folder):
         ("mega", "samples", r"more than 128 values.*samples\[0\]"),
         ("mega", "laps[", "is not a name"),
         ("boards", "aid.trns", "Did you mean aid.turns"),
+        ("boards", "aid.pin", "A local variable"),
         ("boards", "eye.trns", "Did you mean eye.turns"),
         ("py", "trns", "Did you mean turns"),
         ("js", "pid.eror", "Did you mean pid.error"),

@@ -24,6 +24,7 @@ from kinebench.soccer.programs.variables import (
     name_of,
     path_of,
 )
+from kinebench.soccer.spec.board.helpers import robot_boards
 
 ALL = "*"
 MAX_ELEMENTS = 32  # of a group that is watched without having been named itself
@@ -243,7 +244,9 @@ class Watch:
 
     def _refusal(self, path: KeyPath) -> WatchError:
         text = describe_unknown(self._variables, path)
-        if len(path) == 1 and self._is_mentioned(path) and not self._variables.look(path):
+        boards = {each.name for each in robot_boards(self._robot_io.scenario.board)}
+        own = path[1:] if path[0] in boards else path
+        if len(own) == 1 and self._is_mentioned(own) and not self._variables.look(path):
             text += " A local variable, a #define and what is never used cannot be watched."
         return WatchError(text)
 
