@@ -10,6 +10,7 @@ from subprocess import PIPE, STDOUT
 from kinebench.arduino.compiler import toolchain
 from kinebench.arduino.compiler.includes import FIRMWARE, OUR_FOLDERS
 from kinebench.arduino.compiler.target import PRELUDE, Target
+from kinebench.core.files.scratch import scratch
 from kinebench.soccer.spec.board.models import board_model
 
 _TOOLS = Path(sys.executable).parent
@@ -66,16 +67,16 @@ def _models_for(path: Path) -> set[str]:
     return named | set(others[:1] if has_other_side else [])
 
 
-def _unit(path: Path, scratch: Path) -> Path:
+def _unit(path: Path, folder: Path) -> Path:
     """#pragma once works only in a file that is included."""
     if path.suffix == ".cpp":
         return path
-    unit = scratch / f"{'-'.join(path.relative_to(FIRMWARE).parts)}.cpp"
+    unit = folder / f"{'-'.join(path.relative_to(FIRMWARE).parts)}.cpp"
     unit.write_text(f'#include "{path.as_posix()}"\n', "utf-8")
     return unit
 
 
-def _tidy_commands(files: list[Path], scratch: Path) -> Iterator[list[str | Path]]:
+def _tidy_commands(files: list[Path], folder: Path) -> Iterator[list[str | Path]]:
     """The core counts as a system header for the libraries, so it is not checked again for each."""
     core, libraries, _ = OUR_FOLDERS
     tidy = [_TOOLS / "clang-tidy", "--quiet", f"--config-file={_CHECKS}"]
@@ -87,7 +88,7 @@ def _tidy_commands(files: list[Path], scratch: Path) -> Iterator[list[str | Path
         defines = [f"-D{macro}={value}" for macro, value in board_model(model).defines.items()]
         for option, is_library in (("-I", False), ("-isystem", True)):
             side = [x for x in files if any(map(x.is_relative_to, OUR_FOLDERS[1:])) == is_library]
-            if chosen := [_unit(x, scratch) for x in side if model in _models_for(x)]:
+            if chosen := [_unit(x, folder) for x in side if model in _models_for(x)]:
                 flags = [*_FLAGS, *defines, option, core, "-I", libraries, "-I", FIRMWARE]
                 yield [*tidy, *chosen, "--", *flags]
 
@@ -96,8 +97,8 @@ def main() -> None:
     files = [Path(name).resolve() for name in sys.argv[1:]]
     files = files or sorted(x for x in FIRMWARE.rglob("*") if x.suffix in (".h", ".cpp"))
     formatting = [_TOOLS / "clang-format", "--dry-run", "--Werror", *files]
-    with toolchain.scratch() as scratch:
-        commands = [formatting, *_tidy_commands(_outermost(files), scratch)]
+    with scratch() as folder:
+        commands = [formatting, *_tidy_commands(_outermost(files), folder)]
         results = [subprocess.run(each, stdout=PIPE, stderr=STDOUT, text=True) for each in commands]
     if failed := [each.stdout for each in results if each.returncode]:
         sys.exit(re.sub(r"(?m)^\[\d+/\d+\] Processing.*\n", "", "".join(failed)))

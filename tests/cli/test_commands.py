@@ -5,6 +5,9 @@ import os
 import signal
 import subprocess
 import sys
+import time
+import uuid
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -144,6 +147,43 @@ def test_a_killed_command_leaves_no_worker_behind(folder):
     # The pipe ends only when every process that holds it has gone.
     assert process.communicate(timeout=30)[1] == ""
     assert len(workers) >= 1
+
+
+def halted_compiler(process):
+    """It stands still, so it cannot end by itself."""
+    while process.poll() is None:
+        for each in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                if each.name() == "zig":
+                    each.suspend()
+                    if each.status() != psutil.STATUS_ZOMBIE:
+                        return each
+        time.sleep(0.01)
+    pytest.fail("Nothing was compiled.")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="only a console can send Ctrl-C there")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_a_build_that_is_cut_short_leaves_no_compiler_and_no_files(ending, folder):
+    (temporary := folder / "temporary").mkdir()
+    (folder / "a.ino").write_text(f"int n{uuid.uuid4().hex}; void setup() {{}} void loop() {{}}")
+    line = [sys.executable, "-m", "kinebench", "run", "orbit-sketch", "--controller", "a.ino"]
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    process = subprocess.Popen(line, env=environment, stderr=subprocess.DEVNULL)
+    compiler = halted_compiler(process)
+    process.send_signal(getattr(signal, ending))
+    process.wait(30)
+
+    def leftovers():
+        with suppress(psutil.NoSuchProcess):
+            if compiler.status() != psutil.STATUS_ZOMBIE:
+                return [compiler]
+        return [*temporary.iterdir()]
+
+    deadline = time.monotonic() + 30
+    while leftovers() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert leftovers() == []
 
 
 def test_an_ascii_locale_reads_and_writes_cyrillic_names(folder):

@@ -19,8 +19,8 @@ from kinebench.arduino.compiler.preprocessed import Expanded, Place
 from kinebench.arduino.compiler.source import Component, SketchSource
 from kinebench.arduino.compiler.target import Target
 from kinebench.arduino.compiler.text import defines
-from kinebench.arduino.compiler.toolchain import scratch
 from kinebench.core.files.cache import digest
+from kinebench.core.files.scratch import scratch
 from kinebench.core.processors import core_count
 
 T = TypeVar("T")

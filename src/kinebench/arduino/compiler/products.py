@@ -8,8 +8,9 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from kinebench.arduino.compiler.toolchain import STORE, scratch
+from kinebench.arduino.compiler.toolchain import STORE
 from kinebench.core.files.cache import locked
+from kinebench.core.files.scratch import scratch
 from kinebench.core.processors import core_count
 from kinebench.core.progress import compiling
 

@@ -3,9 +3,7 @@
 import math
 import os
 import re
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +11,7 @@ from pathlib import Path
 from kinebench.arduino.compiler import process
 from kinebench.arduino.compiler.process import Limits, ToolError, ToolResult
 from kinebench.core.files.cache import Store
+from kinebench.core.files.scratch import scratch
 
 STORE = Store("sketches")  # what the compiler has made, under a hash of all that went into it
 TARGET = ("-target", "wasm32-wasi")
@@ -49,13 +48,6 @@ def run_own(arguments: Sequence[str | Path], folder: Path) -> bytes:
 def build_empty_file(command: list[str], folder: Path) -> bytes:
     (folder / "empty.cpp").touch()
     return run_own([*command, *TARGET, "-O2", "empty.cpp"], folder)
-
-
-@contextmanager
-def scratch() -> Iterator[Path]:
-    """A temporary folder under its real name, by which the compiler knows it on every system."""
-    with tempfile.TemporaryDirectory(prefix="kinebench-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
 
 
 @cache

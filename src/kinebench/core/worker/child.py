@@ -19,7 +19,8 @@ from typing import Any
 from kinebench.core import progress
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Answer, Files, Request
-from kinebench.core.worker.process import BUFFER_FILE, REPORT_FILE
+from kinebench.core.files.scratch import keep_scratch_within
+from kinebench.core.worker.process import BUFFER_FILE, REPORT_FILE, kill_descendants
 from kinebench.core.worker.watchdog import Watchdog
 
 _JOBS_PER_COLLECTION = 8
@@ -77,6 +78,7 @@ class _Parent:
 
     def _leave(self) -> None:
         """The parent was killed, so nobody else will tidy up."""
+        kill_descendants(os.getpid())
         shutil.rmtree(self._folder, ignore_errors=True)
         os._exit(0)
 
@@ -162,6 +164,7 @@ def main() -> None:
     folder, warm_up = Path(sys.argv[2]), sys.argv[3]
     del sys.argv[1:]
     parent = _Parent(folder)
+    keep_scratch_within(folder)
     sys.stdout = sys.stderr = _Prints(parent).as_text()
     # On Windows Ctrl-C comes here too. Ending at once wakes the parent, which is reading a pipe.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -48,7 +48,7 @@ class Worker:
         self._owner = os.getpid()
         self._folder = Path(tempfile.mkdtemp(prefix="kinebench-"))
         self._memory: mmap.mmap | None = None
-        self._is_ready = self._is_interrupted = False
+        self._is_ready = self._is_idle = self._is_interrupted = False
         self._close_lock = threading.Lock()
         packages = str(Path(__file__).parents[3])
         self._process = subprocess.Popen(
@@ -94,7 +94,7 @@ class Worker:
         from kinebench.core.worker.watchdog import read_report
 
         values: list[Any] = []
-        refusal = None
+        refusal, self._is_idle = None, False
         try:
             self._await_start()
             self._send((jobs, Path.cwd()))
@@ -125,19 +125,21 @@ class Worker:
             values.append(read_report(self._folder / REPORT_FILE))
         except BaseException as error:
             # After refusing its last job the worker is idle, and a new one takes a second to start.
-            if error is not refusal or len(values) + 1 < len(jobs):
+            self._is_idle = error is refusal and len(values) + 1 == len(jobs)
+            if not self._is_idle:
                 self.stop()
             raise
+        self._is_idle = True
         return values
 
     def interrupt(self) -> None:
         """From another thread: end the job as Ctrl-C would."""
         self._is_interrupted = True
-        self._process.kill()
+        self._kill()
 
     def stop(self) -> None:
         """End the process. Its buffer can still be read."""
-        self._process.kill()
+        self._kill()
         self._process.wait()
         progress.report(self, [])
 
@@ -154,6 +156,12 @@ class Worker:
                         self._memory.close()
                 shutil.rmtree(self._folder, ignore_errors=True)
         atexit.unregister(self.close)
+
+    def _kill(self) -> None:
+        """A job that is cut short may have started compilers, which would run on for nobody."""
+        if not self._is_idle and self._process.poll() is None:
+            kill_descendants(self._process.pid)
+        self._process.kill()
 
     def _await_start(self) -> None:
         """Until it is warm the worker writes and does not read, so both pipes could fill."""
@@ -180,6 +188,19 @@ class Worker:
             return message
         except (EOFError, ValueError, pickle.UnpicklingError):
             raise _GoneError from None
+
+
+def kill_descendants(pid: int) -> None:
+    """Of a process that is about to end. Any but this one is halted first, so it starts no more."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        ancestor = psutil.Process(pid)
+        if pid != os.getpid():
+            ancestor.suspend()
+        for each in ancestor.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                each.kill()
 
 
 def _relay(pipe: io.BufferedReader) -> None:
