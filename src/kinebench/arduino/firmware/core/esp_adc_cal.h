@@ -1,6 +1,10 @@
 // ESP-IDF's calibration of the ADC, which is linear here up to 3.3 V.
 #pragma once
 
+#ifndef ARDUINO_ARCH_ESP32
+#error esp_adc_cal.h is for an ESP32. Set board.model to "esp32" or "esp32s3".
+#endif
+
 #include "driver/adc.h"
 
 enum esp_adc_cal_value_t { ESP_ADC_CAL_VAL_DEFAULT_VREF = 2 };
