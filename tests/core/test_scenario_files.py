@@ -165,7 +165,7 @@ def test_a_fault_in_a_base_names_the_base(folder):
 
 
 def test_a_field_outside_the_league_gets_a_warning(folder):
-    assert load(folder, "").warnings == ()
+    assert load(folder, "format = 1").warnings == ()
     [warning] = load(folder, '\nfield.length = "20 m"').warnings
     assert warning.startswith("team.toml:2: field.length is 2000 cm, outside")
 
