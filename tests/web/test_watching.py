@@ -56,13 +56,14 @@ def test_the_page_opens_playing_scores_and_follows_the_keyboard(tab):
     assert tab.time < 3
     expect(tab.page.locator(".counter strong").first).to_have_text("1")
 
-    # The theme and the language are remembered.
+    # The theme and the language are remembered, and a new language keeps the chosen tab.
     ground = "() => getComputedStyle(document.body).backgroundColor"
     light = tab.page.evaluate(ground)
     tab.button("Light or dark").click()
     dark = tab.page.evaluate(ground)
+    tab.page.get_by_role("tab", name="Settings").click()
     tab.page.get_by_label("Language").select_option("ru")
-    expect(tab.page.get_by_role("tab", name="Программа")).to_be_visible()
+    expect(tab.page.get_by_role("tab", name="Настройки", selected=True)).to_be_visible()
     assert light != dark == tab.page.evaluate(ground)
 
 

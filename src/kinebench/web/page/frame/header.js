@@ -8,6 +8,7 @@ import { recall, store } from "../common/storage.js";
 import { button, iconButton, named, option } from "../common/widgets.js";
 import { openAndRun, save, saveAs, saveRun } from "../files/dialogs.js";
 import { RIGS } from "../rigs.js";
+import { keepChosenTabs } from "./tabs.js";
 
 export function header(open) {
   const words = t("The connection to Kinebench is lost. Trying again… Your edits are kept.");
@@ -43,6 +44,7 @@ function languageList() {
   list.value = language;
   list.onchange = () => {
     localStorage.language = list.value;
+    keepChosenTabs();
     location.reload();
   };
   return list;
