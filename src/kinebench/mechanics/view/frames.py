@@ -15,7 +15,7 @@ from kinebench.mechanics.solver.dense_output import Steps
 from kinebench.mechanics.solver.model import Model
 
 FRAME_S = 0.02
-FRAMES_PER_STEP = 4  # a step is about a fifth of a period
+FRAMES_PER_STEP = 6  # a step is up to a quarter of a period
 _FEWEST_FRAMES, _MOST_EVEN_FRAMES, _MOST_FRAMES = 500, 30_000, 88_000
 _WIDEST_TURN = 0.3  # in radians, between two frames
 _MOST_PER_STEP = 200_000
