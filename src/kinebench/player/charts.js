@@ -97,13 +97,15 @@ export class Chart {
     const read = cursor === undefined ? last : cursor <= time ? track.rowAt(cursor) : -1;
 
     const rowsAcross = (span * (last - first)) / (time - from || 1);
-    const perPixel = this.isPhase ? 1 : Math.ceil((2 * rowsAcross) / (width - AXIS_WIDTH));
+    // In a whole run, strips wider than a pixel would show quick swings as a few slow ones.
+    const strip = this.isWhole ? 0.75 : 2;
+    const perStrip = this.isPhase ? 1 : Math.ceil((strip * rowsAcross) / (width - AXIS_WIDTH));
     context.lineWidth = this.isPhase ? 0.75 : 1.25;
     context.lineJoin = "bevel";
     columns.forEach((column, i) => {
       context.beginPath();
       let previous = NaN;
-      for (const row of outlineRows(column, first, last, perPixel || 1)) {
+      for (const row of outlineRows(column, first, last, perStrip || 1)) {
         const jump = Math.abs(column[row] - previous);
         const isBroken = Number.isNaN(jump) || (this.wraps && jump > 180);
         context[isBroken ? "moveTo" : "lineTo"](xOf(across[i][row]), yOf(column[row]));
