@@ -49,6 +49,9 @@ def _object(
 ) -> Product:
     is_rewritten = is_sketchs_side and target.model.is_avr
     flags = [*target.preprocessor_flags(f"{name}.cpp"), f"-isystem{FIRMWARE}", *CODE]
+    if not is_sketchs_side:
+        # The sketch's constructors run first, and one of the board's would undo what they did.
+        flags += ["-Wsystem-headers", "-Werror=global-constructors"]
 
     def make(folder: Path) -> bytes:
         clang = partial(_clang, folder)

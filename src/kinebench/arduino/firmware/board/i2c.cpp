@@ -23,7 +23,7 @@ constexpr uint32_t USUAL_CLOCK = 100'000;
 // A start, seven bits, the direction and the answer. Each byte takes nine, and the stop one.
 constexpr int ADDRESS_BITS = 10, BYTE_BITS = 9;
 
-I2cBus buses[I2C_BUSES];
+I2cBus buses[I2C_BUSES] = {};
 Part* chips[I2C_BUSES][ADDRESSES];
 
 // A chip with no `bus` is on Wire. If no chip has one, each is on the first bus that asks for it.

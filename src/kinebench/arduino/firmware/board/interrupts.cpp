@@ -29,7 +29,7 @@ struct Interrupt {
 };
 
 constexpr int MAX_INTERRUPTS = 64;
-Interrupt armed[MAX_INTERRUPTS];
+Interrupt armed[MAX_INTERRUPTS] = {};
 int armed_count;
 int handler_depth;
 [[maybe_unused]] int mask_depths[2];  // by core, as an RP2040's noInterrupts nests

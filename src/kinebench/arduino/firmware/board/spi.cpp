@@ -12,7 +12,7 @@
 
 namespace kb {
 
-SpiBus spi_buses[SPI_BUSES];
+SpiBus spi_buses[SPI_BUSES] = {};
 const SpiBus* active_spi;
 
 namespace {

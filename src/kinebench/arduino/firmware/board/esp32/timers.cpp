@@ -18,7 +18,7 @@ struct hw_timer_t {
 namespace {
 
 constexpr int TIMERS = 4;
-hw_timer_t timers[TIMERS];
+hw_timer_t timers[TIMERS] = {};
 
 hw_timer_t& checked(hw_timer_t* timer) {
   if (!timer) fail("a timer is used that timerBegin has not given, which restarts the board.");

@@ -32,7 +32,7 @@ constexpr Nanos DRIVER_SLEEP = 20 * MICROSECOND;
 struct Handover {
   static constexpr int32_t NONE = -1;
   int32_t task = NONE, is_new;
-} handover;
+} handover = {};
 
 struct Report {
   Task* sender;
