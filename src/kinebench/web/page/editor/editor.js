@@ -134,8 +134,12 @@ export class Editor {
       this.#view.dispatch({ effects: scroll });
       this.setDark(this.#isDark);
     }
+    // Quick changes are undone as one, which suits the sliders below the editor. Naming the event
+    // keeps those from the other tabs apart.
+    const isInSight = this.#view.dom.offsetParent !== null;
     this.#view.dispatch({
       changes: smallestChange(this.#view.state.doc.toString(), text),
+      userEvent: isInSight ? undefined : "set",
       effects: setProblems.of(problems),
       annotations: fromOutside.of(true),
     });
