@@ -322,6 +322,24 @@ def test_a_fraction_for_a_whole_constant_is_warned_of_with_its_line(folder):
     assert any("bot.ino:1: " in each and "2.4 becomes 2" in each for each in warnings)
 
 
+def test_a_program_with_its_own_main_and_its_own_macros_builds_beside_our_libraries(printed):
+    code = """#include <Arduino.h>
+#define CCC_SIG1 1
+#undef constrain
+#include <Pixy2.h>
+#include <Servo.h>
+#include <Wire.h>
+void take() {}
+int main() {
+  init();
+  Serial.begin(9600);
+  Wire.onReceive(take), Wire.onReceive(NULL);
+  Serial.println(CCC_SIG1 | CCC_SIG3);
+  while (true) delay(10);
+}"""
+    assert printed({"robot.cpp": code}, "mega") == ["5"]
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -338,7 +356,7 @@ def test_a_fraction_for_a_whole_constant_is_warned_of_with_its_line(folder):
         ("ISR(USART_RX_vect) {}", r"tab\.ino:1: USART_RX_vect is misspelt, or is not emulated"),
         ("ISR(TIMER0_OVF_vect) {}", r"tab\.ino:1: TIMER0_OVF_vect is the core's own"),
         ("int x = PORTA;", r"tab\.ino:1: PORTA does not exist .* has it: mega\."),
-        ("#include <Near.h>", r"tab\.ino:1: Near\.h is missing. It seems to be in Libs:"),
+        ("#include <Near.h>", r"tab\.ino:1: Near\.h is missing. It seems to be in Libs.N:"),
         (
             "int all[9000000], x = all[millis()] = Serial.print(all[5]);",
             r"tab\.ino:1: array is too large",

@@ -106,6 +106,33 @@ def test_a_ring_on_a_converter_is_found_behind_a_switch_and_two_line_sensors(sof
     assert board["pins"] == {"30": "high", "31": "high", "32": "low"} and found["reached"]
 
 
+def test_converters_that_are_read_seldom_are_found_and_six_are_two_rings(folder):
+    code = """#include <Adafruit_MCP3008.h>
+Adafruit_MCP3008 chips[6];
+void setup() { for (int i = 0; i < 6; i++) chips[i].begin(40, 41, 42, 30 + i); }
+void loop() {
+  for (int i = 0; i < 6; i++) chips[i].readADC(0);
+  for (int i = 0; i < 40; i++) chips[0].readADC(i % 8);
+}"""
+    write(folder, {"a/a.ino": code})
+    found, _ = drafted("a/a.ino", *MEGA, "--seconds", 0.6)
+    [question] = [x for x in found["questions"] if x["key"] == "ball_pins"]
+    assert [x["key"] for x in question["choices"]] == ["30,31,32", "33,34,35", "none"]
+
+
+def test_seekers_and_lidars_behind_a_switch_and_a_gyro_on_a_port_are_wired():
+    answers = "--answer", "seekers=45,-45,-135,135", "--answer", "ranger2=back"
+    found, draft = drafted(SKETCHES / "seekers.ino", *MEGA, "--seconds", 3, *answers)
+    board = draft["board"]
+    assert (board["i2c_switch"]["address"], board["ir_seeker"]["channels"]) == (0x70, [0, 1, 2, 3])
+    assert [x["channel"] for x in board["rangers"]] == [6, 7]
+    assert numbers(draft["robot"]["rangers"]["angles"]) == [0, 180]
+    assert board["devices"] == [{"file": "gy25", "serial": 1}]
+    motors = [(x["pwm"], x["dir"], x["reversed"]) for x in board["motors"]]
+    assert motors == [(2, 22, False), (3, 23, False), (4, 24, False)]
+    assert found["reached"] and not found["notes"]
+
+
 @pytest.mark.parametrize("by_camera", [0, 1])
 def test_a_robot_with_two_wheels_that_turns_to_the_ball_reaches_it(by_camera):
     found, draft = drafted(SKETCHES / "turner.ino", *MEGA, "--param", f"BY_CAMERA={by_camera}")

@@ -98,8 +98,10 @@ def test_signs_that_neither_a_heading_nor_a_close_fit_shows_are_asked(folder):
         layouts = [replace(chase.layouts[0], misfit=misfit)]
         own = replace(chase, has_heading=has_heading, layouts=layouts)
         draft = assemble(Findings([board], StartUp(True, 1, 0, None), {}, [], {}, chase=own), {})
-        asked = [x for x in draft.questions if x.key.startswith("motor")]
+        asked = [x for x in draft.questions if x.key.startswith("motor") and x.key != "motors"]
         guessed = [x for x in draft.boards[0].parts if "reversed is a guess" in x.evidence]
+        # A loose fit may come of wrong pins, so those are then asked too.
+        assert misfit < 30 or "motors" in {x.key for x in draft.questions}
         return len(asked), len(guessed)
 
     dice, chase = random.Random(0), None

@@ -7,7 +7,7 @@ from pathlib import Path
 from kinebench.arduino.compiler.constants import with_constants
 from kinebench.arduino.compiler.includes import Include, includes_in, our_header
 from kinebench.arduino.compiler.source import SketchSource
-from kinebench.arduino.compiler.text import code_of
+from kinebench.arduino.compiler.text import code_of, has_own_main
 from kinebench.core.files.cache import digest
 from kinebench.soccer.programs.edits import edited
 from kinebench.soccer.programs.typography import straightened
@@ -22,6 +22,8 @@ _IF_THERE = "#if __has_include(<{0}>)\n#include <{0}>\n#else\n#error '{0}' file 
 # Nothing is drawn, so one of Adafruit's fonts needs only its name.
 _FONT = re.compile(r"Fonts/(\w+)\.h")
 _NO_FONT = "#pragma once\n#include <Adafruit_GFX.h>\nconst GFXfont \\1 = {};\n"
+# The board is set up before a sketch starts, so the core's init() has nothing left to do.
+_BEFORE_OWN_MAIN = "#define main kb_own_main\nstatic inline void init(void) {}\n"
 
 
 def staged_names(source: SketchSource) -> dict[Path, str]:
@@ -61,6 +63,9 @@ def staged_texts(
                 )
             edits.append((include.start, include.start + len(include.written), new))
         texts[name] = edited(text, edits) + "\n"
+    if has_own_main(source.code[source.main]):
+        definitions += _BEFORE_OWN_MAIN
+        texts[names[source.main]] += "void setup() { main(); }\nvoid loop() {}\n"
     if any(_NAMES_STD.search(text) for text in texts.values()):
         definitions += "#define KB_NAMES_STD\n"  # for firmware/core/kb/standard.h
     tabs = "".join(f'#include "{names[tab]}"\n' for tab in source.tabs)

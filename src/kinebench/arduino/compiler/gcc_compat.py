@@ -189,6 +189,7 @@ class _Patcher:
 _PATCHES: list[tuple[str, Callable[[_Patcher, Diagnostic, re.Match[str]], Iterator[Edit]]]] = [
     ("extra qualification on member", _Patcher.extra_qualification),
     ("redefinition of default argument", _Patcher.repeated_default),
+    ("cannot add a default template argument", _Patcher.repeated_default),
     ("a type specifier is required", _Patcher.missing_type),
     ("static declaration of .* follows non-static", _Patcher.late_static),
     ("constexpr variable .* must be initialized by a constant", _Patcher.not_constant),

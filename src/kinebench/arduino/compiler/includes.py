@@ -77,6 +77,7 @@ class Resolver:
     disk: Disk
     find_sketchbook: Callable[[], Path | None]
     installed: list[SketchLibrary] = field(default_factory=list)  # the sketchbook's, once needed
+    _in_use: list[SketchLibrary] = field(default_factory=list)  # those included by their own name
 
     def resolve(self, include: Include, within: Path) -> Path | None:
         """The user's file that it means. None if the header is Kinebench's, or is missing."""
@@ -113,6 +114,8 @@ class Resolver:
         yield from self.project.include_folders
         libraries = [x for x in self.project.libraries if with_downloads or not x.is_download]
         yield from self._library_folders(libraries, name)
+        # The parts of a library that we lack may be named like one that we have, as Ultrasonic.h.
+        yield from self._library_folders(self._in_use, name) if name in stand_ins() else ()
 
     def _library_folders(self, libraries: list[SketchLibrary], name: str) -> Iterator[Path]:
         stem = Path(name).stem.casefold()
@@ -128,7 +131,11 @@ class Resolver:
         self.installed = [SketchLibrary(x, True, True) for x in self.disk.subfolders(home)]
         folders = [*self._library_folders(self.installed, name)]
         found = (self.disk.find(x, name, any_case=case) for case in (False, True) for x in folders)
-        return next(filter(None, found), None)
+        path = next(filter(None, found), None)
+        library = self.library_of(path) if path else None
+        if library and library not in self._in_use and library.folder.name == Path(name).stem:
+            self._in_use.append(library)
+        return path
 
     def _by_last_name(self, include: Include) -> Path | None:
         """A path on its author's computer ends as the file's does here, from a folder above.

@@ -78,9 +78,10 @@ def _nearby(name: str, root: Path) -> Path | None:
         for holder in (
             x for each in above for x in disk.subfolders(each) if _LIBRARIES.match(x.name)
         ):
-            folders = (x for each in disk.libraries(holder) for x in disk.include_folders(each))
-            if any(disk.find(x, name, any_case=True) for x in folders):
-                return holder
+            # The whole holder is no good advice, as its other libraries would replace ours.
+            for each in disk.libraries(holder):
+                if any(disk.find(x, name, any_case=True) for x in disk.include_folders(each)):
+                    return each.folder
     return None
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kinebench.arduino.compiler.folders import TABS, UNITS, Disk, SketchLibrary
 from kinebench.arduino.compiler.project import Reader, SketchProject
-from kinebench.arduino.compiler.text import defines
+from kinebench.arduino.compiler.text import is_sketch
 from kinebench.core.errors import InputError, suggest
 from kinebench.soccer.programs.source import shown_path
 from kinebench.soccer.programs.typography import straightened
@@ -84,7 +84,7 @@ def platformio_project(
     if not names and len(projects) == len(meant) == 1 and _is_spare(min(meant), settings, read):
         # Teams keep each board's program in src, and rewrite the filter before each upload.
         [(name, only)] = projects.items()
-        only.units = [*meant, *(x for x in only.units if not defines(read(x), "setup"))]
+        only.units = [*meant, *(x for x in only.units if not is_sketch(read(x)))]
         only.tabs, names = [], [name]
     if not names:
         raise _left_out(min(meant), settings, environment)
@@ -103,7 +103,7 @@ def platformio_project(
     if not files:
         mend = "Put one in src, and check build_src_filter."
         raise InputError(f"{shown_path(path)} selects no .cpp or .ino file. {mend}")
-    mains = [x for x in files if defines(read(x), "setup")]
+    mains = [x for x in files if is_sketch(read(x))]
     project.main = next((x for x in mains if x in meant), (mains or files)[0])
     project.is_main_named = meant.intersection(mains) == {project.main}
     project.tabs.sort(key=lambda tab: tab != project.main)
@@ -116,7 +116,7 @@ def _meant_by(named: Path, root: Path, disk: Disk, read: Reader) -> set[Path]:
         return set()
     if named.is_dir():
         files = disk.files(named, TABS + UNITS, deep=True)
-        return {x for x in files if defines(read(x), "setup")} or {*files}
+        return {x for x in files if is_sketch(read(x))} or {*files}
     if named.suffix.lower() not in TABS + UNITS:
         return set()
     read(named)  # a file that is not there is refused as such
@@ -125,7 +125,7 @@ def _meant_by(named: Path, root: Path, disk: Disk, read: Reader) -> set[Path]:
 
 def _is_spare(file: Path, settings: _Settings, read: Reader) -> bool:
     is_unit = file.suffix.lower() in UNITS and file.parent == settings.project_folder("src")
-    return is_unit and defines(read(file), "setup")
+    return is_unit and is_sketch(read(file))
 
 
 def _left_out(file: Path, settings: _Settings, environment: str) -> InputError:

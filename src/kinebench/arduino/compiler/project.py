@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kinebench.arduino.compiler.folders import HEADERS, TABS, UNITS, Disk, SketchLibrary
-from kinebench.arduino.compiler.text import code_of, defines, functions_in
+from kinebench.arduino.compiler.text import code_of, defines, functions_in, is_sketch
 from kinebench.core.errors import InputError
 from kinebench.soccer.programs.source import shown_path
 
@@ -34,7 +34,7 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> SketchProject:
     folder = named if is_folder else named.parent
     tabs, units = disk.files(folder, TABS), disk.files(folder, UNITS)
     peek = _or_empty(read)
-    if not is_folder and defines(read(named), "setup"):
+    if not is_folder and is_sketch(read(named)):
         main = named
     else:
         main = _main_among(tabs or units, named, peek)
@@ -57,7 +57,7 @@ def arduino_project(named: Path, disk: Disk, read: Reader) -> SketchProject:
 
 def _main_among(files: list[Path], named: Path, read: Reader) -> Path:
     mains = [x for x in files if _is_named_after_folder(x)]
-    mains = mains or [x for x in files if defines(read(x), "setup")]
+    mains = mains or [x for x in files if is_sketch(read(x))]
     if len(mains) == 1:
         return mains[0]
     if named.suffix.lower() in TABS + UNITS and not named.is_dir():

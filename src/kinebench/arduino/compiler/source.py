@@ -14,10 +14,11 @@ from kinebench.arduino.compiler.project import Reader, SketchProject, arduino_pr
 from kinebench.arduino.compiler.sketchbook import installed_libraries
 from kinebench.core.errors import InputError
 from kinebench.core.files.inputs import Files
-from kinebench.soccer.programs.source import Source, read_code, shown_path
+from kinebench.soccer.programs.source import Source, shown_path
 from kinebench.soccer.spec.board.board import Board
 
 MAX_FILES = 500
+MAX_FILE_BYTES = 2_000_000  # Eigen has a header of over 1 MB
 MAX_TOTAL_BYTES = 10_000_000
 
 
@@ -78,7 +79,7 @@ class SketchSource(Source):
 def read_sketch(main: Path, board: Board, files: Files) -> SketchSource:
     """`main` is an .ino or a .cpp, a sketch's folder, or a PlatformIO project."""
     named, disk = Path(os.path.abspath(main)), Disk()  # noqa: PTH100 (links keep their names)
-    read = cache(lambda path: read_code(path, files))
+    read = cache(lambda path: files.text(shown_path(path), MAX_FILE_BYTES))
     if settings := settings_for(named):
         project = platformio_project(settings, named, board.environment, disk, read)
     else:

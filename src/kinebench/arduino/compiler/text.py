@@ -24,6 +24,15 @@ def defines(text: str, function: str) -> bool:
     return function in text and function in functions_in(text)
 
 
+def has_own_main(text: str) -> bool:
+    """Whether it is a sketch with main() in place of setup() and loop()."""
+    return "Arduino.h" in text and defines(text, "main") and not defines(text, "setup")
+
+
+def is_sketch(text: str) -> bool:
+    return defines(text, "setup") or has_own_main(text)
+
+
 @lru_cache(maxsize=512)
 def functions_in(text: str) -> dict[str, bool]:
     """The names of the functions that it seems to define, and whether each is outside any #if."""

@@ -88,7 +88,9 @@ def _completed(
             yield table, _ring_values(part, scenario)
         case parts.IrSeeker():
             name = "clock_seeker" if part.device == "bbr" else table
-            yield name, {"range": robot.ball_sensor.range, "waveform": scenario.ball.waveform}
+            ball: Values = {"range": robot.ball_sensor.range, "waveform": scenario.ball.waveform}
+            for channel, facing in part.facings.items():
+                yield name, {"channel": channel, "facing": math.degrees(facing), **ball}
         case parts.Imu() | parts.Compass():
             yield part.device, {"address": part.answers_at}
         case parts.Ranger() if robot.rangers and part.device != "hc-sr04":
@@ -101,7 +103,8 @@ def _completed(
             sizes = {"ball_size": scenario.ball.diameter, "goal_width": scenario.field.goal_width}
             view = {"rotation": robot.camera.rotation, "hmirror": robot.camera.hmirror}
             view["view"] = robot.camera.field_of_view
-            yield table, {"goal_height": _GOAL_HEIGHT_M, **view, **sizes}
+            centre: Values = {"centre": robot.camera.mirror_centre}
+            yield table, {"goal_height": _GOAL_HEIGHT_M, **view, **sizes, **centre}
             yield "pixy_port", {}
         case parts.OwnDevice():
             pass  # `Device` and `peer_parts` wire these

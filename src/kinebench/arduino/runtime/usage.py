@@ -12,7 +12,7 @@ from kinebench.soccer.spec.board.parts import Press
 SOFTWARE_PORTS = 256  # plus the pin on which it receives
 
 _NOTE = struct.Struct("<ii")
-_PIN, _PORT, _BAUD, _ADDRESS, _CAN, _SPI, _EEPROM, _SPIN = range(8)
+_PIN, _PORT, _BAUD, _ADDRESS, _CAN, _SPI, _EEPROM, _SPIN, _CHANNEL = range(9)
 _READ, _WRITTEN, _HEARD, _ASKED = 1, 2, 4, 8
 # The board notes reads afresh every 0.25 s. A slow sketch may look only once a second.
 _RECENT_S = 1.25
@@ -62,6 +62,8 @@ class Usage:
     spi: bool = False
     eeprom: bool = False
     buses: dict[int, int] = field(default_factory=dict)  # on which each address was asked
+    # A bit for each channel of the I²C switch that was open as an address was asked.
+    channels: dict[int, int] = field(default_factory=dict)
     pins_read_at: dict[int, float] = field(default_factory=dict)
     spun_at: float = -_RECENT_S  # when it last sat in a loop that only an interrupt can end
     _pin_notes: set[tuple[int, int]] = field(default_factory=set, init=False, compare=False)
@@ -76,6 +78,8 @@ class Usage:
             spi=self.spi or later.spi,
             eeprom=self.eeprom or later.eeprom,
             buses=self.buses | later.buses,
+            channels=self.channels
+            | {x: self.channels.get(x, 0) | bits for x, bits in later.channels.items()},
         )
 
     def note(self, topic: int, data: bytes, time: float) -> None:
@@ -104,6 +108,8 @@ class Usage:
                 port.asked_for_computer |= how == _ASKED
         elif topic == _ADDRESS:
             self.addresses[which], self.buses[which] = bool(how & 1), how >> 1
+        elif topic == _CHANNEL:
+            self.channels[which] = how
         elif topic == _CAN:
             self.can_ids[which] = bool(how)
         elif topic == _SPIN:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kinebench.arduino.runtime.usage import PinUse
 from kinebench.arduino.wiring.basics import basic_draft, switch_kinds, wire_switch
-from kinebench.arduino.wiring.chips import CHIPS, ON_PORTS
+from kinebench.arduino.wiring.chips import AT_ADDRESSES, CHIPS, ON_PORTS
 from kinebench.arduino.wiring.draft import NAMED, Part, WiringDraft, changes
 from kinebench.arduino.wiring.findings import Findings
 from kinebench.arduino.wiring.layout import GOOD_FIT, MEASURED, Layout
@@ -127,6 +127,7 @@ class _Assembly:
         free = [x for x in board.free_outputs() if board.label(x) not in wired]
         for role in ("kicker", "dribbler"):
             pins = [x for x in free if board.role(x) == role]
+            pins.sort(key=lambda x: not board.usage.pins[x] & (PinUse.PWM | PinUse.SERVO))
             if pins and role not in self.draft.robot:
                 choices = {str(board.label(x)): board.describe([x]) for x in pins}
                 choices["none"] = f"the robot has no {role}"
@@ -194,8 +195,8 @@ class _Assembly:
 
 
 def _chips_for(end: End) -> dict[str, str]:
-    kinds = CHIPS if "address" in end.settings else ON_PORTS if end.port and end.port.read else ()
-    return {x: CHIPS[x][2] for x in kinds}
+    on_port = ON_PORTS if end.port and end.port.read else ()
+    return {x: CHIPS[x][2] for x in (AT_ADDRESSES if "address" in end.settings else on_port)}
 
 
 def _doubts(layout: Layout | None) -> Iterator[str]:

@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kinebench.arduino.runtime.usage import PinUse
-from kinebench.arduino.wiring.cameras import Script, ask_view
+from kinebench.arduino.wiring.cameras import (
+    PIXY_VIEWS,
+    VIEWS,
+    Script,
+    ask_centre,
+    ask_view,
+    named_centre,
+)
 from kinebench.arduino.wiring.chips import bus_motors, chips, statements_with
 from kinebench.arduino.wiring.draft import BoardDraft, Part, WiringDraft, degrees
 from kinebench.arduino.wiring.questions import NONE, Interview, Settings, numbers_in
@@ -15,6 +22,7 @@ from kinebench.soccer.sensors.rangers import MAX_RANGERS
 
 SIDES = {"front": 0, "left": 90, "back": 180, "right": -90}
 _SIDE_WORD = re.compile("front|left|back|rear|right")
+_ANGLE = re.compile("atan|acos")
 _SHARES = {"low": 0.0, "middle": 0.5, "high": 0.8}  # of the supply, at an analogue input
 PIXY_VIEW, PIXY_BALL = "pixy_view", "pixy_ball"
 _SIGNATURES = "1234567"
@@ -49,6 +57,8 @@ def basic_draft(boards: Sequence[Survey], interview: Interview) -> WiringDraft:
             if part.settings.get("device") == "bno055":
                 # Its heading is steady at rest. A jitter between 0° and 360° would spoil a mean.
                 robot["gyro"] = {"angle_noise": "0 deg"}
+            if part.settings.get("file") == "tcs34725":
+                robot["floor_sensors"] = {"angles": ["0 deg"], "distance": "0 mm"}
             if part.table == "camera":
                 robot["camera"], signatures = _pixy(board, interview)
                 parts.append(replace(part, settings=signatures | part.settings))
@@ -121,9 +131,11 @@ def _saved_values(board: Survey, interview: Interview) -> Settings:
 
 def _pixy(board: Survey, interview: Interview) -> tuple[Settings, Settings]:
     """The robot's camera, and the signature of each thing."""
-    has_angles = any("blocks[" in x and "atan2" in x for x in board.source.files.values())
+    has_angles = any("blocks[" in x and _ANGLE.search(x) for x in board.source.files.values())
     text, usual = "Where does the camera look?", "mirror0" if has_angles else "forward"
-    camera = ask_view(PIXY_VIEW, text, usual, "60 deg", interview)
+    camera = ask_view(PIXY_VIEW, text, PIXY_VIEWS, usual, "60 deg", interview)
+    if "hmirror" in camera:
+        camera |= ask_centre("pixy_centre", named_centre(board.code), interview)
     left, signatures = [*_SIGNATURES], Settings()
     for key, thing in (("ball", "the ball"), ("goal", "the goal that the robot attacks")):
         choices = {x: x for x in left} | {NONE: "none"}
@@ -135,17 +147,9 @@ def _pixy(board: Survey, interview: Interview) -> tuple[Settings, Settings]:
 
 def _camera(script: Script, link: Settings, interview: Interview) -> Part:
     text = f"Where does the camera with {script.file} look?"
-    camera = ask_view(f"{script.name}.view", text, script.view, "70 deg", interview)
-    if "rotation" in camera:
-        key, named = f"{script.name}.centre", ",".join(map(str, script.centre))
-        choices = {named: "where the script's constants say"} if named else {}
-        choices["middle"] = "in the middle of the picture"
-        text = f"At which pixel is the mirror's centre? You may give your own, as in {key}=160,120."
-        centre = interview.ask(
-            key, text, choices, needs_experiments=True, takes_lists=True, is_known=not named
-        )
-        if centre != "middle":
-            camera["mirror_centre"] = numbers_in(key, centre, 2, "Give x and y, as in 160,120.")
+    camera = ask_view(f"{script.name}.view", text, VIEWS, script.view, "70 deg", interview)
+    if "hmirror" in camera:
+        camera |= ask_centre(f"{script.name}.centre", script.centre, interview)
     settings: Settings = {"file": script.file, "name": script.name, "kind": script.kind}
     return Part("devices", settings | link | {"camera": camera}, "a camera's script")
 
@@ -161,6 +165,8 @@ def _direction(board: Survey, ranger: Part, index: int, interview: Interview) ->
         place = f"I²C address {address:#04x}"
     elif "serial" in ranger.settings:
         place = f"Serial{ranger.settings['serial']}"
+    if "channel" in ranger.settings:
+        place = f"channel {ranger.settings['channel']}"
     name = name.replace("rear", "back")
     named = (side for side in SIDES if re.search(rf"{side}|\b(us?)?{side[0]}\b", name))
     where = f" on {place}" if place else ""

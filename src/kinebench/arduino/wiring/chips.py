@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
 
 from kinebench.arduino.compiler.includes import includes_in
 from kinebench.arduino.compiler.text import code_of
 from kinebench.arduino.runtime.usage import DISPLAYS, SCAN, SOFTWARE_PORTS, PinUse
-from kinebench.arduino.wiring.draft import ANSWERED, Part
+from kinebench.arduino.wiring.draft import ANSWERED, Part, degrees
 from kinebench.arduino.wiring.folder import DAISEN
-from kinebench.arduino.wiring.questions import Interview, Settings
+from kinebench.arduino.wiring.questions import Interview, Settings, numbers_in
 from kinebench.arduino.wiring.survey import Survey
 from kinebench.soccer.physics.model import MAX_WHEELS
+from kinebench.soccer.spec.board.parts import SWITCH_CHANNELS
 
 # What the user may say is at an address or on a port: its table, its device and its words.
 CHIPS = {
@@ -25,19 +28,27 @@ CHIPS = {
     "bbr": ("ir_seeker", "bbr", "an IR Seeker of Building Block Robotics"),
     "tf-luna": ("rangers", "tf-luna", "a TF-Luna distance sensor"),
     "tfmini": ("rangers", "tfmini", "a TFmini distance sensor"),
+    "tca9548a": ("i2c_switch", "", "a TCA9548A switch"),
+    "tcs34725": ("devices", "tcs34725", "a TCS34725 colour sensor"),
+    "gy25": ("devices", "gy25", "a GY-25 gyro"),
 }
-ON_PORTS = ("tf-luna", "tfmini")
+ON_PORTS = ("tf-luna", "tfmini", "gy25")
+AT_ADDRESSES = tuple(x for x in CHIPS if x != "gy25")
+_SHARED_TABLES = ("rangers", "devices")  # a board may have several of these
 _MAKERS = {0x28: "bno055", 0x68: "mpu6050", 0x69: "mpu6050", 0x01: "hitechnic", 0x0D: "qmc5883l"}
-_MAKERS |= {0x1E: "hmc5883l", 0x21: "hmc6352", 0x60: "cmps"}
+_MAKERS |= {0x1E: "hmc5883l", 0x21: "hmc6352", 0x60: "cmps", 0x70: "tca9548a"}
 _SHARED_ADDRESS = 0x29
 _AT_SHARED_ADDRESS = {
     "vl53l0x": "a VL53L0X distance sensor",
     "vl53l1x": "a VL53L1X distance sensor",
+    "tcs34725": "a TCS34725 colour sensor",
     "bno055": "a BNO055 compass",
 }
 _IR_SEEKER, _TF_LUNA = 0x08, 0x10
 _LIDAR = r"luna|tf_?m|tfl|lidar"
 _CLOCK_SEEKER = r"(?s)\A(?!.*0x49\b).*requestFrom\s*\(\s*\w+\s*,\s*2\s*\)"
+_GY25_COMMAND = r"\.write\s*\(\s*0xA5\s*\).*\s*\w*\.?write\s*\(\s*0x5[12]\b"
+_SWITCH = r"tca|mux|multiplex|write\s*\(\s*1\s*<<"
 _SHIELDS = {"afmotor": "adafruit-v1", "adafruit_motorshield": "adafruit-v2"}
 _FIRST_CAN_MOTOR = 0x141
 
@@ -52,16 +63,21 @@ def chips(board: Survey, interview: Interview, taken: set[object]) -> Iterator[P
         if address == _SHARED_ADDRESS and not said:
             kind = _shared_chip(board, interview, has_imu="imu" in tables)
         if kind.startswith("vl53"):
-            yield from _lidars(board, kind)
-        elif kind in CHIPS and ((table := CHIPS[kind][0]) not in tables or table == "rangers"):
+            lidars_there = [*_lidars(board, kind)]
+            channels = _channels(board, address) if len(lidars_there) == 1 else []
+            for lidar in lidars_there:
+                yield from _on_channels(lidar, channels, board, interview)
+        elif kind in CHIPS and ((table := CHIPS[kind][0]) not in tables or table in _SHARED_TABLES):
             tables.add(table)
-            settings = {"device": CHIPS[kind][1], "address": address, **_bus(board, address)}
-            evidence = ANSWERED if said else "by its address"
-            yield Part(table, settings | _imu_settings(board, kind), evidence)
-    for number in board.usage.ports:
+            settings = {"address": address, **_bus(board, address), **_imu_settings(board, kind)}
+            part = _chip(kind, settings, ANSWERED if said else "by its address")
+            yield from _on_channels(part, _channels(board, address), board, interview)
+    for number, port in board.usage.ports.items():
         [(key, value)] = board.port_settings(number).items()
         if (said := board.answer(f"{key}{value}")) in ON_PORTS:
-            yield Part("rangers", {"device": said, key: value}, ANSWERED)
+            yield _chip(said, {key: value}, ANSWERED)
+        elif not said and _mentions(board, rf"\b{port.name}{_GY25_COMMAND}"):
+            yield _chip("gy25", {key: value}, "by the commands that it is sent")
     for echo, trigger in board.rangers().items():
         pins: Settings = {"trigger": board.label(trigger), "echo": board.label(echo)}
         yield Part("rangers", pins, "the sketch pulses one pin, and times the other")
@@ -101,6 +117,43 @@ def statements_with(board: Survey, address: int) -> list[str]:
     return [x for x in re.split(r"[;\n]", board.code) if literal.search(x)]
 
 
+def _chip(kind: str, place: Settings, evidence: str) -> Part:
+    table, device, _ = CHIPS[kind]
+    named: Settings = {"file" if table == "devices" else "device": device} if device else {}
+    return Part(table, named | place, evidence)
+
+
+def _channels(board: Survey, address: int) -> list[int]:
+    """Of the I²C switch. A chip that is asked on only one may as well be before the switch."""
+    bits = board.usage.channels.get(address, 0)
+    channels = [x for x in range(SWITCH_CHANNELS) if bits >> x & 1]
+    return channels if len(channels) > 1 else []
+
+
+def _on_channels(
+    part: Part, channels: list[int], board: Survey, interview: Interview
+) -> list[Part]:
+    """Other chips than lidars and seekers are taken to be one, which answers on every channel."""
+    if channels and part.table == "rangers":
+        return [replace(part, settings=part.settings | {"channel": x}) for x in channels]
+    if channels and part.table == "ir_seeker":
+        angles = [*map(degrees, _ask_seekers(board, channels, interview))]
+        return [replace(part, settings=part.settings | {"channels": channels, "angles": angles})]
+    return [part]
+
+
+def _ask_seekers(board: Survey, channels: list[int], interview: Interview) -> list[float]:
+    key, count = board.key("seekers"), len(channels)
+    ways = product((0, 0.5, -0.5), (1, -1))
+    turns = ([(first + i) * way / count for i in range(count)] for first, way in ways)
+    rings = ([round(360 * (x - round(x))) for x in each] for each in turns)
+    choices = {",".join(map(str, x)): "at " + ", ".join(f"{y}°" for y in x) for x in rings}
+    text = "Where do the seekers look, in the order of their channels? "
+    text += f"You may give each one's angle to the left, as in {key}={next(iter(choices))}."
+    chosen = interview.ask(key, text, choices, needs_experiments=True, takes_lists=True)
+    return numbers_in(key, chosen, count, "Give an angle for each seeker.")
+
+
 def _usual_chip(board: Survey, address: int, lidars: set[int]) -> str:
     if address == _IR_SEEKER and _mentions(board, _CLOCK_SEEKER):
         return "bbr" if _mentions(board, r"(?<![a-z])ir|seeker") else ""
@@ -109,6 +162,8 @@ def _usual_chip(board: Survey, address: int, lidars: set[int]) -> str:
     if address in lidars:
         return "tfmini" if _includes(board, "tfmp") else "tf-luna"
     kind = _MAKERS.get(address, "")
+    if kind == "tca9548a":  # or else an SRF08 sonar
+        return kind if _mentions(board, _SWITCH) else ""
     # A shield, a display's backpack or a helper may have these addresses too.
     is_shared = kind in ("cmps", "hmc6352") and not _mentions(board, "cmps|hmc|compass|heading")
     return "" if is_shared or (kind == "cmps" and bus_motors(board)) else kind
@@ -172,7 +227,7 @@ def _bus(board: Survey, address: int) -> Settings:
 def _shared_chip(board: Survey, interview: Interview, *, has_imu: bool) -> str:
     kinds = [x for x in _AT_SHARED_ADDRESS if x != "bno055" or not has_imu]
     named = [x for x in kinds if _includes(board, x)]
-    if named:  # a lidar always starts there, and a BNO055 seldom does
+    if named:  # the others always start there, and a BNO055 seldom does
         return named[0]
     kinds.sort(key=lambda kind: not _mentions(board, kind if kind != "bno055" else "bno|euler"))
     text = f"Which chip is at I²C address 0x29{board.name and ' of the board '}{board.name}?"

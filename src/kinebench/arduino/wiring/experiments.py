@@ -18,6 +18,7 @@ from kinebench.arduino.wiring.drivers import (
 )
 from kinebench.arduino.wiring.layout import (
     GOOD_FIT,
+    MEASURED,
     TIE,
     WORST_FIT,
     Layout,
@@ -73,6 +74,11 @@ class Chase:
     @property
     def misfit(self) -> float:
         return self.layouts[0].misfit
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it fits a usual robot. With wrong pins, one may still reach the ball."""
+        return self.misfit < GOOD_FIT and self.layouts[0].spacing != MEASURED
 
     @property
     def front_count(self) -> int:

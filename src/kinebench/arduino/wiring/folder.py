@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kinebench.arduino.compiler.folders import TABS, Disk
 from kinebench.arduino.compiler.source import read_sketch
-from kinebench.arduino.compiler.text import code_of, defines
+from kinebench.arduino.compiler.text import code_of, is_sketch
 from kinebench.core.errors import InputError, place
 from kinebench.core.files.inputs import Files
 from kinebench.soccer.programs.source import read_code, shown_path
@@ -123,12 +123,12 @@ def find_sketches(folder: Path, board: Board, files: Files) -> list[SketchFile]:
     found = []
     for each in folders_in(root, disk, _NOT_THE_TEAMS):
         texts = {x: text_of(x, files) for x in disk.files(each, (*TABS, ".cpp"))}
-        mains = [x for x in texts if defines(texts[x], "setup") and not _JAVA.search(texts[x])]
+        mains = [x for x in texts if is_sketch(texts[x]) and not _JAVA.search(texts[x])]
         # The IDE opens the file that is named after the folder. Others there are left-overs.
         first_tabs = [x for x in texts if x.stem == each.name and x.suffix.lower() in TABS]
         for path in mains and (first_tabs or mains):
             code = code_of(texts[path])
-            start = re.search(r"\bsetup\s*\([^;{]*\{", code)
+            start = re.search(r"\b(setup|main)\s*\([^;{]*\{", code)
             line = code.count("\n", 0, start.start() if start else 0) + 1
             found.append(SketchFile(path, root, _texts(path, board, files) or (code,), line))
     if not found:

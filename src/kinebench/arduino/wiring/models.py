@@ -19,7 +19,7 @@ _SIGNS = {
     "esp32": r"ledc[A-Z]\w+|xTaskCreate\w*|esp_\w+|GPIO_NUM_\d+|WiFi|(?<=SERIAL_8N1,) ?\w+",
     "teensy": r"digital(Read|Write)Fast|Serial[4-8]|IntervalTimer|analogWriteFrequency|Wire2",
     "rp2040": r"setup1|analogWriteRange|analogWriteFreq|rp2040|SerialPIO",
-    "samd": r"sercom\d|pinPeripheral|TimerTc3|TimerTcc0",
+    "samd": r"SerialUSB|sercom\d|pinPeripheral|TimerTc3|TimerTcc0",
     "stm32": r"PA_?\d\d?|P[BC]_?(8|9|1\d)|HardwareTimer",
 }
 

@@ -76,7 +76,9 @@ def _with_directions(speeds: list[int], plain: list[int], names: Names) -> list[
     pairs = [(speed, other) for speed in speeds for other in plain]
     left = set(plain)
     # IN1 to IN8 of two L298Ns are numbered through, so their numbers tell nothing.
-    if clues == 1 and len({names[x].stem if x in names else x for x in plain}) == 1:
+    is_one_row = len({names[x].stem if x in names else x for x in plain}) == 1
+    arrays = {names[x].text.partition("[")[0] for x in plain if x in names and "[" in names[x].text}
+    if clues == 1 and is_one_row and len(arrays) < 2:
         clues = 0
     pairs.sort(key=lambda pair: likeness(pair[0], pair[1], names)[:clues], reverse=True)
     for speed, other in pairs:

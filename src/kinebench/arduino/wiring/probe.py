@@ -1,6 +1,7 @@
 """The host's side of the probe, which watches a board's outputs and drives its loose inputs."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _MEMORY = np.dtype(
     ]
 )
 _FEWEST_CHANNELS = 3
+_FRAME_EVENTS = range(30, 120)  # 17 to 24 clocks, each with two edges and perhaps a read
 
 
 class Converters(NamedTuple):
@@ -73,9 +75,11 @@ class Traffic:
     rises: dict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
     reads: Counter[int] = field(default_factory=Counter)
     transfers: Counter[int] = field(default_factory=Counter)  # on SPI, by the pin that selects
+    frames: Counter[int] = field(default_factory=Counter)  # the same, on SPI by hand
 
     def add(self, events: list[int]) -> None:
         kinds = [divmod(event, MAX_PINS) for event in events]
+        self.frames.update(_framing_pins(kinds))
         # A pin's first edge shows its level until then.
         first_edges = {pin: kind for kind, pin in reversed(kinds) if kind in (_FALL, _RISE)}
         high = frozenset(pin for pin, kind in first_edges.items() if kind == _FALL)
@@ -129,7 +133,18 @@ class Traffic:
         for pin, rises in self.rises.items():
             counts = [(x, n) for x, n in rises.most_common() if x in plain]
             if len(counts) > 2 and counts[0][1] > max(0.8 * self.reads[pin], 100):
-                (clock, _), (data, most), *others = counts
-                if selects := sorted(x for x, n in others if n > most / 24):
+                (clock, _), (data, _), *others = counts
+                if selects := sorted(x for x, _ in others if self.frames[x] > 2):
                     return Converters(tuple(selects), (clock, data, pin))
         return Converters(tuple(self.spi_selects()))
+
+
+def _framing_pins(events: list[tuple[int, int]]) -> Iterator[int]:
+    """Each that is low for one conversion, in which only CLK, DIN and DOUT do anything."""
+    fell_at: dict[int, int] = {}
+    for n, (kind, pin) in enumerate(events):
+        if kind == _FALL:
+            fell_at[pin] = n
+        is_long_enough = kind == _RISE and n - fell_at.get(pin, n) in _FRAME_EVENTS
+        if is_long_enough and len({x for _, x in events[fell_at[pin] + 1 : n]}) <= 3:
+            yield pin

@@ -42,7 +42,7 @@ _PLAYED = (
 )
 # One answer may do away with such a question, which the user has answered before.
 _PASSING = "|".join(
-    [*_PLAYED, r"chase|motor.+|line_.+|(.*\.)?(pins\w+|centre)|.+\.model|notch_active"]
+    [*_PLAYED, r"chase|motor.+|line_.+|(.*\.)?(pins\w+|centre)|.+\.model|notch_active|pixy_centre"]
 )
 _MAX_FAILED = 3  # helpers and scripts that the search goes on without
 _MAX_OTHER_CHOICES, _MAX_MISSES = 3, 3
@@ -101,7 +101,8 @@ def find_wiring(
     findings, _, attempts, _, notes = _without_failures(search, workshop, progress)
     findings = replace(findings, has_missed=not has_reached(attempts))
     draft = _redraft(findings, answers)
-    _check_answers(answers, draft, findings.boards)
+    if not attempts[-1].failure:  # else the sketch may not have come to the pins that they name
+        _check_answers(answers, draft, findings.boards)
     failure, faults = attempts[-1].failure, helpers.faults
     if faults and not has_reached(attempts) and len(findings.plan) < len(findings.offers):
         failure = failure or faults.pop(0)

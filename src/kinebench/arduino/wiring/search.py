@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kinebench.arduino.wiring.basics import PIXY_BALL, PIXY_VIEW, basic_draft
-from kinebench.arduino.wiring.cameras import VIEWS, Script
+from kinebench.arduino.wiring.cameras import LENSES, MIRRORS, PIXY_VIEWS, VIEWS, Script
 from kinebench.arduino.wiring.experiments import ALL_ROUND, LENS, SEEKER, Experiments
 from kinebench.arduino.wiring.findings import Findings
 from kinebench.arduino.wiring.helpers import Helpers
@@ -145,7 +145,8 @@ class Search:
         if "camera" in tables and (has_ring or "ir_seeker" in tables):
             found = _assuming(found, {PIXY_BALL: NONE})
         if "ir_seeker" in tables:
-            sees_all_round = any(x.settings.get("device") == "bbr" for x in parts)
+            seekers = [x.settings for x in parts if x.table == "ir_seeker"]
+            sees_all_round = any(x["device"] == "bbr" or "channels" in x for x in seekers)
             sight = ALL_ROUND if sees_all_round else SEEKER
             found.chase = self._experiments(found).chase_by_sight(sight)
         elif not has_ring:
@@ -176,19 +177,20 @@ class Search:
         cameras = [camera for board in found.boards for camera in board.cameras]
         if cameras:
             # With a Pixy that looks ahead too, a lens would fit before the right mirror does.
-            script, mirrors = cameras[0][0], [x for x in VIEWS if x != "forward"]
-            key, views = f"{script.name}.view", [script.view, *mirrors, "forward"]
+            script = cameras[0][0]
+            lens = script.view if script.view in LENSES else "forward"
+            key, views = f"{script.name}.view", [script.view, *MIRRORS, lens]
         elif has_pixy:
-            key, views = PIXY_VIEW, [*VIEWS]
+            key, views = PIXY_VIEW, [*PIXY_VIEWS]
         else:
             return found
         best, answer = found, self._workshop.answers.get(key)
         for n, view in enumerate([answer] if answer else dict.fromkeys(views)):
             # A mirror that shows nothing one way round shows nothing another way round.
-            if n > 2 and not best.chase and view != "forward":
+            if n > 2 and not best.chase and view not in LENSES:
                 continue
             tried = _assuming(found, {key: view})
-            sight = LENS if view == "forward" else ALL_ROUND
+            sight = LENS if view in LENSES else ALL_ROUND
             tried.chase = self._experiments(tried).chase_by_sight(sight)
             best = tried if _cost(tried) < _cost(best) - 1 else best
             if _cost(best) < GOOD_FIT or self._workshop.is_late:

@@ -84,7 +84,7 @@ class Sensors:
             for x in sorted(banks, key=lambda x: (x.role != "ball", x.role == "floor"))
             if len(x.inputs) >= FEWEST_IN_RING
         }
-        is_known = bool(chase and (not chase.ring or len(rings) == 1))
+        is_known = bool(chase and (not chase.ring or (len(rings) == 1 and chase.is_plain)))
         # Only lone inputs are left to list, and a seeker or a camera is the likelier eye.
         has_sight = "camera" in self._draft.robot or any(
             x.table == "ir_seeker" for board in self._draft.boards for x in board.parts
@@ -177,8 +177,14 @@ class Sensors:
             )
             if np.abs(commands).max() > 0.05 and sensor in sensors
         }
+        # A robot that flees one way from every sensor, such as to its goal, shows no places.
+        ways = np.exp(1j * np.radians([*fled.values()]))
+        are_shown = bool(fled) and (len(fled) < 4 or abs(ways.mean()) < 0.95)
         if fled:
-            angles, level = _floor_angles(sensors, fled), next(iter(responses.values())).level
+            level = next(iter(responses.values())).level
+            angles = (
+                _floor_angles(sensors, fled) if are_shown else self._ask_floor_angles(len(sensors))
+            )
         else:
             angles = self._ask_floor_angles(len(sensors))
             level = chase.levels.get(banks[0], "high") if chase else "high"
@@ -199,7 +205,8 @@ class Sensors:
             text = "What does a line sensor give on a white line?"
             level = ask("line_active", text, LEVELS, level, is_known=bool(fled))
         self._draft.robot["floor_sensors"] = robot
-        part = Part("floor", settings | {"active": level}, PROBED if fled else NAMED)
+        evidence = PROBED if are_shown else UNPLACED if fled else NAMED
+        part = Part("floor", settings | {"active": level}, evidence)
         self._draft.boards[banks[0].board].parts.append(part)
 
 

@@ -27,6 +27,7 @@ _CONVERTER = re.compile(r"mcp_?300[48]", re.IGNORECASE)
 _MOTOR_PIN = re.compile(r"mot[oe]|dir|(?<!p)in_?[ab]?$", re.IGNORECASE)
 _IMU_HANDLER = re.compile(r"attachInterrupt\s*\([^;]*?,\s*\w*(dmp|mpu|imu|gyro)", re.IGNORECASE)
 FEWEST_IN_RING = 3
+_MOST_IN_RING = 4  # converters
 FLOOR, APART = "floor", "apart"  # what the user may say of a bank
 OTHER_LEVEL = {"high": "low", "low": "high"}
 
@@ -239,7 +240,10 @@ class Survey:
         for pin in (x for x in (*pins, *chips) if x not in ring):
             role, way = self._sensor_role(pin), uses[pin] & (PinUse.ANALOG_READ | PinUse.PULLUP)
             if pin in chips:
-                marks: tuple[object, ...] = ("converter", role)
+                # More than a ring can have are most likely half the ball's and half the floor's.
+                is_shared = len(chips) > _MOST_IN_RING and not (role or ring)
+                half = is_shared and sorted(chips).index(pin) >= len(chips) / 2
+                marks: tuple[object, ...] = ("converter", role, half)
             elif pin in selects:
                 # Sixteen channels may be a whole ring, and the next multiplexer the floor.
                 is_whole = len(selects[pin]) > 3 and not role

@@ -89,8 +89,9 @@ def ask_drivers(found: Findings, interview: Interview) -> list[Driver]:
         f"{MOTORS}=3+2,5+4,6+7. Each motor's speed pin comes first."
     )
     words[NONE] = "none of these"
+    is_known = bool(chase and chase.is_plain)
     chosen = interview.ask(
-        MOTORS, text, words, needs_experiments=True, takes_lists=True, is_known=bool(chase)
+        MOTORS, text, words, needs_experiments=True, takes_lists=True, is_known=is_known
     )
     if chosen == NONE or chase:
         return [] if chosen == NONE else guess

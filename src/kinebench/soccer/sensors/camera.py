@@ -117,7 +117,7 @@ class Camera(Sensor[CameraUnit, CameraReadings]):
     mirror_centre: tuple[float, ...] = setting(
         ListOf(Number(-2000, 2000), 0, 2),
         [],
-        "For a script: [x, y] in its pixels; if empty, the middle",
+        "[x, y] in the picture's pixels; if empty, the middle",
     )
     mirror_distances: tuple[float, ...] = setting(
         ListOf(Quantity(LENGTH, "50 cm", "1 cm", "100 m"), 0, 64),

@@ -165,6 +165,8 @@ def _units_on(
         match part:
             case parts.Imu() | parts.Compass() | parts.IrSeeker():
                 yield Unit("chip", key.split(".")[1], part.device.upper(), table, _bus(part))
+            case parts.I2cSwitch():
+                yield Unit("chip", "i2c_switch", "TCA9548A", table, _bus(part))
             case parts.Pixy():
                 yield Unit("chip", "camera", "Pixy2", table)
             case parts.Press() | parts.RefereePin():

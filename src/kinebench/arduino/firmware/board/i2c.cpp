@@ -14,6 +14,7 @@
 namespace kb {
 
 I2cBus* active_bus;
+uint8_t open_channels;
 
 namespace {
 
@@ -71,6 +72,10 @@ Part* call(I2cBus& bus, int address, int bytes_written) {
   if (!chip && !is_noted[address][true]) warn_of_other_bus(bus, address);
   int how = bus.number() << 1 | bool(chip);
   if (!is_noted[address][true]) note_once(is_noted[address][how & 1], Topic::address, address, how);
+  static uint8_t channels[ADDRESSES];  // that have been open as each address was sent
+  if (open_channels & ~channels[address]) {
+    note(Topic::channel, address, channels[address] |= open_channels);
+  }
   spend_bits(bus, ADDRESS_BITS);
   active_bus = &bus;
   bool is_connected = chip && has_pins(Peripheral::i2c, bus.number());

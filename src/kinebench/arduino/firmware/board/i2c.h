@@ -40,6 +40,8 @@ struct I2cBus {
 
 // The bus of the transfer that is under way.
 extern I2cBus* active_bus;
+// A bit for each channel that the I²C switch has joined to its bus.
+extern uint8_t open_channels;
 
 // Tells the links to other boards whether this one is now a slave on that bus.
 void update_slave(I2cBus& bus);

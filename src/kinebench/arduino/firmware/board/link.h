@@ -33,7 +33,7 @@ enum class Message : uint16_t {
 enum class Fault : uint16_t { other, endless_loop };
 
 // What the sketch uses, for warnings and for `kinebench wiring`.
-enum class Topic : uint16_t { pin, port, baud, address, can, spi, eeprom, spin };
+enum class Topic : uint16_t { pin, port, baud, address, can, spi, eeprom, spin, channel };
 
 struct Link {
   uint64_t out_length, in_length;

@@ -58,6 +58,7 @@ class Part {
   Part* next;
   // If set, its signals outlast the step, and it calls forget_signal when they change.
   bool tells_of_changes = false;
+  int switch_channel = -1;  // the one that it is on, if it is behind an I²C switch
 
  protected:
   void feed(int pin, int channel = 0);
@@ -76,6 +77,7 @@ class RegisterChip : public Part {
   int i2c_read(uint8_t* data, int length) override;
 
  protected:
+  RegisterChip() = default;  // for one that shares its address
   virtual void store(uint8_t address, uint8_t value) {}
   virtual void refresh(uint8_t first) = 0;
   uint8_t registers_[256] = {}, pointer_ = 0;

@@ -31,6 +31,16 @@ char* ultoa(unsigned long value, char* text, int base);
 void setup();
 void loop();
 
+namespace kb {
+
+// Our libraries call this, as a team's own may take the macro constrain away.
+template <class T, class Low, class High>
+constexpr auto constrained(T x, Low low, High high) {
+  return x < low ? low : x > high ? high : x;
+}
+
+}  // namespace kb
+
 inline unsigned long pulseInLong(uint8_t pin, uint8_t level, unsigned long timeout_us = 1000000) {
   return pulseIn(pin, level, timeout_us);
 }

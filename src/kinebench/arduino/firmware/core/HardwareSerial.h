@@ -73,4 +73,5 @@ class HardwareSerial : public Stream {
 
 extern HardwareSerial Serial, Serial1, Serial2, Serial3, Serial4, Serial5, Serial6, Serial7,
     Serial8;
-#define SerialUSB Serial
+// This is no macro, as sketches define Serial as SerialUSB.
+inline constexpr HardwareSerial& SerialUSB = Serial;

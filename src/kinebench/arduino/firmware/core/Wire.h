@@ -51,6 +51,11 @@ class TwoWire : public Stream {
   uint8_t receive() { return read(); }
 
   void onReceive(void (*handler)(int));
+  // GCC lets a handler leave the count out. As a template, this one is not taken for a null.
+  template <class = void>
+  void onReceive(void (*handler)()) {
+    kb::i2c_on_receive(bus_, handler);
+  }
   void onRequest(void (*handler)()) { kb::i2c_on_request(bus_, handler); }
   size_t slaveWrite(const uint8_t* data, size_t length);
 

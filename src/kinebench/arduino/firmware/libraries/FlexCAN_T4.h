@@ -96,7 +96,7 @@ class FlexCAN_T4_Base {
   void setRX(FLEXCAN_PINS pin = DEF) { rx_pin_ = bus_ == CAN1 && pin == ALT ? 13 : -1; }
   void setTX(FLEXCAN_PINS pin = DEF) { tx_pin_ = bus_ == CAN1 && pin == ALT ? 11 : -1; }
   void setMaxMB(uint8_t count) {
-    mailboxes_ = constrain(count, 1, 64);
+    mailboxes_ = kb::constrained(count, 1, 64);
     enableFIFO(has_fifo_);
   }
 

@@ -23,10 +23,11 @@ class PIDLoop {
   // A servo's position gains the result. A motor's speed is the result, past the motor's dead band.
   void update(int32_t error) {
     if (has_error_) {
-      sum_ = constrain(sum_ + error, -PID_MAX_INTEGRAL, PID_MAX_INTEGRAL);
+      sum_ = kb::constrained(sum_ + error, -PID_MAX_INTEGRAL, PID_MAX_INTEGRAL);
       int32_t result = (p_ * error + (i_ * sum_ >> 4) + d_ * (error - last_error_)) >> 10;
-      m_command = is_servo_ ? constrain(m_command + result, PIXY_RCS_MIN_POS, PIXY_RCS_MAX_POS)
-                            : result + ZUMO_BASE_DEADBAND * ((result > 0) - (result < 0));
+      m_command = is_servo_
+                      ? kb::constrained(m_command + result, PIXY_RCS_MIN_POS, PIXY_RCS_MAX_POS)
+                      : result + ZUMO_BASE_DEADBAND * ((result > 0) - (result < 0));
     }
     last_error_ = error;
     has_error_ = true;

@@ -36,7 +36,7 @@ class PololuQik : public SoftwareSerial {
  private:
   // Bit 1 of the command is reverse, and bit 0 is the eighth bit of the speed.
   void drive(uint8_t forward, int value) {
-    int size = constrain(abs(value), 0, 255);
+    int size = kb::constrained(abs(value), 0, 255);
     send(forward | (value < 0) << 1 | size >> 7, size & 127);
   }
 };

@@ -18,7 +18,7 @@ class QMC5883LCompass {
   // The real library divides the minutes as whole numbers.
   void setMagneticDeclination(int whole, uint8_t minutes) { declination_ = whole + minutes / 60; }
   void setSmoothing(byte steps, bool drops_extremes) {
-    steps_ = constrain(steps, 1, most_steps);
+    steps_ = kb::constrained(steps, 1, most_steps);
     drops_extremes_ = drops_extremes && steps_ > 2;
   }
 

@@ -14,17 +14,16 @@
 #define PIXY_RCS_CENTER_POS 500L
 #define CCC_MAX_SIGNATURE 7
 
-enum {
-  CCC_SIG1 = 1,
-  CCC_SIG2 = 2,
-  CCC_SIG3 = 4,
-  CCC_SIG4 = 8,
-  CCC_SIG5 = 16,
-  CCC_SIG6 = 32,
-  CCC_SIG7 = 64,
-  CCC_COLOR_CODES = 128,
-  CCC_SIG_ALL = 255,
-};
+// These are macros in the real library, so a sketch may define them first.
+#define CCC_SIG1 1
+#define CCC_SIG2 2
+#define CCC_SIG3 4
+#define CCC_SIG4 8
+#define CCC_SIG5 16
+#define CCC_SIG6 32
+#define CCC_SIG7 64
+#define CCC_COLOR_CODES 128
+#define CCC_SIG_ALL 255
 
 struct Block {
   void print() {

@@ -36,6 +36,7 @@ Target targets[3];  // the ball, the goal and the robot's own goal
 float view;         // radians; 0 with no camera
 float rotation;     // of the picture in a mirror, counter-clockwise
 bool is_flipped;
+float centre[] = {FRAME_WIDTH / 2.0f, FRAME_HEIGHT / 2.0f};
 const double *bearings, *distances;
 Servo pan, tilt;
 
@@ -43,6 +44,7 @@ void wire_camera(Values values) {
   view = values.real("view");
   rotation = values.real("rotation");
   is_flipped = values.whole("hmirror");
+  if (view > PI) values.list("centre", centre);
   pan.span = values.real("pan");
   tilt.span = values.real("tilt");
   bearings = values.reading("blob_bearings");
@@ -75,7 +77,7 @@ bool is_in_view(const Target& target, float bearing, float distance) {
 CameraBlock block_of(const Target& target, float bearing, float distance) {
   float x, y, per_radian;
   if (view > PI) {
-    // It looks up into a mirror: the robot is in the middle of the frame, and ahead is up.
+    // It looks up into a mirror: the robot is at the centre, and ahead is up.
     per_radian = FRAME_HEIGHT / 2.0f * distance / (distance + MIRROR_HALF_WAY);
     float angle = rotation + (is_flipped ? -bearing : bearing);
     x = -per_radian * sinf(angle);
@@ -85,8 +87,8 @@ CameraBlock block_of(const Target& target, float bearing, float distance) {
     x = -per_radian * bearing;
     y = per_radian * (depression_of(target, distance) - tilt.angle());
   }
-  return {uint16_t(target.signature), pixels(FRAME_WIDTH / 2.0f + x, FRAME_WIDTH),
-          pixels(FRAME_HEIGHT / 2.0f + y, FRAME_HEIGHT),
+  return {uint16_t(target.signature), pixels(centre[0] + x, FRAME_WIDTH),
+          pixels(centre[1] + y, FRAME_HEIGHT),
           pixels(2 * per_radian * atanf(target.width / 2 / distance), FRAME_WIDTH),
           pixels(2 * per_radian * atanf(target.height / 2 / distance), FRAME_HEIGHT)};
 }

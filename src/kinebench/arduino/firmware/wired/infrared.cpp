@@ -6,6 +6,7 @@
 #include "kb/calls.h"
 #include "wired/ball.h"
 #include "wired/bank.h"
+#include "wired/junction.h"
 
 namespace kb {
 
@@ -161,10 +162,32 @@ class BallRing : public Bank {
   Nanos cycle_end_ = 0, looked_at_ = 0, forecast_until_ = 0;
 };
 
-// Five receivers 60° apart, from the left. Direction 5 is ahead, 1 far left, 9 far right, 0 none.
-class IrSeeker : public RegisterChip {
+// A seeker, which may be one of several behind an I²C switch.
+template <class Chip>
+class Seeker : public Chip {
  public:
-  explicit IrSeeker(Values values) : RegisterChip(values), ball_(values) {
+  explicit Seeker(Values values) : ball_(values), facing_(values.real("facing")) {
+    this->switch_channel = values.whole("channel");
+    Junction::at(values.whole("address"), values.whole("bus"))->join(this);
+  }
+
+ protected:
+  void look() {
+    ball_.look();
+    ball_.direction -= facing_;
+    ball_.direction -= 360 * rintf(ball_.direction / 360);
+  }
+
+  Ball ball_;
+
+ private:
+  float facing_;
+};
+
+// Five receivers 60° apart, from the left. Direction 5 is ahead, 1 far left, 9 far right, 0 none.
+class IrSeeker : public Seeker<RegisterChip> {
+ public:
+  explicit IrSeeker(Values values) : Seeker(values) {
     memcpy(registers_ + 8, "HiTechncNewIRDir", 16);
   }
 
@@ -180,7 +203,7 @@ class IrSeeker : public RegisterChip {
   }
 
   void refresh(uint8_t) override {
-    ball_.look();
+    look();
     uint8_t* values = registers_ + AC_DIRECTION;
     bool is_seen = fabsf(ball_.direction) < 135;
     values[0] = is_seen ? 5 - lroundf(ball_.direction / 30) : 0;
@@ -192,28 +215,21 @@ class IrSeeker : public RegisterChip {
     memcpy(registers_ + DC_DIRECTION, values, 6);
     registers_[DC_MEAN] = sum / 5;
   }
-
-  Ball ball_;
 };
 
 // That of Building Block Robotics. It gives the ball's hour on a clock's face, and its strength.
-class ClockSeeker : public Part {
+class ClockSeeker : public Seeker<Part> {
  public:
-  explicit ClockSeeker(Values values) : ball_(values) {
-    answer_at(values.whole("address"), values.whole("bus"));
-  }
+  using Seeker::Seeker;
 
   int i2c_read(uint8_t* data, int length) override {
-    ball_.look();
+    look();
     bool is_seen = fabsf(ball_.direction) <= 180;
     int hour = is_seen ? 12 - (lroundf(ball_.direction / 30) + 12) % 12 : 0;
     int strength = is_seen ? 100 * ball_.pulse_us(-30 * hour, 60) / LONGEST_US : 0;
     for (int i = 0; i < length; i++) data[i] = i % 2 ? strength : hour;
     return length;
   }
-
- private:
-  Ball ball_;
 };
 
 WIRING(clock_seeker, make<ClockSeeker>);

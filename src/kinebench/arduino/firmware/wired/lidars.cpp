@@ -1,85 +1,22 @@
 // Lidars. Each is one of the robot's rangers, which it measures at its own pace.
-#include "board/i2c.h"
 #include "board/parts.h"
 #include "kb/buses.h"
 #include "kb/calls.h"
 #include "kb/serial.h"
 #include "kb/vl53.h"
+#include "wired/junction.h"
 
 namespace kb {
 
 namespace {
 
-// The chips at one address, which a lidar may join and leave. All that are awake take a write, and
-// in a read any of them can pull a bit low.
-class Junction : public Part {
- public:
-  // As it is wired. A bus of -1 is not given.
-  static Junction* at(int address, int bus) {
-    static Junction* wired[1 + I2C_BUSES][128];
-    Junction*& found = wired[1 + bus][address];
-    if (!found) found = new Junction(address), found->join(found->answer_at(address, bus));
-    return found;
-  }
-
-  // On the bus that is in use.
-  static Junction* at(int address) {
-    static Junction* made[I2C_BUSES][128];
-    Junction*& found = made[active_bus->number()][address];
-    if (!found) found = new Junction(address), found->join(found->move_to(address));
-    return found;
-  }
-
-  void join(Part* chip) {
-    if (chip) chips_[count_++] = chip;
-  }
-  void leave(Part* chip) {
-    for (int i = 0; i < count_; i++) {
-      if (chips_[i] == chip) chips_[i] = chips_[--count_];
-    }
-  }
-
-  bool acknowledges(int length) override {
-    awake_count_ = 0;
-    for (int i = 0; i < count_; i++) {
-      if (chips_[i]->acknowledges(length)) awake_[awake_count_++] = chips_[i];
-    }
-    if (awake_count_ > 1 && length) {
-      warnf(
-          "Several chips answer at I²C address 0x%02x at once. Hold each VL53's XSHUT low, and "
-          "then wake and move them one by one.",
-          address_);
-    }
-    return awake_count_;
-  }
-
-  void i2c_write(const uint8_t* data, int length) override {
-    for (int i = 0; i < awake_count_; i++) awake_[i]->i2c_write(data, length);
-  }
-
-  int i2c_read(uint8_t* data, int length) override {
-    memset(data, 0xFF, length);
-    for (int i = 0; i < awake_count_; i++) {
-      uint8_t own[KB_I2C_BUFFER];
-      for (int k = awake_[i]->i2c_read(own, length); k--;) data[k] &= own[k];
-    }
-    return length;
-  }
-
- private:
-  static constexpr int MOST = 9;  // every ranger, and one other chip
-
-  explicit Junction(int address) : address_(address) {}
-
-  Part *chips_[MOST], *awake_[MOST];
-  int address_, count_ = 0, awake_count_ = 0;
-};
-
 class Lidar : public Part {
  public:
   explicit Lidar(Values values)
       : range_(values.reading("ranges") + values.whole("index")),
-        interval_(values.time("interval")) {}
+        interval_(values.time("interval")) {
+    switch_channel = values.whole("channel");
+  }
 
   void end_step() override { keep_up(); }
 

@@ -8,6 +8,7 @@ namespace kb {
 namespace {
 
 constexpr int MAX_SELECTS = 5, MAX_EVENTS = 4096;
+constexpr Nanos LONGEST_WAIT = 1500 * MICROSECOND;  // from the last byte until its select rises
 
 // The same as `_MEMORY` in probe.py.
 struct {
@@ -62,6 +63,9 @@ class Probe : public Part {
     add_up(pin);
     float duty = duty_of(pin);
     if (!duty && duties_[pin]) last_fallen_ = pin;
+    // A chip with no select, such as a Pixy, may be asked just after a motor's pin has fallen.
+    if (pin == selected_ && now - transferred_at_ < LONGEST_WAIT) record(pin, TRANSFER);
+    selected_ = -1;
     if ((duty > 0) != (duties_[pin] > 0)) record(pin, duty > 0 ? RISE : FALL);
     duties_[pin] = duty;
     // It may be a multiplexer's select pin.
@@ -86,7 +90,8 @@ class Probe : public Part {
   }
 
   int spi_transfer(uint8_t) override {
-    if (last_fallen_ >= 0 && !duties_[last_fallen_]) record(last_fallen_, TRANSFER);
+    if (last_fallen_ >= 0 && !duties_[last_fallen_]) selected_ = last_fallen_;
+    transferred_at_ = now;
     last_fallen_ = -1;
     return -1;
   }
@@ -119,7 +124,8 @@ class Probe : public Part {
   bool is_slowed_, is_attached_ = false;
   bool is_watched_[MAX_PINS] = {}, is_read_[MAX_PINS] = {}, is_fresh_[MAX_PINS] = {};
   uint8_t watched_[MAX_PINS], fresh_[MAX_PINS];  // the fresh ones have a signal that is remembered
-  int watched_count_ = 0, fresh_count_ = 0, last_fallen_ = -1;
+  int watched_count_ = 0, fresh_count_ = 0, last_fallen_ = -1, selected_ = -1;
+  Nanos transferred_at_ = 0;
   uint32_t changes_ = 0, changes_at_[MAX_PINS] = {};
   float duties_[MAX_PINS] = {}, sums_[MAX_PINS] = {};
   Nanos since_[MAX_PINS] = {}, read_in_[MAX_PINS] = {};

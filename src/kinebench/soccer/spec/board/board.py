@@ -70,6 +70,7 @@ class Board(Section):
     motors: tuple[parts.Driver, ...] = tables(parts.Driver, MAX_WHEELS)
     ball_ring: parts.Ring | None = optional_section(parts.Ring)
     ir_seeker: parts.IrSeeker | None = optional_section(parts.IrSeeker)
+    i2c_switch: parts.I2cSwitch | None = optional_section(parts.I2cSwitch)
     imu: parts.Imu | None = optional_section(parts.Imu)
     compass: parts.Compass | None = optional_section(parts.Compass)
     floor: parts.Floor | None = optional_section(parts.Floor)
@@ -133,11 +134,19 @@ def _part_faults(board: Board, files: Files) -> Iterator[tuple[str, str]]:
             yield "board.libraries", f"names {folder}, which is not a folder. Check its name."
     for key, part in board.wired_parts():
         yield from ((key, fault) for fault in part.faults())
+        if _switch_channels(part) and not board.i2c_switch:
+            yield key, "is on a channel, but the board has no switch. Add [board.i2c_switch]."
         try:
             if isinstance(part, parts.OwnDevice) and part.file and not part.file.is_dir():
                 files.require(part.file)
         except InputError as error:
             yield f"{key}.file", f"names a file, but {error}"
+
+
+def _switch_channels(part: WiredPart) -> tuple[int, ...]:
+    if isinstance(part, parts.Ranger) and part.channel is not None:
+        return (part.channel,)
+    return part.channels if isinstance(part, parts.IrSeeker) else ()
 
 
 def _robot_faults(board: Board, robot: Robot) -> Iterator[tuple[str, str]]:
@@ -203,7 +212,8 @@ def _clashes(board: Board) -> Iterator[Remark]:
         address = getattr(part, "answers_at", getattr(part, "address", None))
         if address:
             bus = f" of bus {number}" if (number := getattr(part, "bus", None)) else ""
-            places.append((f"address {address:#04x}{bus}", key, part, True))
+            ends = [f" on channel {x}" for x in _switch_channels(part)] or [""]
+            places += [(f"address {address:#04x}{bus}{x}", key, part, True) for x in ends]
         channel = getattr(part, "channel", None)  # a driver's motors share its port
         if channel and isinstance(part, parts.Driver):
             port = f"serial {part.serial}" if part.qik is None else f"the qik on pin {part.qik}"

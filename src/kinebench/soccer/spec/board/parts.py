@@ -25,15 +25,17 @@ from kinebench.soccer.sensors.camera import Camera
 from kinebench.soccer.spec.board.values import Address, DeviceFile, Pin, PinName
 
 MAX_SENSORS = 64
+SWITCH_CHANNELS = 8
+_CHANNEL = Number(0, SWITCH_CHANNELS - 1, whole=True)
 _ACTIVE = "The level that means yes"
 _SKETCH_SUFFIXES = (".ino", ".pde", ".cpp", ".ini")
 _PYTHON_KEYS = {"file", "name", "serial", "rx", "address", "bus", "pin", "every"}
 _RANGER_KEYS = {
     "hc-sr04": ("trigger", "echo"),
-    "vl53l0x": ("xshut", "interrupt", "bus"),
-    "vl53l1x": ("xshut", "interrupt", "bus"),
-    "tf-luna": ("serial", "rx", "address", "bus"),
-    "tfmini": ("serial", "rx", "address", "bus"),
+    "vl53l0x": ("xshut", "interrupt", "bus", "channel"),
+    "vl53l1x": ("xshut", "interrupt", "bus", "channel"),
+    "tf-luna": ("serial", "rx", "address", "bus", "channel"),
+    "tfmini": ("serial", "rx", "address", "bus", "channel"),
 }
 _COMPASSES = {"qmc5883l": 0x0D, "hmc5883l": 0x1E, "hmc6352": 0x21, "cmps": 0x60, "hitechnic": 0x01}
 _CAMERA_KEYS = {"kind", "facing", "camera"}
@@ -250,10 +252,39 @@ class Compass(WiredPart):
 
 @dataclass(frozen=True, kw_only=True)
 class IrSeeker(WiredPart):
-    """An IR Seeker on I²C, looking ahead."""
+    """An IR Seeker on I²C, or several alike behind an I²C switch."""
 
     device: str = choice(("hitechnic", "bbr"), "HiTechnic's V2, or that of Building Block Robotics")
     address: int = setting(Address(), 0x08, "As Wire takes it")
+    bus: int | None = _bus()
+    channels: tuple[int, ...] = setting(
+        ListOf(_CHANNEL, 0, SWITCH_CHANNELS), [], "Of each seeker, on the I²C switch"
+    )
+    angles: tuple[float, ...] = setting(
+        ListOf(Quantity(ANGLE, "90 deg", "-360 deg", "360 deg"), 0, SWITCH_CHANNELS),
+        [],
+        "Where each looks, if they are not evenly spaced from the front",
+    )
+
+    @property
+    def facings(self) -> dict[int | None, float]:
+        """Where each seeker looks, by its channel."""
+        channels = self.channels or (None,)
+        angles = self.angles or [math.tau * i / len(channels) for i in range(len(channels))]
+        return dict(zip(channels, angles, strict=True))
+
+    def faults(self) -> Iterator[str]:
+        if len({*self.channels}) < len(self.channels):
+            yield "has two seekers on one channel. Give each its own."
+        if self.angles and len(self.angles) != (count := len(self.channels) or 1):
+            yield f"has {len(self.angles)} angles for {count} receivers. Give one for each."
+
+
+@dataclass(frozen=True, kw_only=True)
+class I2cSwitch(WiredPart):
+    """A TCA9548A, behind which seekers and lidars may share an address."""
+
+    address: int = setting(Address(), 0x70, "As Wire takes it")
     bus: int | None = _bus()
 
 
@@ -274,6 +305,7 @@ class Ranger(WiredPart):
     rx: PinName | None = _input("The pin on which a SoftwareSerial hears a TF lidar")
     address: int | None = setting(Address(), None, "Of a TF lidar on I²C; if unset, 0x10")
     bus: int | None = _bus()
+    channel: int | None = setting(_CHANNEL, None, "Of a lidar behind the I²C switch")
 
     @property
     def answers_at(self) -> int | None:

@@ -16,6 +16,7 @@ const chipNames = () => ({
   imu: t("Gyro"),
   compass: t("Compass"),
   ir_seeker: t("Ball seeker"),
+  i2c_switch: t("I²C switch"),
   camera: t("Camera"),
   buttons: t("Button"),
   communication_module: t("Communication module"),

@@ -43,6 +43,23 @@ int vfprintf(FILE* stream, const char* format, va_list values) KB_AVRS_OWN(vfpri
 int vsprintf(char* text, const char* format, va_list values) KB_AVRS_OWN(vsprintf);
 int vsnprintf(char* text, size_t size, const char* format, va_list values) KB_AVRS_OWN(vsnprintf);
 int sscanf(const char* text, const char* format, ...) KB_AVRS_OWN(sscanf);
+
+// A port of the C++ library names these. They have no code, so a call of one is refused.
+void clearerr(FILE* stream) KB_AVRS_OWN(clearerr);
+int fclose(FILE* stream) KB_AVRS_OWN(fclose);
+int feof(FILE* stream) KB_AVRS_OWN(feof);
+int ferror(FILE* stream) KB_AVRS_OWN(ferror);
+int fgetc(FILE* stream) KB_AVRS_OWN(fgetc);
+char* fgets(char* text, int size, FILE* stream) KB_AVRS_OWN(fgets);
+size_t fread(void* items, size_t size, size_t count, FILE* stream) KB_AVRS_OWN(fread);
+int fscanf(FILE* stream, const char* format, ...) KB_AVRS_OWN(fscanf);
+size_t fwrite(const void* items, size_t size, size_t count, FILE* stream) KB_AVRS_OWN(fwrite);
+int getc(FILE* stream) KB_AVRS_OWN(getc);
+int getchar(void) KB_AVRS_OWN(getchar);
+char* gets(char* text) KB_AVRS_OWN(gets);
+int putc(int letter, FILE* stream) KB_AVRS_OWN(putc);
+int scanf(const char* format, ...) KB_AVRS_OWN(scanf);
+int ungetc(int letter, FILE* stream) KB_AVRS_OWN(ungetc);
 KB_END_C
 
 #undef KB_FORMAT

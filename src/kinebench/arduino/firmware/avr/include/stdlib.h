@@ -36,6 +36,9 @@ double strtod(const char* text, char** end) KB_AVRS_OWN(strtod);
 double atof(const char* text) KB_AVRS_OWN(atof);
 char* dtostrf(double value, signed char width, unsigned char decimals, char* text)
     KB_AVRS_OWN(dtostrf);
+// A port of the C++ library names this. It has no code, so a call of it is refused.
+char* dtostre(double value, char* text, unsigned char decimals, unsigned char flags)
+    KB_AVRS_OWN(dtostre);
 char* itoa(int value, char* text, int base);
 char* ltoa(long value, char* text, int base);
 char* utoa(unsigned value, char* text, int base);

@@ -19,7 +19,6 @@
 #define CORE_NUM_DIGITAL NUM_DIGITAL_PINS
 #define CORE_NUM_TOTAL_PINS NUM_DIGITAL_PINS
 #define CORE_NUM_ANALOG NUM_ANALOG_INPUTS
-#define SerialUSB Serial
 #define SERIAL_PORT_MONITOR Serial
 #define SERIAL_PORT_HARDWARE Serial1
 #define ARM_DWT_CYCCNT kb::cycle_count()
@@ -63,10 +62,6 @@ namespace kb {
 template <class T>
 constexpr auto squared(T x) {
   return x * x;
-}
-template <class T, class Low, class High>
-constexpr auto constrained(T x, Low low, High high) {
-  return x < low ? low : x > high ? high : x;
 }
 
 }  // namespace kb

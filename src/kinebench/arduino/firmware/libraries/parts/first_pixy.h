@@ -34,7 +34,7 @@ class FirstPixy {
   uint16_t getBlocks(uint16_t most = 1000) {
     CameraBlock seen[3];
     int32_t count = frames_.take() ? camera_blocks(seen) : 0;
-    count = constrain(count, 0, int32_t(most));
+    count = kb::constrained(count, 0, int32_t(most));
     for (int i = 0; i < count; i++)
       blocks[i] = {seen[i].signature,     across(seen[i].x),    down(seen[i].y),
                    across(seen[i].width), down(seen[i].height), 0};

@@ -20,11 +20,12 @@ class Servo : public kb::ServoPin {
   void detach() { leave(); }
 
   void write(int value) {
-    if (value < MIN_PULSE_WIDTH) value = map(constrain(value, 0, 180), 0, 180, least(), most());
+    if (value < MIN_PULSE_WIDTH)
+      value = map(kb::constrained(value, 0, 180), 0, 180, least(), most());
     writeMicroseconds(value);
   }
   void writeMicroseconds(int width) {
-    width_ = constrain(width, least(), most());
+    width_ = kb::constrained(width, least(), most());
     send(width_);
   }
   int read() const { return map(width_ + 1, least(), most(), 0, 180); }

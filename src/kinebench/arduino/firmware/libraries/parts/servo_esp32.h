@@ -57,7 +57,7 @@ class Servo : public kb::ServoPin {
   }
 
   void write(int value) {
-    if (value < MIN_PULSE_WIDTH) value = map(constrain(value, 0, 180), 0, 180, least_, most_);
+    if (value < MIN_PULSE_WIDTH) value = map(kb::constrained(value, 0, 180), 0, 180, least_, most_);
     writeMicroseconds(value);
   }
   void writeMicroseconds(int width) {
@@ -71,7 +71,7 @@ class Servo : public kb::ServoPin {
   }
   void writeTicks(int ticks) {
     if (!attached()) return;
-    ticks_ = constrain(ticks, ticks_in(least_), ticks_in(most_));
+    ticks_ = kb::constrained(ticks, ticks_in(least_), ticks_in(most_));
     send(readMicroseconds());
   }
   void release() { send(0); }
@@ -81,7 +81,7 @@ class Servo : public kb::ServoPin {
   int readTicks() const { return ticks_; }
 
   void setPeriodHertz(int hertz) { hertz_ = max(hertz, 1); }
-  void setTimerWidth(int bits) { bits_ = constrain(bits, USUAL_BITS, 20); }
+  void setTimerWidth(int bits) { bits_ = kb::constrained(bits, USUAL_BITS, 20); }
   int readTimerWidth() const { return bits_; }
 
  private:

@@ -15,8 +15,8 @@ class Servo : public kb::ServoPin {
     return attach(pin, shortest, longest, width_);
   }
   int attach(int pin, int shortest, int longest, int first_value) {
-    most_ = constrain(longest, 250, MAX_PULSE_WIDTH);
-    least_ = constrain(shortest, MIN_PULSE_WIDTH, most_);
+    most_ = kb::constrained(longest, 250, MAX_PULSE_WIDTH);
+    least_ = kb::constrained(shortest, MIN_PULSE_WIDTH, most_);
     if (!attached()) take(pin, 0);
     write(first_value);
     return pin;
@@ -25,10 +25,11 @@ class Servo : public kb::ServoPin {
 
   void write(int value) {
     bool is_angle = value < MIN_PULSE_WIDTH;
-    writeMicroseconds(is_angle ? least_ + rounded(constrain(value, 0, 180) * span(), 180) : value);
+    writeMicroseconds(is_angle ? least_ + rounded(kb::constrained(value, 0, 180) * span(), 180)
+                               : value);
   }
   void writeMicroseconds(int width) {
-    width_ = constrain(width, least_, most_);
+    width_ = kb::constrained(width, least_, most_);
     send(width_);
   }
   int read() const { return span() ? rounded((width_ - least_) * 180, span()) : 0; }

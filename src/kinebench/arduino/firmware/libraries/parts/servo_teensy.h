@@ -19,9 +19,9 @@ class Servo : public kb::ServoPin {
 
   void write(int value) {
     if (value >= MIN_PULSE_WIDTH) return writeMicroseconds(value);
-    set(map(constrain(value, 0, 180), 0, 180, least_, most_));
+    set(map(kb::constrained(value, 0, 180), 0, 180, least_, most_));
   }
-  void writeMicroseconds(int width) { set(constrain(width * TICKS_PER_US, least_, most_)); }
+  void writeMicroseconds(int width) { set(kb::constrained(width * TICKS_PER_US, least_, most_)); }
   int read() const { return map(ticks_, least_, most_, 0, 180); }
   int readMicroseconds() const { return ticks_ / TICKS_PER_US; }
 

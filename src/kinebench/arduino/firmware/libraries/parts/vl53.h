@@ -92,7 +92,8 @@ struct Vl53l1x : Vl53Registers<2> {
   }
   // The beam here is that of robot.rangers, whatever the region.
   void set_region(uint8_t width, uint8_t height) {
-    write(L1x::region_size, (constrain(height, 1, 16) - 1) << 4 | (constrain(width, 1, 16) - 1));
+    write(L1x::region_size,
+          (constrained(height, 1, 16) - 1) << 4 | (constrained(width, 1, 16) - 1));
   }
 
   uint32_t budget_us = 50000;
