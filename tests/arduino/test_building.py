@@ -322,6 +322,11 @@ def test_a_fraction_for_a_whole_constant_is_warned_of_with_its_line(folder):
     assert any("bot.ino:1: " in each and "2.4 becomes 2" in each for each in warnings)
 
 
+def test_a_library_may_take_the_macro_round_away(printed):
+    code = "#undef round\nvoid setup() { Serial.println(std::round(2.6)); }\nvoid loop() {}"
+    assert printed({"bot.ino": code}) == ["3.00"]
+
+
 def test_a_program_with_its_own_main_and_its_own_macros_builds_beside_our_libraries(printed):
     code = """#include <Arduino.h>
 #define CCC_SIG1 1
@@ -330,10 +335,11 @@ def test_a_program_with_its_own_main_and_its_own_macros_builds_beside_our_librar
 #include <Servo.h>
 #include <Wire.h>
 void take() {}
+void count(byte) {}
 int main() {
   init();
   Serial.begin(9600);
-  Wire.onReceive(take), Wire.onReceive(NULL);
+  Wire.onReceive(take), Wire.onReceive(count), Wire.onReceive(NULL);
   Serial.println(CCC_SIG1 | CCC_SIG3);
   while (true) delay(10);
 }"""

@@ -133,6 +133,7 @@ def test_primaries_have_their_published_lab(rgb, lab):
     ("box", "purpose"),
     [
         ((30, 100, 15, 127, 15, 127), Surface.BALL),
+        ((35, 65, 40, 127, -128, 127), Surface.BALL),
         ((75, 100, -50, 127, 20, 60), Surface.YELLOW_GOAL),  # its middle is orange, but no pixel
         ((3, 20, -19, 5, -25, 2), Surface.BLUE_GOAL),
         ((50, 75, -25, 2, -10, 30), Surface.CARPET),

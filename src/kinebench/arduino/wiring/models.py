@@ -10,7 +10,7 @@ from kinebench.soccer.spec.board.values import MAX_PIN
 SMALLEST_FIRST = ("uno", "nano", "mega", "teensy4", "teensy40", "esp32", "esp32s3", "rp2040")
 # These are tried only for a sketch that shows their family, or that builds for no other.
 _RARER = (
-    *("teensy35", "xiao", "zero", "xiao-rp2040"),
+    *("teensy35", "xiao", "zero", "m0", "xiao-rp2040"),
     *("bluepill", "blackpill", "nucleo", "bluepill-usb", "blackpill-usb"),
 )
 _ALL = SMALLEST_FIRST + _RARER

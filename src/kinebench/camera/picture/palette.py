@@ -54,6 +54,7 @@ _FIRST_HUES = (
     (350, Surface.BALL),
 )
 _OFF_GREY = 0.3  # a box is grey if its middle is this near to grey, as a share of its width
+_OPEN = 100  # a bound beyond this keeps next to no colour out
 _DARK, _LIGHT = 30, 72
 _REMEMBERED = 24  # a script may work out new thresholds for each frame
 # These are weighed against a colour's squared distance in LAB from the usual one.
@@ -106,6 +107,8 @@ def purpose_of(box: Box) -> Surface | None:
         if lightness < _DARK:
             return Surface.WALL
         return Surface.LINE if lightness > _LIGHT else Surface.CARPET
+    # A red with any B is mostly purples, by their number. The team has only left B alone.
+    b = 0 if box[4] <= -_OPEN and box[5] >= _OPEN else b
     hue = math.degrees(math.atan2(b, a)) % 360
     return next(surface for first, surface in reversed(_FIRST_HUES) if hue >= first)
 

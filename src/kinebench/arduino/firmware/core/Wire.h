@@ -51,7 +51,11 @@ class TwoWire : public Stream {
   uint8_t receive() { return read(); }
 
   void onReceive(void (*handler)(int));
-  // GCC lets a handler leave the count out. As a template, this one is not taken for a null.
+  // GCC lets a handler take the count as a byte, or leave it out. A null picks no template.
+  template <class = void>
+  void onReceive(void (*handler)(uint8_t)) {
+    onReceive(reinterpret_cast<void (*)(int)>(handler));
+  }
   template <class = void>
   void onReceive(void (*handler)()) {
     kb::i2c_on_receive(bus_, handler);

@@ -11,4 +11,12 @@
 #include <cmath>
 #include <functional>
 #include <utility>
+
+// The macro has renamed the library's round. Eigen takes the macro away, and then asks for it.
+#pragma push_macro("round")
+#undef round
+namespace std {
+using ::round;
+}
+#pragma pop_macro("round")
 #endif
