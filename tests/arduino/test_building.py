@@ -390,7 +390,7 @@ def test_an_error_names_the_file_the_line_and_the_mend(folder, code, message):
     ("name", "use", "models"),
     [
         ("elapsedMillis", "elapsedMillis waited", "teensy4, teensy35, teensy40"),
-        ("pinPeripheral", "pinPeripheral(3, {})", "xiao, zero"),
+        ("pinPeripheral", "pinPeripheral(3, {})", "m0, xiao, zero"),
         ("PH0", "pinMode(PH0, INPUT)", "blackpill, blackpill-usb, mega, nucleo"),
         ("ledcWrite", "ledcWrite(0, 1)", "esp32, esp32s3"),
         ("A15", "analogRead(A15)", "esp32, esp32s3, mega, teensy4, teensy35"),

@@ -220,10 +220,19 @@ def test_the_page_reads_the_ides_libraries_but_does_not_offer_them(folder, home,
     assert files.read == [folder / "bot/bot.ino"]
 
 
+def test_an_installed_library_keeps_its_own_header_that_is_named_like_ours(home, monkeypatch):
+    monkeypatch.setenv("ARDUINO_DIRECTORIES_USER", str(home))
+    write(home / "libraries", FAR | {"Far/src/Ultrasonic.h": "", "Sonar/NewPing.h": ""})
+    includes = "#include <Far.h>\n#include <Ultrasonic.h>\n#include <NewPing.h>\n"
+    write(home.parent, {"bot/bot.ino": includes + EMPTY})
+    names = {x.name for x in read_program("bot").all_texts()}
+    assert "Ultrasonic.h" in names and "NewPing.h" not in names
+
+
 def test_an_installed_library_that_cannot_be_read_refuses_no_sketch_yet(home, monkeypatch):
     """It may be included under an #if that is off, which only the compiler can tell."""
     monkeypatch.setenv("ARDUINO_DIRECTORIES_USER", str(home))
-    write(home / "libraries", FAR | {"Far/src/font.c": "0," * 600_000})
+    write(home / "libraries", FAR | {"Far/src/font.c": "0," * 1_100_000})
     assert len(read_program("bot").all_texts()) == 1
 
 

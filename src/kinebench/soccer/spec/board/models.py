@@ -103,8 +103,9 @@ def board_model(name: str) -> BoardModel:
     if table["family"] == "stm32":
         _complete_stm32(table)
     names = table["pin_names"]
-    if table["family"] in ("avr", "teensy"):
-        constants = (name for name in names if name != "LED_BUILTIN")
+    if table["family"] in ("avr", "teensy", "stm32"):
+        is_stm32 = table["family"] == "stm32"  # which has the macros of A0 and so on alone
+        constants = (x for x in names if (x[0] == "A" if is_stm32 else x != "LED_BUILTIN"))
         table["defines"] |= {_macro(name): str(names[name]) for name in constants}
     table["defines"] |= {
         "NUM_DIGITAL_PINS": str(table["pin_count"] - len(table.get("analog_only_pins", ()))),
