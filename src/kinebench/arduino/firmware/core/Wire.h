@@ -54,7 +54,7 @@ class TwoWire : public Stream {
   // GCC lets a handler take the count as a byte, or leave it out. A null picks no template.
   template <class = void>
   void onReceive(void (*handler)(uint8_t)) {
-    onReceive(reinterpret_cast<void (*)(int)>(handler));
+    onReceive(reinterpret_cast<void (*)(int)>(reinterpret_cast<void (*)()>(handler)));
   }
   template <class = void>
   void onReceive(void (*handler)()) {

@@ -5,5 +5,4 @@
 
 struct Adafruit_LIS2MDL : kb::Compass {
   using UnifiedSensor::UnifiedSensor;
-  void enableAutoRange(bool) {}
 };
