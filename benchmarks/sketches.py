@@ -113,7 +113,7 @@ def main() -> None:
                 "orbit as a sketch": partial(run, "orbit-sketch"),
                 "Polling 16 receivers on a Mega": partial(run, "orbit-sketch", controller=polling),
             },
-            rounds=5,
+            rounds=15,
         )
         if sys.argv[1:]:
             header = ["A whole run", "This checkout", "The other", "Times as fast"]

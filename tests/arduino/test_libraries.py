@@ -10,7 +10,7 @@ from tests.arduino.monitor import run_showing
 
 LIBRARIES = Path(kinebench.__file__).parent / "arduino" / "firmware" / "libraries"
 HEADERS = sorted(path.name for path in LIBRARIES.glob("*.h"))
-# These define a class named MPU6050, as does MPU6050.h, or another Wire.
+# These define a class that another header has too, such as MPU6050 or TwoWire.
 RIVALS = ("Adafruit_LSM303_Accel.h", "MPU6050_light.h", "MPU6050_tockn.h", "i2c_t3.h")
 FOR_AN_ESP32 = ("esp_now.h",)
 

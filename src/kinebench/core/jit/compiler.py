@@ -4,6 +4,7 @@ import gc
 import inspect
 import os
 import pickle
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from kinebench.core.jit.unit import Unit
 # Kernels never allocate, so they need no reference counts; nor checks for a zero divisor.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 _CALLEE_OPTIONS = {**_OPTIONS, "no_cfunc_wrapper": True}
+_CALLEE = re.compile(r"(?m)^(define linkonce_odr .*\)) \{$")
 _NUMBERS: dict[type, Any] = {float: numba.float64, int: numba.int64}
 # Numba takes the interpreter's lock only to raise an error, which in a kernel is a fault of ours.
 _NO_ERRORS = """
@@ -38,7 +40,8 @@ def object_code(unit: Unit) -> bytes:
     _register_marked()
     llvm, machine = binding(), target_machine(3)
     function = _linked(unit) if unit.arguments is None else _called_by_python(unit)
-    module = llvm.parse_assembly(function.inspect_llvm())
+    # This is marked in the text, as llvmlite 0.45 would put the attribute on the function's result.
+    module = llvm.parse_assembly(_CALLEE.sub(r"\1 alwaysinline {", function.inspect_llvm()))
     module.link_in(llvm.parse_assembly(_NO_ERRORS))
     if unit.arguments is None:
         module.get_function(function.native_name).name = unit.symbol
@@ -105,7 +108,7 @@ def _element_of(kind: type) -> np.dtype[Any]:
 
 
 def _optimise(module: Any, entry: str, machine: Any) -> None:
-    """All but huge functions are inlined into the entry, and then dropped."""
+    """Only the entry stays, with its callees inlined."""
     for function in module.functions:
         if not function.is_declaration and function.name != entry:
             function.linkage = "internal"
@@ -113,9 +116,7 @@ def _optimise(module: Any, entry: str, machine: Any) -> None:
         if not variable.is_declaration:
             variable.linkage = "internal"
     llvm = binding()
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-    tuning.inlining_threshold = 10_000
-    passes = llvm.create_pass_builder(machine, tuning)
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
 
 
